@@ -1,0 +1,168 @@
+// The three vector kernels, written once over the arithmetic of avx2.s or avx512.s.
+//
+// Each lane reads its own run of blocks and yields one value mod p. A row is one block of every
+// lane. The caller chooses what the lanes are: streams, subtrees, groups or neighbouring blocks.
+//
+// extern "sysv64" fn(
+//     rdi  out      [[u64; 8]; 5]    gets limb k of every lane in out[k], reduced
+//     rsi  stride   usize            bytes from a lane's block to its next
+//     rdx  powers   *const Power     128 bytes for each power of the key
+//     rcx  count    usize            at least 1; each kernel says of what
+//     r8   lanes    [*const u8; 8]   the first block of each lane
+// )
+//
+// Set before this file: .Lblock, 15 or 16; and .Ladjacent, 1 if in each half of the lanes the blocks
+// of a row lie side by side, so that one load takes them all.
+//
+// Only a lane's own span is read, from its first block to its last. Branches and addresses depend
+// on count, stride and lanes alone. What held a secret, in registers or on the stack, is wiped.
+//
+// The frame has a slot of 512 bytes for one SUM at each level from 3 to 10. It is smaller than a
+// page, so it cannot step over a stack guard.
+
+.macro ENTER_KERNEL
+  .irp reg, rbp, rbx, r12, r13, r14, r15, rdi
+    push            \reg
+  .endr
+    mov             rbp, rsp
+    sub             rsp, 7 * 512 + 384
+    and             rsp, -64
+    mov             r15, [r8 + 56]
+    mov             r14, [r8 + 48]
+    mov             r13, [r8 + 40]
+    mov             r12, [r8 + 32]
+    mov             r11, [r8 + 24]
+    mov             r10, [r8 + 16]
+    mov             r9, [r8 + 8]
+    mov             r8, [r8]
+    xor             eax, eax
+    SET_UP
+.endm
+
+// Returns A. The first rdi / 128 slots were used.
+.macro LEAVE_KERNEL
+    mov             rax, [rbp]
+    STORE_A         rax
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    vpxor           xmm\n, xmm\n, xmm\n
+  .endr
+    WIPE_HIGH_REGISTERS
+    jmp             9f
+8:  SAVE_SUM        rsp+4*rdi
+9:  sub             rdi, 128
+    jae             8b
+    mov             rsp, rbp
+  .irp reg, rdi, r15, r14, r13, r12, rbx, rbp
+    pop             \reg
+  .endr
+    vzeroupper
+    ret
+.endm
+
+// SUM += BRW of the next 2^level - 1 rows: level - 1 products. With fresh = 1, SUM starts from 0.
+//
+//     BRW(left, M, right) = BRW(left) (x^(2^(level-1)) + M) + BRW(right)
+//
+// Only the left half is reduced, since only it is multiplied again.
+.macro ADD_SUBTREE level, fresh
+  .if \level == 2
+    ADD_LEAF        \fresh
+  .else
+   .if \fresh == 0
+    SAVE_SUM        rsp+512*(\level-3)
+   .endif
+    ADD_SUBTREE     (\level-1), 1
+    REDUCE_TO_A
+   .if \fresh == 0
+    RESTORE_SUM     rsp+512*(\level-3)
+   .endif
+    ADD_SEPARATED   rdx+128*(\level-1), \fresh
+    ADD_SUBTREE     (\level-1), 0
+  .endif
+.endm
+
+// out = BRW(M1, ..., M(8 count - 1)), where count is a power of two, at most 256.
+// powers[j] = x^(2^j).
+//
+// Rows come in runs of seven and a separator. A separator whose place is an odd multiple of 2^j
+// closes the subtree of 2^j - 1 rows before it: that is the last run plus the products waiting in
+// the slots of levels 3 to j - 1. Its own product then waits in slot j.
+// At the deepest tree SUM holds the last run's 2 products and 8 from the slots.
+.macro TREE_KERNEL
+    ENTER_KERNEL
+    add             rcx, rcx                    // counts down from 2 count to count
+    .p2align 6
+1:  ADD_SUBTREE     3, 1
+    dec             rcx                         // now it has j - 3 trailing zeros
+    mov             rbx, rcx
+    xor             edi, edi                    // 128 (level - 3)
+    shr             rbx, 1
+    jc              3f
+2:  ADD_SAVED       rsp+4*rdi
+    add             edi, 128
+    shr             rbx, 1
+    jnc             2b
+3:  REDUCE_TO_A
+    test            rbx, rbx                    // only count itself has a single bit
+    jz              4f
+    ADD_SEPARATED   rdx+rdi+384, 1
+    SAVE_SUM        rsp+4*rdi
+    jmp             1b
+4:  LEAVE_KERNEL
+.endm
+
+// out = Poly(y; U1, ..., U(count)), where Ui is BRW of a group of 2^level - 1 blocks, and
+// y = x^(2^level n) for n lanes. The lanes take n consecutive groups in each turn.
+// powers[j] = x^(2^j). SUM holds at most level products, and level is at most 5.
+.macro GROUPS_KERNEL level
+    ENTER_KERNEL
+    CLEAR_SUM
+    .p2align 6
+1:  REDUCE_TO_A
+    ADD_SCALED      rdx+128*(\level+.Llog_lanes), 1
+    ADD_SUBTREE     \level, 0
+    .set .Lturn, (((1 << \level) - 1) * .Lblock) << .Llog_lanes
+    .set .Lline, 0
+  .rept (.Lturn + 63) / 64
+    prefetcht0      [r8 + rax + 4096 + .Lline]
+    .set .Lline, .Lline + 64
+  .endr
+    lea             rax, [rax + .Lturn - ((1 << \level) - 1) * .Lblock]
+    dec             rcx
+    jnz             1b
+    REDUCE_TO_A
+    mov             edi, 128 * (\level - 2)
+    LEAVE_KERNEL
+.endm
+
+// out = Poly(y; M1, ..., M(8 count)), each block with a byte 01 appended. powers[j] = y^(j + 1).
+// Eight rows share one reduction, so SUM holds 8 products:
+//
+//     sum = sum y^8 + M1 y^7 + ... + M7 y + M8
+.macro HORNER_KERNEL
+    ENTER_KERNEL
+    SET_UP_PADDING
+    CLEAR_SUM
+    .p2align 6
+1:  REDUCE_TO_A
+    ADD_SCALED      rdx+128*7, 1
+  .irp j, 6, 5, 4, 3, 2, 1, 0
+    PADDED_ROW_TO_A 0
+    ADD_SCALED      rdx+128*\j, 0
+  .endr
+    PADDED_ROW_TO_A (16-.Lblock)
+    ADD_A
+    dec             rcx
+    jnz             1b
+    REDUCE_TO_A
+    xor             edi, edi
+    LEAVE_KERNEL
+.endm
+
+// All assembly of a program shares one namespace of macros.
+.macro FORGET_MACROS
+    FORGET_ARITHMETIC
+  .irp name, FORGET_ARITHMETIC, ENTER_KERNEL, LEAVE_KERNEL, ADD_SUBTREE, TREE_KERNEL, GROUPS_KERNEL, HORNER_KERNEL, FORGET_MACROS
+    .purgem \name
+  .endr
+.endm

@@ -1,0 +1,204 @@
+//! The table of algorithms: names, parameters, sizes and bounds.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Error;
+
+/// The construction behind an algorithm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Construction {
+    DecBrw,
+    Hash,
+    TwoLevel,
+    Brw,
+    Poly,
+    Blake3,
+}
+
+/// Algorithms that differ only in their prime and their parameter.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FamilyInfo {
+    pub(super) construction: Construction,
+    pub name: &'static str,
+    /// The usual one first. Empty if the family has none.
+    pub primes: &'static [u32],
+    pub parameters: &'static [u32],
+    /// `None` if the usual member has no parameter.
+    pub usual_parameter: Option<u32>,
+    /// When to choose it.
+    pub advice: &'static str,
+}
+
+pub(crate) const FAMILIES: &[FamilyInfo] = &[
+    FamilyInfo {
+        construction: Construction::DecBrw,
+        name: "decbrwhash",
+        primes: &[1305, 1271],
+        parameters: &[1, 2, 4, 8, 16],
+        usual_parameter: Some(4),
+        advice: "the default: the fastest with a strong bound wherever there is AVX2 or AVX-512",
+    },
+    FamilyInfo {
+        construction: Construction::Hash,
+        name: "hash",
+        primes: &[1271, 1305],
+        parameters: &[2, 3, 4, 5],
+        usual_parameter: Some(4),
+        advice: "for processors without vector kernels, where the prime 1271 is the faster",
+    },
+    FamilyInfo {
+        construction: Construction::TwoLevel,
+        name: "2lhash",
+        primes: &[1271, 1305],
+        parameters: &[2, 3, 4, 5],
+        usual_parameter: Some(4),
+        advice: "to match other software: `hash` without its special case for short input",
+    },
+    FamilyInfo {
+        construction: Construction::Brw,
+        name: "brwhash",
+        primes: &[1271, 1305],
+        parameters: &[2, 3, 4, 5],
+        usual_parameter: None,
+        advice: "to match other software: one plain BRW polynomial",
+    },
+    FamilyInfo {
+        construction: Construction::Poly,
+        name: "polyhash",
+        primes: &[1305, 1271],
+        parameters: &[],
+        usual_parameter: None,
+        advice: "for the oldest and best studied construction: Poly1305 without clamping",
+    },
+    FamilyInfo {
+        construction: Construction::Blake3,
+        name: "blake3",
+        primes: &[],
+        parameters: &[],
+        usual_parameter: None,
+        advice: "when even a holder of the key must be unable to make two files with one tag",
+    },
+];
+
+impl FamilyInfo {
+    /// The member with this prime and parameter; where one is not given, the usual one.
+    pub fn member(&'static self, prime: Option<u32>, parameter: Option<u32>) -> Result<Algorithm, Error> {
+        let check = |what, given: Option<u32>, good: &'static [u32]| match given {
+            Some(given) if !good.contains(&given) => {
+                Err(Error::Parameter { family: self.name, what, given, good })
+            }
+            _ => Ok(given),
+        };
+        Ok(Algorithm {
+            family: self,
+            prime: check("prime", prime, self.primes)?.or(self.primes.first().copied()),
+            parameter: check("parameter", parameter, self.parameters)?.or(self.usual_parameter),
+        })
+    }
+
+    pub fn usual(&'static self) -> Algorithm {
+        Algorithm { family: self, prime: self.primes.first().copied(), parameter: self.usual_parameter }
+    }
+
+    pub fn members(&'static self) -> impl Iterator<Item = Algorithm> {
+        let each = |values: &'static [u32], or_none: bool| {
+            or_none.then_some(None).into_iter().chain(values.iter().copied().map(Some))
+        };
+        each(self.primes, self.primes.is_empty()).flat_map(move |prime| {
+            each(self.parameters, self.usual_parameter.is_none()).map(move |parameter| Algorithm {
+                family: self,
+                prime,
+                parameter,
+            })
+        })
+    }
+
+    /// The names of the members in short, such as `{2,3,4,5}-hash{1271,1305}`.
+    pub fn pattern(&self) -> String {
+        let set = |values: &[u32]| {
+            format!("{{{}}}", values.iter().map(u32::to_string).collect::<Vec<_>>().join(","))
+        };
+        let prefix = match (self.parameters, self.usual_parameter) {
+            ([], _) => String::new(),
+            (parameters, Some(_)) => format!("{}-", set(parameters)),
+            (parameters, None) => format!("[{}-]", set(parameters)),
+        };
+        prefix + self.name + &if self.primes.is_empty() { String::new() } else { set(self.primes) }
+    }
+}
+
+/// A hash function, parsed from its name in any letter case. The default is `4-decbrwhash1305`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Algorithm {
+    pub(crate) family: &'static FamilyInfo,
+    pub(super) prime: Option<u32>,
+    pub(super) parameter: Option<u32>,
+}
+
+impl Algorithm {
+    /// Every algorithm.
+    pub fn all() -> impl Iterator<Item = Self> {
+        FAMILIES.iter().flat_map(FamilyInfo::members)
+    }
+
+    /// Bytes in a hash key.
+    pub fn key_len(self) -> usize {
+        match self.family.construction {
+            Construction::Blake3 => 32,
+            _ => 16,
+        }
+    }
+
+    /// Bytes in a manifest's tag.
+    pub(crate) fn tag_len(self) -> usize {
+        match self.family.construction {
+            Construction::Blake3 => 32,
+            _ => 16,
+        }
+    }
+
+    /// The base-2 logarithm of the proven share of keys under which two messages of at most
+    /// `bytes` bytes collide. BLAKE3 has no such proof.
+    pub(crate) fn log2_bound(self, bytes: u64) -> Option<f64> {
+        let (block, log2_e) = if self.prime == Some(1271) { (15, -124.0) } else { (16, -125.0) };
+        let n = bytes.div_ceil(block) as f64;
+        let multiple = match self.family.construction {
+            Construction::Poly => n,
+            Construction::DecBrw => 2.0 * n + 2.0 * f64::from(self.parameter?) + 1.0,
+            Construction::Hash | Construction::TwoLevel | Construction::Brw => 2.0 * n + 1.0,
+            Construction::Blake3 => return None,
+        };
+        Some(multiple.log2() + log2_e)
+    }
+}
+
+impl Default for Algorithm {
+    fn default() -> Self {
+        FAMILIES[0].usual()
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parameter = self.parameter.map(|parameter| format!("{parameter}-")).unwrap_or_default();
+        let prime = self.prime.map(|prime| prime.to_string()).unwrap_or_default();
+        f.pad(&(parameter + self.family.name + &prime))
+    }
+}
+
+impl fmt::Debug for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Algorithm {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::all()
+            .find(|algorithm| algorithm.to_string().eq_ignore_ascii_case(name))
+            .ok_or_else(|| Error::UnknownAlgorithm(name.to_owned()))
+    }
+}

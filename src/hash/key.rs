@@ -1,0 +1,125 @@
+//! An algorithm with its key, and a message on its way through it.
+
+use std::sync::Arc;
+use std::{fmt, io};
+
+use super::algorithm::Construction;
+use super::blake3::Blake3;
+use super::field::{Field, P1271, P1305};
+use super::prime::{Brw, DecBrw, Poly, TwoLevel};
+use super::stream::{Engine, Stream};
+use super::{Algorithm, Digest, Error, Kernel};
+use crate::kernel::Cpu;
+
+/// An algorithm, a key and its powers. Clones share them, and the last one wipes them.
+#[derive(Clone)]
+pub struct HashKey {
+    algorithm: Algorithm,
+    engine: Arc<dyn Engine>,
+    cpu: Cpu,
+}
+
+impl HashKey {
+    /// Prepares `key`, which has [`Algorithm::key_len`] bytes, for the best kernel of this processor.
+    pub fn new(algorithm: Algorithm, key: &[u8]) -> Result<Self, Error> {
+        let wrong_length = |_| Error::KeyLength(algorithm, key.len());
+        let engine: Arc<dyn Engine> = match algorithm.family.construction {
+            Construction::Blake3 => Arc::new(Blake3::new(key.try_into().map_err(wrong_length)?)),
+            _ if algorithm.prime == Some(1271) => {
+                over::<P1271>(algorithm, key.try_into().map_err(wrong_length)?)
+            }
+            _ => over::<P1305>(algorithm, key.try_into().map_err(wrong_length)?),
+        };
+        Ok(Self { algorithm, engine, cpu: Cpu::best() })
+    }
+
+    /// The same key, held to kernels at or below `ceiling`. A level that this processor lacks is
+    /// an error.
+    pub fn with_kernel(&self, ceiling: Kernel) -> Result<Self, Error> {
+        Ok(Self { cpu: Cpu::up_to(ceiling).ok_or(Error::MissingKernel(ceiling))?, ..self.clone() })
+    }
+
+    /// The algorithm of this key.
+    pub fn algorithm(&self) -> Algorithm {
+        self.algorithm
+    }
+
+    /// The kernel that hashes long messages, or [`Kernel::Auto`] where another crate chooses.
+    pub fn kernel(&self) -> Kernel {
+        self.engine.kernel(self.cpu)
+    }
+
+    /// The digest of a whole message.
+    pub fn digest(&self, message: &[u8]) -> Digest {
+        self.engine.digest(self.cpu, message)
+    }
+
+    /// Starts a message that comes in pieces.
+    pub fn hasher(&self) -> Hasher {
+        Hasher(Arc::clone(&self.engine).stream(self.cpu))
+    }
+
+    /// The length of the pieces that [`Hasher::piece`] takes: at most [`super::MAX_PIECE`].
+    pub(crate) fn piece_len(&self) -> usize {
+        self.engine.piece_len()
+    }
+}
+
+fn over<F: Field>(algorithm: Algorithm, key: &[u8; 16]) -> Arc<dyn Engine> {
+    match (algorithm.family.construction, algorithm.parameter.unwrap_or(0)) {
+        (Construction::DecBrw, 1) => Arc::new(DecBrw::<F, 1>::new(key)),
+        (Construction::DecBrw, 2) => Arc::new(DecBrw::<F, 2>::new(key)),
+        (Construction::DecBrw, 4) => Arc::new(DecBrw::<F, 4>::new(key)),
+        (Construction::DecBrw, 8) => Arc::new(DecBrw::<F, 8>::new(key)),
+        (Construction::DecBrw, 16) => Arc::new(DecBrw::<F, 16>::new(key)),
+        (Construction::Hash, d) => Arc::new(TwoLevel::<F>::new(key, d, true)),
+        (Construction::TwoLevel, d) => Arc::new(TwoLevel::<F>::new(key, d, false)),
+        (Construction::Brw, t) => Arc::new(Brw::<F>::new(key, t)),
+        (Construction::Poly, _) => Arc::new(Poly::<F>::new(key)),
+        _ => unreachable!("{algorithm} is not over a prime field"),
+    }
+}
+
+impl fmt::Debug for HashKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("HashKey").field("algorithm", &self.algorithm).finish_non_exhaustive()
+    }
+}
+
+/// A message of any length, hashed in bounded memory. How it is cut up never changes its digest.
+pub struct Hasher(Box<dyn Stream>);
+
+impl Hasher {
+    /// Appends bytes to the message.
+    pub fn update(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    /// The digest of the message so far.
+    pub fn finalize(&self) -> Digest {
+        self.0.finalize()
+    }
+
+    /// Takes one piece of the message, from any thread and in any order. Before [`Self::update`]
+    /// or [`Self::finalize`], the pieces must cover the start of the message without a gap.
+    pub(crate) fn piece(&self, offset: u64, bytes: &[u8]) {
+        self.0.piece(offset, bytes);
+    }
+}
+
+impl io::Write for Hasher {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Hasher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Hasher").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,48 @@
+//! The hash functions: bytes to digest.
+//!
+//! **A bare digest authenticates nothing.** These are universal hash functions, not MACs: whoever
+//! sees one digest of a known message can solve for the key. Keep digests secret, or hide them
+//! behind a pseudorandom function as a manifest does.
+//!
+//! ```
+//! use brwsum::hash::{Algorithm, HashKey};
+//!
+//! let algorithm: Algorithm = "4-decbrwhash1305".parse()?;
+//! let key = HashKey::new(algorithm, &[7; 16])?; // key powers are made once, here
+//! let digest = key.digest(b"one message");
+//!
+//! let mut hasher = key.with_kernel("portable".parse()?)?.hasher();
+//! hasher.update(b"one ");
+//! hasher.update(b"message");
+//! assert_eq!(hasher.finalize(), digest);
+//! # Ok::<(), brwsum::hash::Error>(())
+//! ```
+
+mod algorithm;
+mod blake3;
+mod digest;
+mod error;
+mod family;
+mod field;
+mod key;
+mod prime;
+mod stream;
+
+pub use algorithm::Algorithm;
+pub(crate) use algorithm::FAMILIES;
+pub use digest::Digest;
+pub use error::Error;
+pub use key::{HashKey, Hasher};
+pub(crate) use stream::MAX_PIECE;
+
+pub use crate::kernel::Kernel;
+
+impl std::str::FromStr for Kernel {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let mut all = [Self::Auto].into_iter().chain(Self::LEVELS);
+        all.find(|level| level.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| Error::UnknownKernel(name.to_owned()))
+    }
+}

@@ -1,0 +1,43 @@
+//! BRW over many short groups, joined by Horner's rule.
+
+use super::horner::{self, Sum};
+use super::powers::Powers;
+use super::streams::Streams;
+use crate::hash::field::Field;
+use crate::kernel::{Cpu, Kernel};
+
+/// `Poly(x^(2^level); BRW of each group)`, where `bytes` is whole groups of `2^level − 1` blocks.
+pub(super) fn sum<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32, bytes: &[u8]) -> Sum<F> {
+    let group = ((1 << level) - 1) * F::BLOCK;
+    let y = powers.square(level);
+    let mut rest = bytes;
+    let mut value = F::default();
+    if let Some(lanes) = cpu.lanes.filter(|lanes| bytes.len() >= group * lanes.count()) {
+        let turns;
+        (turns, rest) = bytes.split_at(bytes.len() - bytes.len() % (group * lanes.count()));
+        let values = lanes.groups(F::BLOCK, &powers.table, level, turns);
+        value = horner::poly(y, value, values[..lanes.count()].iter().copied().map(F::from_limbs));
+    }
+    let sum_of = |bytes: &[u8], value| Sum { value, degree: ((bytes.len() / group) as u64) << level };
+    let mut sum = sum_of(&bytes[..bytes.len() - rest.len()], value);
+    if !rest.is_empty() {
+        let value = F::scalar_groups(cpu, &powers.squares, level, rest).unwrap_or_else(|| {
+            let stream = Streams::<F, 1> { powers, cpu: Cpu::default() };
+            horner::poly(
+                y,
+                F::default(),
+                rest.chunks_exact(group).map(|group| stream.subtree(level, group)[0]),
+            )
+        });
+        sum = sum.then(powers, sum_of(rest, value));
+    }
+    sum
+}
+
+/// The kernel that [`sum`] takes for a long input.
+pub(super) fn kernel<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32) -> Kernel {
+    match cpu.vector_level() {
+        Kernel::Portable if F::scalar_groups(cpu, &powers.squares, level, &[]).is_some() => Kernel::Scalar,
+        level => level,
+    }
+}

@@ -1,0 +1,94 @@
+//! Horner's rule: term by term, in grouped steps, and across the parts of a message.
+
+use zeroize::{DefaultIsZeroes, Zeroizing};
+
+use super::powers::Powers;
+use crate::hash::field::Field;
+use crate::kernel::{Cpu, HORNER_ROWS, Power};
+
+/// `Poly(y; start, terms…)`.
+#[inline]
+pub(super) fn poly<F: Field>(y: F, start: F, terms: impl Iterator<Item = F>) -> F {
+    terms.fold(start, |sum, term| sum.mul_add(y, term))
+}
+
+/// The blocks of `bytes` as terms, the last perhaps short.
+pub(super) fn blocks<F: Field>(bytes: &[u8]) -> impl Iterator<Item = F> {
+    bytes.chunks(F::BLOCK).map(|block| F::new(F::block_or_zeros(block, 0)))
+}
+
+/// The same, each with a byte 01 appended.
+pub(super) fn padded_blocks<F: Field>(bytes: &[u8]) -> impl Iterator<Item = F> {
+    bytes.chunks(F::BLOCK).map(|block| match F::block_or_zeros(block, 0) {
+        value if block.len() == F::BLOCK => F::padded(value),
+        value => F::new(value | 1 << (8 * block.len())),
+    })
+}
+
+/// Horner's rule over a stretch of a message, which multiplies all before it by `x^degree`.
+#[derive(Clone, Copy, Default)]
+pub(in crate::hash) struct Sum<F> {
+    pub value: F,
+    pub degree: u64,
+}
+
+impl<F: Field> DefaultIsZeroes for Sum<F> {}
+
+impl<F: Field> Sum<F> {
+    /// This stretch followed by `next`.
+    pub(super) fn then(self, powers: &Powers<F>, next: Self) -> Self {
+        if self.degree == 0 {
+            return next;
+        }
+        let (mut value, mut bits) = (self.value, next.degree);
+        while bits != 0 {
+            let power = powers.square(bits.trailing_zeros());
+            bits &= bits - 1;
+            value = value.mul_add(power, if bits == 0 { next.value } else { F::default() });
+        }
+        Self { value, degree: self.degree + next.degree }
+    }
+}
+
+/// What the vector kernels need for `Poly` of padded blocks: `y` to `y^8`, for `y = x^4` and `x^8`.
+pub(super) struct Grouped([Zeroizing<[Power; HORNER_ROWS]>; 2]);
+
+impl Grouped {
+    pub fn new<F: Field>(powers: &Powers<F>) -> Self {
+        Self([2, 3].map(|j| {
+            let mut power = F::new(1);
+            Zeroizing::new(std::array::from_fn(|_| {
+                power = power.mul_add(powers.square(j), F::default());
+                Power::new(power.residue(), F::BLOCK)
+            }))
+        }))
+    }
+
+    /// `Poly(x; each block of bytes with a byte 01 appended)`.
+    ///
+    /// One chain of multiplications would wait on itself. So `n` chains each take every `n`-th
+    /// block, with `x^n` for `x`, and are then the first `n` terms of the whole.
+    pub fn sum<F: Field>(&self, powers: &Powers<F>, cpu: Cpu, bytes: &[u8]) -> Sum<F> {
+        let whole = |step: usize| bytes.split_at(bytes.len() - bytes.len() % step);
+        let (x, zero) = (powers.x(), F::default());
+        let (value, rest) = match cpu.lanes {
+            Some(lanes) if bytes.len() >= HORNER_ROWS * lanes.count() * F::BLOCK => {
+                let (steps, rest) = whole(HORNER_ROWS * lanes.count() * F::BLOCK);
+                let chains = lanes.horner(F::BLOCK, &self.0[lanes.count() / 8], steps);
+                (poly(x, zero, chains[..lanes.count()].iter().copied().map(F::from_limbs)), rest)
+            }
+            _ if bytes.len() >= 16 * F::BLOCK => {
+                let (rows, rest) = whole(4 * F::BLOCK);
+                let mut chains = [zero; 4];
+                for row in rows.chunks_exact(4 * F::BLOCK) {
+                    for (i, chain) in chains.iter_mut().enumerate() {
+                        *chain = chain.mul_add(powers.square(2), F::padded(F::block(row, i)));
+                    }
+                }
+                (poly(x, zero, chains.into_iter()), rest)
+            }
+            _ => (zero, bytes),
+        };
+        Sum { value: poly(x, value, padded_blocks(rest)), degree: bytes.len().div_ceil(F::BLOCK) as u64 }
+    }
+}

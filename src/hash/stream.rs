@@ -1,0 +1,116 @@
+//! Drives any [`Family`]: cuts input into parts, and joins the parts of several threads in order.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use zeroize::Zeroizing;
+
+use super::Digest;
+use super::family::Family;
+use crate::kernel::{Cpu, Kernel};
+
+/// The most bytes in a piece: small enough to stay in a core's cache between reading and hashing.
+pub(crate) const MAX_PIECE: usize = 256 << 10;
+
+/// A [`Family`] with its types erased.
+pub(super) trait Engine: Send + Sync {
+    fn digest(&self, cpu: Cpu, message: &[u8]) -> Digest;
+    fn stream(self: Arc<Self>, cpu: Cpu) -> Box<dyn Stream>;
+    fn kernel(&self, cpu: Cpu) -> Kernel;
+    /// The length of the parts that threads share.
+    fn piece_len(&self) -> usize;
+}
+
+/// A message on its way through an [`Engine`]. Pieces come first, in any order, then updates.
+pub(super) trait Stream: Send + Sync {
+    fn piece(&self, offset: u64, bytes: &[u8]);
+    fn update(&mut self, bytes: &[u8]);
+    fn finalize(&self) -> Digest;
+}
+
+impl<A: Family> Engine for A {
+    fn digest(&self, cpu: Cpu, message: &[u8]) -> Digest {
+        self.finish(cpu, &A::State::default(), message, message.len() as u64)
+    }
+
+    fn stream(self: Arc<Self>, cpu: Cpu) -> Box<dyn Stream> {
+        let joined = Joined { state: A::State::default(), length: 0, early: BTreeMap::new() };
+        Box::new(Message { family: self, cpu, joined: Mutex::new(joined), tail: Vec::new() })
+    }
+
+    fn kernel(&self, cpu: Cpu) -> Kernel {
+        Family::kernel(self, cpu)
+    }
+
+    fn piece_len(&self) -> usize {
+        self.unit() << (MAX_PIECE / self.unit()).ilog2()
+    }
+}
+
+struct Message<A: Family> {
+    family: Arc<A>,
+    cpu: Cpu,
+    joined: Mutex<Joined<A>>,
+    /// Less than a unit.
+    tail: Vec<u8>,
+}
+
+struct Joined<A: Family> {
+    state: A::State,
+    length: u64,
+    /// Pieces that wait for an earlier one, by offset. Boxed, so that the map never copies them.
+    early: BTreeMap<u64, Box<Zeroizing<A::Part>>>,
+}
+
+impl<A: Family> Joined<A> {
+    fn push(&mut self, family: &A, cpu: Cpu, part: &A::Part, len: usize) {
+        family.join(cpu, &mut self.state, part);
+        self.length += len as u64;
+    }
+
+    fn absorb(&mut self, family: &A, cpu: Cpu, bytes: &[u8]) {
+        self.push(family, cpu, &Zeroizing::new(family.part(cpu, self.length, bytes)), bytes.len());
+    }
+}
+
+impl<A: Family> Stream for Message<A> {
+    fn piece(&self, offset: u64, bytes: &[u8]) {
+        assert!(bytes.len() == self.family.piece_len() && self.tail.is_empty());
+        let part = Box::new(Zeroizing::new(self.family.part(self.cpu, offset, bytes)));
+        let joined = &mut *self.joined.lock().unwrap_or_else(PoisonError::into_inner);
+        joined.early.insert(offset, part);
+        while let Some(part) = joined.early.remove(&joined.length) {
+            joined.push(&self.family, self.cpu, &part, bytes.len());
+        }
+    }
+
+    fn update(&mut self, mut bytes: &[u8]) {
+        let (family, unit) = (&*self.family, self.family.unit());
+        let joined = self.joined.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if !self.tail.is_empty() {
+            let fill;
+            (fill, bytes) = bytes.split_at(bytes.len().min(unit - self.tail.len()));
+            self.tail.extend_from_slice(fill);
+            if self.tail.len() < unit {
+                return;
+            }
+            joined.absorb(family, self.cpu, &self.tail);
+            self.tail.clear();
+        }
+        while bytes.len() >= unit {
+            // The longest part that fits, and is aligned here.
+            let aligned = (joined.length / unit as u64).trailing_zeros();
+            let part;
+            (part, bytes) =
+                bytes.split_at((unit << (bytes.len() / unit).ilog2().min(aligned)).min(family.piece_len()));
+            joined.absorb(family, self.cpu, part);
+        }
+        self.tail.extend_from_slice(bytes);
+    }
+
+    fn finalize(&self) -> Digest {
+        let joined = self.joined.lock().unwrap_or_else(PoisonError::into_inner);
+        assert!(joined.early.is_empty(), "a piece is missing");
+        self.family.finish(self.cpu, &joined.state, &self.tail, joined.length + self.tail.len() as u64)
+    }
+}

@@ -1,0 +1,54 @@
+//! The levels of machine code that a user can name.
+
+use std::fmt;
+
+/// A ceiling on the instructions that hashing may use. It changes speed, never a digest.
+///
+/// An algorithm takes the best kernel that it has at or below the ceiling. `blake3` is the
+/// exception: its crate always chooses for itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// The best that this processor has.
+    #[default]
+    Auto,
+    /// Plain Rust, for any processor.
+    Portable,
+    /// x86-64 with BMI2 and ADX.
+    Scalar,
+    /// x86-64 with AVX2.
+    Avx2,
+    /// x86-64 with AVX-512 and its IFMA and VBMI2 extensions.
+    Avx512,
+}
+
+impl Kernel {
+    /// Every level but `Auto`, from the lowest.
+    pub(crate) const LEVELS: [Self; 4] = [Self::Portable, Self::Scalar, Self::Avx2, Self::Avx512];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Portable => "portable",
+            Self::Scalar => "scalar",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        }
+    }
+
+    /// What a processor needs for this level, in words.
+    pub(crate) fn needs(self) -> &'static str {
+        match self {
+            Self::Auto | Self::Portable => "nothing",
+            Self::Scalar => "x86-64 with BMI2 and ADX",
+            Self::Avx2 => "x86-64 with AVX2",
+            Self::Avx512 => "x86-64 with AVX-512 IFMA and VBMI2",
+        }
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

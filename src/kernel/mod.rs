@@ -1,0 +1,56 @@
+//! What this processor can do, and safe wrappers around the code that uses it.
+//!
+//! The safety argument is made once. A token such as [`Lanes`] comes only from [`Cpu`], which
+//! detects the instructions behind it. A token's methods take slices, and check that these cover
+//! every byte that the kernel reads. On processors other than x86-64 no token can exist, and
+//! callers take their portable path.
+
+#![allow(unsafe_code)]
+
+mod level;
+mod power;
+
+#[cfg_attr(target_arch = "x86_64", path = "x86/mod.rs")]
+#[cfg_attr(not(target_arch = "x86_64"), path = "absent.rs")]
+mod arch;
+
+pub(crate) use arch::{Lanes, Mulx};
+pub use level::Kernel;
+pub(crate) use power::{Limbs, Power};
+
+/// The most lanes that a vector kernel has.
+pub(crate) const MAX_LANES: usize = 8;
+/// The heights of the BRW subtrees that [`Lanes::tree`] takes.
+pub(crate) const TREE_LEVELS: std::ops::RangeInclusive<u32> = 3..=11;
+/// How many rows of [`Lanes::horner`] share one reduction.
+pub(crate) const HORNER_ROWS: usize = 8;
+
+/// The kernels that this processor has, up to a ceiling.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cpu {
+    pub mulx: Option<Mulx>,
+    pub lanes: Option<Lanes>,
+}
+
+impl Cpu {
+    /// Everything that this processor has.
+    pub fn best() -> Self {
+        arch::detect(Kernel::Auto)
+    }
+
+    /// Nothing above `ceiling`, or `None` if the processor lacks that level.
+    pub fn up_to(ceiling: Kernel) -> Option<Self> {
+        let cpu = arch::detect(ceiling);
+        let reached = match ceiling {
+            Kernel::Auto | Kernel::Portable => true,
+            Kernel::Scalar => cpu.mulx.is_some(),
+            Kernel::Avx2 | Kernel::Avx512 => cpu.vector_level() == ceiling,
+        };
+        reached.then_some(cpu)
+    }
+
+    /// The level of [`Self::lanes`].
+    pub fn vector_level(self) -> Kernel {
+        self.lanes.map_or(Kernel::Portable, Lanes::level)
+    }
+}

@@ -1,0 +1,164 @@
+//! The wrappers of `kernels/lanes.s`.
+
+use crate::kernel::{HORNER_ROWS, Kernel, Limbs, MAX_LANES, Power, TREE_LEVELS};
+
+/// Limb `k` of every lane, in the order of the register.
+type Output = [[u64; MAX_LANES]; 5];
+type Body = unsafe extern "sysv64" fn(&mut Output, usize, *const Power, usize, &[*const u8; MAX_LANES]);
+
+/// Assembles one body of `lanes.s` for both instruction sets: `[AVX2, AVX-512]`.
+macro_rules! assemble {
+    ($body:literal, block = $block:literal, adjacent = $adjacent:literal) => {
+        [assemble!("avx2.s", $body, $block, $adjacent), assemble!("avx512.s", $body, $block, $adjacent)]
+    };
+    ($arithmetic:literal, $body:literal, $block:literal, $adjacent:literal) => {{
+        // SAFETY: every body keeps to the System V convention, and returns.
+        #[unsafe(naked)]
+        unsafe extern "sysv64" fn kernel(
+            out: &mut Output,
+            stride: usize,
+            powers: *const Power,
+            count: usize,
+            lanes: &[*const u8; MAX_LANES],
+        ) {
+            std::arch::naked_asm!(
+                concat!(".set .Lblock, ", $block),
+                concat!(".set .Ladjacent, ", $adjacent),
+                include_str!(concat!("../../../kernels/", $arithmetic)),
+                include_str!("../../../kernels/lanes.s"),
+                $body,
+                "FORGET_MACROS",
+                options(raw)
+            )
+        }
+        kernel as Body
+    }};
+}
+
+/// Proof that the processor has AVX2, and perhaps the AVX-512 level too.
+///
+/// In every method `block` is 16 for the prime 2^130 − 5, or 15 for 2^127 − 1. Each returns one
+/// value for each lane, in the first [`Self::count`] places.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lanes {
+    pub(super) avx512: bool,
+}
+
+impl Lanes {
+    pub fn level(self) -> Kernel {
+        if self.avx512 { Kernel::Avx512 } else { Kernel::Avx2 }
+    }
+
+    pub fn count(self) -> usize {
+        if self.avx512 { 8 } else { 4 }
+    }
+
+    /// BRW of `2^level − 1` blocks in each lane. Those of lane `i` lie `stride` bytes apart in
+    /// `bytes`, from `start(i)`. `squares[j]` is `x^(2^j)`.
+    #[inline]
+    pub fn tree(
+        self,
+        block: usize,
+        squares: &[Power],
+        level: u32,
+        bytes: &[u8],
+        stride: usize,
+        start: impl Fn(usize) -> usize,
+    ) -> [Limbs; MAX_LANES] {
+        assert!(TREE_LEVELS.contains(&level) && squares.len() >= level as usize);
+        assert!((block..=bytes.len() >> 2).contains(&stride));
+        let span = stride.saturating_mul((1 << level) - 2).saturating_add(block);
+        let lanes = self.pointers(|lane| &bytes[start(lane)..][..span]);
+        let half = self.count() / 2;
+        let adjacent =
+            (0..self.count()).all(|lane| lane % half == 0 || lanes[lane] == lanes[lane - 1].wrapping_add(16));
+        let bodies = match block {
+            16 if adjacent => assemble!("TREE_KERNEL", block = 16, adjacent = 1),
+            16 => assemble!("TREE_KERNEL", block = 16, adjacent = 0),
+            15 => assemble!("TREE_KERNEL", block = 15, adjacent = 0),
+            _ => unreachable!("no prime has blocks of {block} bytes"),
+        };
+        // SAFETY: each lane is a slice of the span that 2^level − 1 rows cover, the adjacent body
+        // is taken only where lanes are adjacent, and it reads `level` squares.
+        unsafe { self.run(bodies, stride, squares, 1 << (level - 3), &lanes) }
+    }
+
+    /// Deals the groups of `2^level − 1` blocks in `bytes` out to the `n` lanes in turn, and gives
+    /// `Poly(x^(2^level·n); BRW of each of its groups)` for each. `bytes` is a whole number of
+    /// turns, at least one. `squares[j]` is `x^(2^j)`.
+    pub fn groups(self, block: usize, squares: &[Power], level: u32, bytes: &[u8]) -> [Limbs; MAX_LANES] {
+        let bodies = match (block, level) {
+            (15, 2) => assemble!("GROUPS_KERNEL 2", block = 15, adjacent = 0),
+            (15, 3) => assemble!("GROUPS_KERNEL 3", block = 15, adjacent = 0),
+            (15, 4) => assemble!("GROUPS_KERNEL 4", block = 15, adjacent = 0),
+            (15, 5) => assemble!("GROUPS_KERNEL 5", block = 15, adjacent = 0),
+            (16, 2) => assemble!("GROUPS_KERNEL 2", block = 16, adjacent = 0),
+            (16, 3) => assemble!("GROUPS_KERNEL 3", block = 16, adjacent = 0),
+            (16, 4) => assemble!("GROUPS_KERNEL 4", block = 16, adjacent = 0),
+            (16, 5) => assemble!("GROUPS_KERNEL 5", block = 16, adjacent = 0),
+            _ => unreachable!("no family has groups of level {level} and blocks of {block} bytes"),
+        };
+        let group = ((1 << level) - 1) * block;
+        let turn = group * self.count();
+        assert!(!bytes.is_empty() && bytes.len().is_multiple_of(turn) && squares.len() > level as usize + 3);
+        let lanes = self.pointers(|lane| &bytes[lane * group..]);
+        // SAFETY: the body reads the turns that `bytes` holds, and squares up to level + 3.
+        unsafe { self.run(bodies, block, squares, bytes.len() / turn, &lanes) }
+    }
+
+    /// Deals the blocks of `bytes` out to the lanes in turn, each with a byte 01 appended, and
+    /// gives `Poly(y; its blocks)` for each. `bytes` is a whole number of steps of
+    /// [`HORNER_ROWS`] rows, at least one. `powers[j]` is `y^(j + 1)`.
+    pub fn horner(self, block: usize, powers: &[Power; HORNER_ROWS], bytes: &[u8]) -> [Limbs; MAX_LANES] {
+        let bodies = match block {
+            16 => assemble!("HORNER_KERNEL", block = 16, adjacent = 1),
+            15 => assemble!("HORNER_KERNEL", block = 15, adjacent = 0),
+            _ => unreachable!("no prime has blocks of {block} bytes"),
+        };
+        let row = block * self.count();
+        let step = row * HORNER_ROWS;
+        assert!(!bytes.is_empty() && bytes.len().is_multiple_of(step));
+        let lanes = self.pointers(|lane| &bytes[lane * block..]);
+        // SAFETY: the body reads the steps that `bytes` holds, in adjacent lanes, and eight powers.
+        unsafe { self.run(bodies, row, powers, bytes.len() / step, &lanes) }
+    }
+
+    #[inline]
+    fn pointers<'a>(self, lane: impl Fn(usize) -> &'a [u8]) -> [*const u8; MAX_LANES] {
+        std::array::from_fn(|i| if i < self.count() { lane(i).as_ptr() } else { std::ptr::null() })
+    }
+
+    /// # Safety
+    ///
+    /// With these arguments, the body must read only live memory at `powers` and `lanes`.
+    #[inline]
+    unsafe fn run(
+        self,
+        [avx2, avx512]: [Body; 2],
+        stride: usize,
+        powers: &[Power],
+        count: usize,
+        lanes: &[*const u8; MAX_LANES],
+    ) -> [Limbs; MAX_LANES] {
+        let mut out = Output::default();
+        let body = if self.avx512 { avx512 } else { avx2 };
+        // SAFETY: `self` proves the instructions, the caller vouches for the reads, and a body
+        // writes only `out` and its own frame.
+        unsafe { body(&mut out, stride, powers.as_ptr(), count, lanes) };
+        // A register interleaves the first half of the lanes with the second.
+        if self.avx512 {
+            [0, 2, 4, 6, 1, 3, 5, 7].map(|place| [out[0][place], out[1][place], out[2][place]])
+        } else {
+            [0, 2, 1, 3, 4, 4, 4, 4].map(|place| from_radix26(std::array::from_fn(|k| out[k][place])))
+        }
+    }
+}
+
+/// Five limbs below 2^27, of weight 2^(26k), as three of weight 2^(44k).
+#[inline]
+fn from_radix26(limbs: [u64; 5]) -> Limbs {
+    const MASK: u64 = (1 << 44) - 1;
+    let low = limbs[0] + (limbs[1] << 26);
+    let middle = (low >> 44) + (limbs[2] << 8) + (limbs[3] << 34);
+    [low & MASK, middle & MASK, (middle >> 44) + (limbs[4] << 16)]
+}

@@ -1,0 +1,22 @@
+//! The x86-64 kernels, and the only place where their tokens are made.
+
+mod lanes;
+mod mulx;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use lanes::Lanes;
+pub(crate) use mulx::Mulx;
+
+use super::{Cpu, Kernel};
+
+macro_rules! has {
+    ($($feature:tt),+) => { $(std::arch::is_x86_feature_detected!($feature))&&+ };
+}
+
+pub(super) fn detect(ceiling: Kernel) -> Cpu {
+    let scalar = ceiling != Kernel::Portable;
+    let avx2 = scalar && ceiling != Kernel::Scalar && has!("avx2");
+    let avx512 = avx2 && ceiling != Kernel::Avx2 && has!("avx512f", "avx512bw", "avx512ifma", "avx512vbmi2");
+    Cpu { mulx: (scalar && has!("bmi2", "adx")).then_some(Mulx(())), lanes: avx2.then_some(Lanes { avx512 }) }
+}

@@ -1,0 +1,4 @@
+//! Authenticates files and trees.
+
+pub mod hash;
+mod kernel;
