@@ -132,8 +132,8 @@ impl FamilyInfo {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Algorithm {
     pub(crate) family: &'static FamilyInfo,
-    pub(super) prime: Option<u32>,
-    pub(super) parameter: Option<u32>,
+    pub(crate) prime: Option<u32>,
+    pub(crate) parameter: Option<u32>,
 }
 
 impl Algorithm {

@@ -1,0 +1,113 @@
+//! The progress bar.
+
+use std::io::IsTerminal;
+use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanBytes, HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::args::When;
+use super::console::is_dumb;
+use crate::pool::lock;
+use crate::progress::{Amount, Progress};
+use crate::sys;
+
+/// Work that ends sooner shows no bar, unless one is demanded.
+const PATIENCE: Duration = Duration::from_millis(500);
+const TICK: Duration = Duration::from_millis(100);
+
+pub(super) struct Bar {
+    /// How long before it first shows, if it ever does.
+    delay: Option<Duration>,
+    progress: Progress,
+    /// The bar that is on the screen now.
+    drawn: Mutex<Option<ProgressBar>>,
+}
+
+impl Bar {
+    pub fn new(when: When) -> Self {
+        let delay = match when {
+            When::Always => Some(Duration::ZERO),
+            When::Auto if std::io::stderr().is_terminal() && !is_dumb() => Some(PATIENCE),
+            When::Auto | When::Never => None,
+        };
+        Self {
+            delay,
+            progress: delay.map(|_| Progress::watched()).unwrap_or_default(),
+            drawn: Mutex::new(None),
+        }
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.progress.clone()
+    }
+
+    pub fn show_during<T>(&self, work: impl FnOnce() -> T) -> T {
+        let Some(mut wait) = self.delay else { return work() };
+        let (working, done) = mpsc::channel::<()>();
+        let result = std::thread::scope(|scope| {
+            let tick = move || {
+                // The rate counts from the first byte, not from the passphrase or the walk.
+                let mut started = Instant::now();
+                while wait.is_zero() || done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                    let [done, expected] = self.progress.read();
+                    if done.bytes == 0 {
+                        started = Instant::now();
+                    }
+                    self.draw(done, expected, started.elapsed());
+                    wait = TICK;
+                }
+            };
+            let held = sys::hold_interrupts();
+            // Without a thread there is no bar, and no harm.
+            drop(std::thread::Builder::new().spawn_scoped(scope, tick));
+            drop(held);
+            let _working = working;
+            work()
+        });
+        self.aside(|| result)
+    }
+
+    /// Clears the bar, and keeps it away while `print` runs. The next tick draws it again.
+    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        let mut drawn = lock(&self.drawn);
+        if let Some(bar) = drawn.take() {
+            bar.finish_and_clear();
+        }
+        print()
+    }
+
+    fn draw(&self, done: Amount, expected: Amount, elapsed: Duration) {
+        let mut drawn = lock(&self.drawn);
+        let bar = drawn.get_or_insert_with(|| {
+            let target = ProgressDrawTarget::term_like(Box::new(console::Term::buffered_stderr()));
+            let style = ProgressStyle::with_template("[{bar:16}] {wide_msg}")
+                .expect("a valid template")
+                .progress_chars("=> ");
+            ProgressBar::with_draw_target(Some(1000), target).with_style(style)
+        });
+        let share =
+            if done.bytes <= expected.bytes { done.bytes as f64 / expected.bytes.max(1) as f64 } else { 0.0 };
+        bar.update(|state| state.set_pos((1000.0 * share) as u64));
+        bar.set_message(describe(done, expected, elapsed));
+    }
+}
+
+fn describe(done: Amount, expected: Amount, elapsed: Duration) -> String {
+    let rate = done.bytes as f64 / elapsed.as_secs_f64().max(1e-3);
+    let (bytes, files, speed) = (HumanBytes(done.bytes), HumanCount(done.files), HumanBytes(rate as u64));
+    // A stream has no size to expect.
+    match expected.bytes.checked_sub(done.bytes).filter(|_| expected.files > 0) {
+        None => format!("{bytes}, {files} files, {speed}/s"),
+        Some(left) => {
+            let time = Duration::try_from_secs_f64(left as f64 / rate)
+                .map_or("?".into(), |time| format!("{:#}", HumanDuration(time)));
+            format!(
+                "{bytes}/{}, {files}/{} files, {speed}/s, {time} left",
+                HumanBytes(expected.bytes),
+                HumanCount(expected.files)
+            )
+        }
+    }
+}

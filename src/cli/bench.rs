@@ -1,0 +1,131 @@
+//! `brwsum bench`.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use super::args::Bench;
+use super::console::{Console, cannot_write};
+use crate::error::{Error, Result};
+use crate::hash::{Algorithm, FAMILIES, HashKey, Kernel};
+use crate::kernel::Cpu;
+
+/// The rounds go through all kernels in turn, so that a noisy moment hurts them alike.
+const ROUNDS: usize = 12;
+const SAMPLES_IN_A_ROUND: usize = 8;
+const SAMPLE: Duration = Duration::from_micros(500);
+
+pub(super) fn run(args: &Bench, console: &Console) -> Result<u8> {
+    let ceiling = args.hashing.resolve(console.progress())?.kernel;
+    let mut message = Vec::new();
+    message.try_reserve_exact(args.size).map_err(|_| Error::out_of_memory("cannot allocate the message"))?;
+    message.resize(args.size, 0);
+    let mut random = blake3::Hasher::new().finalize_xof();
+    random.fill(&mut message);
+
+    let mut keys = Vec::new();
+    for algorithm in algorithms(args)? {
+        let mut key = vec![0; algorithm.key_len()];
+        random.fill(&mut key);
+        let key = HashKey::new(algorithm, &key)?;
+        for level in levels_up_to(ceiling) {
+            let key = key.with_kernel(level)?;
+            // A level for which the algorithm has no kernel of its own would repeat a lower one.
+            if key.kernel() == level || key.kernel() == Kernel::Auto && level == Kernel::Portable {
+                keys.push(key);
+            }
+        }
+    }
+
+    let (mut seconds, mut cycle) = (vec![f64::INFINITY; keys.len()], f64::INFINITY);
+    for _ in 0..ROUNDS {
+        for (key, best) in keys.iter().zip(&mut seconds) {
+            *best = best.min(fastest(|| drop(black_box(key.digest(black_box(&message))))));
+        }
+        cycle = cycle.min(fastest(chain) / CHAIN_CYCLES);
+    }
+
+    let mut results = console.results()?;
+    let mut print = |line: String| results.line(line, false).map_err(cannot_write);
+    if !args.json {
+        print(format!(
+            "{:<20}{:<10}{:>8}{:>14}{:>10}",
+            "algorithm", "kernel", "GB/s", "cycles/byte", "x BLAKE3"
+        ))?;
+    }
+    for (key, time) in keys.iter().zip(&seconds) {
+        let (algorithm, kernel, size) = (key.algorithm(), key.kernel(), args.size as f64);
+        let (speed, cycles, ratio) = (size / time / 1e9, time / cycle / size, seconds[0] / time);
+        print(if args.json {
+            json!({
+                "algorithm": algorithm.to_string(),
+                "kernel": kernel.name(),
+                "bytes": args.size,
+                "gb_per_second": speed,
+                "cycles_per_byte": cycles,
+                "times_blake3": ratio,
+                "clock_ghz": 1e-9 / cycle,
+            })
+            .to_string()
+        } else {
+            format!("{algorithm:<20}{kernel:<10}{speed:>8.2}{cycles:>14.3}{ratio:>10.2}")
+        })?;
+    }
+    results.finish()?;
+    console.note(format_args!(
+        "{} bytes on one core, the best of many runs, at a measured {:.2} GHz",
+        args.size,
+        1e-9 / cycle
+    ));
+    Ok(0)
+}
+
+/// BLAKE3 first, then what was asked for, or else each family's usual member over each prime.
+fn algorithms(args: &Bench) -> Result<Vec<Algorithm>> {
+    let blake3: Algorithm = "blake3".parse()?;
+    let usual = |algorithm: &Algorithm| algorithm.parameter == algorithm.family.usual_parameter;
+    let chosen = match args.algorithm.is_given() {
+        true => vec![args.algorithm.resolve()?],
+        false => FAMILIES.iter().flat_map(|family| family.members().filter(usual)).collect(),
+    };
+    Ok([blake3].into_iter().chain(chosen.into_iter().filter(|&algorithm| algorithm != blake3)).collect())
+}
+
+fn levels_up_to(ceiling: Kernel) -> impl Iterator<Item = Kernel> {
+    let count = Kernel::LEVELS.iter().position(|&level| level == ceiling).map_or(usize::MAX, |at| at + 1);
+    Kernel::LEVELS.into_iter().take(count).filter(|&level| Cpu::up_to(level).is_some())
+}
+
+/// The seconds that one call of `work` takes at best.
+fn fastest(mut work: impl FnMut()) -> f64 {
+    let mut time = |calls: u32| {
+        let start = Instant::now();
+        (0..calls).for_each(|_| work());
+        start.elapsed()
+    };
+    let mut calls = 1;
+    loop {
+        let first = time(calls);
+        if first >= SAMPLE {
+            // A long message needs no more samples than the rounds give.
+            let more = if first < 8 * SAMPLE { SAMPLES_IN_A_ROUND } else { 0 };
+            return (0..more).map(|_| time(calls)).fold(first, Duration::min).as_secs_f64()
+                / f64::from(calls);
+        }
+        calls *= 2;
+    }
+}
+
+const CHAIN_CYCLES: f64 = 2.0 * 16.0 * 4096.0;
+
+/// Additions and XORs that each wait for the one before, and so take one cycle each.
+fn chain() {
+    let (mut value, a, b) = black_box((1u64, 0x9e37_79b9u64, 0x7f4a_7c15u64));
+    for _ in 0..black_box(4096) {
+        for _ in 0..16 {
+            value = value.wrapping_add(a) ^ b;
+        }
+    }
+    black_box(value);
+}

@@ -1,0 +1,182 @@
+//! Pairs missing files with added ones.
+//!
+//! A tag covers its path, so equal files do not look equal and no table can match them. An added
+//! file must be tried under each old path that it might have had. Trying all pairs would be
+//! quadratic, so each gets a bounded number of tries, on the likeliest paths first.
+
+use std::borrow::Cow;
+use std::cmp::{Ordering, Reverse};
+
+/// How many neighbours on each side a file is tried against, in one order.
+const REACH: usize = 8;
+/// Tries for the last round: so many for each file that is left, and some for all.
+const TRIES_EACH: usize = 16;
+const TRIES_IN_ANY_CASE: usize = 1 << 20;
+
+pub(super) struct Candidate<'a> {
+    pub size: u64,
+    pub path: Cow<'a, [u8]>,
+}
+
+/// Pairs of indices for which `fits` holds, in the order of `old`, no index twice. Both lists come
+/// in the order of their paths.
+pub(super) fn pair(
+    old: &[Candidate],
+    new: &[Candidate],
+    fits: impl FnMut(usize, usize) -> bool,
+) -> Vec<(usize, usize)> {
+    let mut pairing =
+        Pairing { old, new, fits, partners: vec![None; old.len()], waiting: (0..new.len()).collect() };
+    let by_end = |a: &[u8], b: &[u8]| a.iter().rev().cmp(b.iter().rev());
+    // Names that stayed the same go first, so that a mere copy does not take a moved file's place.
+    pairing.among_neighbours(by_end, |a, b| last_name(a) == last_name(b));
+    pairing.among_neighbours(by_end, |a, b| last_name(a) != last_name(b));
+    pairing.among_neighbours(<[u8]>::cmp, |_, _| true);
+    pairing.in_sequence();
+    pairing.partners.into_iter().enumerate().filter_map(|(from, to)| Some((from, to?))).collect()
+}
+
+struct Pairing<'a, F> {
+    old: &'a [Candidate<'a>],
+    new: &'a [Candidate<'a>],
+    fits: F,
+    /// For each old file.
+    partners: Vec<Option<usize>>,
+    /// The new files that have no partner.
+    waiting: Vec<usize>,
+}
+
+impl<F: FnMut(usize, usize) -> bool> Pairing<'_, F> {
+    fn try_pair(&mut self, from: usize, to: usize) -> bool {
+        let paired = self.partners[from].is_none()
+            && self.old[from].size == self.new[to].size
+            && (self.fits)(from, to);
+        if paired {
+            self.partners[from] = Some(to);
+        }
+        paired
+    }
+
+    fn unpaired(&self) -> Vec<usize> {
+        (0..self.old.len())
+            .filter(|&from| self.partners[from].is_none() && !self.waiting.is_empty())
+            .collect()
+    }
+
+    /// Tries each new file against the old ones nearest to it in `order`, the most alike first.
+    fn among_neighbours(
+        &mut self,
+        order: impl Fn(&[u8], &[u8]) -> Ordering,
+        admits: impl Fn(&[u8], &[u8]) -> bool,
+    ) {
+        let (old, new) = (self.old, self.new);
+        let compare =
+            |a: &Candidate, b: &Candidate| a.size.cmp(&b.size).then_with(|| order(&a.path, &b.path));
+        let mut free = self.unpaired();
+        free.sort_unstable_by(|&a, &b| compare(&old[a], &old[b]));
+        let mut waiting = std::mem::take(&mut self.waiting);
+        waiting.retain(|&to| {
+            let (path, at) =
+                (&new[to].path, free.partition_point(|&from| compare(&old[from], &new[to]).is_lt()));
+            let mut near = free[at.saturating_sub(REACH)..free.len().min(at + REACH)].to_vec();
+            near.retain(|&from| admits(&old[from].path, path));
+            near.sort_by_cached_key(|&from| Reverse(likeness(&old[from].path, path)));
+            !near.into_iter().any(|from| self.try_pair(from, to))
+        });
+        self.waiting = waiting;
+    }
+
+    /// Renaming tends to keep the order of files. So go on from where the last pair was found,
+    /// through all old files of the size, while the shared budget lasts.
+    fn in_sequence(&mut self) {
+        let (old, new) = (self.old, self.new);
+        let mut free = self.unpaired();
+        free.sort_by_key(|&from| old[from].size);
+        let mut waiting = std::mem::take(&mut self.waiting);
+        waiting.sort_by_key(|&to| new[to].size);
+        let mut spare = TRIES_IN_ANY_CASE + TRIES_EACH * waiting.len();
+        for same_size in waiting.chunk_by(|&a, &b| new[a].size == new[b].size) {
+            let size = new[same_size[0]].size;
+            let free = &free[free.partition_point(|&from| old[from].size < size)
+                ..free.partition_point(|&from| old[from].size <= size)];
+            let mut next = 0;
+            for &to in same_size {
+                let allowed = free.len().min(REACH + spare);
+                let found = (0..allowed).position(|step| self.try_pair(free[(next + step) % free.len()], to));
+                spare -= found.unwrap_or(allowed).saturating_sub(REACH);
+                next += found.map_or(0, |step| step + 1);
+            }
+        }
+    }
+}
+
+fn last_name(path: &[u8]) -> &[u8] {
+    &path[memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)..]
+}
+
+/// How many bytes two paths share at their two ends.
+fn likeness(a: &[u8], b: &[u8]) -> usize {
+    let same = |(a, b): &(&u8, &u8)| a == b;
+    a.iter().zip(b).take_while(same).count() + a.iter().rev().zip(b.iter().rev()).take_while(same).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Renames `count` files of one size, and returns the number of right pairs and of tries.
+    fn rename(
+        count: usize,
+        old: impl Fn(usize) -> String,
+        new: impl Fn(usize) -> String,
+        alike: bool,
+    ) -> (usize, usize) {
+        let sorted = |name: &dyn Fn(usize) -> String| {
+            let mut files: Vec<_> = (0..count).map(|file| (name(file), file)).collect();
+            files.sort();
+            files
+                .into_iter()
+                .map(|(path, file)| (Candidate { size: 1, path: path.into_bytes().into() }, file))
+                .unzip()
+        };
+        let ((old, was), (new, is)): ((Vec<_>, Vec<_>), (Vec<_>, Vec<_>)) = (sorted(&old), sorted(&new));
+        let mut tries = 0;
+        let pairs = pair(&old, &new, |from, to| {
+            tries += 1;
+            alike || was[from] == is[to]
+        });
+        (pairs.iter().filter(|&&(from, to)| was[from] == is[to]).count(), tries)
+    }
+
+    fn scrambled(number: usize) -> String {
+        blake3::hash(&number.to_le_bytes()).to_hex()[..12].to_owned()
+    }
+
+    #[test]
+    fn a_renamed_folder_takes_one_try_a_file_even_if_all_are_equal() {
+        for alike in [false, true] {
+            assert_eq!(
+                rename(100_000, |n| format!("old/{n}"), |n| format!("new/{n}"), alike),
+                (100_000, 100_000)
+            );
+        }
+    }
+
+    #[test]
+    fn new_endings_new_names_and_shuffled_folders_are_found() {
+        let old = |n| format!("{:03}/{:03}.jpeg", n / 100, n % 100);
+        assert_eq!(rename(20_000, old, |n| old(n).replace("jpeg", "jpg"), false).0, 20_000);
+        assert_eq!(rename(20_000, old, |n| format!("x/{:06}-{}", n, scrambled(n)), false).0, 20_000);
+        assert_eq!(
+            rename(10_000, old, |n| format!("{}/{:03}.jpeg", scrambled(n / 100), n % 100), false).0,
+            10_000
+        );
+        assert_eq!(rename(1_000, old, scrambled, false).0, 1_000);
+    }
+
+    #[test]
+    fn hopeless_searches_end_after_a_bounded_number_of_tries() {
+        let (_, tries) = rename(50_000, |n| n.to_string(), scrambled, false);
+        assert!(tries <= TRIES_IN_ANY_CASE + 50_000 * (5 * REACH + TRIES_EACH + 1), "{tries}");
+    }
+}

@@ -1,0 +1,138 @@
+//! What the user holds: a key or a passphrase.
+
+use std::fmt;
+use std::io::Read;
+
+use unicode_normalization::UnicodeNormalization;
+use zeroize::Zeroizing;
+
+use crate::error::{Error, Result};
+use crate::{encoding, escape};
+
+const KEY_PREFIX: &[u8] = b"brwsum-key-1:";
+const MAX_PASSPHRASE: usize = 4096;
+/// How much of a file is read: the longest passphrase fits, decomposed and in UTF-16.
+const MAX_FILE: usize = 8 * MAX_PASSPHRASE;
+
+/// A key or a passphrase. It is wiped when dropped, and hidden from `Debug`.
+pub struct Secret {
+    /// On the heap, so that moving a secret leaves no copy.
+    pub(super) bytes: Zeroizing<Vec<u8>>,
+    is_key: bool,
+}
+
+impl Secret {
+    /// A key of 32 random bytes.
+    pub fn key(bytes: &[u8; 32]) -> Self {
+        Self { bytes: bytes.to_vec().into(), is_key: true }
+    }
+
+    /// A passphrase, taken in Unicode form NFC. It must not be empty, nor longer than 4 KiB.
+    pub fn passphrase(text: &str) -> Result<Self> {
+        let mut bytes = Zeroizing::new(Vec::with_capacity(MAX_PASSPHRASE));
+        let mut push = |part: &str| {
+            if bytes.len() + part.len() > MAX_PASSPHRASE {
+                return Err(Error::usage("the passphrase is longer than the limit of 4 KiB"));
+            }
+            bytes.extend_from_slice(part.as_bytes());
+            Ok(())
+        };
+        if text.is_ascii() {
+            push(text)?;
+        } else {
+            text.nfc().try_for_each(|c| push(c.encode_utf8(&mut [0; 4])))?;
+        }
+        if bytes.is_empty() {
+            return Err(Error::usage("the passphrase is empty"));
+        }
+        Ok(Self { bytes, is_key: false })
+    }
+
+    /// Reads a key as `brwsum keygen` writes it, and as editors and shells save it again.
+    pub fn read_key(file: impl Read) -> Result<Self> {
+        let (text, more) = read_text(file)?;
+        let text = str::from_utf8(&text).unwrap_or("?").trim().as_bytes();
+        if text.is_empty() && !more {
+            return Err(Error::usage("the key is empty"));
+        }
+        // The message never quotes the text, which may be a key with one wrong character.
+        let mut key = Self::key(&[0; 32]);
+        let digits = text
+            .strip_prefix(KEY_PREFIX)
+            .filter(|_| !more)
+            .map(|digits| Zeroizing::new(digits.to_ascii_lowercase()));
+        match digits {
+            Some(digits) if escape::unhex_into(&digits, &mut key.bytes) => Ok(key),
+            Some(_) => Err(Error::usage(
+                "the key is damaged: after `brwsum-key-1:` come 64 hex digits and nothing else",
+            )),
+            None => Err(Error::usage(
+                "not a key: a key is `brwsum-key-1:` and 64 hex digits, as `brwsum keygen` writes it; \
+                 a passphrase goes in --passphrase-file or BRWSUM_PASSPHRASE",
+            )),
+        }
+    }
+
+    /// Reads a passphrase: the first line of a text file, without its line end, spaces kept.
+    pub fn read_passphrase(file: impl Read) -> Result<Self> {
+        let (text, more) = read_text(file)?;
+        let end = memchr::memchr2(b'\n', b'\r', &text);
+        if more && end.is_none() {
+            return Err(Error::usage("the first line is longer than the limit of 4 KiB for a passphrase"));
+        }
+        // Zero bytes are what UTF-16 without a byte-order mark looks like.
+        match str::from_utf8(&text[..end.unwrap_or(text.len())]) {
+            Ok(line) if !line.contains('\0') => Self::passphrase(line),
+            _ => Err(Error::usage(
+                "the passphrase is not text: save it as UTF-8, or as UTF-16 with a byte-order mark",
+            )),
+        }
+    }
+
+    /// A new key as the text of its file.
+    pub(crate) fn new_key_file() -> Result<Zeroizing<Vec<u8>>> {
+        let mut key = Zeroizing::new([0; 32]);
+        super::fill_randomly(&mut *key)?;
+        let mut text = Zeroizing::new(Vec::with_capacity(128));
+        text.extend_from_slice(KEY_PREFIX);
+        escape::push_hex(&mut text, &*key);
+        text.push(b'\n');
+        Ok(text)
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.is_key == other.is_key && constant_time_eq::constant_time_eq(&self.bytes, &other.bytes)
+    }
+
+    pub(crate) fn is_key(&self) -> bool {
+        self.is_key
+    }
+}
+
+/// The start of a file as UTF-8, and whether there may be more.
+fn read_text(mut file: impl Read) -> Result<(Zeroizing<Vec<u8>>, bool)> {
+    // Small files are the rule, and all that is allocated here must be wiped again.
+    let mut raw = Zeroizing::new(vec![0; 256]);
+    let mut len = 0;
+    while len < MAX_FILE {
+        if len == raw.len() {
+            let mut larger = Zeroizing::new(vec![0; MAX_FILE]);
+            larger[..len].copy_from_slice(&raw);
+            raw = larger;
+        }
+        match file.read(&mut raw[len..]) {
+            Ok(0) => break,
+            Ok(count) => len += count,
+            Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(Error::io("cannot read", &error)),
+        }
+    }
+    let more = len == MAX_FILE;
+    Ok((encoding::decode(&raw[..len], more).map_err(Error::usage)?, more))
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Secret").field("is_key", &self.is_key).finish_non_exhaustive()
+    }
+}

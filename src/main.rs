@@ -1,0 +1,5 @@
+//! The `brwsum` command.
+
+fn main() -> std::process::ExitCode {
+    brwsum::__main()
+}

@@ -1,0 +1,227 @@
+//! The lines before the entries.
+
+use std::fmt;
+
+use super::{MAX_PATTERNS, TOO_MANY_PATTERNS, number};
+use crate::escape::{escape, hex, unescape, unhex};
+use crate::hash::Algorithm;
+use crate::key::Kdf;
+
+/// Which metadata a manifest records.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Columns {
+    /// Permission bits.
+    pub mode: bool,
+    /// User and group, as numbers.
+    pub owner: bool,
+    /// The time of the last change to a regular file's content.
+    pub mtime: bool,
+}
+
+const COLUMN_NAMES: [&str; 3] = ["mode", "owner", "mtime"];
+const WALK_NAMES: [&str; 2] = ["follow-links", "one-file-system"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Header {
+    pub algorithm: Algorithm,
+    pub kdf: Kdf,
+    pub salt: [u8; 16],
+    pub key_check: [u8; 8],
+    pub label: Option<Vec<u8>>,
+    pub follow_links: bool,
+    pub one_file_system: bool,
+    pub columns: Columns,
+    pub excludes: Vec<String>,
+}
+
+/// The lines of a header, in their order. Those up to the key check are required.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Field {
+    Version,
+    Algorithm,
+    Kdf,
+    Salt,
+    KeyCheck,
+    Label,
+    Walk,
+    Metadata,
+    Exclude,
+}
+
+impl Field {
+    const ALL: [(Self, &str); 9] = [
+        (Self::Version, "brwsum"),
+        (Self::Algorithm, "algorithm"),
+        (Self::Kdf, "kdf"),
+        (Self::Salt, "salt"),
+        (Self::KeyCheck, "key-check"),
+        (Self::Label, "label"),
+        (Self::Walk, "walk"),
+        (Self::Metadata, "metadata"),
+        (Self::Exclude, "exclude"),
+    ];
+
+    /// The field that `line` gives, and its value.
+    pub fn of(line: &[u8]) -> Option<(Self, &[u8])> {
+        Self::ALL
+            .iter()
+            .find_map(|&(field, name)| Some((field, line.strip_prefix(name.as_bytes())?.strip_prefix(b" ")?)))
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+
+    /// The line that must come after `last`, if one must.
+    pub fn required_after(last: Option<Self>) -> Option<Self> {
+        let next = Self::ALL.get(last.map_or(0, |last| last as usize + 1))?.0;
+        (next <= Self::KeyCheck).then_some(next)
+    }
+}
+
+impl Header {
+    /// A header for [`Self::set`] to fill.
+    pub(super) fn blank() -> Self {
+        Self {
+            algorithm: Algorithm::default(),
+            kdf: Kdf::Key,
+            salt: [0; 16],
+            key_check: [0; 8],
+            label: None,
+            follow_links: false,
+            one_file_system: false,
+            columns: Columns::default(),
+            excludes: Vec::new(),
+        }
+    }
+
+    /// Takes in the value of one line.
+    pub(super) fn set(&mut self, field: Field, value: &[u8]) -> Result<(), String> {
+        let bad = || format!("bad `{}` line", field.name());
+        let text = str::from_utf8(value).map_err(|_| bad())?;
+        match field {
+            Field::Version => match number::<u64>(value) {
+                Some(1) => {}
+                Some(version @ 2..) => {
+                    return Err(format!(
+                        "format version {version} is later than this brwsum reads, which is 1: upgrade brwsum"
+                    ));
+                }
+                _ => return Err(bad()),
+            },
+            Field::Algorithm => {
+                let known = text.parse::<Algorithm>().ok().filter(|algorithm| algorithm.to_string() == text);
+                self.algorithm = known.ok_or_else(|| {
+                    format!("unknown algorithm `{}`", escape(&value[..value.len().min(60)]))
+                })?;
+            }
+            Field::Kdf => {
+                let kdf =
+                    parse_kdf(text).ok_or_else(|| bad() + ", or an Argon2id cost far beyond its limit")?;
+                kdf.check_limits()?;
+                self.kdf = kdf;
+            }
+            Field::Salt => self.salt = unhex(value).ok_or_else(bad)?,
+            Field::KeyCheck => self.key_check = unhex(value).ok_or_else(bad)?,
+            Field::Label => self.label = Some(unescape(value).ok_or_else(bad)?.into_owned()),
+            Field::Walk => {
+                [self.follow_links, self.one_file_system] = parse_flags(text, WALK_NAMES).ok_or_else(bad)?
+            }
+            Field::Metadata => {
+                let [mode, owner, mtime] = parse_flags(text, COLUMN_NAMES).ok_or_else(bad)?;
+                self.columns = Columns { mode, owner, mtime };
+            }
+            Field::Exclude if self.excludes.len() == MAX_PATTERNS => return Err(TOO_MANY_PATTERNS.into()),
+            Field::Exclude => {
+                let pattern =
+                    unescape(value).and_then(|pattern| String::from_utf8(pattern.into_owned()).ok());
+                self.excludes.push(pattern.ok_or_else(bad)?);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn walk_names(&self) -> Vec<&'static str> {
+        chosen([self.follow_links, self.one_file_system], WALK_NAMES)
+    }
+
+    pub fn column_names(&self) -> Vec<&'static str> {
+        chosen([self.columns.mode, self.columns.owner, self.columns.mtime], COLUMN_NAMES)
+    }
+}
+
+/// The lines, each with its line end.
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut line = |field: Field, value: &str| match value {
+            "" => Ok(()),
+            _ => writeln!(f, "{} {value}", field.name()),
+        };
+        line(Field::Version, "1")?;
+        line(Field::Algorithm, &self.algorithm.to_string())?;
+        line(Field::Kdf, &self.kdf.to_string())?;
+        line(Field::Salt, &hex(&self.salt))?;
+        line(Field::KeyCheck, &hex(&self.key_check))?;
+        line(Field::Label, &escape(self.label.as_deref().unwrap_or_default()))?;
+        line(Field::Walk, &self.walk_names().join(","))?;
+        line(Field::Metadata, &self.column_names().join(","))?;
+        self.excludes.iter().try_for_each(|pattern| line(Field::Exclude, &escape(pattern.as_bytes())))
+    }
+}
+
+fn chosen<const N: usize>(flags: [bool; N], names: [&'static str; N]) -> Vec<&'static str> {
+    names.into_iter().zip(flags).filter_map(|(name, flag)| flag.then_some(name)).collect()
+}
+
+/// Which of `names` a list has. It must have them in order, and nothing else.
+fn parse_flags<const N: usize>(list: &str, names: [&'static str; N]) -> Option<[bool; N]> {
+    let flags = names.map(|name| list.split(',').any(|word| word == name));
+    (flags.contains(&true) && chosen(flags, names).join(",") == list).then_some(flags)
+}
+
+fn parse_kdf(text: &str) -> Option<Kdf> {
+    let cost = |word: &str, name| number(word.strip_prefix(name)?.as_bytes());
+    match text.splitn(5, ' ').collect::<Vec<_>>()[..] {
+        ["key"] => Some(Kdf::Key),
+        ["blake3"] => Some(Kdf::Blake3),
+        ["argon2id", m, t, p] => {
+            Some(Kdf::Argon2id { memory: cost(m, "m=")?, passes: cost(t, "t=")?, lanes: cost(p, "p=")? })
+        }
+        _ => None,
+    }
+}
+
+/// Whether a file that starts so is a manifest, of any version and in any state.
+pub(crate) fn looks_like_manifest(start: &[u8]) -> bool {
+    let Ok(text) = crate::encoding::decode(start, true) else { return false };
+    let first_line = text.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+    matches!(Field::of(first_line.trim_ascii_end()), Some((Field::Version, version)) if number::<u64>(version).is_some())
+}
+
+/// Why a file with this first line is no manifest. It never quotes the line, which may be a secret.
+pub(super) fn describe_foreign(line: &[u8]) -> String {
+    let digits =
+        line.strip_prefix(b"\\").unwrap_or(line).iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
+    let tagged_sum =
+        ["MD5", "SHA", "BLAKE"].iter().any(|name| line.starts_with(name.as_bytes())) && line.contains(&b'=');
+    let list = |tool: &str| {
+        format!(
+            "it looks like a list from {tool}, which has no key; check it with that, then run `brwsum tag`"
+        )
+    };
+    let looks = match digits {
+        _ if line.starts_with(b"brwsum-key-") => "it looks like a key file, which goes after -k".to_owned(),
+        _ if line.starts_with(b"%%%% HASHDEEP") => list("hashdeep"),
+        _ if line.starts_with(b"b\0r\0") || line.starts_with(b"\0b\0r") => {
+            "it looks like UTF-16 without a byte-order mark".to_owned()
+        }
+        _ if tagged_sum => list("`sha256sum --tag` or a tool like it"),
+        32 => list("md5sum"),
+        40 => list("sha1sum"),
+        64 => list("sha256sum or b3sum"),
+        128 => list("sha512sum or b2sum"),
+        _ => "a manifest starts with `brwsum 1`".to_owned(),
+    };
+    format!("not a brwsum manifest: {looks}")
+}

@@ -1,0 +1,147 @@
+//! From a file as it was saved to the lines that the seal covers, a block at a time.
+
+use std::io::Read;
+use std::ops::Range;
+
+use super::{LINE_TOO_LONG, MAX_LINE, MAX_SIZE, TOO_LARGE};
+use crate::encoding::Encoding;
+use crate::error::{Error, Result};
+
+/// Blocks start small, so that a wrong file is refused at once and a small one costs little.
+const FIRST_BLOCK: u64 = 16 << 10;
+const LAST_BLOCK: u64 = 2 << 20;
+
+/// A line that is not empty, without its trailing blanks.
+pub(super) struct Line {
+    /// As an editor would count it.
+    pub number: u64,
+    pub span: Range<usize>,
+}
+
+pub(super) struct Lines<R> {
+    source: R,
+    encoding: Option<Encoding>,
+    block: u64,
+    bytes_read: u64,
+    /// Read but not yet decoded.
+    raw: Vec<u8>,
+    /// Decoded. What lies before `taken` has been handed out.
+    text: Vec<u8>,
+    taken: usize,
+    /// The number of the line that starts at `taken`.
+    number: u64,
+    ended: bool,
+    /// A fault that is reported once the lines before it have been.
+    fault: Option<Error>,
+    /// Whether a line that is too long is passed over, as a stretch of zeros from a bad disk is.
+    lenient: bool,
+}
+
+pub(super) fn at_line(number: u64, problem: impl std::fmt::Display) -> Error {
+    Error::damaged(format_args!("line {number}: {problem}"))
+}
+
+impl<R: Read> Lines<R> {
+    pub fn new(source: R, lenient: bool) -> Self {
+        Self {
+            source,
+            encoding: None,
+            block: FIRST_BLOCK,
+            bytes_read: 0,
+            raw: Vec::new(),
+            text: Vec::new(),
+            taken: 0,
+            number: 1,
+            ended: false,
+            fault: None,
+            lenient,
+        }
+    }
+
+    /// Some text and the lines in it, or `None` at the end.
+    pub fn next_block(&mut self) -> Result<Option<(&[u8], Vec<Line>)>> {
+        if let Some(fault) = self.fault.take() {
+            return Err(fault);
+        }
+        if self.ended {
+            return Ok(None);
+        }
+        self.text.drain(..std::mem::take(&mut self.taken));
+        let decoded = self.read_more()?;
+        let lines = self.split();
+        // Blanks at its end do not count towards a line's limit, but they are not kept without end.
+        if self.text.len() - self.taken > 2 * MAX_LINE {
+            self.taken = self.text.len();
+            self.refuse(LINE_TOO_LONG);
+        }
+        if !decoded {
+            self.ended = true;
+            self.refuse(crate::encoding::BadUtf16);
+        }
+        Ok(Some((&self.text, lines)))
+    }
+
+    fn refuse(&mut self, problem: impl std::fmt::Display) {
+        if !self.lenient {
+            self.fault.get_or_insert(at_line(self.number, problem));
+        }
+    }
+
+    /// Adds a block to the text, and says whether all of it could be decoded.
+    fn read_more(&mut self) -> Result<bool> {
+        // UTF-8 needs no decoding, and goes straight to its place.
+        let buffer = if self.encoding == Some(Encoding::Utf8) { &mut self.text } else { &mut self.raw };
+        buffer.reserve(self.block as usize);
+        let count = self
+            .source
+            .by_ref()
+            .take(self.block)
+            .read_to_end(buffer)
+            .map_err(|error| Error::io("cannot read", &error))?;
+        self.ended = (count as u64) < self.block;
+        self.block = LAST_BLOCK.min(2 * self.block);
+        self.bytes_read += count as u64;
+        if self.bytes_read > MAX_SIZE {
+            return Err(Error::damaged(TOO_LARGE));
+        }
+        let encoding = *self.encoding.get_or_insert_with(|| {
+            let (encoding, mark) = Encoding::detect(&self.raw);
+            self.raw.drain(..mark);
+            encoding
+        });
+        let Ok(used) = encoding.decode(&self.raw, !self.ended, &mut self.text) else { return Ok(false) };
+        self.raw.drain(..used);
+        if self.ended {
+            self.text.push(b'\n');
+        }
+        Ok(true)
+    }
+
+    /// Takes the whole lines out of the text.
+    fn split(&mut self) -> Vec<Line> {
+        let mut lines = Vec::new();
+        while self.fault.is_none() {
+            // Runs of empty lines are skipped in bulk, so that endless ones soon reach the limit.
+            let empty = self.text[self.taken..].iter().take_while(|&&byte| byte == b'\n').count();
+            self.taken += empty;
+            self.number += empty as u64;
+            let rest = &self.text[self.taken..];
+            let Some(end) = memchr::memchr2(b'\n', b'\r', rest) else { break };
+            let line_end = match rest[end..] {
+                [b'\r'] => break, // Its LF may be in the next block.
+                [b'\r', b'\n', ..] => 2,
+                _ => 1,
+            };
+            match rest[..end].iter().rposition(|byte| !b" \t".contains(byte)).map_or(0, |last| last + 1) {
+                0 => {}
+                len @ 1..=MAX_LINE => {
+                    lines.push(Line { number: self.number, span: self.taken..self.taken + len })
+                }
+                _ => self.refuse(LINE_TOO_LONG),
+            }
+            self.taken += end + line_end;
+            self.number += 1;
+        }
+        lines
+    }
+}

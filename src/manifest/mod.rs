@@ -1,0 +1,52 @@
+//! Manifests, to and from text. Nothing here touches the file system.
+
+mod authentic;
+mod entry;
+mod header;
+mod lines;
+mod list;
+mod parse;
+pub(crate) mod path;
+mod pattern;
+mod salvage;
+mod write;
+
+pub(crate) use authentic::{Authentic, Demands};
+pub(crate) use entry::{Kind, Metadata, Record};
+pub use header::Columns;
+pub(crate) use header::{Header, looks_like_manifest};
+pub(crate) use list::List;
+pub(crate) use parse::Manifest;
+pub(crate) use pattern::{Excludes, Match};
+pub(crate) use salvage::Salvaged;
+pub(crate) use write::Writer;
+
+/// The longest line, without its line end.
+const MAX_LINE: usize = 256 << 10;
+/// The longest manifest.
+pub(crate) const MAX_SIZE: u64 = 4 << 30;
+const MAX_PATTERNS: usize = 10_000;
+
+const LINE_TOO_LONG: &str = "longer than the limit of 256 KiB for a line";
+pub(crate) const TOO_LARGE: &str = "larger than the limit of 4 GiB for a manifest";
+const TOO_MANY_PATTERNS: &str = "more than the limit of 10,000 patterns";
+
+/// A decimal number without sign or leading zeros.
+fn number<T: TryFrom<u64>>(field: &[u8]) -> Option<T> {
+    if let [] | [b'0', _, ..] = field {
+        return None;
+    }
+    digits(field, 10)?.try_into().ok()
+}
+
+fn digits(field: &[u8], base: u32) -> Option<u64> {
+    field.iter().try_fold(0u64, |value, &digit| {
+        value.checked_mul(base.into())?.checked_add(char::from(digit).to_digit(base)?.into())
+    })
+}
+
+/// What comes before and after the first `separator`.
+fn split_once(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
+    let at = text.iter().position(|&byte| byte == separator)?;
+    Some((&text[..at], &text[at + 1..]))
+}

@@ -1,0 +1,143 @@
+//! The strict reader.
+
+use std::cmp::Ordering;
+use std::io::Read;
+
+use rayon::prelude::*;
+
+use super::entry::{Layout, Record, parse_path};
+use super::header::{Field, Header, describe_foreign};
+use super::lines::{Line, Lines, at_line};
+use super::{List, path};
+use crate::error::{Error, Result};
+use crate::escape::{unescape_leniently, unhex};
+use crate::key::Tag;
+use crate::pool::Pool;
+
+/// With fewer lines in a block, other threads would cost more than they save.
+const LINES_TO_SHARE: usize = 2048;
+
+/// A manifest that is well formed, and **not authenticated**: anyone could have written it.
+pub(crate) struct Manifest {
+    pub header: Header,
+    pub list: List,
+    pub seal: Tag,
+}
+
+impl Manifest {
+    /// Reads a manifest in any encoding and with any line ends that the format allows. Input
+    /// that is no manifest is refused at its first bad line.
+    pub fn read(source: impl Read, pool: &Pool) -> Result<Self> {
+        let mut parser =
+            Parser { header: Header::blank(), field: None, list: None, seal: None, last_line: 0 };
+        let mut source = Lines::new(source, false);
+        while let Some((text, lines)) = source.next_block()? {
+            parser.block(text, &lines, pool)?;
+        }
+        match parser {
+            Parser { header, list: Some(list), seal: Some(seal), .. } => Ok(Self { header, list, seal }),
+            Parser { last_line: 0, .. } => Err(Error::damaged("not a brwsum manifest: the file is empty")),
+            Parser { last_line, .. } => {
+                Err(at_line(last_line, "the manifest ends here without a seal: it is cut short"))
+            }
+        }
+    }
+}
+
+struct Parser {
+    header: Header,
+    /// The last line of the header so far.
+    field: Option<Field>,
+    /// Present once the header has ended.
+    list: Option<List>,
+    seal: Option<Tag>,
+    last_line: u64,
+}
+
+impl Parser {
+    fn block(&mut self, text: &[u8], mut lines: &[Line], pool: &Pool) -> Result<()> {
+        let of = |line: &Line| &text[line.span.clone()];
+        self.last_line = lines.last().map_or(self.last_line, |line| line.number);
+        while let ([line, rest @ ..], None) = (lines, &self.list) {
+            if self.header_line(of(line)).map_err(|problem| at_line(line.number, problem))? {
+                lines = rest;
+            } else {
+                // Every line has one spelling, so this is the text that was read.
+                self.list = Some(List::new(self.header.layout(), self.header.to_string().into_bytes()));
+            }
+        }
+        let Some(list) = &mut self.list else { return Ok(()) };
+        if self.seal.is_none() {
+            let entries;
+            (entries, lines) = lines.split_at(
+                lines.iter().position(|line| of(line).starts_with(b"seal ")).unwrap_or(lines.len()),
+            );
+            add_entries(list, text, entries, pool)?;
+            if let [line, rest @ ..] = lines {
+                let seal = unhex(&of(line)[5..])
+                    .ok_or_else(|| at_line(line.number, "bad seal: it is damaged or cut short"))?;
+                if list.len() == 0 {
+                    return Err(at_line(line.number, "there is no entry before the seal"));
+                }
+                self.seal = Some(Tag(seal));
+                lines = rest;
+            }
+        }
+        lines.first().map_or(Ok(()), |line| Err(at_line(line.number, "there is text after the seal")))
+    }
+
+    /// Takes in a line of the header, or returns false if the header has ended.
+    fn header_line(&mut self, line: &[u8]) -> Result<bool, String> {
+        match (Field::of(line), Field::required_after(self.field)) {
+            (found, Some(required)) if found.is_none_or(|(field, _)| field != required) => {
+                Err(match required {
+                    Field::Version => describe_foreign(line),
+                    _ => format!("the `{}` line should be here", required.name()),
+                })
+            }
+            (Some((field, _)), _) if Some(field) <= self.field && field != Field::Exclude => {
+                Err(format!("the `{}` line is doubled or out of order", field.name()))
+            }
+            (Some((field, value)), _) => {
+                self.field = Some(field);
+                self.header.set(field, value).map(|()| true)
+            }
+            (None, _) => Ok(false),
+        }
+    }
+}
+
+/// Checks lines side by side, each against the one before it, and then appends them.
+fn add_entries(list: &mut List, text: &[u8], lines: &[Line], pool: &Pool) -> Result<()> {
+    let of = |index: usize| &text[lines[index].span.clone()];
+    let check = |index: usize| {
+        let before = match index.checked_sub(1) {
+            Some(before) => path_field(of(before), list.layout).and_then(unescape_leniently),
+            None => list.len().checked_sub(1).map(|last| list.path(last)),
+        };
+        let (_, field) = Record::parse(of(index), list.layout)?;
+        let path = parse_path(field)?;
+        match before.map_or(Ordering::Less, |before| path::compare(&before, &path)) {
+            Ordering::Less => Ok(field.len()),
+            Ordering::Equal => Err("this path is listed twice"),
+            Ordering::Greater => Err("this entry is out of order"),
+        }
+    };
+    let checked: Vec<_> = match (lines.len() >= LINES_TO_SHARE).then(|| pool.parallel()).flatten() {
+        Some(threads) => {
+            threads.install(|| (0..lines.len()).into_par_iter().with_min_len(256).map(check).collect())
+        }
+        None => (0..lines.len()).map(check).collect(),
+    };
+    for (index, path_len) in checked.into_iter().enumerate() {
+        list.push(of(index), path_len.map_err(|problem| at_line(lines[index].number, problem))?)?;
+    }
+    Ok(())
+}
+
+/// The last field of a line, without a look at the others.
+fn path_field(line: &[u8], layout: Layout) -> Option<&[u8]> {
+    let columns = [layout.columns.mode, layout.columns.owner, layout.columns.mtime];
+    let spaces_before = 2 + columns.into_iter().filter(|&present| present).count();
+    memchr::memchr_iter(b' ', line).nth(spaces_before).map(|space| &line[space + 1..])
+}

@@ -1,0 +1,98 @@
+//! The lenient reader, for a manifest that has itself rotted.
+//!
+//! A tag covers its entry's kind, size and path, so a line that still parses proves its own file.
+//! The list as a whole, the header's options and all metadata prove nothing without the seal.
+
+use std::io::Read;
+
+use super::authentic::{DAMAGED_CHECK, wrong_secret};
+use super::entry::{Layout, Record, parse_path};
+use super::header::{Columns, Field, Header};
+use super::lines::Lines;
+use super::{Authentic, Excludes, List, path};
+use crate::error::{Error, Result};
+use crate::hash::Kernel;
+use crate::key::Secret;
+use crate::pool::Pool;
+
+/// What could still be read.
+pub(crate) struct Salvaged {
+    pub header: Header,
+    has_key_check: bool,
+    list: List,
+    /// Lines that are neither an entry nor part of the header or the seal.
+    pub lost_lines: usize,
+}
+
+impl Salvaged {
+    pub fn read(source: impl Read) -> Result<Self> {
+        let (mut header, mut seen, mut others) = (Header::blank(), Vec::new(), Vec::<Box<[u8]>>::new());
+        let mut source = Lines::new(source, true);
+        while let Some((text, lines)) = source.next_block()? {
+            for line in lines.into_iter().map(|line| &text[line.span]) {
+                match Field::of(line) {
+                    Some((field, _)) if seen.contains(&field) => {}
+                    Some((field, value)) if header.set(field, value).is_ok() => seen.push(field),
+                    _ if line.starts_with(b"seal ") => {}
+                    _ => others.push(line.into()),
+                }
+            }
+            // The header comes first, so endless input without one ends here.
+            if let Some(lost) =
+                [Field::Algorithm, Field::Kdf, Field::Salt].iter().find(|field| !seen.contains(field))
+            {
+                return Err(Error::damaged(format_args!(
+                    "nothing can be salvaged without the `{}` line",
+                    lost.name()
+                )));
+            }
+        }
+        if !seen.contains(&Field::Metadata) {
+            header.columns = guess_columns(&others, header.layout());
+        }
+        let layout = header.layout();
+        let mut entries: Vec<_> = others
+            .iter()
+            .filter_map(|line| {
+                let (_, field) = Record::parse(line, layout).ok()?;
+                Some((parse_path(field).ok()?, line, field.len()))
+            })
+            .collect();
+        let lost_lines = others.len() - entries.len();
+        // Rot can turn one path into another. Both lines stay, since either may be the true one.
+        entries.sort_by(|a, b| path::compare(&a.0, &b.0));
+        entries.dedup_by_key(|entry| entry.1);
+        let mut list = List::new(layout, Vec::new());
+        entries.into_iter().try_for_each(|(_, line, path_len)| list.push(line, path_len))?;
+        Ok(Self { header, has_key_check: seen.contains(&Field::KeyCheck), list, lost_lines })
+    }
+
+    /// The lines with their keys. Only their tags are authentic.
+    pub fn unlock(&self, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Authentic<'_>> {
+        let keys = self.header.keys(secret, kernel, pool)?;
+        if self.has_key_check && keys.check_distance(&self.header.key_check) > DAMAGED_CHECK {
+            return Err(wrong_secret(secret));
+        }
+        Ok(Authentic {
+            header: &self.header,
+            list: &self.list,
+            keys,
+            excludes: Excludes::new(&[]).map_err(Error::damaged)?,
+        })
+    }
+}
+
+/// The most columns that most of the first entries have, for when the `metadata` line is lost.
+fn guess_columns(lines: &[Box<[u8]>], layout: Layout) -> Columns {
+    let sample = &lines[..lines.len().min(1000)];
+    let parsed = |columns| {
+        sample.iter().filter(|line| Record::parse(line, Layout { columns, ..layout }).is_ok()).count()
+    };
+    let most = parsed(Columns::default()) * 3 / 4;
+    let by_width = [7, 6, 5, 3, 4, 2, 1].map(|bits| Columns {
+        mode: bits & 4 != 0,
+        owner: bits & 2 != 0,
+        mtime: bits & 1 != 0,
+    });
+    by_width.into_iter().find(|&columns| parsed(columns) > most).unwrap_or_default()
+}

@@ -1,0 +1,149 @@
+//! Shares one large file between threads.
+//!
+//! Threads claim its windows in order. One that is in the page cache is mapped, or read, by its
+//! thread alone. What must come from the disk is read while the claim is still held, so the disk
+//! sees one reader going front to back, and only the hashing is shared.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::sync::Mutex;
+
+use super::disk::Turn;
+use super::map::{self, Mapped};
+use super::{Reading, stop_with};
+use crate::hash::Hasher;
+use crate::pool::lock;
+use crate::progress::Amount;
+use crate::sys::{self, Cached};
+
+/// Below this size, mapping and sharing cost more than they save.
+pub(super) const LEAST: u64 = 2 << 20;
+/// Pieces in a window: at most 8 MiB, which bounds the memory of a thread.
+const WINDOW: Range<u64> = 4..32;
+/// Pieces that are read in order after a miss, before the cache is asked again. Asking reads a
+/// page out of order.
+const COLD_STRETCH: u64 = 1024;
+
+/// Hashes the whole pieces in the first `size` bytes, and returns how many bytes those are.
+/// `UnexpectedEof` means that the file did not have them.
+pub(super) fn hash_pieces(
+    shared: &Reading,
+    file: &File,
+    size: u64,
+    turn: &mut Turn,
+) -> io::Result<(Hasher, u64)> {
+    let piece = shared.key.piece_len() as u64;
+    let pieces = size / piece;
+    let window = (pieces / (2 * shared.pool.threads() as u64)).clamp(WINDOW.start, WINDOW.end);
+    if turn.is_due() && is_cached(file, 0..size) != Some(true) {
+        turn.take();
+    }
+    let job = Job {
+        shared,
+        file,
+        hasher: shared.key.hasher(),
+        piece,
+        window: window * piece,
+        end: pieces * piece,
+        cached_if_unknown: !turn.is_taken(),
+        claims: Mutex::new(Claims { next: 0, cold_until: 0, outcome: Ok(()) }),
+    };
+    let helpers = usize::try_from(pieces.div_ceil(window) - 1).unwrap_or(usize::MAX);
+    shared.pool.share(helpers, || {
+        if let Err(error) = job.work() {
+            lock(&job.claims).outcome = Err(error);
+        }
+    });
+    std::mem::replace(&mut lock(&job.claims).outcome, Ok(()))?;
+    Ok((job.hasher, job.end))
+}
+
+struct Job<'a> {
+    shared: &'a Reading<'a>,
+    file: &'a File,
+    hasher: Hasher,
+    /// Lengths in bytes.
+    piece: u64,
+    window: u64,
+    end: u64,
+    cached_if_unknown: bool,
+    claims: Mutex<Claims>,
+}
+
+struct Claims {
+    next: u64,
+    cold_until: u64,
+    outcome: io::Result<()>,
+}
+
+impl Job<'_> {
+    fn work(&self) -> io::Result<()> {
+        let mut buffer = Vec::new();
+        loop {
+            stop_with(self.shared.pool)?;
+            let mut claims = lock(&self.claims);
+            let start = claims.next;
+            if start == self.end || claims.outcome.is_err() {
+                return Ok(());
+            }
+            let mut end = self.end.min(start + self.window);
+            if start >= claims.cold_until
+                && !is_cached(self.file, start..end).unwrap_or(self.cached_if_unknown)
+            {
+                claims.cold_until = start + COLD_STRETCH * self.piece;
+            }
+            if start < claims.cold_until {
+                end = start + self.piece;
+                claims.next = end;
+                self.read_piece(&mut buffer, start)?;
+                drop(claims);
+                self.hasher.piece(start, &buffer);
+            } else {
+                claims.next = end;
+                drop(claims);
+                self.hash_window(&mut buffer, start..end)?;
+            }
+            self.shared.progress.advance(Amount { files: 0, bytes: end - start });
+        }
+    }
+
+    fn hash_window(&self, buffer: &mut Vec<u8>, window: Range<u64>) -> io::Result<()> {
+        let offsets = window.clone().step_by(self.piece as usize);
+        let hash = |bytes: &[u8]| {
+            offsets
+                .clone()
+                .zip(bytes.chunks(self.piece as usize))
+                .for_each(|(offset, piece)| self.hasher.piece(offset, piece));
+        };
+        if self.shared.map {
+            match map::window(self.file, window.start, (window.end - window.start) as usize, hash) {
+                Mapped::Whole => return Ok(()),
+                Mapped::Torn => return Err(io::ErrorKind::UnexpectedEof.into()),
+                Mapped::Refused => {}
+            }
+        }
+        for offset in offsets {
+            self.read_piece(buffer, offset)?;
+            self.hasher.piece(offset, buffer);
+        }
+        Ok(())
+    }
+
+    fn read_piece(&self, buffer: &mut Vec<u8>, offset: u64) -> io::Result<()> {
+        buffer.resize(self.piece as usize, 0);
+        sys::read_exact_at(self.file, buffer, offset)
+    }
+}
+
+/// Whether the page cache has both ends of `range`, if the system can say.
+fn is_cached(file: &File, range: Range<u64>) -> Option<bool> {
+    for offset in [range.start, range.end - 1] {
+        match sys::read_cached(file, &mut [0], Some(offset)) {
+            Cached::Read(_) => {}
+            Cached::Miss => return Some(false),
+            Cached::Unknown => return None,
+        }
+    }
+    Some(true)
+}

@@ -1,0 +1,129 @@
+//! Where a new manifest goes.
+
+use std::fmt;
+use std::fs::{File, Metadata, OpenOptions};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::atomic::{Existing, try_writing, write_file};
+use super::place::{Place, through_links};
+use crate::error::{Context, Error, Result};
+use crate::escape::shown;
+use crate::manifest::looks_like_manifest;
+use crate::sys;
+
+/// A place for a manifest, which has been checked before any hashing.
+pub struct Output<'a> {
+    target: Target<'a>,
+    pub(crate) place: Option<Place>,
+}
+
+enum Target<'a> {
+    File { path: PathBuf, replace: bool },
+    Stream { out: Box<dyn Write + 'a>, name: String },
+}
+
+impl<'a> Output<'a> {
+    /// A file that must not exist yet. It is written whole or not at all, and may lie in a tree
+    /// that is tagged. A pipe or device is written to.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        Self::file(path.as_ref(), false)
+    }
+
+    /// Like [`Self::create`], but replaces a file that is empty or a manifest. A manifest with
+    /// unreadable entries replaces nothing: it goes to the same path with `.partial` appended.
+    pub fn replace(path: impl AsRef<Path>) -> Result<Self> {
+        Self::file(path.as_ref(), true)
+    }
+
+    /// Anything else.
+    pub fn writer(out: impl Write + 'a) -> Self {
+        Self { target: Target::Stream { out: Box::new(out), name: "manifest".into() }, place: None }
+    }
+
+    pub(crate) fn stdout() -> Result<Self> {
+        let file = sys::stdout().map_err(|error| Error::io("cannot write to standard output", &error))?;
+        Ok(Self::open_stream(file, "standard output".into()))
+    }
+
+    fn open_stream(file: File, name: String) -> Self {
+        Self { place: Place::of_open(&file), target: Target::Stream { out: Box::new(file), name } }
+    }
+
+    fn file(path: &Path, replace: bool) -> Result<Self> {
+        // `/dev/stdout` stands for what the shell opened, even if that is a regular file.
+        let descriptor = sys::descriptor_named(path);
+        if descriptor == Some(1) {
+            return Self::stdout();
+        }
+        if descriptor.is_some() || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            let file = OpenOptions::new().append(true).open(path).context(path, "cannot write")?;
+            return Ok(Self::open_stream(file, shown(path)));
+        }
+        let path = through_links(path);
+        if path
+            .file_name()
+            .is_none_or(|name| !path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()))
+        {
+            return Err(Error::usage("this is no name for a file").about_file(&path));
+        }
+        replaceable(&path, replace)?;
+        try_writing(&path).context(&path, "cannot write")?;
+        Ok(Self { place: Place::of(&path), target: Target::File { path, replace } })
+    }
+
+    /// Writes the manifest, and returns the file that it went to, if it was one.
+    pub(crate) fn write(self, text: &[u8], complete: bool) -> Result<Option<PathBuf>> {
+        let put = |out: &mut dyn Write| {
+            out.write_all(text).and_then(|()| out.flush()).map_err(|error| Error::io("cannot write", &error))
+        };
+        let (mut path, replace) = match self.target {
+            Target::Stream { mut out, name } => {
+                return put(&mut out).map(|()| None).map_err(|error| error.about(name));
+            }
+            Target::File { path, replace } => (path, replace),
+        };
+        // Hashing may have taken hours, so look again.
+        let mut old = replaceable(&path, replace)?;
+        if old.is_some() && !complete {
+            path.as_mut_os_string().push(".partial");
+            old = replaceable(&path, true)?;
+        }
+        write_file(
+            &path,
+            old.as_ref().map_or(Existing::Refuse { mode: 0o666 }, Existing::Replace),
+            |file| put(file),
+        )?;
+        Ok(Some(path))
+    }
+}
+
+/// The file at `path`, if there is one. It is an error if that may not be replaced.
+fn replaceable(path: &Path, replace: bool) -> Result<Option<Metadata>> {
+    let metadata = match path.symlink_metadata() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        metadata => metadata.context(path, "cannot write")?,
+    };
+    let refuse =
+        |why| Err(Error::new(crate::ErrorKind::Io(io::ErrorKind::AlreadyExists), why).about_file(path));
+    if !replace {
+        return refuse("the file exists; --force replaces a manifest");
+    }
+    let mut start = zeroize::Zeroizing::new(Vec::with_capacity(4096));
+    if metadata.is_file() {
+        File::open(path)
+            .and_then(|file| file.take(4096).read_to_end(&mut start))
+            .context(path, "cannot read")?;
+    }
+    if metadata.is_file() && start.is_empty() || looks_like_manifest(&start) {
+        Ok(Some(metadata))
+    } else {
+        refuse("the file exists and is not a manifest, so it is not replaced")
+    }
+}
+
+impl fmt::Debug for Output<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Output").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,59 @@
+//! What only Linux offers. `not_linux.rs` has what other systems do in its place.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+use rustix::io::{Errno, ReadWriteFlags};
+
+use super::Cached;
+
+/// Reads what the page cache has, at `offset` or else at the file's position.
+pub(crate) fn read_cached(file: &File, buffer: &mut [u8], offset: Option<u64>) -> Cached {
+    let buffers = &mut [io::IoSliceMut::new(buffer)];
+    match rustix::io::preadv2(file, buffers, offset.unwrap_or(u64::MAX), ReadWriteFlags::NOWAIT) {
+        // Some kernels give 0 for a miss, so only a plain read may declare the end of a file.
+        Ok(0) | Err(Errno::AGAIN) => Cached::Miss,
+        Ok(count) => Cached::Read(count),
+        Err(_) => Cached::Unknown,
+    }
+}
+
+pub(crate) fn is_rotational(device: u64) -> bool {
+    let at = format!("/sys/dev/block/{}:{}", rustix::fs::major(device), rustix::fs::minor(device));
+    // A partition has no queue of its own.
+    let flag =
+        ["queue", "../queue"].iter().find_map(|queue| std::fs::read(format!("{at}/{queue}/rotational")).ok());
+    flag.is_some_and(|flag| flag.starts_with(b"1"))
+}
+
+/// Lets a pipe hold more, so that its writer and reader take fewer turns.
+pub(crate) fn widen_pipe(pipe: &File) {
+    const SIZE: usize = 1 << 20;
+    if rustix::pipe::fcntl_getpipe_size(pipe).is_ok_and(|size| size < SIZE) {
+        let _ = rustix::pipe::fcntl_setpipe_size(pipe, SIZE);
+    }
+}
+
+/// A file in `directory` that has no name, and vanishes unless [`give_name`] gives it one.
+pub(crate) fn create_unnamed(directory: &Path, mode: u32) -> Option<File> {
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(directory, flags, Mode::from_raw_mode(mode)).ok()?);
+    Path::new(&in_proc(&file)).exists().then_some(file)
+}
+
+/// Fails if `path` exists.
+pub(crate) fn give_name(file: &File, path: &Path) -> io::Result<()> {
+    Ok(rustix::fs::linkat(CWD, in_proc(file), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+}
+
+/// The name under which `file` was opened.
+pub(crate) fn path_of(file: &File) -> Option<PathBuf> {
+    std::fs::read_link(in_proc(file)).ok()
+}
+
+fn in_proc(file: &File) -> String {
+    format!("/proc/self/fd/{}", file.as_raw_fd())
+}

@@ -1,0 +1,149 @@
+//! Directories by descriptor, so that no path is too long and no link is followed unasked.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::fs::{self, AtFlags, Mode, OFlags};
+use rustix::io::{Errno, retry_on_intr};
+
+use crate::sys::{FileId, FileType, Follow, Stat};
+
+/// Linux can hold a directory that the user may search but not list.
+#[cfg(target_os = "linux")]
+const SEARCH: OFlags = OFlags::PATH.union(OFlags::DIRECTORY);
+#[cfg(not(target_os = "linux"))]
+const SEARCH: OFlags = OFlags::DIRECTORY;
+
+/// An open directory. `None` is the current one.
+pub(crate) struct Dir(Option<OwnedFd>);
+
+impl Dir {
+    pub fn current() -> Self {
+        Self(None)
+    }
+
+    pub fn open(path: &Path) -> io::Result<Self> {
+        Self::current().enter(path.as_os_str().as_encoded_bytes(), Follow::Yes)
+    }
+
+    /// Anything but a directory, and so a link that is not followed, is `NotADirectory`.
+    pub fn enter(&self, name: &[u8], follow: Follow) -> io::Result<Self> {
+        Ok(Self(Some(self.open_directory(name, SEARCH, follow)?)))
+    }
+
+    /// Calls `each` with every name in the directory `name`, and its type where that comes free.
+    pub fn list(
+        &self,
+        name: &[u8],
+        follow: Follow,
+        mut each: impl FnMut(&[u8], Option<FileType>),
+    ) -> io::Result<Stat> {
+        let fd = self.open_directory(name, OFlags::DIRECTORY, follow)?;
+        let stat = convert(&fs::fstat(&fd)?);
+        let mut found = |name: &std::ffi::CStr, file_type| match name.to_bytes() {
+            b"." | b".." => {}
+            name => each(name, (file_type != fs::FileType::Unknown).then(|| convert_type(file_type))),
+        };
+        #[cfg(target_os = "linux")]
+        {
+            let mut buffer = [std::mem::MaybeUninit::uninit(); 32 << 10];
+            let mut entries = fs::RawDir::new(fd, &mut buffer);
+            while let Some(entry) = entries.next().transpose()? {
+                found(entry.file_name(), entry.file_type());
+            }
+        }
+        #[cfg(not(target_os = "linux"))]
+        for entry in fs::Dir::new(fd)? {
+            let entry = entry?;
+            found(entry.file_name(), entry.file_type());
+        }
+        Ok(stat)
+    }
+
+    pub fn stat(&self, name: &[u8], follow: Follow) -> io::Result<Stat> {
+        let flags = if follow == Follow::Yes { AtFlags::empty() } else { AtFlags::SYMLINK_NOFOLLOW };
+        Ok(convert(&retry_on_intr(|| fs::statat(self.fd(), name, flags))?))
+    }
+
+    pub fn read_link(&self, name: &[u8]) -> io::Result<Vec<u8>> {
+        Ok(fs::readlinkat(self.fd(), name, Vec::new())?.into_bytes())
+    }
+
+    /// Opens what should be a regular file. Should it have become a pipe, this does not block.
+    pub fn open_file(&self, name: &[u8], follow: Follow) -> io::Result<File> {
+        // A file server's lease refuses such an open until it is given up, which takes at most 45 s.
+        let mut tries = 0;
+        loop {
+            match self.open_at(name, OFlags::NONBLOCK, follow) {
+                Err(Errno::AGAIN) if tries < 500 => std::thread::sleep(Duration::from_millis(100)),
+                result => return Ok(result?.into()),
+            }
+            tries += 1;
+        }
+    }
+
+    /// Opens a pipe or device, and waits for a pipe's writer.
+    pub fn open_stream(&self, name: &[u8], follow: Follow) -> io::Result<File> {
+        Ok(self.open_at(name, OFlags::empty(), follow)?.into())
+    }
+
+    fn open_directory(&self, name: &[u8], flags: OFlags, follow: Follow) -> rustix::io::Result<OwnedFd> {
+        match self.open_at(name, flags, follow) {
+            Err(Errno::LOOP | Errno::MLINK) if follow == Follow::No => Err(Errno::NOTDIR),
+            result => result,
+        }
+    }
+
+    fn open_at(&self, name: &[u8], mut flags: OFlags, follow: Follow) -> rustix::io::Result<OwnedFd> {
+        flags |= OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NOCTTY;
+        flags.set(OFlags::NOFOLLOW, follow == Follow::No);
+        retry_on_intr(|| fs::openat(self.fd(), name, flags, Mode::empty()))
+    }
+
+    fn fd(&self) -> BorrowedFd<'_> {
+        self.0.as_ref().map_or(fs::CWD, AsFd::as_fd)
+    }
+}
+
+/// Whether opening a file, or reading a link, may have failed because it is something else now.
+pub(crate) fn is_wrong_type(error: &io::Error) -> bool {
+    matches!(
+        Errno::from_io_error(error),
+        Some(Errno::LOOP | Errno::MLINK | Errno::NXIO | Errno::OPNOTSUPP | Errno::INVAL)
+    )
+}
+
+pub(crate) fn stat_file(file: &File) -> io::Result<Stat> {
+    Ok(convert(&fs::fstat(file)?))
+}
+
+/// Follows links.
+pub(crate) fn stat_path(path: &Path) -> io::Result<Stat> {
+    Ok(convert(&fs::stat(path)?))
+}
+
+fn convert_type(file_type: fs::FileType) -> FileType {
+    match file_type {
+        fs::FileType::RegularFile => FileType::File,
+        fs::FileType::Directory => FileType::Directory,
+        fs::FileType::Symlink => FileType::Link,
+        _ => FileType::Special,
+    }
+}
+
+#[allow(clippy::unnecessary_cast, reason = "the types of these fields differ between systems")]
+fn convert(stat: &fs::Stat) -> Stat {
+    Stat {
+        file_type: convert_type(fs::FileType::from_raw_mode(stat.st_mode)),
+        id: FileId { device: stat.st_dev as u64, inode: stat.st_ino as u64 },
+        size: stat.st_size as u64,
+        stored: stat.st_blocks != 0 && stat.st_size != 0,
+        mode: Some(stat.st_mode as u16 & 0o7777),
+        owner: Some((stat.st_uid, stat.st_gid)),
+        modified: (stat.st_mtime as i64, stat.st_mtime_nsec as u32),
+        changed: (stat.st_ctime as i64, stat.st_ctime_nsec as u32),
+    }
+}

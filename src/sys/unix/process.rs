@@ -1,0 +1,57 @@
+//! The standard streams, limits and names of this process.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStringExt;
+use std::path::Path;
+
+use rustix::process::{Resource, getrlimit};
+
+pub(crate) fn open_file_limit() -> usize {
+    getrlimit(Resource::Nofile).current.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
+}
+
+/// Standard input without the buffer of `std`.
+pub(crate) fn stdin() -> io::Result<File> {
+    Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
+}
+
+/// Standard output without `std`, which takes a write to a bad descriptor for a success.
+pub(crate) fn stdout() -> io::Result<File> {
+    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+}
+
+/// Whether standard input is a pipe with data in it.
+pub(crate) fn stdin_has_data() -> bool {
+    use rustix::fs::{FileType, fstat};
+    fstat(io::stdin()).is_ok_and(|stat| FileType::from_raw_mode(stat.st_mode) == FileType::Fifo)
+        && rustix::io::ioctl_fionread(io::stdin()).is_ok_and(|waiting| waiting > 0)
+}
+
+/// Whether there is a terminal to ask for a passphrase.
+pub(crate) fn has_terminal() -> bool {
+    File::open("/dev/tty").is_ok()
+}
+
+/// The number of the open descriptor that `path` stands for, such as 1 for `/dev/stdout`.
+pub(crate) fn descriptor_named(path: &Path) -> Option<usize> {
+    let standard =
+        ["/dev/stdin", "/dev/stdout", "/dev/stderr"].iter().position(|name| path == Path::new(name));
+    let in_table = path.ends_with(Path::new("fd").join(path.file_name()?));
+    let numbered = || path.file_name()?.to_str()?.parse().ok();
+    standard.or_else(|| {
+        numbered().filter(|_| in_table && (path.starts_with("/dev") || path.starts_with("/proc")))
+    })
+}
+
+/// A path as the bytes of a manifest, or why it cannot be.
+pub(crate) fn path_bytes(path: &Path) -> Result<Vec<u8>, &'static str> {
+    Ok(path.as_os_str().as_encoded_bytes().to_vec())
+}
+
+/// The reverse, if this system can have such a name.
+pub(crate) fn os_string(bytes: Vec<u8>) -> Option<OsString> {
+    Some(OsString::from_vec(bytes))
+}

@@ -1,0 +1,302 @@
+//! Walks trees on all threads, one level of directories at a time, so that depth costs no stack.
+
+use std::io;
+
+use super::folder::Names;
+use super::{Cursor, Fault, Rules, Seen, Tree};
+use crate::error::{Error, Result};
+use crate::escape::escape;
+use crate::manifest::{Kind, MAX_SIZE, Record, TOO_LARGE, path};
+use crate::progress::Amount;
+use crate::sys::{FileId, FileType, Follow};
+
+/// How a path came to be listed, which decides what is done with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Reach {
+    pub follow: Follow,
+    /// A pipe or device that the user named is read, and another file system is entered.
+    pub named: bool,
+}
+
+impl Reach {
+    pub const NAMED: Self = Self { follow: Follow::Yes, named: true };
+
+    pub fn unnamed(follow: bool) -> Self {
+        Self { follow: follow.into(), named: false }
+    }
+}
+
+/// A path that a walk starts from.
+pub(crate) struct Root {
+    pub path: Vec<u8>,
+    pub reach: Reach,
+    /// The type at the path itself, if it is known.
+    pub file_type: Option<FileType>,
+}
+
+impl Root {
+    /// A path that the user named, which must exist. A link that leads nowhere does not, unless
+    /// `keep_dangling` says to record it as a link.
+    pub fn named(cursor: &mut Cursor, path: &[u8], keep_dangling: bool) -> Result<Self> {
+        let file_type = match cursor.look(path, Follow::Yes) {
+            Ok(seen) if seen.followed => Some(FileType::Link),
+            Ok(seen) if seen.stat.file_type == FileType::Link && !keep_dangling => {
+                let error = io::Error::new(
+                    io::ErrorKind::NotFound,
+                    "the link leads nowhere; --follow-links records such links",
+                );
+                return Err(Error::io(escape(path), &error));
+            }
+            Ok(seen) => Some(seen.stat.file_type),
+            Err(Fault::Gone(error)) => return Err(Error::io(escape(path), &error)),
+            // It may well exist. The walk will report why it cannot be read.
+            Err(_) => None,
+        };
+        Ok(Self { path: path.to_vec(), reach: Reach::NAMED, file_type })
+    }
+}
+
+/// A path that a walk found.
+pub(crate) struct Item<'a> {
+    pub path: Vec<u8>,
+    pub reach: Reach,
+    pub file_type: Option<FileType>,
+    /// For a directory, which the walk has already dealt with.
+    pub directory: Option<Result<&'a Record, &'a Fault>>,
+}
+
+impl Item<'_> {
+    /// The size, if this is a regular file.
+    pub fn file_size(&self, cursor: &mut Cursor) -> Option<u64> {
+        let stat = cursor.look(&self.path, self.reach.follow).ok()?.stat;
+        (stat.file_type == FileType::File).then_some(stat.size)
+    }
+}
+
+/// All that a walk found, in the order of a manifest. Each directory's path is kept only once.
+pub(crate) struct Listing {
+    /// The first is no directory, and has no outcome: it holds the roots, by their whole paths.
+    folders: Vec<Folder>,
+    root_reaches: Vec<Reach>,
+    /// That of all but the roots.
+    reach: Reach,
+    order: Vec<Slot>,
+}
+
+/// A folder, and a name in it.
+#[derive(Clone, Copy)]
+struct Slot(u32, u32);
+
+struct Folder {
+    path: Vec<u8>,
+    outcome: Option<Result<(Record, FileId), Fault>>,
+    names: Names,
+    /// Each name that is a directory, with its folder, in order.
+    subfolders: Vec<(u32, u32)>,
+}
+
+impl Tree<'_> {
+    /// Lists `roots` and all below them. Below a root, links are followed only with `follow`, and
+    /// a path is left out, and not entered, if `skip` says so or if it is a root itself.
+    pub fn walk(
+        &self,
+        mut roots: Vec<Root>,
+        rules: Rules,
+        follow: bool,
+        skip: impl Fn(&[u8]) -> bool + Sync,
+    ) -> Result<Listing> {
+        roots.sort_by(|a, b| path::compare(&a.path, &b.path).then(b.reach.named.cmp(&a.reach.named)));
+        roots.dedup_by(|later, first| later.path == first.path);
+        let nested = roots.windows(2).any(|pair| path::is_within(&pair[1].path, &pair[0].path));
+        let mut listing = Listing::of_roots(&roots, Reach::unnamed(follow));
+        let is_root =
+            |path: &[u8]| nested && roots.binary_search_by(|root| path::compare(&root.path, path)).is_ok();
+
+        let (mut level, mut path_bytes) = (0..1, 0);
+        while !level.is_empty() {
+            let slots: Vec<_> =
+                level.clone().flat_map(|folder| listing.possible_directories(folder)).collect();
+            let visit = |cursor: &mut Cursor, index: usize| {
+                let mut folder =
+                    visit(cursor, rules, listing.path(slots[index]), listing.reach(slots[index]))?;
+                folder.names.retain(|name, _| {
+                    let path = path::join(&folder.path, name);
+                    !is_root(&path) && !skip(&path)
+                });
+                Some(Box::new(folder))
+            };
+            let visited = self.pool.map(slots.len(), || self.cursor(), visit)?;
+            for (Slot(parent, name), folder) in slots.into_iter().zip(visited) {
+                let Some(folder) = folder else { continue };
+                path_bytes += (folder.path.len() as u64 + 8) * (1 + folder.names.len() as u64);
+                let index = listing.folders.len() as u32;
+                listing.folders[parent as usize].subfolders.push((name, index));
+                listing.folders.push(*folder);
+            }
+            if path_bytes > MAX_SIZE {
+                return Err(Error::usage(format_args!("a list of these trees would be {TOO_LARGE}")));
+            }
+            level = level.end..listing.folders.len();
+        }
+        listing.put_in_order(nested);
+        Ok(listing)
+    }
+}
+
+/// Lists `path`, unless it turns out to be no directory.
+fn visit(cursor: &mut Cursor, rules: Rules, path: Vec<u8>, reach: Reach) -> Option<Folder> {
+    let mut names = Names::default();
+    let outcome = match cursor.look(&path, reach.follow) {
+        Ok(seen) if seen.stat.file_type != FileType::Directory => return None,
+        Ok(seen) => kind_of_directory(cursor, rules, &path, reach, &seen).and_then(|kind| {
+            let mut stat = seen.stat;
+            if kind == Kind::Directory {
+                (stat, names) = rules.list(cursor, &path, seen.followed.into())?;
+            }
+            Ok((Record::untagged(kind, seen.followed, (&stat).into()), stat.id))
+        }),
+        Err(fault) => Err(fault),
+    };
+    Some(Folder { path, outcome: Some(outcome), names, subfolders: Vec::new() })
+}
+
+fn kind_of_directory(
+    cursor: &mut Cursor,
+    rules: Rules,
+    path: &[u8],
+    reach: Reach,
+    seen: &Seen,
+) -> Result<Kind, Fault> {
+    if reach.named {
+        return Ok(Kind::Directory);
+    }
+    let id = seen.stat.id;
+    if rules.header.one_file_system
+        && let Some(parent) = path::parent(path)
+        && cursor.identify(parent)?.device != id.device
+    {
+        return Ok(Kind::Mount);
+    }
+    if seen.followed
+        && path::ancestors(path).any(|above| cursor.identify(above).is_ok_and(|above| above == id))
+    {
+        return Err(Fault::Loop);
+    }
+    Ok(Kind::Directory)
+}
+
+impl Listing {
+    fn of_roots(roots: &[Root], reach: Reach) -> Self {
+        let mut names = Names::default();
+        roots.iter().for_each(|root| names.push(&root.path, root.file_type));
+        let top = Folder { path: path::CURRENT.to_vec(), outcome: None, names, subfolders: Vec::new() };
+        Self {
+            folders: vec![top],
+            root_reaches: roots.iter().map(|root| root.reach).collect(),
+            reach,
+            order: Vec::new(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    pub fn get(&self, index: usize) -> Item<'_> {
+        let slot @ Slot(folder, name) = self.order[index];
+        let folder = &self.folders[folder as usize];
+        let own = folder
+            .subfolders
+            .binary_search_by_key(&name, |&(name, _)| name)
+            .ok()
+            .map(|at| folder.subfolders[at].1);
+        Item {
+            path: self.path(slot),
+            reach: self.reach(slot),
+            file_type: folder.names.get(name as usize).1,
+            directory: own
+                .and_then(|own| self.folders[own as usize].outcome.as_ref())
+                .map(|outcome| outcome.as_ref().map(|(record, _)| record)),
+        }
+    }
+
+    /// Whether the walk listed this directory.
+    pub fn entered(&self, id: FileId) -> bool {
+        self.folders.iter().any(|folder| matches!(folder.outcome, Some(Ok((record, own))) if own == id && record.kind == Kind::Directory))
+    }
+
+    /// The regular files that `counts`, and their sizes, at the price of a look at each.
+    /// `counts` is given a way to learn the size.
+    pub fn measure(
+        &self,
+        tree: &Tree,
+        counts: impl Fn(&Item, &mut dyn FnMut() -> Option<u64>) -> bool + Sync,
+    ) -> Amount {
+        let mut total = Amount::default();
+        let look = |cursor: &mut Cursor, index, batch: &mut Amount| {
+            let item = self.get(index);
+            if counts(&item, &mut || item.file_size(cursor))
+                && let Some(size) = item.file_size(cursor)
+            {
+                *batch += Amount::file(size);
+            }
+            false
+        };
+        let added = tree.pool.in_order(
+            self.len(),
+            || tree.cursor(),
+            look,
+            |batch| {
+                total += batch;
+                Ok(())
+            },
+        );
+        added.map_or(Amount::default(), |()| total)
+    }
+
+    fn path(&self, Slot(folder, name): Slot) -> Vec<u8> {
+        let folder = &self.folders[folder as usize];
+        path::join(&folder.path, folder.names.get(name as usize).0)
+    }
+
+    fn reach(&self, Slot(folder, name): Slot) -> Reach {
+        if folder == 0 { self.root_reaches[name as usize] } else { self.reach }
+    }
+
+    fn possible_directories(&self, folder: usize) -> impl Iterator<Item = Slot> {
+        let names = &self.folders[folder].names;
+        (0..names.len()).map(move |name| Slot(folder as u32, name as u32)).filter(move |&slot| {
+            match names.get(slot.1 as usize).1 {
+                Some(FileType::Directory) | None => true,
+                Some(FileType::Link) => self.reach(slot).follow == Follow::Yes,
+                Some(FileType::File | FileType::Special) => false,
+            }
+        })
+    }
+
+    /// Depth first is the order of a manifest, unless one root lies within another.
+    fn put_in_order(&mut self, nested: bool) {
+        let mut order = Vec::with_capacity(self.folders.iter().map(|folder| folder.names.len()).sum());
+        // For each open folder: its next name, and its subfolders from there on.
+        let mut stack = vec![(Slot(0, 0), &self.folders[0].subfolders[..])];
+        while let Some((next, subfolders)) = stack.last_mut() {
+            let slot = *next;
+            if slot.1 as usize == self.folders[slot.0 as usize].names.len() {
+                stack.pop();
+                continue;
+            }
+            order.push(slot);
+            next.1 += 1;
+            if let [(name, folder), rest @ ..] = *subfolders
+                && *name == slot.1
+            {
+                *subfolders = rest;
+                stack.push((Slot(*folder, 0), &self.folders[*folder as usize].subfolders));
+            }
+        }
+        if nested {
+            order.sort_by(|&a, &b| path::compare(&self.path(a), &self.path(b)));
+        }
+        self.order = order;
+    }
+}

@@ -1,0 +1,292 @@
+//! Decides what becomes of each difference, and writes the manifest that results.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::Write;
+
+use super::Accept;
+use crate::compare::{Additions, Comparison, Outcome};
+use crate::error::Result;
+use crate::key::Tag;
+use crate::manifest::{Authentic, Kind, Record, Writer, path};
+use crate::progress::Amount;
+use crate::report::{Finding, Verdict};
+use crate::tree::{Fault, Reach, Root};
+
+/// What happens to an entry that differs.
+enum Fate {
+    Kept,
+    Dropped,
+    Replaced(Box<Record>),
+}
+
+struct Difference {
+    verdict: Verdict,
+    error: Option<Box<str>>,
+    fate: Fate,
+}
+
+impl Difference {
+    fn new(verdict: Verdict, fate: Fate) -> Self {
+        Self { verdict, error: None, fate }
+    }
+
+    fn unreadable(cause: &str) -> Self {
+        Self { verdict: Verdict::Unreadable, error: Some(cause.into()), fate: Fate::Kept }
+    }
+}
+
+/// What happens to an item of the additions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arrival {
+    Left,
+    Taken,
+    /// It is an entry that was read again, and has its [`Difference`].
+    Recorded,
+}
+
+pub(super) struct Plan<'a> {
+    manifest: &'a Authentic<'a>,
+    /// By entry. All other entries are kept.
+    differences: BTreeMap<usize, Difference>,
+    pub missing: Vec<usize>,
+    pub additions: Additions,
+    arrivals: Vec<Arrival>,
+    pub same: u64,
+    pub read: Amount,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(
+        comparison: &Comparison<'a>,
+        selected: &[u32],
+        mut roots: Vec<Root>,
+        named: &path::Set,
+        accept: Accept,
+    ) -> Result<Self> {
+        let Comparison { manifest, tree, .. } = *comparison;
+        let list = manifest.list;
+        let (mut differences, mut missing, mut same) = (BTreeMap::new(), Vec::new(), 0);
+        // Entries that are recorded anew, by the same way as additions.
+        let mut again = Vec::new();
+        let extras = comparison.run(selected, false, |entry, outcome| {
+            let (verdict, _) = outcome.verdict();
+            let taken = accept.changed && (verdict != Verdict::Corrupt || named.contains(&list.path(entry)));
+            let difference = match outcome {
+                Outcome::Same => {
+                    same += 1;
+                    return Ok(());
+                }
+                Outcome::Missing => {
+                    missing.push(entry);
+                    return Ok(());
+                }
+                Outcome::Changed(Some(record)) | Outcome::Corrupt(record) | Outcome::Metadata(record)
+                    if taken =>
+                {
+                    Difference::new(verdict, Fate::Replaced(record))
+                }
+                Outcome::Changed(None) if taken => {
+                    again.push(entry);
+                    Difference::new(verdict, Fate::Kept)
+                }
+                Outcome::Unreadable(cause) => {
+                    again.extend((list.kind(entry) == Kind::Unreadable).then_some(entry));
+                    Difference::unreadable(&cause)
+                }
+                _ => Difference::new(verdict, Fate::Kept),
+            };
+            differences.insert(entry, difference);
+            Ok(())
+        })?;
+
+        let mut cursor = tree.cursor();
+        for entry in again {
+            let root = root_of(manifest, entry, named);
+            if list.kind(entry) != Kind::Unreadable {
+                roots.push(root);
+            } else if matches!(cursor.look(&root.path, root.reach.follow), Err(Fault::Gone(_))) {
+                differences.remove(&entry);
+                missing.push(entry);
+            } else if accept.added {
+                roots.push(root);
+            }
+        }
+        drop(cursor);
+        missing.sort_unstable();
+        roots.extend(extras.added);
+        let additions = comparison.additions(roots, &missing, |item| {
+            accept.added || item.directory.is_some() || list.find(&item.path).is_ok()
+        })?;
+        let mut read = extras.read;
+        read += additions.read;
+        let mut plan = Self { manifest, differences, missing, additions, arrivals: Vec::new(), same, read };
+        plan.settle_missing(accept);
+        plan.settle_additions(accept);
+        Ok(plan)
+    }
+
+    fn settle_missing(&mut self, accept: Accept) {
+        let list = self.manifest.list;
+        // Backwards, so that a directory comes after all in it. `dropped` is the run of entries
+        // that were dropped last.
+        let mut dropped = 0..0;
+        for &entry in self.missing.iter().rev() {
+            if dropped.start != entry + 1 {
+                dropped = entry + 1..entry + 1;
+            }
+            let emptied = || {
+                let inside = entry + 1..list.within(&list.path(entry)).end;
+                list.kind(entry) == Kind::Directory && !inside.is_empty() && inside.end <= dropped.end
+            };
+            let (verdict, taken) = match self.additions.moved_to(entry) {
+                Some(_) => (Verdict::Moved, accept.moved),
+                None => (Verdict::Missing, accept.missing || accept.moved && emptied()),
+            };
+            dropped.start -= usize::from(taken);
+            self.differences
+                .insert(entry, Difference::new(verdict, if taken { Fate::Dropped } else { Fate::Kept }));
+        }
+    }
+
+    fn settle_additions(&mut self, accept: Accept) {
+        let moved = self.additions.are_moved();
+        let Additions { listing, records, .. } = &mut self.additions;
+        self.arrivals = vec![Arrival::Left; listing.len()];
+        // Backwards, so that a directory comes after the moved files that need it.
+        let mut needed = HashSet::new();
+        for index in (0..listing.len()).rev() {
+            let path = listing.get(index).path;
+            if let Ok(entry) = self.manifest.list.find(&path) {
+                let was_unread = self.manifest.list.kind(entry) == Kind::Unreadable;
+                let difference =
+                    match records[index].take().expect("an entry that is listed again is read again") {
+                        Ok(record) => Difference::new(
+                            if was_unread { Verdict::Added } else { Verdict::Changed },
+                            Fate::Replaced(record),
+                        ),
+                        Err(cause) => Difference::unreadable(&cause),
+                    };
+                self.differences.insert(entry, difference);
+                self.arrivals[index] = Arrival::Recorded;
+                continue;
+            }
+            let taken = if moved[index] { accept.moved } else { accept.added || needed.remove(&path) };
+            if taken && !accept.added {
+                needed.extend(path::parent(&path).map(<[u8]>::to_vec));
+            }
+            match &records[index] {
+                Some(Ok(_)) if taken => self.arrivals[index] = Arrival::Taken,
+                // It was only opened in search of a move.
+                Some(Err(_)) if !taken => records[index] = None,
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether an entry was looked for and is nowhere, under its own path or another.
+    pub fn is_lost(&self, entry: usize) -> bool {
+        self.differences.get(&entry).is_some_and(|difference| difference.verdict == Verdict::Missing)
+    }
+
+    pub fn has_moved(&self, entry: usize) -> bool {
+        self.additions.moved_to(entry).is_some()
+    }
+
+    pub fn changes_anything(&self) -> bool {
+        self.arrivals.contains(&Arrival::Taken)
+            || self.differences.values().any(|difference| !matches!(difference.fate, Fate::Kept))
+    }
+
+    pub fn entries_after(&self) -> u64 {
+        let dropped =
+            self.differences.values().filter(|difference| matches!(difference.fate, Fate::Dropped)).count();
+        (self.manifest.list.len() - dropped + self.taken().count()) as u64
+    }
+
+    /// The additions that are taken in, in order.
+    fn taken(&self) -> impl Iterator<Item = (Vec<u8>, &Record)> {
+        let Additions { listing, records, .. } = &self.additions;
+        records.iter().enumerate().filter_map(|(index, record)| match record {
+            Some(Ok(record)) if self.arrivals[index] == Arrival::Taken => {
+                Some((listing.get(index).path, &**record))
+            }
+            _ => None,
+        })
+    }
+
+    /// Writes the new manifest, in which all that was not told to change is as it was.
+    pub fn write(&self, out: impl Write) -> Result<Tag> {
+        let Authentic { header, list, keys, .. } = self.manifest;
+        let mut writer = Writer::new(header, keys, out)?;
+        let line_of = |path: &[u8], record: &Record| {
+            let mut line = Vec::new();
+            record.write(path, header.layout(), &mut line);
+            line
+        };
+        let mut taken = self.taken().peekable();
+        for entry in 0..list.len() {
+            let path = list.path(entry);
+            while let Some((new, record)) = taken.next_if(|(new, _)| path::compare(new, &path).is_lt()) {
+                writer.push(&line_of(&new, record))?;
+            }
+            match self.differences.get(&entry).map(|difference| &difference.fate) {
+                None | Some(Fate::Kept) => writer.push(list.line(entry))?,
+                Some(Fate::Replaced(record)) => writer.push(&line_of(&path, record))?,
+                Some(Fate::Dropped) => {}
+            }
+        }
+        taken.try_for_each(|(new, record)| writer.push(&line_of(&new, record)))?;
+        writer.finish()
+    }
+
+    /// Each difference and whether it is taken in, in the order that `verify` would give.
+    pub fn findings(&self, mut report: impl FnMut(Finding) -> Result<()>) -> Result<()> {
+        let Additions { listing, records, .. } = &self.additions;
+        let rank = |verdict| match verdict {
+            Verdict::Missing | Verdict::Moved => 1,
+            Verdict::Added => 2,
+            _ => 0,
+        };
+        for turn in 0..3 {
+            for (&entry, difference) in
+                self.differences.iter().filter(|(_, difference)| rank(difference.verdict) == turn)
+            {
+                let to = self.additions.moved_to(entry).map(|item| listing.get(item).path);
+                report(Finding {
+                    moved_to: to.as_deref(),
+                    error: difference.error.as_deref(),
+                    accepted: Some(!matches!(difference.fate, Fate::Kept)),
+                    ..Finding::new(&self.manifest.list.path(entry), difference.verdict)
+                })?;
+            }
+        }
+        for (index, moved) in self.additions.are_moved().into_iter().enumerate() {
+            if moved || self.arrivals[index] == Arrival::Recorded {
+                continue;
+            }
+            let path = listing.get(index).path;
+            let finding = match &records[index] {
+                Some(Err(cause)) => Finding::unreadable(&path, cause),
+                _ => Finding::new(&path, Verdict::Added),
+            };
+            report(Finding { accepted: Some(self.arrivals[index] == Arrival::Taken), ..finding })?;
+        }
+        Ok(())
+    }
+}
+
+/// An entry as the start of a walk, reached as it was when it was tagged.
+fn root_of(manifest: &Authentic, entry: usize, named: &path::Set) -> Root {
+    let (list, path) = (manifest.list, manifest.list.path(entry).into_owned());
+    let record = list.record(entry);
+    let reach = if named.contains(&path) || record.kind == Kind::Unreadable && list.parent_of(&path).is_none()
+    {
+        Reach::NAMED
+    } else {
+        Reach {
+            named: record.kind == Kind::Stream,
+            ..Reach::unnamed(record.followed || manifest.header.follow_links)
+        }
+    };
+    Root { path, reach, file_type: None }
+}
