@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Error;
+use super::{Error, auth256, clhash};
 
 /// The construction behind an algorithm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +13,8 @@ pub(crate) enum Construction {
     TwoLevel,
     Brw,
     Poly,
+    Clhash,
+    Auth256,
     Blake3,
 }
 
@@ -70,6 +72,22 @@ pub(crate) const FAMILIES: &[FamilyInfo] = &[
         parameters: &[],
         usual_parameter: None,
         advice: "for the oldest and best studied construction: Poly1305 without clamping",
+    },
+    FamilyInfo {
+        construction: Construction::Clhash,
+        name: "clhash",
+        primes: &[],
+        parameters: &[],
+        usual_parameter: None,
+        advice: "against accidents only: very fast on x86-64, but its bound is thin",
+    },
+    FamilyInfo {
+        construction: Construction::Auth256,
+        name: "auth256",
+        primes: &[],
+        parameters: &[1, 8, 256],
+        usual_parameter: Some(256),
+        advice: "for the smallest bound, on large files: 256-auth256 pads each file to 16 KiB",
     },
     FamilyInfo {
         construction: Construction::Blake3,
@@ -145,6 +163,8 @@ impl Algorithm {
     /// Bytes in a hash key.
     pub fn key_len(self) -> usize {
         match self.family.construction {
+            Construction::Clhash => clhash::KEY_LEN,
+            Construction::Auth256 => auth256::KEY_LEN,
             Construction::Blake3 => 32,
             _ => 16,
         }
@@ -153,13 +173,13 @@ impl Algorithm {
     /// Bytes in a manifest's tag.
     pub(crate) fn tag_len(self) -> usize {
         match self.family.construction {
-            Construction::Blake3 => 32,
+            Construction::Auth256 | Construction::Blake3 => 32,
             _ => 16,
         }
     }
 
     /// The base-2 logarithm of the proven share of keys under which two messages of at most
-    /// `bytes` bytes collide. BLAKE3 has no such proof.
+    /// `bytes` bytes collide. BLAKE3 has no such proof, and Auth256 also needs it to have no collision.
     pub(crate) fn log2_bound(self, bytes: u64) -> Option<f64> {
         let (block, log2_e) = if self.prime == Some(1271) { (15, -124.0) } else { (16, -125.0) };
         let n = bytes.div_ceil(block) as f64;
@@ -167,6 +187,8 @@ impl Algorithm {
             Construction::Poly => n,
             Construction::DecBrw => 2.0 * n + 2.0 * f64::from(self.parameter?) + 1.0,
             Construction::Hash | Construction::TwoLevel | Construction::Brw => 2.0 * n + 1.0,
+            Construction::Clhash => return Some(2.004f64.log2() - 64.0),
+            Construction::Auth256 => return Some(-255.0),
             Construction::Blake3 => return None,
         };
         Some(multiple.log2() + log2_e)

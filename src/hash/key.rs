@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use super::algorithm::Construction;
+use super::auth256::Auth256;
 use super::blake3::Blake3;
+use super::clhash::Clhash;
 use super::field::{Field, P1271, P1305};
 use super::prime::{Brw, DecBrw, Poly, TwoLevel};
 use super::stream::{Engine, Stream};
@@ -25,6 +27,11 @@ impl HashKey {
         let wrong_length = |_| Error::KeyLength(algorithm, key.len());
         let engine: Arc<dyn Engine> = match algorithm.family.construction {
             Construction::Blake3 => Arc::new(Blake3::new(key.try_into().map_err(wrong_length)?)),
+            Construction::Clhash => Arc::new(Clhash::new(key.try_into().map_err(wrong_length)?)),
+            Construction::Auth256 => Arc::new(Auth256::new(
+                key.try_into().map_err(wrong_length)?,
+                algorithm.parameter.unwrap_or(0),
+            )),
             _ if algorithm.prime == Some(1271) => {
                 over::<P1271>(algorithm, key.try_into().map_err(wrong_length)?)
             }

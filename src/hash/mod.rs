@@ -19,7 +19,9 @@
 //! ```
 
 mod algorithm;
+mod auth256;
 mod blake3;
+mod clhash;
 mod digest;
 mod error;
 mod family;

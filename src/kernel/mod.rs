@@ -14,7 +14,7 @@ mod power;
 #[cfg_attr(not(target_arch = "x86_64"), path = "absent.rs")]
 mod arch;
 
-pub(crate) use arch::{Lanes, Mulx};
+pub(crate) use arch::{Clmul, Gfni, Lanes, Mulx};
 pub use level::Kernel;
 pub(crate) use power::{Limbs, Power};
 
@@ -25,11 +25,26 @@ pub(crate) const TREE_LEVELS: std::ops::RangeInclusive<u32> = 3..=11;
 /// How many rows of [`Lanes::horner`] share one reduction.
 pub(crate) const HORNER_ROWS: usize = 8;
 
+/// The bytes of the widest register, which fill one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Bytes(pub [u8; 64]);
+
+impl Default for Bytes {
+    fn default() -> Self {
+        Self([0; 64])
+    }
+}
+
+impl zeroize::DefaultIsZeroes for Bytes {}
+
 /// The kernels that this processor has, up to a ceiling.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cpu {
     pub mulx: Option<Mulx>,
     pub lanes: Option<Lanes>,
+    pub clmul: Option<Clmul>,
+    pub gfni: Option<Gfni>,
 }
 
 impl Cpu {

@@ -53,6 +53,17 @@ impl Lanes {
         if self.avx512 { 8 } else { 4 }
     }
 
+    /// Calls `work`, and lets the compiler use AVX2 for whatever is inlined into it.
+    #[inline(always)]
+    pub fn with_avx2<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `self` proves AVX2.
+        unsafe { enabled(work) }
+    }
+
     /// BRW of `2^level − 1` blocks in each lane. Those of lane `i` lie `stride` bytes apart in
     /// `bytes`, from `start(i)`. `squares[j]` is `x^(2^j)`.
     #[inline]

@@ -1,10 +1,14 @@
 //! The x86-64 kernels, and the only place where their tokens are made.
 
+mod clmul;
+mod gfni;
 mod lanes;
 mod mulx;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use clmul::Clmul;
+pub(crate) use gfni::Gfni;
 pub(crate) use lanes::Lanes;
 pub(crate) use mulx::Mulx;
 
@@ -18,5 +22,12 @@ pub(super) fn detect(ceiling: Kernel) -> Cpu {
     let scalar = ceiling != Kernel::Portable;
     let avx2 = scalar && ceiling != Kernel::Scalar && has!("avx2");
     let avx512 = avx2 && ceiling != Kernel::Avx2 && has!("avx512f", "avx512bw", "avx512ifma", "avx512vbmi2");
-    Cpu { mulx: (scalar && has!("bmi2", "adx")).then_some(Mulx(())), lanes: avx2.then_some(Lanes { avx512 }) }
+    let lanes = avx2.then_some(Lanes { avx512 });
+    let clmul_level = lanes.filter(|_| has!("vpclmulqdq")).map_or(Kernel::Scalar, Lanes::level);
+    Cpu {
+        mulx: (scalar && has!("bmi2", "adx")).then_some(Mulx(())),
+        lanes,
+        clmul: (scalar && has!("pclmulqdq")).then_some(Clmul(clmul_level)),
+        gfni: (avx512 && has!("gfni", "avx512vbmi")).then_some(Gfni(())),
+    }
 }

@@ -1,0 +1,115 @@
+//! Takes every kernel of every algorithm through the same checks. A kernel that this processor
+//! lacks is listed as ignored.
+
+mod cases;
+mod feed;
+mod reference;
+
+use std::sync::{Arc, LazyLock};
+
+use brwsum::hash::{Algorithm, Digest, HashKey, Kernel};
+use cases::{Case, input};
+use libtest_mimic::{Arguments, Trial};
+
+type Feed = (&'static str, fn(&HashKey, &[u8]) -> Vec<Digest>);
+type Cases = fn(Algorithm) -> Vec<Case>;
+
+/// Each set of cases is worked out once, for all kernels and all ways of feeding them.
+const CHECKS: &[(Cases, &[Feed])] = &[
+    (cases::published, &[("vectors", feed::at_once_and_streamed)]),
+    (cases::every_length, &[("every_length", feed::at_once)]),
+    (cases::boundaries, &[("boundaries", feed::at_once_and_streamed)]),
+    (cases::extremes, &[("extremes", feed::at_once_and_streamed)]),
+    (
+        cases::assorted,
+        &[
+            ("splits", feed::in_random_splits),
+            ("unaligned", feed::unaligned),
+            #[cfg(unix)]
+            ("guard_pages", feed::between_unreadable_pages),
+        ],
+    ),
+];
+
+/// The kernels that an algorithm has, each with whether this processor can run it. The library is
+/// not asked, so a kernel that it fails to choose is a failure and not a skip.
+fn kernels(algorithm: Algorithm) -> Vec<(Kernel, bool)> {
+    #[cfg(target_arch = "x86_64")]
+    macro_rules! has {
+        ($($feature:tt),+) => { $(std::arch::is_x86_feature_detected!($feature))&&+ };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    macro_rules! has {
+        ($($feature:tt),+) => {
+            std::hint::black_box(false)
+        };
+    }
+    let (scalar, avx2) = (has!("bmi2", "adx"), has!("avx2"));
+    let avx512 = has!("avx2", "avx512f", "avx512bw", "avx512ifma", "avx512vbmi2");
+    let (wide, bytes) = (has!("pclmulqdq", "vpclmulqdq"), has!("gfni", "avx512vbmi"));
+    let (scalar, avx2, avx512) = match algorithm.to_string().as_str() {
+        "blake3" => return vec![(Kernel::Auto, true)],
+        "clhash" => (Some(scalar && has!("pclmulqdq")), avx2 && wide, avx512 && wide),
+        "4-hash1271" | "4-2lhash1271" => (Some(scalar), avx2, avx512),
+        name if name.ends_with("auth256") => (None, avx2, avx512 && bytes),
+        _ => (None, avx2, avx512),
+    };
+    let mut kernels = vec![(Kernel::Portable, true), (Kernel::Avx2, avx2), (Kernel::Avx512, avx512)];
+    kernels.extend(scalar.map(|present| (Kernel::Scalar, present)));
+    kernels
+}
+
+fn check(algorithm: Algorithm, kernel: Kernel, cases: &[Case], (_, feed): Feed) {
+    assert!(cases.len() >= 20, "too few cases");
+    let mut keys = std::collections::HashMap::new();
+    for case in cases {
+        let prepare = || HashKey::new(algorithm, &case.key).unwrap().with_kernel(kernel).unwrap();
+        let key = keys.entry(&case.key[..case.key.len().min(2048)]).or_insert_with(prepare);
+        assert_eq!(key.kernel(), kernel);
+        for (way, digest) in feed(key, case.message).iter().enumerate() {
+            assert_eq!(digest.as_ref(), case.digest, "{}, way {way}", case.name);
+        }
+    }
+}
+
+/// With a clamped key and a pad of zeros, Poly1305 is `polyhash1305`.
+fn poly1305_cases(_: Algorithm) -> Vec<Case> {
+    use poly1305::universal_hash::KeyInit;
+    let case = |(index, len): (usize, usize)| {
+        let raw = u128::from_le_bytes(input("key", 65536).as_chunks().0[index]);
+        let key = (raw & 0x0fff_fffc_0fff_fffc_0fff_fffc_0fff_ffff).to_le_bytes();
+        let peer = poly1305::Poly1305::new_from_slice(&[key, [0; 16]].concat()).unwrap();
+        let message = input(["message", "ff"][index % 2], len);
+        Case {
+            name: format!("{len} bytes"),
+            key: key.into(),
+            message,
+            digest: peer.compute_unpadded(message).to_vec(),
+        }
+    };
+    (0..2200).chain([8191, 8192, 100_000, 1 << 20]).enumerate().map(case).collect()
+}
+
+fn main() -> std::process::ExitCode {
+    let mut trials = Vec::new();
+    let mut add = |algorithm: Algorithm, make: Cases, feeds: &[Feed]| {
+        let cases = Arc::new(LazyLock::new(move || make(algorithm)));
+        for (kernel, present) in kernels(algorithm) {
+            for &feed in feeds {
+                let cases = Arc::clone(&cases);
+                let trial = Trial::test(format!("{kernel}::{}::{algorithm}", feed.0), move || {
+                    check(algorithm, kernel, &cases, feed);
+                    Ok(())
+                });
+                trials.push(trial.with_ignored_flag(!present));
+            }
+        }
+    };
+    for algorithm in Algorithm::all() {
+        CHECKS.iter().for_each(|(make, feeds)| add(algorithm, *make, feeds));
+    }
+    add("polyhash1305".parse().unwrap(), poly1305_cases, &[("poly1305", feed::at_once_and_streamed)]);
+    // Neighbours then differ in their algorithm, so threads seldom wait for the same cases.
+    trials.sort_by(|a, b| a.name().cmp(b.name()));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
