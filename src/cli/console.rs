@@ -12,6 +12,7 @@ use super::args::When;
 use super::bar::Bar;
 use crate::error::{Error, Result};
 use crate::escape::escape;
+use crate::key::KEY_PREFIX;
 use crate::progress::Progress;
 use crate::report::{Finding, Verdict};
 use crate::sys;
@@ -57,9 +58,7 @@ impl Console {
     }
 
     pub fn note(&self, message: impl Display) {
-        if !self.silent
-            && self.bar.aside(|| io::stderr().write_all(format!("brwsum: {message}\n").as_bytes())).is_err()
-        {
+        if !self.silent && self.bar.aside(|| say(&format!("brwsum: {message}\n"))).is_err() {
             self.failed.store(true, Relaxed);
         }
     }
@@ -82,6 +81,17 @@ impl Console {
         write!(results.out, "{text}").map_err(cannot_write)?;
         results.finish().map(|()| 0)
     }
+}
+
+/// Writes to standard error. A key that was typed in place of a path or a word is not repeated.
+pub(super) fn say(text: &str) -> io::Result<()> {
+    let mut parts = text.split(KEY_PREFIX);
+    let mut safe = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let after = part.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+        safe.extend([KEY_PREFIX, if after.len() < part.len() { "…" } else { "" }, after]);
+    }
+    io::stderr().write_all(safe.as_bytes())
 }
 
 pub(super) fn is_dumb() -> bool {

@@ -9,7 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, Type
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use super::args::{AlgorithmArgs, Cli, HashingArgs};
-use super::generate;
+use super::{console, generate};
 use crate::error::{Error, Result};
 use crate::escape::{escape, shown, unhex};
 use crate::hash::{self, Algorithm, FAMILIES, Kernel};
@@ -39,7 +39,7 @@ pub(super) fn arguments(mut words: Vec<OsString>) -> Result<Cli, u8> {
             error.print().and_then(|()| std::io::stdout().flush()).map_or(2, |()| 0)
         }
         _ => {
-            let _ = std::io::stderr().write_all(explain(error, &words).as_bytes());
+            let _ = console::say(&explain(error, &words));
             2
         }
     })

@@ -11,7 +11,7 @@ use super::console::Console;
 use super::inputs::Stdin;
 use crate::error::{Context, Error, Result};
 use crate::escape::shown;
-use crate::key::Secret;
+use crate::key::{KEY_PREFIX, Secret};
 use crate::store::Place;
 use crate::sys::{self, FileType};
 
@@ -99,7 +99,8 @@ fn variable(name: &str) -> Option<Zeroizing<Vec<u8>>> {
 
 fn open(path: &Path, what: &str, console: &Console) -> Result<File> {
     let is_stdin = path == Path::new("-");
-    if path.as_os_str().as_encoded_bytes().trim_ascii_start().starts_with(b"brwsum-key-1:") && !path.exists()
+    if path.as_os_str().as_encoded_bytes().trim_ascii_start().starts_with(KEY_PREFIX.as_bytes())
+        && !path.exists()
     {
         return Err(Error::usage(format_args!(
             "a key was given in place of a file's name; put it in a file, or in {KEY}"
@@ -118,7 +119,7 @@ fn ask(prompt: &str) -> Result<Secret> {
     let typed = rpassword::prompt_password(prompt)
         .map_err(|error| Error::io("cannot read the passphrase", &error))?;
     let typed = Zeroizing::new(typed);
-    if typed.trim_start().starts_with("brwsum-key-1:") {
+    if typed.trim_start().starts_with(KEY_PREFIX) {
         Secret::read_key(typed.as_bytes())
     } else {
         Secret::passphrase(&typed)

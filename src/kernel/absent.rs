@@ -24,6 +24,8 @@ absent! {
         fn level() -> Kernel;
         fn count() -> usize;
         fn with_avx2<T>(impl FnOnce() -> T) -> T;
+        fn xor([u8; 32], [u8; 32]) -> [u8; 32];
+        fn and([u8; 32], [u8; 32]) -> [u8; 32];
         fn tree(usize, &[Power], u32, &[u8], usize, impl Fn(usize) -> usize) -> [Limbs; MAX_LANES];
         fn groups(usize, &[Power], u32, &[u8]) -> [Limbs; MAX_LANES];
         fn horner(usize, &[Power; HORNER_ROWS], &[u8]) -> [Limbs; MAX_LANES];

@@ -36,8 +36,6 @@ impl Default for Bytes {
     }
 }
 
-impl zeroize::DefaultIsZeroes for Bytes {}
-
 /// The kernels that this processor has, up to a ceiling.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cpu {

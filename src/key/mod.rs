@@ -9,6 +9,7 @@ mod secret;
 
 pub(crate) use derive::{Content, Keys, Sealer, Tag};
 pub use kdf::Kdf;
+pub(crate) use secret::KEY_PREFIX;
 pub use secret::Secret;
 
 /// Fills `bytes` from the system's generator.

@@ -9,7 +9,7 @@ use zeroize::Zeroizing;
 use crate::error::{Error, Result};
 use crate::{encoding, escape};
 
-const KEY_PREFIX: &[u8] = b"brwsum-key-1:";
+pub(crate) const KEY_PREFIX: &str = "brwsum-key-1:";
 const MAX_PASSPHRASE: usize = 4096;
 /// How much of a file is read: the longest passphrase fits, decomposed and in UTF-16.
 const MAX_FILE: usize = 8 * MAX_PASSPHRASE;
@@ -58,7 +58,7 @@ impl Secret {
         // The message never quotes the text, which may be a key with one wrong character.
         let mut key = Self::key(&[0; 32]);
         let digits = text
-            .strip_prefix(KEY_PREFIX)
+            .strip_prefix(KEY_PREFIX.as_bytes())
             .filter(|_| !more)
             .map(|digits| Zeroizing::new(digits.to_ascii_lowercase()));
         match digits {
@@ -94,7 +94,7 @@ impl Secret {
         let mut key = Zeroizing::new([0; 32]);
         super::fill_randomly(&mut *key)?;
         let mut text = Zeroizing::new(Vec::with_capacity(128));
-        text.extend_from_slice(KEY_PREFIX);
+        text.extend_from_slice(KEY_PREFIX.as_bytes());
         escape::push_hex(&mut text, &*key);
         text.push(b'\n');
         Ok(text)

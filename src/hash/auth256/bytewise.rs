@@ -47,23 +47,22 @@ impl Arithmetic<4> for Gfni {
     type Elements = Bytes;
 
     #[inline(always)]
-    fn load(self, message: &Planes, key: &Planes) -> [Bytes; 4] {
+    fn load(self, message: &Planes, key: &Planes, out: [&mut Bytes; 4]) {
         let mut planes = [Bytes::default(); 4];
         for (at, planes) in planes.iter_mut().enumerate() {
             *planes = self.add(Bytes(message.as_chunks().0[at]), Bytes(key.as_chunks().0[at]));
         }
-        let mut elements = self.unslice(planes);
-        for elements in &mut elements {
-            *elements = self.map(*elements, const { matrix(&TO_AES) });
+        let elements = self.unslice(planes);
+        for at in 0..4 {
+            *out[at] = self.map(elements[at], const { matrix(&TO_AES) });
         }
-        elements
     }
 
     #[inline(always)]
-    fn butterflies(self, point: usize, low: &mut [Bytes], high: &mut [Bytes]) {
-        let factor = Bytes([TO_AES[usize::from(POINTS[point])]; 64]);
+    fn butterflies<const POINT: usize>(self, low: &mut [Bytes], high: &mut [Bytes]) {
+        let factor = Bytes([const { TO_AES[POINTS[POINT] as usize] }; 64]);
         for (low, high) in low.iter_mut().zip(high) {
-            if point != 0 {
+            if POINT != 0 {
                 *low = self.add(*low, self.multiply(factor, *high));
             }
             *high = self.add(*high, *low);

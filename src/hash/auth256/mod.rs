@@ -8,7 +8,7 @@ mod sliced;
 mod tower;
 
 use fft::Block;
-use sliced::Sliced;
+use sliced::{Sliced, Words};
 use zeroize::{Zeroize, Zeroizing};
 
 use super::Digest;
@@ -62,9 +62,9 @@ impl Auth256 {
             ),
             (None, Some(lanes)) => lanes.with_avx2(
                 #[inline(always)]
-                || inverse::interpolate(&fft::values(Sliced, pairs)),
+                || inverse::interpolate(&fft::values(Sliced(lanes), pairs)),
             ),
-            (None, None) => inverse::interpolate(&fft::values(Sliced, pairs)),
+            (None, None) => inverse::interpolate(&fft::values(Sliced(Words), pairs)),
         };
         wipe(&mut rest);
         value
@@ -76,9 +76,10 @@ fn blocks(bytes: &[u8]) -> std::slice::Iter<'_, Block> {
 }
 
 /// As `Zeroize` does, but many bytes at a time.
-fn wipe(bytes: &mut [u8]) {
-    bytes.fill(0);
-    zeroize::optimization_barrier(bytes);
+#[inline(always)]
+fn wipe<T: Copy + Default>(secret: &mut [T]) {
+    secret.fill(T::default());
+    zeroize::optimization_barrier(secret);
 }
 
 /// Lays a block of segments of 1 or 8 inputs out as two segments of 256, with the same pairs.

@@ -1,67 +1,93 @@
-//! F256 bitsliced, in portable Rust: each bit of an element lies in a plane of its own, so AND and
-//! XOR work on 256 elements at once. The compiler makes vector code of it.
-
-use zeroize::DefaultIsZeroes;
+//! F256 bitsliced: each bit of an element lies in a plane of its own, so that AND and XOR work on
+//! 256 elements at once.
 
 use super::fft::{Arithmetic, Planes};
-use super::tower::{POINTS, columns};
+use super::tower::{POINTS, times};
+use crate::kernel::Lanes;
 
-/// One level of the tower.
-trait Level: Copy {
-    fn add(self, other: Self) -> Self;
-    fn multiply(self, other: Self) -> Self;
+type Plane = [u8; 32];
+
+/// The arithmetic of one level of the tower.
+pub(super) trait Level<T>: Copy {
+    fn add(self, a: T, b: T) -> T;
+    fn multiply(self, a: T, b: T) -> T;
     /// The product with this level's top bit, which is the `n` of the next level.
-    fn times_top(self) -> Self;
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Plane([u64; 4]);
-
-impl Level for Plane {
     #[inline(always)]
-    fn add(self, Self([e, f, g, h]): Self) -> Self {
-        let [a, b, c, d] = self.0;
-        Self([a ^ e, b ^ f, c ^ g, d ^ h])
-    }
-
-    #[inline(always)]
-    fn multiply(self, Self([e, f, g, h]): Self) -> Self {
-        let [a, b, c, d] = self.0;
-        Self([a & e, b & f, c & g, d & h])
-    }
-
-    #[inline(always)]
-    fn times_top(self) -> Self {
-        self
+    fn times_top(self, a: T) -> T {
+        a
     }
 }
 
-/// `self[0] + self[1]·x`, where `x² = x + n`.
-impl<T: Level> Level for [T; 2] {
+/// F2, in portable Rust.
+#[derive(Clone, Copy)]
+pub(super) struct Words;
+
+impl Words {
     #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        [self[0].add(other[0]), self[1].add(other[1])]
+    fn gate(a: Plane, b: Plane, gate: impl Fn(u128, u128) -> u128) -> Plane {
+        let half = |plane: Plane, at: usize| u128::from_ne_bytes(plane.as_chunks().0[at]);
+        let mut out = [0; 32];
+        out[..16].copy_from_slice(&gate(half(a, 0), half(b, 0)).to_ne_bytes());
+        out[16..].copy_from_slice(&gate(half(a, 1), half(b, 1)).to_ne_bytes());
+        out
+    }
+}
+
+impl Level<Plane> for Words {
+    #[inline(always)]
+    fn add(self, a: Plane, b: Plane) -> Plane {
+        Self::gate(a, b, |a, b| a ^ b)
+    }
+
+    #[inline(always)]
+    fn multiply(self, a: Plane, b: Plane) -> Plane {
+        Self::gate(a, b, |a, b| a & b)
+    }
+}
+
+/// F2, in vector registers.
+impl Level<Plane> for Lanes {
+    #[inline(always)]
+    fn add(self, a: Plane, b: Plane) -> Plane {
+        self.xor(a, b)
+    }
+
+    #[inline(always)]
+    fn multiply(self, a: Plane, b: Plane) -> Plane {
+        self.and(a, b)
+    }
+}
+
+/// `a[0] + a[1]·x` over the level below, where `x² = x + n`.
+#[derive(Clone, Copy)]
+struct Above<L>(L);
+
+impl<T: Copy, L: Level<T>> Level<[T; 2]> for Above<L> {
+    #[inline(always)]
+    fn add(self, a: [T; 2], b: [T; 2]) -> [T; 2] {
+        [self.0.add(a[0], b[0]), self.0.add(a[1], b[1])]
     }
 
     /// Karatsuba's three products.
     #[inline(always)]
-    fn multiply(self, other: Self) -> Self {
-        let (low, high) = (self[0].multiply(other[0]), self[1].multiply(other[1]));
-        [low.add(high.times_top()), low.add(self[0].add(self[1]).multiply(other[0].add(other[1])))]
+    fn multiply(self, a: [T; 2], b: [T; 2]) -> [T; 2] {
+        let Self(below) = self;
+        let (low, high) = (below.multiply(a[0], b[0]), below.multiply(a[1], b[1]));
+        let middle = below.multiply(below.add(a[0], a[1]), below.add(b[0], b[1]));
+        [below.add(low, below.times_top(high)), below.add(low, middle)]
     }
 
     /// The top bit is `n·x`.
     #[inline(always)]
-    fn times_top(self) -> Self {
-        [self[1].times_top().times_top(), self[0].add(self[1]).times_top()]
+    fn times_top(self, a: [T; 2]) -> [T; 2] {
+        let Self(below) = self;
+        [below.times_top(below.times_top(a[1])), below.times_top(below.add(a[0], a[1]))]
     }
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub(super) struct Elements([[[Plane; 2]; 2]; 2]);
-
-impl DefaultIsZeroes for Elements {}
 
 impl Elements {
     #[inline(always)]
@@ -70,58 +96,51 @@ impl Elements {
     }
 }
 
+/// F256 over some F2.
 #[derive(Clone, Copy)]
-pub(super) struct Sliced;
+pub(super) struct Sliced<L>(pub L);
 
-impl Arithmetic<1> for Sliced {
+impl<L: Level<Plane>> Arithmetic<1> for Sliced<L> {
     type Elements = Elements;
 
     #[inline(always)]
-    fn load(self, message: &Planes, key: &Planes) -> [Elements; 1] {
-        let mut elements = Elements::default();
-        for (at, (&message, &key)) in message.as_chunks().0.iter().zip(key.as_chunks().0).enumerate() {
-            elements.plane(at / 4).0[at % 4] = u64::from_le_bytes(message) ^ u64::from_le_bytes(key);
+    fn load(self, message: &Planes, key: &Planes, [elements]: [&mut Elements; 1]) {
+        for bit in 0..8 {
+            *elements.plane(bit) = self.0.add(message.as_chunks().0[bit], key.as_chunks().0[bit]);
         }
-        [elements]
     }
 
+    /// The matrix of the point is a constant, so the product becomes a fixed list of XORs.
     #[inline(always)]
-    fn butterflies(self, point: usize, low: &mut [Elements], high: &mut [Elements]) {
-        macro_rules! by_point {
-            ($($point:literal)*) => {
-                match point {
-                    $($point => butterflies::<$point>(low, high),)*
-                    _ => unreachable!("the point is even, and below 64"),
-                }
-            };
+    fn butterflies<const POINT: usize>(self, low: &mut [Elements], high: &mut [Elements]) {
+        for (low, high) in low.iter_mut().zip(high) {
+            let mut old = *high;
+            macro_rules! each {
+                ($($to:literal)*) => { $(each!($to: 0 1 2 3 4 5 6 7);)* };
+                ($to:literal: $($from:literal)*) => {
+                    let mut sum = *low.plane($to);
+                    $(if const { times(POINTS[POINT], 1 << $from) & 1 << $to != 0 } {
+                        sum = self.0.add(sum, *old.plane($from));
+                    })*
+                    (*low.plane($to), *high.plane($to)) = (sum, self.0.add(sum, *old.plane($to)));
+                };
+            }
+            each!(0 1 2 3 4 5 6 7);
         }
-        by_point!(0 2 4 6 8 10 12 14 16 18 20 22 24 26 28 30 32 34 36 38 40 42 44 46 48 50 52 54 56 58 60 62);
     }
 
     #[inline(always)]
     fn add_product(self, sum: &mut Elements, a: &Elements, b: &Elements) {
-        sum.0 = sum.0.add(a.0.multiply(b.0));
+        let f256 = Above(Above(Above(self.0)));
+        sum.0 = f256.add(sum.0, f256.multiply(a.0, b.0));
     }
 
     #[inline(always)]
     fn total(self, elements: &Elements) -> u8 {
-        let parity = |&Plane([a, b, c, d])| (a ^ b ^ c ^ d).count_ones() as u8 & 1;
+        let parity = |plane: &Plane| {
+            plane.as_chunks().0.iter().fold(0, |sum, &word| sum ^ u64::from_ne_bytes(word)).count_ones() as u8
+                & 1
+        };
         elements.0.as_flattened().as_flattened().iter().rfold(0, |byte, plane| byte << 1 | parity(plane))
-    }
-}
-
-/// With the point known to the compiler, its matrix becomes a fixed list of XORs.
-#[inline(always)]
-fn butterflies<const POINT: usize>(low: &mut [Elements], high: &mut [Elements]) {
-    let matrix = const { columns(POINTS[POINT]) };
-    for (low, high) in low.iter_mut().zip(high) {
-        for (from, column) in matrix.into_iter().enumerate() {
-            for to in 0..8 {
-                if column >> to & 1 == 1 {
-                    *low.plane(to) = low.plane(to).add(*high.plane(from));
-                }
-            }
-        }
-        high.0 = high.0.add(low.0);
     }
 }

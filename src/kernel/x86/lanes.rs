@@ -1,4 +1,7 @@
-//! The wrappers of `kernels/lanes.s`.
+//! The wrappers of `kernels/lanes.s`, and the two gates of bitsliced code.
+
+use std::arch::x86_64::{__m256i, _mm256_and_si256, _mm256_xor_si256};
+use std::mem::transmute;
 
 use crate::kernel::{HORNER_ROWS, Kernel, Limbs, MAX_LANES, Power, TREE_LEVELS};
 
@@ -62,6 +65,22 @@ impl Lanes {
         }
         // SAFETY: `self` proves AVX2.
         unsafe { enabled(work) }
+    }
+
+    #[inline(always)]
+    pub fn xor(self, a: [u8; 32], b: [u8; 32]) -> [u8; 32] {
+        // SAFETY: `self` proves AVX2, and any 32 bytes are a vector.
+        unsafe {
+            transmute(_mm256_xor_si256(transmute::<[u8; 32], __m256i>(a), transmute::<[u8; 32], __m256i>(b)))
+        }
+    }
+
+    #[inline(always)]
+    pub fn and(self, a: [u8; 32], b: [u8; 32]) -> [u8; 32] {
+        // SAFETY: `self` proves AVX2, and any 32 bytes are a vector.
+        unsafe {
+            transmute(_mm256_and_si256(transmute::<[u8; 32], __m256i>(a), transmute::<[u8; 32], __m256i>(b)))
+        }
     }
 
     /// BRW of `2^level − 1` blocks in each lane. Those of lane `i` lie `stride` bytes apart in

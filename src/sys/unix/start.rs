@@ -1,0 +1,26 @@
+//! Keeps a standard stream that was closed at the start from passing for an empty or endless one.
+//!
+//! Rust's runtime puts `/dev/null` in the place of a closed stream, so `tag >&-` would lose its
+//! manifest and succeed. This runs earlier, and opens it the wrong way round, so that any use fails.
+
+#![allow(unsafe_code)]
+
+use std::os::fd::AsRawFd;
+
+use rustix::fs::{Mode, OFlags};
+
+// SAFETY: the section holds functions that are called before `main`. This one only makes system calls.
+#[unsafe(link_section = ".init_array")]
+#[used]
+static BEFORE_THE_RUNTIME: extern "C" fn() = plug_closed_streams;
+
+extern "C" fn plug_closed_streams() {
+    for (stream, wrong_way) in [(0, OFlags::WRONLY), (1, OFlags::RDONLY)] {
+        // A new descriptor gets the lowest free number.
+        if let Ok(plug) = rustix::fs::open(c"/dev/null", wrong_way, Mode::empty())
+            && plug.as_raw_fd() == stream
+        {
+            std::mem::forget(plug);
+        }
+    }
+}

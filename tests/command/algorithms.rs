@@ -1,0 +1,132 @@
+//! Choosing an algorithm, and `digest`, `algorithms` and `bench`.
+
+use brwsum::hash::{Algorithm, HashKey};
+
+use crate::shell::Shell;
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[test]
+fn digest_gives_the_poly1305_value_of_rfc_8439() {
+    let shell = Shell::new();
+    // Section 2.5.2: r after clamping, and the tag less the pad s.
+    shell.write("r", 0x0806_d540_0e52_447c_036d_5554_08be_d685_u128.to_le_bytes());
+    let digest = 0xa927_010c_af8b_2bc2_c636_5130_c11d_06a8_u128
+        .wrapping_sub(0x1bf5_4941_aff6_bf4a_fdb2_0dfb_8a80_0301);
+    shell
+        .run("printf 'Cryptographic Forum Research Group' | brwsum digest -a polyhash1305 --hash-key r")
+        .gives(0, &[&format!("{}  -", hex(&digest.to_le_bytes()))]);
+}
+
+#[test]
+fn digest_reports_what_it_cannot_read_and_says_that_it_authenticates_nothing() {
+    let shell = Shell::new();
+    shell.ok("head -c 16 /dev/zero >key; echo a >a");
+    shell
+        .run("brwsum digest --hash-key key none a .")
+        .gives(2, &[&format!("{:032}  a", 0)])
+        .says("none: No such file")
+        .says("directory");
+    shell.run("brwsum digest --hash-key a a").fails(2, "exactly 16 bytes, not 2");
+    shell.run("brwsum digest --hash-key /dev/zero a").fails(2, "exactly 16 bytes");
+    assert!(shell.ok("brwsum digest -h").out.contains("authenticate nothing"));
+}
+
+#[test]
+fn every_algorithm_gives_one_digest_from_threads_and_from_a_pipe() {
+    let shell = Shell::new();
+    let mut bytes = vec![0; 2_700_001];
+    blake3::Hasher::new().finalize_xof().fill(&mut bytes);
+    shell.write("big", &bytes);
+    for algorithm in Algorithm::all() {
+        let key = &bytes[99..][..algorithm.key_len()];
+        shell.write("key", key);
+        let digest = hex(HashKey::new(algorithm, key).unwrap().digest(&bytes).as_ref());
+        shell
+            .run(&format!("cat big | brwsum digest -a {algorithm} --hash-key key -j 3 big -"))
+            .gives(0, &[&format!("{digest}  big"), &format!("{digest}  -")]);
+    }
+}
+
+#[test]
+fn every_algorithm_tags_verifies_and_updates() {
+    for algorithm in Algorithm::all() {
+        let shell = Shell::tagged(&format!("-a {algorithm}"));
+        shell.ok("mv t/b t/z; brwsum update m; brwsum verify m; echo ONE >t/a");
+        shell.run("brwsum verify m").gives(1, &["t/a: CHANGED"]);
+    }
+}
+
+#[test]
+fn a_family_takes_a_prime_and_a_parameter() {
+    let shell = Shell::tagged("");
+    for (flags, name) in [
+        ("-a 4-DecBRWHash1305", "4-decbrwhash1305"),
+        ("-a decbrwhash", "4-decbrwhash1305"),
+        ("-a decbrwhash --prime 1271 --param 16", "16-decbrwhash1271"),
+        ("--param 8", "8-decbrwhash1305"),
+        ("--algorithm hash", "4-hash1271"),
+        ("-a brwhash --prime 1305", "brwhash1305"),
+        ("-a brwhash --param 3", "3-brwhash1271"),
+        ("-a auth256", "256-auth256"),
+    ] {
+        shell
+            .run(&format!("brwsum tag t {flags} | sed -n 2p"))
+            .gives(0, &[&format!("algorithm {name}")])
+            .never_says("warning");
+    }
+    shell.run("brwsum tag t -a sha256").fails(2, "{1,2,4,8,16}-decbrwhash{1305,1271}").says("clhash");
+    shell.run("brwsum tag t -a hash --param 6").fails(2, "2, 3, 4, 5");
+    shell.run("brwsum tag t -a polyhash --prime 7").fails(2, "1305, 1271");
+    shell.run("brwsum tag t -a clhash --prime 1305").fails(2, "takes none");
+    shell.run("brwsum tag t -a 4-hash1271 --param 3").fails(2, "go with a family");
+    shell.ok("brwsum tag t -a clhash").says("about 2^-63");
+}
+
+#[test]
+fn algorithms_lists_bounds_and_kernels() {
+    let shell = Shell::new();
+    let text = shell.ok("brwsum algorithms").out;
+    assert!(
+        text.contains("2^-98 over 1305, 2^-97 over 1271") && text.contains("{1,8,256}-auth256"),
+        "{text}"
+    );
+    let rows = shell.ok("brwsum algorithms --json").json();
+    let mut listed: Vec<_> = rows.iter().map(|row| row["name"].as_str().unwrap()).collect();
+    let mut published: Vec<_> = include_str!("../vectors/digests.tsv")
+        .lines()
+        .skip(1)
+        .filter_map(|row| row.split('\t').next())
+        .collect();
+    listed.sort_unstable();
+    published.sort_unstable();
+    published.dedup();
+    assert_eq!(listed, published);
+    for (name, bound) in
+        [("polyhash1305", -99.0), ("4-hash1271", -96.9), ("clhash", -62.99), ("8-auth256", -255.0)]
+    {
+        assert_eq!(rows.iter().find(|row| row["name"] == name).unwrap()["log2_bound_1gib"], bound);
+    }
+}
+
+#[test]
+fn a_kernel_is_a_ceiling_and_one_that_is_lacking_is_an_error() {
+    let shell = Shell::tagged("");
+    let best =
+        shell.ok("brwsum algorithms --json").json().into_iter().find(|row| row["default"] == true).unwrap();
+    let ran = shell.run("brwsum verify m --kernel avx512");
+    if best["kernel"] == "avx512" {
+        ran.status(0)
+    } else {
+        ran.fails(2, "cannot run the avx512 kernel")
+    };
+    let rows = shell.ok("brwsum bench -a hash --kernel portable --size 1K --json").json();
+    let measured: Vec<_> = rows.iter().map(|row| format!("{} {}", row["algorithm"], row["kernel"])).collect();
+    assert_eq!(measured, [r#""blake3" "auto""#, r#""4-hash1271" "portable""#]);
+    // The figures must agree with each other. How large they are is no matter for a test.
+    let figure = |name: &str| rows[1][name].as_f64().unwrap();
+    assert!((figure("gb_per_second") * figure("cycles_per_byte") / figure("clock_ghz") - 1.0).abs() < 1e-9);
+    assert!(shell.ok("brwsum bench -a clhash --size 64").says("at a measured").out.contains("cycles/byte"));
+}

@@ -1,0 +1,43 @@
+//! The manifests and the key in tests/vectors must open, and be written alike, for good.
+
+use crate::shell::Shell;
+
+const PASSPHRASE: &str = "unset BRWSUM_KEY; export BRWSUM_PASSPHRASE='correct horse battery staplé'";
+const KEY_FILE: &str = "unset BRWSUM_KEY; export BRWSUM_KEY_FILE=$PROJECT/tests/vectors/sample.key";
+
+#[test]
+fn each_manifest_is_written_byte_for_byte_and_verifies_on_every_kernel() {
+    let shell = Shell::new();
+    shell.ok("bash $PROJECT/tests/vectors/make-sample");
+    let kernels = ["auto", "portable", "scalar", "avx2", "avx512"];
+    let kernels =
+        kernels.into_iter().filter(|kernel| shell.can(&format!("brwsum tag sample --kernel {kernel}")));
+    for kernel in kernels {
+        for (name, secret, arguments) in [
+            ("key", KEY_FILE, "sample"),
+            ("named", KEY_FILE, "sample/link sample/empty sample/a"),
+            ("metadata", KEY_FILE, "sample --metadata mtime,mode --exclude '*.txt' --exclude hollow"),
+            ("clhash", KEY_FILE, "sample -a clhash"),
+            ("auth256", KEY_FILE, "sample -a 256-auth256"),
+            ("argon2id", PASSPHRASE, "sample -a 4-hash1271"),
+            ("blake3", PASSPHRASE, "sample -a blake3 --kdf blake3 --label 'release 1.0'"),
+        ] {
+            let manifest = format!("$PROJECT/tests/vectors/{name}.brwsum");
+            shell.ok(&format!(
+                "{secret}; brwsum tag {arguments} --salt $SALT --kernel {kernel} | cmp - {manifest}"
+            ));
+            shell
+                .run(&format!("{secret}; brwsum verify {manifest} --kernel {kernel}"))
+                .gives(0, &[])
+                .says(": OK");
+        }
+    }
+}
+
+#[test]
+fn a_released_manifest_sees_a_change_and_can_be_updated() {
+    let shell = Shell::new();
+    shell.ok("bash $PROJECT/tests/vectors/make-sample; cp $PROJECT/tests/vectors/key.brwsum m; echo jello >sample/a/b");
+    shell.run("brwsum verify m").gives(1, &["sample/a/b: CHANGED"]);
+    shell.ok("brwsum update m --accept changed; brwsum tag sample --salt $SALT | cmp - m");
+}

@@ -1,0 +1,202 @@
+//! A scratch folder and a shell that has `brwsum` in its path and a key in its environment.
+
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+pub const KEY: &str = include_str!("../vectors/sample.key");
+pub const SALT: &str = "101112131415161718191a1b1c1d1e1f";
+const BINARY: &str = env!("CARGO_BIN_EXE_brwsum");
+const NOBODY: u32 = 65534;
+
+/// Says that a test cannot run here. The harness has no word for that, and hides `eprintln!`.
+pub fn skip(why: &str) {
+    let test = std::thread::current();
+    writeln!(std::io::stderr(), "SKIPPED {}: {why}", test.name().unwrap_or_default()).unwrap();
+}
+
+/// The command that runs a binary of another processor, if the tests need one.
+pub fn emulator() -> Option<String> {
+    std::env::var("BRWSUM_TEST_RUNNER").ok()
+}
+
+pub struct Shell {
+    /// It holds `bin` and `work`.
+    scratch: tempfile::TempDir,
+    user: Option<u32>,
+}
+
+impl Shell {
+    pub fn new() -> Self {
+        Self::for_user(None)
+    }
+
+    /// A shell that permissions hold for, even if the tests run as root.
+    pub fn unprivileged() -> Self {
+        Self::for_user(rustix::process::geteuid().is_root().then_some(NOBODY))
+    }
+
+    /// With the tree `t`, of `a`, `b`, `sub` and `sub/c`, and its manifest `m`.
+    pub fn tagged(flags: &str) -> Self {
+        let shell = Self::new();
+        shell.tag_a_tree(flags);
+        shell
+    }
+
+    pub fn tag_a_tree(&self, flags: &str) {
+        self.ok("mkdir -p t/sub; echo one >t/a; echo two >t/b; echo three >t/sub/c; touch -d @1000 t/a t/b t/sub/c");
+        self.ok(&format!("brwsum tag t -o m {flags}"));
+    }
+
+    fn for_user(user: Option<u32>) -> Self {
+        let scratch = tempfile::tempdir().unwrap();
+        fs::set_permissions(&scratch, Permissions::from_mode(0o755)).unwrap();
+        // A child writes these. Were it this process, its other children could hold them open and busy.
+        let install = r#"mkdir -m 755 bin work
+            if [ -n "$2" ]; then install "$0" bin/real; chown "$2" work; else ln -s "$0" bin/real; fi
+            if [ -z "$1" ]; then exec mv bin/real bin/brwsum; fi
+            printf '#!/bin/sh\nexec %s %s "$@"\n' "$1" "$PWD/bin/real" >bin/brwsum; chmod 755 bin/brwsum"#;
+        let arguments = [
+            BINARY.into(),
+            emulator().unwrap_or_default(),
+            user.map(|id| id.to_string()).unwrap_or_default(),
+        ];
+        assert!(
+            Command::new("sh")
+                .args(["-ec", install])
+                .args(arguments)
+                .current_dir(&scratch)
+                .status()
+                .unwrap()
+                .success()
+        );
+        Self { scratch, user }
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.scratch.path().join("work").join(name)
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The kind and path of each entry of a manifest that has no metadata.
+    pub fn entries(&self, manifest: &str) -> String {
+        let text = self.read(manifest);
+        let fields = text.lines().map(|line| line.splitn(4, ' ').collect::<Vec<_>>());
+        fields
+            .filter(|fields| fields[0].len() <= 2)
+            .map(|fields| format!("{} {}", fields[0], fields[3]))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    /// `program` in the scratch folder, with a clean environment.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        let path =
+            format!("{}:{}", self.scratch.path().join("bin").display(), std::env::var("PATH").unwrap());
+        command.current_dir(self.path("")).stdin(Stdio::null()).env_clear();
+        command.envs([
+            ("PATH", &*path),
+            ("BRWSUM_KEY", KEY),
+            ("SALT", SALT),
+            ("PROJECT", PROJECT),
+            ("TERM", "xterm"),
+        ]);
+        command.env("HOME", self.path(""));
+        if let Some(id) = self.user {
+            command.uid(id).gid(id);
+        }
+        command
+    }
+
+    /// Runs a script without a terminal. It stops at its first failure, and a hang is status 124.
+    pub fn run(&self, script: &str) -> Ran {
+        let whole = format!("umask 022; {script}");
+        let output = self
+            .command("setsid")
+            .args(["-w", "timeout", "600", "bash", "-euo", "pipefail", "-c", &whole])
+            .output();
+        let output = output.unwrap();
+        let text = |bytes| String::from_utf8(bytes).expect("output is always UTF-8");
+        let ran = Ran {
+            script: script.into(),
+            status: output.status.code(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        };
+        assert!(!ran.err.contains("panicked"), "{ran:#?}");
+        ran
+    }
+
+    #[track_caller]
+    pub fn ok(&self, script: &str) -> Ran {
+        self.run(script).status(0)
+    }
+
+    /// Whether this machine lets a test do something, such as mount. If not, the test is reported as skipped.
+    pub fn can(&self, script: &str) -> bool {
+        let able = self.run(script).status == Some(0);
+        if !able {
+            skip(&format!("`{script}` fails here"));
+        }
+        able
+    }
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    #[allow(dead_code, reason = "a failure shows it")]
+    script: String,
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn status(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{self:#?}");
+        self
+    }
+
+    /// The exit status, and every line of standard output.
+    #[track_caller]
+    pub fn gives(self, status: i32, lines: &[&str]) -> Self {
+        assert_eq!(self.out.lines().collect::<Vec<_>>(), lines, "{self:#?}");
+        self.status(status)
+    }
+
+    /// Nothing is printed but one line on standard error, which has these words.
+    #[track_caller]
+    pub fn fails(self, status: i32, words: &str) -> Self {
+        assert_eq!(self.err.lines().count(), 1, "{self:#?}");
+        self.gives(status, &[]).says(words)
+    }
+
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        assert!(self.err.contains(words), "no `{words}` in {self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, words: &str) -> Self {
+        assert!(!self.err.contains(words) && !self.out.contains(words), "`{words}` in {self:#?}");
+        self
+    }
+
+    pub fn json(&self) -> Vec<serde_json::Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).expect("each line is JSON")).collect()
+    }
+}

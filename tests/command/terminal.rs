@@ -1,0 +1,137 @@
+//! Prompts, colour and progress, on a pseudo-terminal.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::Child;
+
+use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
+use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
+
+use crate::shell::Shell;
+
+struct Terminal {
+    master: File,
+    child: Child,
+    screen: String,
+}
+
+impl Terminal {
+    fn start(shell: &Shell, script: &str) -> Self {
+        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+        let master = openpt(flags).unwrap();
+        unlockpt(&master).unwrap();
+        tcsetwinsize(&master, Winsize { ws_row: 24, ws_col: 100, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+        let side = || ioctl_tiocgptpeer(&master, flags).unwrap();
+        let mut command = shell.command("setsid");
+        let child = command
+            .args(["-wc", "bash", "-c", script])
+            .stdin(side())
+            .stdout(side())
+            .stderr(side())
+            .spawn()
+            .unwrap();
+        Self { master: master.into(), child, screen: String::new() }
+    }
+
+    fn read_more(&mut self) -> bool {
+        let mut buffer = [0; 4096];
+        let count = self.master.read(&mut buffer).unwrap_or(0);
+        self.screen += &String::from_utf8_lossy(&buffer[..count]);
+        count > 0
+    }
+
+    fn echoes(&self) -> bool {
+        tcgetattr(&self.master).unwrap().local_modes.contains(LocalModes::ECHO)
+    }
+
+    fn wait_for(&mut self, text: &str) {
+        while !self.screen.contains(text) {
+            assert!(self.read_more(), "no `{text}` in {:?}", self.screen);
+        }
+    }
+
+    fn answer(mut self, prompt: &str, keys: &str) -> Self {
+        self.wait_for(prompt);
+        while self.echoes() {
+            assert!(self.child.try_wait().unwrap().is_none(), "{:?}", self.screen);
+            std::thread::yield_now();
+        }
+        self.master.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    /// The exit status and all that was shown. The terminal must be as it was.
+    fn finish(mut self) -> (Option<i32>, String) {
+        while self.read_more() {}
+        assert!(self.echoes());
+        (self.child.wait().unwrap().code(), self.screen)
+    }
+}
+
+const TAG: &str = "unset BRWSUM_KEY; exec brwsum tag t --kdf blake3 -o p";
+
+#[test]
+fn the_prompt_asks_twice_to_tag_and_once_to_verify_and_shows_nothing() {
+    let shell = Shell::tagged("");
+    let (status, screen) =
+        Terminal::start(&shell, TAG).answer("Passphrase", "hunter2\n").answer("again", "hunter3\n").finish();
+    assert!(status == Some(2) && screen.contains("differ") && !shell.path("p").exists(), "{screen}");
+    let (status, screen) =
+        Terminal::start(&shell, TAG).answer("Passphrase", "hunter2\n").answer("again", "hunter2\n").finish();
+    assert!(status == Some(0) && !screen.contains("hunter"), "{screen}");
+    shell.ok("unset BRWSUM_KEY; BRWSUM_PASSPHRASE=hunter2 brwsum verify p");
+    for (keys, status) in [("hunter2\n", 0), ("other\n", 3), ("\n", 2)] {
+        let terminal = Terminal::start(&shell, "unset BRWSUM_KEY; brwsum verify - <p");
+        assert_eq!(terminal.answer("Passphrase", keys).finish().0, Some(status));
+    }
+}
+
+#[test]
+fn ctrl_c_at_the_prompt_restores_the_terminal_and_leaves_no_file() {
+    let shell = Shell::tagged("");
+    assert_ne!(Terminal::start(&shell, TAG).answer("Passphrase", "hun\x03").finish().0, Some(0));
+    shell.run("ls -A").gives(0, &["m", "t"]);
+}
+
+#[test]
+fn verdicts_are_coloured_on_a_terminal_unless_refused() {
+    let shell = Shell::tagged("");
+    shell.ok("echo >t/a");
+    for (script, coloured) in [
+        ("brwsum verify m", true),
+        ("brwsum verify m | cat", false),
+        ("NO_COLOR=1 brwsum verify m", false),
+        ("brwsum verify m --color never", false),
+        ("NO_COLOR=1 brwsum --color always verify m | cat", true),
+    ] {
+        let (_, screen) = Terminal::start(&shell, script).finish();
+        assert!(
+            screen.contains(if coloured { "t/a: \x1b[31mCHANGED\x1b[0m" } else { "t/a: CHANGED" }),
+            "{script}: {screen:?}"
+        );
+    }
+}
+
+#[test]
+fn the_bar_moves_within_one_file_and_steps_aside_for_results() {
+    let shell = Shell::new();
+    shell.ok("mkfifo big; head -c 2M /dev/zero >big & brwsum tag big -o m");
+    let mut terminal = Terminal::start(&shell, "brwsum verify m -v --color never");
+    let mut pipe = File::options().write(true).open(shell.path("big")).unwrap();
+    for shown in ["1.00 MiB/2.00 MiB, 0/1 files", "2.00 MiB/2.00 MiB"] {
+        pipe.write_all(&vec![0; 1 << 20]).unwrap();
+        terminal.wait_for(shown);
+    }
+    drop(pipe);
+    let (status, screen) = terminal.finish();
+    assert!(status == Some(0) && screen.contains("/s, ") && screen.contains(" left"), "{screen:?}");
+    assert!(screen.contains("\x1b[2Kbig: OK\r\n") && screen.ends_with(": OK\r\n"), "{screen:?}");
+}
+
+#[test]
+fn the_bar_is_absent_from_logs_unless_demanded() {
+    let shell = Shell::new();
+    shell.ok("sleep 0.8 | brwsum tag -").never_says("\x1b");
+    shell.ok("sleep 0.3 | brwsum tag - --progress always").says("B/s");
+    assert!(!Terminal::start(&shell, "sleep 0.8 | brwsum tag - --progress never").finish().1.contains("B/s"));
+}
