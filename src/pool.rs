@@ -155,7 +155,8 @@ struct Queue<B, S> {
 }
 
 impl<B, S: FnMut(B) -> Result<()>> Queue<B, S> {
-    /// Returns whether to go on.
+    /// Returns whether to go on. This is the serial part of a run, and keeps its name for profiles.
+    #[inline(never)]
     fn deliver(&mut self, start: usize, end: usize, batch: B) -> bool {
         self.early.insert(start, (end, batch));
         while self.outcome.is_ok()

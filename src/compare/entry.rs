@@ -17,7 +17,7 @@ impl Comparison<'_> {
         }
         outcome.unwrap_or_else(|fault| match fault {
             Fault::Gone(_) => Outcome::Missing,
-            Fault::Swapped => Outcome::Changed(None),
+            Fault::Swapped | Fault::OtherSize => Outcome::Changed(None),
             Fault::Loop | Fault::Io(_) => Outcome::Unreadable(fault.to_string()),
         })
     }
@@ -38,7 +38,11 @@ impl Comparison<'_> {
             Purpose::Check(record.size)
         };
         if self.stdin == Some(entry.index) {
-            return Ok(self.judge(entry, &observer.read_stdin(record.kind, purpose)?, extras));
+            return self.judge(entry, &observer.read_stdin(record.kind, purpose)?, extras);
+        }
+        // The usual case needs no look first: the open file tells its kind and size.
+        if self.depth == Depth::Content && record.kind == Kind::File && !record.followed {
+            return self.judge(entry, &observer.read(entry.path, Kind::File, false, purpose)?, extras);
         }
         let seen = observer.cursor.look(entry.path, record.followed.into())?;
         let stands_in = match (record.kind, seen.kind(record.kind == Kind::Stream)) {
@@ -61,7 +65,7 @@ impl Comparison<'_> {
                 if stands_in {
                     observed.set_metadata(record.metadata);
                 }
-                return Ok(self.judge(entry, &observed, extras));
+                return self.judge(entry, &observed, extras);
             }
         }
         // A file that stands in for a stream cannot be expected to have the stream's metadata.
@@ -80,21 +84,22 @@ impl Comparison<'_> {
         }
     }
 
-    fn judge(&self, entry: &Entry, observed: &Observed, extras: &mut Extras) -> Outcome {
+    fn judge(&self, entry: &Entry, observed: &Observed, extras: &mut Extras) -> Result<Outcome, Fault> {
         let (old, new) = (&entry.record, observed.tagged(&self.manifest.keys, entry.path));
         if new.kind.is_file() {
             extras.read += Amount::file(new.size);
         }
         if new.size == old.size && new.tag == old.tag {
-            same_content(old, new.metadata)
-        } else if new.size == old.size
-            && old.metadata.mtime.is_some()
-            && new.metadata.mtime == old.metadata.mtime
-        {
+            return Ok(same_content(old, new.metadata));
+        }
+        observed.is_whole()?;
+        let looks_untouched =
+            new.size == old.size && old.metadata.mtime.is_some() && new.metadata.mtime == old.metadata.mtime;
+        Ok(if looks_untouched {
             Outcome::Corrupt(Box::new(new))
         } else {
             Outcome::Changed(Some(Box::new(new)))
-        }
+        })
     }
 
     /// Merges a directory's listing with the entries after its own, and returns its metadata.

@@ -9,8 +9,8 @@ use std::io;
 use std::ops::Range;
 use std::sync::Mutex;
 
+use super::buffer::Buffer;
 use super::disk::Turn;
-use super::map::{self, Mapped};
 use super::{Reading, stop_with};
 use crate::hash::Hasher;
 use crate::pool::lock;
@@ -24,6 +24,8 @@ const WINDOW: Range<u64> = 4..32;
 /// Pieces that are read in order after a miss, before the cache is asked again. Asking reads a
 /// page out of order.
 const COLD_STRETCH: u64 = 1024;
+/// Pieces in one such read. Hashing them must take long enough for another thread to start the next.
+const COLD_READ: u64 = 4;
 
 /// Hashes the whole pieces in the first `size` bytes, and returns how many bytes those are.
 /// `UnexpectedEof` means that the file did not have them.
@@ -36,6 +38,7 @@ pub(super) fn hash_pieces(
     let piece = shared.key.piece_len() as u64;
     let pieces = size / piece;
     let window = (pieces / (2 * shared.pool.threads() as u64)).clamp(WINDOW.start, WINDOW.end);
+    sys::expect_forward_reads(file);
     if turn.is_due() && is_cached(file, 0..size) != Some(true) {
         turn.take();
     }
@@ -79,7 +82,7 @@ struct Claims {
 
 impl Job<'_> {
     fn work(&self) -> io::Result<()> {
-        let mut buffer = Vec::new();
+        let mut buffer = Buffer::default();
         loop {
             stop_with(self.shared.pool)?;
             let mut claims = lock(&self.claims);
@@ -94,52 +97,54 @@ impl Job<'_> {
                 claims.cold_until = start + COLD_STRETCH * self.piece;
             }
             if start < claims.cold_until {
-                end = start + self.piece;
+                end = end.min(start + COLD_READ * self.piece);
                 claims.next = end;
-                self.read_piece(&mut buffer, start)?;
+                let bytes = self.read(&mut buffer, start..end)?;
                 drop(claims);
-                self.hasher.piece(start, &buffer);
+                self.hash(start, bytes);
             } else {
                 claims.next = end;
                 drop(claims);
-                self.hash_window(&mut buffer, start..end)?;
+                self.hash_cached(&mut buffer, start..end)?;
             }
             self.shared.progress.advance(Amount { files: 0, bytes: end - start });
         }
     }
 
-    fn hash_window(&self, buffer: &mut Vec<u8>, window: Range<u64>) -> io::Result<()> {
-        let offsets = window.clone().step_by(self.piece as usize);
-        let hash = |bytes: &[u8]| {
-            offsets
-                .clone()
-                .zip(bytes.chunks(self.piece as usize))
-                .for_each(|(offset, piece)| self.hasher.piece(offset, piece));
-        };
-        if self.shared.map {
-            match map::window(self.file, window.start, (window.end - window.start) as usize, hash) {
-                Mapped::Whole => return Ok(()),
-                Mapped::Torn => return Err(io::ErrorKind::UnexpectedEof.into()),
-                Mapped::Refused => {}
-            }
+    fn hash_cached(&self, buffer: &mut Buffer, range: Range<u64>) -> io::Result<()> {
+        if let Some(window) = self.shared.mapper.and_then(|mapper| mapper.map(self.file, range.clone())) {
+            return window.read(|bytes| self.hash(range.start, bytes));
         }
-        for offset in offsets {
-            self.read_piece(buffer, offset)?;
-            self.hasher.piece(offset, buffer);
+        for offset in range.step_by(self.piece as usize) {
+            self.hash(offset, self.read(buffer, offset..offset + self.piece)?);
         }
         Ok(())
     }
 
-    fn read_piece(&self, buffer: &mut Vec<u8>, offset: u64) -> io::Result<()> {
-        buffer.resize(self.piece as usize, 0);
-        sys::read_exact_at(self.file, buffer, offset)
+    fn hash(&self, start: u64, bytes: &[u8]) {
+        for (piece, offset) in bytes.chunks(self.piece as usize).zip((start..).step_by(self.piece as usize)) {
+            self.hasher.piece(offset, piece);
+        }
+    }
+
+    fn read<'b>(&self, buffer: &'b mut Buffer, range: Range<u64>) -> io::Result<&'b [u8]> {
+        let (bytes, mut filled) = (buffer.first((range.end - range.start) as usize), 0);
+        while filled < bytes.len() {
+            match sys::read_at(self.file, &mut bytes[filled..], range.start + filled as u64) {
+                Ok(0) => return Err(io::ErrorKind::UnexpectedEof.into()),
+                Ok(count) => filled += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(bytes)
     }
 }
 
 /// Whether the page cache has both ends of `range`, if the system can say.
 fn is_cached(file: &File, range: Range<u64>) -> Option<bool> {
     for offset in [range.start, range.end - 1] {
-        match sys::read_cached(file, &mut [0], Some(offset)) {
+        match sys::read_cached(file, &mut [0], offset) {
             Cached::Read(_) => {}
             Cached::Miss => return Some(false),
             Cached::Unknown => return None,

@@ -1,5 +1,6 @@
 //! Hashes open files and streams: small ones in one read, large ones on all threads.
 
+mod buffer;
 mod disk;
 mod large;
 mod map;
@@ -8,9 +9,11 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::time::{Duration, SystemTime};
 
+use buffer::Buffer;
 use disk::{Disks, Turn};
+use map::Mapper;
 
-use crate::hash::{Digest, HashKey, Hasher, MAX_PIECE};
+use crate::hash::{Digest, HashKey, Hasher};
 use crate::options::Resources;
 use crate::pool::Pool;
 use crate::progress::{Amount, Progress};
@@ -24,18 +27,24 @@ pub(crate) struct Reading<'a> {
     pub key: &'a HashKey,
     pub pool: &'a Pool,
     pub progress: &'a Progress,
-    map: bool,
+    mapper: Option<Mapper>,
     disks: Disks,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(key: &'a HashKey, pool: &'a Pool, resources: &'a Resources) -> Self {
         let disks = Disks::new(resources.threads.is_none() && pool.threads() > 1);
-        Self { key, pool, progress: &resources.progress, map: resources.map && map::prepare(), disks }
+        Self {
+            key,
+            pool,
+            progress: &resources.progress,
+            mapper: resources.map.then(Mapper::new).flatten(),
+            disks,
+        }
     }
 
     pub fn reader(&self) -> Reader<'_> {
-        Reader { shared: self, buffer: Vec::new(), last_device: None }
+        Reader { shared: self, buffer: Buffer::default(), last_device: None }
     }
 }
 
@@ -60,15 +69,16 @@ impl Purpose {
 /// One thread's means of reading.
 pub(crate) struct Reader<'a> {
     shared: &'a Reading<'a>,
-    buffer: Vec<u8>,
+    buffer: Buffer,
     /// The device of the last file, and whether it is read one file at a time.
     last_device: Option<(u64, bool)>,
 }
 
 impl<'a> Reader<'a> {
     /// Hashes a regular file from its start. `before` is its state just after it was opened.
+    ///
+    /// A check that finds other content than it expected must go on to ask [`is_unchanged`].
     pub fn file(&mut self, mut file: &File, before: &Stat, purpose: Purpose) -> io::Result<Hashed> {
-        let changed = || io::Error::other("it changed while it was read");
         let unsettled = matches!(purpose, Purpose::Record) && is_unsettled(before);
         let mut turn = self.turn(before.id.device);
         let mut hashed = self.once(file, before, purpose.limit(), &mut turn);
@@ -82,9 +92,11 @@ impl<'a> Reader<'a> {
                 hashed = Err(changed());
             }
         }
-        let after = sys::stat_file(file)?;
-        if (after.size, after.modified, after.changed) != (before.size, before.modified, before.changed) {
-            return Err(changed());
+        // One read that finds the recorded bytes might as well have ended before any change began.
+        // So that case, the usual one, is spared a system call.
+        let at_once = matches!(purpose, Purpose::Check(size) if size < self.shared.key.piece_len() as u64);
+        if !at_once {
+            is_unchanged(file, before)?;
         }
         hashed
     }
@@ -119,13 +131,11 @@ impl<'a> Reader<'a> {
         limit: u64,
     ) -> io::Result<Hashed> {
         let key = self.shared.key;
-        if self.buffer.is_empty() {
-            self.buffer = vec![0; MAX_PIECE];
-        }
         loop {
             let room = (key.piece_len() as u64).min(limit - done) as usize;
-            let (count, ended) = source.fill(&mut self.buffer[..room], done)?;
-            let bytes = &self.buffer[..count];
+            let room = self.buffer.first(room);
+            let (count, ended) = source.fill(room, done)?;
+            let bytes = &room[..count];
             done += count as u64;
             self.shared.progress.advance(Amount { files: 0, bytes: count as u64 });
             let last = ended || done == limit;
@@ -153,12 +163,12 @@ impl<'a> Reader<'a> {
 struct Source<'s, 'a> {
     file: &'s File,
     turn: &'s mut Turn<'a>,
-    /// A size that can be believed.
+    /// A size that can be believed. Such a file is read by offset, which takes no lock.
     ends_at: Option<u64>,
 }
 
 impl Source<'_, '_> {
-    /// Fills `buffer` from the file's position, `offset`. Returns how far, and whether the file ended.
+    /// Fills `buffer` from `offset`, which is the position of a file without a size. Returns how far, and whether the file ended.
     fn fill(&mut self, buffer: &mut [u8], offset: u64) -> io::Result<(usize, bool)> {
         let mut filled = 0;
         while filled < buffer.len() {
@@ -167,15 +177,19 @@ impl Source<'_, '_> {
             if at_the_end && filled > 0 {
                 return Ok((filled, true));
             }
-            let room = &mut buffer[filled..];
+            let (room, offset) = (&mut buffer[filled..], offset + filled as u64);
             if self.turn.is_due() && !at_the_end && self.ends_at.is_some() {
-                if let Cached::Read(count) = sys::read_cached(self.file, room, None) {
+                if let Cached::Read(count) = sys::read_cached(self.file, room, offset) {
                     filled += count;
                     continue;
                 }
                 self.turn.take();
             }
-            match self.file.read(room) {
+            match if self.ends_at.is_some() {
+                sys::read_at(self.file, room, offset)
+            } else {
+                self.file.read(room)
+            } {
                 Ok(0) => return Ok((filled, true)),
                 Ok(count) => filled += count,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -184,6 +198,16 @@ impl Source<'_, '_> {
         }
         Ok((filled, false))
     }
+}
+
+/// Fails if `file` has changed since it was in the state `before`.
+pub(crate) fn is_unchanged(file: &File, before: &Stat) -> io::Result<()> {
+    let state = |stat: &Stat| (stat.size, stat.modified, stat.changed);
+    if state(&sys::stat_file(file)?) == state(before) { Ok(()) } else { Err(changed()) }
+}
+
+fn changed() -> io::Error {
+    io::Error::other("it changed while it was read")
 }
 
 fn stop_with(pool: &Pool) -> io::Result<()> {

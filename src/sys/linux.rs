@@ -10,15 +10,20 @@ use rustix::io::{Errno, ReadWriteFlags};
 
 use super::Cached;
 
-/// Reads what the page cache has, at `offset` or else at the file's position.
-pub(crate) fn read_cached(file: &File, buffer: &mut [u8], offset: Option<u64>) -> Cached {
+/// Reads what the page cache has at `offset`.
+pub(crate) fn read_cached(file: &File, buffer: &mut [u8], offset: u64) -> Cached {
     let buffers = &mut [io::IoSliceMut::new(buffer)];
-    match rustix::io::preadv2(file, buffers, offset.unwrap_or(u64::MAX), ReadWriteFlags::NOWAIT) {
+    match rustix::io::preadv2(file, buffers, offset, ReadWriteFlags::NOWAIT) {
         // Some kernels give 0 for a miss, so only a plain read may declare the end of a file.
         Ok(0) | Err(Errno::AGAIN) => Cached::Miss,
         Ok(count) => Cached::Read(count),
         Err(_) => Cached::Unknown,
     }
+}
+
+/// Asks for more read-ahead.
+pub(crate) fn expect_forward_reads(file: &File) {
+    let _ = rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::Sequential);
 }
 
 pub(crate) fn is_rotational(device: u64) -> bool {

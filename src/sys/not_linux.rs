@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::Cached;
 
-pub(crate) fn read_cached(_file: &File, _buffer: &mut [u8], _offset: Option<u64>) -> Cached {
+pub(crate) fn read_cached(_file: &File, _buffer: &mut [u8], _offset: u64) -> Cached {
     Cached::Unknown
 }
+
+pub(crate) fn expect_forward_reads(_file: &File) {}
 
 pub(crate) fn is_rotational(_device: u64) -> bool {
     false

@@ -15,6 +15,8 @@ pub(crate) enum Fault {
     Gone(io::Error),
     /// It became another kind of thing after it was first seen.
     Swapped,
+    /// It has not the size that it is checked for, so it was not read.
+    OtherSize,
     /// A followed link leads to a directory that it is in.
     Loop,
     Io(io::Error),
@@ -35,6 +37,7 @@ impl fmt::Display for Fault {
         match self {
             Self::Gone(error) | Self::Io(error) => f.write_str(&crate::error::cause(error)),
             Self::Swapped => f.write_str("it was replaced while it was read"),
+            Self::OtherSize => f.write_str("it has another size"),
             Self::Loop => f.write_str("the link makes a loop: it leads to a directory that it is in"),
         }
     }

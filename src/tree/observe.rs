@@ -1,23 +1,34 @@
 //! Turns what is at a path into the fields of an entry.
 
+use std::fs::File;
 use std::io;
 
 use super::{Cursor, Fault, Item, Tree};
 use crate::key::{Content, Keys};
 use crate::manifest::{Kind, Metadata, Record};
 use crate::progress::Amount;
-use crate::read::{Purpose, Reader, Reading};
-use crate::sys::{self, FileType, Follow};
+use crate::read::{self, Purpose, Reader, Reading};
+use crate::sys::{self, FileType, Follow, Stat};
 
 /// An entry before it has a path to be tagged with.
 pub(crate) struct Observed {
     record: Record,
     pub content: Option<Content>,
+    /// The regular file that was read, and its state before that.
+    source: Option<(File, Stat)>,
 }
 
 impl Observed {
     fn new(kind: Kind, followed: bool, metadata: Metadata, content: Option<Content>) -> Self {
-        Self { record: Record::untagged(kind, followed, metadata), content }
+        Self { record: Record::untagged(kind, followed, metadata), content, source: None }
+    }
+
+    /// Fails if the content may be a mix of two states of its file.
+    pub fn is_whole(&self) -> Result<(), Fault> {
+        self.source
+            .as_ref()
+            .map_or(Ok(()), |(file, before)| read::is_unchanged(file, before))
+            .map_err(Fault::Io)
     }
 
     pub fn set_metadata(&mut self, metadata: Metadata) {
@@ -51,7 +62,9 @@ impl<'a> Observer<'a> {
     /// Reads something that a walk found, to record it. The error is its cause, in words.
     pub fn record(&mut self, item: &Item) -> Result<Observed, String> {
         if let Some(outcome) = item.directory {
-            return outcome.map(|&record| Observed { record, content: None }).map_err(Fault::to_string);
+            return outcome
+                .map(|&record| Observed { record, content: None, source: None })
+                .map_err(Fault::to_string);
         }
         let observed = if item.file_type == Some(FileType::File) {
             self.read(&item.path, Kind::File, false, Purpose::Record)
@@ -98,11 +111,18 @@ impl<'a> Observer<'a> {
         let file = file.map_err(not_opened)?;
         let stat = sys::stat_file(&file).map_err(Fault::Io)?;
         let hashed = match (stat.file_type, kind) {
+            // Where nothing is stored, the size may lie, and only reading tells.
+            (FileType::File, _)
+                if stat.stored && matches!(purpose, Purpose::Check(size) if size != stat.size) =>
+            {
+                return Err(Fault::OtherSize);
+            }
             (FileType::File, _) => self.reader.file(&file, &stat, purpose),
             (FileType::Special, Kind::Stream) => self.reader.stream(&file, purpose),
             _ => return Err(Fault::Swapped),
         };
-        self.finish(kind, followed, (&stat).into(), hashed)
+        let observed = self.finish(kind, followed, (&stat).into(), hashed)?;
+        Ok(Observed { source: (stat.file_type == FileType::File).then_some((file, stat)), ..observed })
     }
 
     /// Reads standard input as an entry of this `kind`.
@@ -116,7 +136,7 @@ impl<'a> Observer<'a> {
         kind: Kind,
         followed: bool,
         metadata: Metadata,
-        hashed: io::Result<crate::read::Hashed>,
+        hashed: io::Result<read::Hashed>,
     ) -> Result<Observed, Fault> {
         self.reading.progress.advance(Amount::file(0));
         let (size, digest) = hashed.map_err(Fault::Io)?;

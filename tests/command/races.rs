@@ -6,7 +6,7 @@ use std::process::{Output, Stdio};
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
-use crate::shell::Shell;
+use crate::shell::{Ran, Shell, emulator, skip};
 
 /// The slowest algorithm, so that the run is easy to catch in the act.
 const SLOW: &str = "-a 1-auth256 --kernel portable";
@@ -95,20 +95,37 @@ fn a_swap_between_listing_and_opening_is_seen() {
     }
 }
 
+/// Stops the command just after its first of `calls` on `t/a`, runs `meddle`, and lets it go on.
+fn stopped_after(calls: &str, command: &str, meddle: &str) -> Option<Ran> {
+    let shell = Shell::tagged("--metadata mtime");
+    let trace = format!("strace -o trace -P a -P $PWD/t/a -e inject={calls}:signal=STOP:when=1");
+    if emulator().is_some() {
+        skip("an emulator makes other system calls");
+        return None;
+    }
+    let script = format!(
+        ": >trace; {trace} brwsum {command} -j 1 & until grep -q 'stopped by' trace; do sleep 0.01; done
+        {meddle}; kill -CONT $(cat /proc/$!/task/$!/children); wait $!"
+    );
+    shell.can(&format!("{trace} true")).then(|| shell.run(&script))
+}
+
 #[test]
 fn a_swap_between_looking_and_opening_is_changed() {
-    let shell = Shell::tagged("");
-    // The first look at the name is the last thing before the open. The run stops itself there.
-    let trace = "strace -o trace -P a -e inject=?newfstatat,?fstatat64:signal=STOP:when=1";
-    if crate::shell::emulator().is_some() || !shell.can(&format!("{trace} true")) {
-        return crate::shell::skip("this needs strace, on a native binary");
-    }
     for swap in ["mkfifo t/a", "mkdir t/a", "ln -s ../old t/a"] {
-        let script = format!(
-            ": >trace; {trace} brwsum verify m -j 1 & until grep -q 'stopped by' trace; do sleep 0.01; done
-            mv t/a old; {swap}; kill -CONT $(cat /proc/$!/task/$!/children); wait $!"
+        let ran = stopped_after(
+            "?newfstatat,?fstatat64",
+            "update m -n --accept changed",
+            &format!("mv t/a old; {swap}"),
         );
-        shell.run(&script).gives(1, &["t/a: CHANGED"]);
-        shell.ok("grep -q openat trace; rm -r t/a; mv old t/a");
+        ran.map(|ran| ran.gives(0, &["t/a: CHANGED (accepted)"]));
+    }
+}
+
+#[test]
+fn a_small_file_that_is_rewritten_once_it_is_open_is_unreadable_and_not_corrupt() {
+    for (command, lines) in [("verify m", &["t/a: UNREADABLE"][..]), ("tag t -o n", &[])] {
+        let ran = stopped_after("fstat", command, "echo ONE >t/a");
+        ran.map(|ran| ran.gives(2, lines).says("it changed while it was read"));
     }
 }
