@@ -16,7 +16,7 @@ use crate::read::{Purpose, Reading};
 use crate::report::{Finding, Report, Summary};
 use crate::store::{Output, Place};
 use crate::sys::FileType;
-use crate::tree::{Fault, Listing, Observer, Reach, Root, Rules, Tree};
+use crate::tree::{Cursor, Fault, Listing, Observed, Observer, Reach, Root, Rules, Tree};
 
 /// What to tag, and how. All but `paths`, `directory` and `resources` is recorded in the manifest.
 #[derive(Clone, Debug, Default)]
@@ -125,7 +125,7 @@ pub(crate) fn make(
         if named.contains(name) || path::parent(name).is_none() {
             return Err(Error::usage(format_args!("standard input cannot have the name {}", escape(name))));
         }
-        roots.push(Root { path: name.clone(), reach: Reach::NAMED, file_type: Some(FileType::File) });
+        roots.push(Root { path: name.into(), reach: Reach::NAMED, file_type: Some(FileType::File) });
     }
     if roots.is_empty() {
         return Err(Error::usage("there is nothing to tag"));
@@ -198,7 +198,7 @@ fn observe(
     listing: &Listing,
     index: usize,
     stdin: Option<&[u8]>,
-) -> (Vec<u8>, Result<crate::tree::Observed, Unread>) {
+) -> (Vec<u8>, Result<Observed, Unread>) {
     let item = listing.get(index);
     let outcome = if stdin == Some(&item.path) {
         observer.read_stdin(Kind::File, Purpose::Record).map_err(|fault| (false, fault.to_string()))
@@ -246,13 +246,7 @@ impl TagOptions {
 }
 
 /// Makes sure that every named path exists.
-fn find_roots(tree: &Tree, named: &path::Set, keep_dangling: bool) -> Result<Vec<Root>> {
-    tree.pool
-        .map(
-            named.len(),
-            || tree.cursor(),
-            |cursor, index| Root::named(cursor, &named[index], keep_dangling),
-        )?
-        .into_iter()
-        .collect()
+fn find_roots<'a>(tree: &Tree, named: &'a path::Set, keep_dangling: bool) -> Result<Vec<Root<'a>>> {
+    let find = |cursor: &mut Cursor, index: usize| Root::named(cursor, &named[index], keep_dangling);
+    tree.pool.map(named.len(), || tree.cursor(), find)?.into_iter().collect()
 }

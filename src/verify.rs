@@ -208,7 +208,7 @@ impl<R: Report> Run<'_, R> {
     }
 
     /// The entries to check, and those of `paths` that are additions.
-    fn select(&mut self, comparison: &Comparison, paths: &path::Set) -> (Vec<u32>, Vec<Root>) {
+    fn select<'p>(&mut self, comparison: &Comparison, paths: &'p path::Set) -> (Vec<u32>, Vec<Root<'p>>) {
         let (options, list) = (self.options, comparison.manifest.list);
         let in_shard = |entry: usize| options.shard.is_none_or(|shard| shard.has(&list.path(entry)));
         let mut selection =

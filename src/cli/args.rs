@@ -103,7 +103,7 @@ pub(super) enum Command {
     Generate {
         /// What to print
         what: Generated,
-        /// For man: a subcommand's name, or `format` for brwsum(5)
+        /// For man: a subcommand, or `format` for brwsum(5)
         page: Option<String>,
     },
     /// Print bare digests, which authenticate nothing
@@ -256,10 +256,12 @@ pub(super) struct Update {
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub secret: SecretArgs,
-    /// Take in added, moved, changed, missing or all [default: added,moved]
+    /// Take in added, moved, changed, missing or all
+    ///
+    /// The default is added,moved, which loses nothing that was recorded.
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
     pub accept: Vec<Accepted>,
-    /// Do not read files whose size and mtime still hold
+    /// Do not read files whose size and mtime hold
     #[arg(long)]
     pub trust_mtime: bool,
     /// Write nothing
@@ -306,7 +308,7 @@ pub(super) struct Digest {
 pub(super) struct Bench {
     #[command(flatten)]
     pub algorithm: AlgorithmArgs,
-    /// Bytes in the message; K and M multiply by 1024
+    /// The message's size, perhaps in K or M
     #[arg(long, value_name = "BYTES", default_value = "512K", value_parser = size)]
     pub size: usize,
     /// Print JSON Lines
@@ -354,7 +356,7 @@ pub(super) struct TreeArgs {
 
 #[derive(Args)]
 pub(super) struct AlgorithmArgs {
-    /// The hash function or its family; see `brwsum algorithms`
+    /// The hash function, or its family
     #[arg(short, long, value_name = "NAME", value_parser = AlgorithmName, hide_possible_values = true)]
     pub algorithm: Option<String>,
     /// The prime of a family: 1271 or 1305

@@ -1,8 +1,5 @@
 //! The parts of the manual that are not flags: examples, exit statuses and the environment.
 
-/// brwsum(5).
-pub(super) const FORMAT: &str = "";
-
 pub(super) const STATUSES: &[(&str, &str)] = &[
     ("0", "Everything asked for was done, and nothing differs."),
     ("1", "The manifest is authentic, and files differ from it. For update: a difference was not taken in."),

@@ -10,6 +10,7 @@ mod digest;
 mod generate;
 mod inputs;
 mod keygen;
+mod man;
 mod manual;
 mod parse;
 mod secret;

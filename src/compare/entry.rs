@@ -118,7 +118,11 @@ impl Comparison<'_> {
                 Ok(index) => next = index + 1,
                 Err(index) => {
                     next = index;
-                    added.push(Root { path, reach: Reach::unnamed(self.follow_added), file_type });
+                    added.push(Root {
+                        path: path.into(),
+                        reach: Reach::unnamed(self.follow_added),
+                        file_type,
+                    });
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -17,10 +18,11 @@ pub(crate) fn name_hints(list: &List, missing: &[usize], added: &Listing) -> Vec
     if missing.is_empty() || added.len() == 0 {
         return Vec::new();
     }
-    let folded = |path: &[u8]| blake3::hash(composed(path).to_lowercase().as_bytes());
-    let gone: HashMap<_, _> = missing.iter().map(|&entry| (folded(&list.path(entry)), entry)).collect();
+    let (hasher, folded) = (RandomState::new(), |path: &[u8]| composed(path).to_lowercase());
+    let key = |path: &[u8]| hasher.hash_one(folded(path));
+    let gone: HashMap<_, _> = missing.iter().map(|&entry| (key(&list.path(entry)), entry)).collect();
     let hint = |new: Vec<u8>| {
-        let old = list.path(*gone.get(&folded(&new))?);
+        let old = Some(list.path(*gone.get(&key(&new))?)).filter(|old| folded(old) == folded(&new))?;
         // What lies under such a name needs no hint of its own.
         let is_text = str::from_utf8(&old).is_ok() && str::from_utf8(&new).is_ok();
         (is_text && path::split(&old)?.1 != path::split(&new)?.1).then(|| {

@@ -77,7 +77,7 @@ pub(crate) struct Comparison<'a> {
 #[derive(Default)]
 pub(crate) struct Extras {
     /// Names in recorded directories that are neither recorded nor excluded.
-    pub added: Vec<Root>,
+    pub added: Vec<Root<'static>>,
     pub read: Amount,
 }
 

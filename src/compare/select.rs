@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::escape::escape;
 use crate::manifest::{Kind, List, path};
 use crate::report::Summary;
-use crate::sys::Follow;
+use crate::sys::{FileType, Follow};
 use crate::tree::{Cursor, Fault, Reach, Root};
 
 /// One of several parts of a manifest, parsed from `K/N`, with K from 1 to N.
@@ -86,7 +86,11 @@ pub(crate) fn first_trees(list: &List, paths: &[Vec<u8>]) -> Vec<String> {
 impl Comparison<'_> {
     /// If a whole run would report the unrecorded `path` as added: the `d` entry whose listing
     /// leads to it, and the path as a root.
-    pub fn as_added(&self, cursor: &mut Cursor, path: &[u8]) -> Result<Option<(usize, Root)>, Fault> {
+    pub fn as_added<'p>(
+        &self,
+        cursor: &mut Cursor,
+        path: &'p [u8],
+    ) -> Result<Option<(usize, Root<'p>)>, Fault> {
         let list = self.manifest.list;
         let nearest = path::ancestors(path)
             .enumerate()
@@ -99,7 +103,7 @@ impl Comparison<'_> {
         let mut file_type = None;
         for step in way.into_iter().chain([path]) {
             let Some((directory, name)) = path::split(step) else { return Ok(None) };
-            if file_type.is_some_and(|file_type| file_type != crate::sys::FileType::Directory) {
+            if file_type.is_some_and(|file_type| file_type != FileType::Directory) {
                 return Ok(None);
             }
             file_type = match cursor.look(step, Follow::No) {
@@ -111,6 +115,6 @@ impl Comparison<'_> {
                 return Ok(None);
             }
         }
-        Ok(Some((top, Root { path: path.to_vec(), reach: Reach::unnamed(self.follow_added), file_type })))
+        Ok(Some((top, Root { path: path.into(), reach: Reach::unnamed(self.follow_added), file_type })))
     }
 }

@@ -3,6 +3,8 @@
 //! A universal hash is no MAC, so a digest under a derived key must never be shown. The
 //! operations hold it only as an opaque [`Content`], which can become a [`Tag`] and nothing else.
 
+#[cfg(all(test, target_arch = "x86_64"))]
+mod constant_time;
 mod derive;
 mod kdf;
 mod secret;

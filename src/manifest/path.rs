@@ -7,7 +7,8 @@ pub(crate) const ROOT: &[u8] = b"/";
 
 /// Drops `.` names and doubled and trailing slashes. `..` stays, since it may cross a link.
 pub(crate) fn normalize(typed: &[u8]) -> Vec<u8> {
-    let mut path = if typed.starts_with(ROOT) { ROOT } else { CURRENT }.to_vec();
+    let mut path = Vec::with_capacity(typed.len());
+    path.extend_from_slice(if typed.starts_with(ROOT) { ROOT } else { CURRENT });
     for name in typed.split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b".")) {
         push(&mut path, name);
     }

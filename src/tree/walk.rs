@@ -1,5 +1,6 @@
 //! Walks trees on all threads, one level of directories at a time, so that depth costs no stack.
 
+use std::borrow::Cow;
 use std::io;
 
 use super::folder::Names;
@@ -27,17 +28,17 @@ impl Reach {
 }
 
 /// A path that a walk starts from.
-pub(crate) struct Root {
-    pub path: Vec<u8>,
+pub(crate) struct Root<'a> {
+    pub path: Cow<'a, [u8]>,
     pub reach: Reach,
     /// The type at the path itself, if it is known.
     pub file_type: Option<FileType>,
 }
 
-impl Root {
+impl<'a> Root<'a> {
     /// A path that the user named, which must exist. A link that leads nowhere does not, unless
     /// `keep_dangling` says to record it as a link.
-    pub fn named(cursor: &mut Cursor, path: &[u8], keep_dangling: bool) -> Result<Self> {
+    pub fn named(cursor: &mut Cursor, path: &'a [u8], keep_dangling: bool) -> Result<Self> {
         let file_type = match cursor.look(path, Follow::Yes) {
             Ok(seen) if seen.followed => Some(FileType::Link),
             Ok(seen) if seen.stat.file_type == FileType::Link && !keep_dangling => {
@@ -52,7 +53,7 @@ impl Root {
             // It may well exist. The walk will report why it cannot be read.
             Err(_) => None,
         };
-        Ok(Self { path: path.to_vec(), reach: Reach::NAMED, file_type })
+        Ok(Self { path: path.into(), reach: Reach::NAMED, file_type })
     }
 }
 
@@ -105,7 +106,8 @@ impl Tree<'_> {
         follow: bool,
         skip: impl Fn(&[u8]) -> bool + Sync,
     ) -> Result<Listing> {
-        roots.sort_by(|a, b| path::compare(&a.path, &b.path).then(b.reach.named.cmp(&a.reach.named)));
+        roots
+            .sort_unstable_by(|a, b| path::compare(&a.path, &b.path).then(b.reach.named.cmp(&a.reach.named)));
         roots.dedup_by(|later, first| later.path == first.path);
         let nested = roots.windows(2).any(|pair| path::is_within(&pair[1].path, &pair[0].path));
         let mut listing = Listing::of_roots(&roots, Reach::unnamed(follow));

@@ -1,5 +1,6 @@
 //! Brings a manifest up to date, on the user's terms.
 
+mod differences;
 mod guard;
 mod plan;
 

@@ -1,9 +1,10 @@
 //! Decides what becomes of each difference, and writes the manifest that results.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::io::Write;
 
 use super::Accept;
+use super::differences::{Differences, Fate};
 use crate::compare::{Additions, Comparison, Outcome};
 use crate::error::Result;
 use crate::key::Tag;
@@ -12,42 +13,18 @@ use crate::progress::Amount;
 use crate::report::{Finding, Verdict};
 use crate::tree::{Fault, Reach, Root};
 
-/// What happens to an entry that differs.
-enum Fate {
-    Kept,
-    Dropped,
-    Replaced(Box<Record>),
-}
-
-struct Difference {
-    verdict: Verdict,
-    error: Option<Box<str>>,
-    fate: Fate,
-}
-
-impl Difference {
-    fn new(verdict: Verdict, fate: Fate) -> Self {
-        Self { verdict, error: None, fate }
-    }
-
-    fn unreadable(cause: &str) -> Self {
-        Self { verdict: Verdict::Unreadable, error: Some(cause.into()), fate: Fate::Kept }
-    }
-}
-
 /// What happens to an item of the additions.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Arrival {
     Left,
     Taken,
-    /// It is an entry that was read again, and has its [`Difference`].
+    /// It is an entry that was read again, and is among the [`Differences`].
     Recorded,
 }
 
 pub(super) struct Plan<'a> {
     manifest: &'a Authentic<'a>,
-    /// By entry. All other entries are kept.
-    differences: BTreeMap<usize, Difference>,
+    differences: Differences,
     pub missing: Vec<usize>,
     pub additions: Additions,
     arrivals: Vec<Arrival>,
@@ -59,43 +36,35 @@ impl<'a> Plan<'a> {
     pub fn new(
         comparison: &Comparison<'a>,
         selected: &[u32],
-        mut roots: Vec<Root>,
+        mut roots: Vec<Root<'a>>,
         named: &path::Set,
         accept: Accept,
     ) -> Result<Self> {
         let Comparison { manifest, tree, .. } = *comparison;
         let list = manifest.list;
-        let (mut differences, mut missing, mut same) = (BTreeMap::new(), Vec::new(), 0);
+        let (mut differences, mut missing, mut same) = (Differences::new(list.len()), Vec::new(), 0);
         // Entries that are recorded anew, by the same way as additions.
         let mut again = Vec::new();
         let extras = comparison.run(selected, false, |entry, outcome| {
             let (verdict, _) = outcome.verdict();
             let taken = accept.changed && (verdict != Verdict::Corrupt || named.contains(&list.path(entry)));
-            let difference = match outcome {
-                Outcome::Same => {
-                    same += 1;
-                    return Ok(());
-                }
-                Outcome::Missing => {
-                    missing.push(entry);
-                    return Ok(());
-                }
+            match outcome {
+                Outcome::Same => same += 1,
+                Outcome::Missing => missing.push(entry),
                 Outcome::Changed(Some(record)) | Outcome::Corrupt(record) | Outcome::Metadata(record)
                     if taken =>
                 {
-                    Difference::new(verdict, Fate::Replaced(record))
-                }
-                Outcome::Changed(None) if taken => {
-                    again.push(entry);
-                    Difference::new(verdict, Fate::Kept)
+                    differences.set(entry, verdict, Fate::Replaced(record));
                 }
                 Outcome::Unreadable(cause) => {
                     again.extend((list.kind(entry) == Kind::Unreadable).then_some(entry));
-                    Difference::unreadable(&cause)
+                    differences.set_unreadable(entry, &cause);
                 }
-                _ => Difference::new(verdict, Fate::Kept),
-            };
-            differences.insert(entry, difference);
+                _ => {
+                    again.extend(taken.then_some(entry));
+                    differences.set(entry, verdict, Fate::Kept);
+                }
+            }
             Ok(())
         })?;
 
@@ -105,7 +74,6 @@ impl<'a> Plan<'a> {
             if list.kind(entry) != Kind::Unreadable {
                 roots.push(root);
             } else if matches!(cursor.look(&root.path, root.reach.follow), Err(Fault::Gone(_))) {
-                differences.remove(&entry);
                 missing.push(entry);
             } else if accept.added {
                 roots.push(root);
@@ -143,8 +111,7 @@ impl<'a> Plan<'a> {
                 None => (Verdict::Missing, accept.missing || accept.moved && emptied()),
             };
             dropped.start -= usize::from(taken);
-            self.differences
-                .insert(entry, Difference::new(verdict, if taken { Fate::Dropped } else { Fate::Kept }));
+            self.differences.set(entry, verdict, if taken { Fate::Dropped } else { Fate::Kept });
         }
     }
 
@@ -158,15 +125,11 @@ impl<'a> Plan<'a> {
             let path = listing.get(index).path;
             if let Ok(entry) = self.manifest.list.find(&path) {
                 let was_unread = self.manifest.list.kind(entry) == Kind::Unreadable;
-                let difference =
-                    match records[index].take().expect("an entry that is listed again is read again") {
-                        Ok(record) => Difference::new(
-                            if was_unread { Verdict::Added } else { Verdict::Changed },
-                            Fate::Replaced(record),
-                        ),
-                        Err(cause) => Difference::unreadable(&cause),
-                    };
-                self.differences.insert(entry, difference);
+                let verdict = if was_unread { Verdict::Added } else { Verdict::Changed };
+                match records[index].take().expect("an entry that is listed again is read again") {
+                    Ok(record) => self.differences.set(entry, verdict, Fate::Replaced(record)),
+                    Err(cause) => self.differences.set_unreadable(entry, &cause),
+                }
                 self.arrivals[index] = Arrival::Recorded;
                 continue;
             }
@@ -185,7 +148,7 @@ impl<'a> Plan<'a> {
 
     /// Whether an entry was looked for and is nowhere, under its own path or another.
     pub fn is_lost(&self, entry: usize) -> bool {
-        self.differences.get(&entry).is_some_and(|difference| difference.verdict == Verdict::Missing)
+        self.differences.verdict(entry) == Verdict::Missing
     }
 
     pub fn has_moved(&self, entry: usize) -> bool {
@@ -193,13 +156,11 @@ impl<'a> Plan<'a> {
     }
 
     pub fn changes_anything(&self) -> bool {
-        self.arrivals.contains(&Arrival::Taken)
-            || self.differences.values().any(|difference| !matches!(difference.fate, Fate::Kept))
+        self.arrivals.contains(&Arrival::Taken) || self.differences.fates().any(Fate::is_taken)
     }
 
     pub fn entries_after(&self) -> u64 {
-        let dropped =
-            self.differences.values().filter(|difference| matches!(difference.fate, Fate::Dropped)).count();
+        let dropped = self.differences.fates().filter(|fate| matches!(fate, Fate::Dropped)).count();
         (self.manifest.list.len() - dropped + self.taken().count()) as u64
     }
 
@@ -224,15 +185,15 @@ impl<'a> Plan<'a> {
             line
         };
         let mut taken = self.taken().peekable();
-        for entry in 0..list.len() {
+        for (entry, fate) in self.differences.fates().enumerate() {
             let path = list.path(entry);
             while let Some((new, record)) = taken.next_if(|(new, _)| path::compare(new, &path).is_lt()) {
                 writer.push(&line_of(&new, record))?;
             }
-            match self.differences.get(&entry).map(|difference| &difference.fate) {
-                None | Some(Fate::Kept) => writer.push(list.line(entry))?,
-                Some(Fate::Replaced(record)) => writer.push(&line_of(&path, record))?,
-                Some(Fate::Dropped) => {}
+            match fate {
+                Fate::Kept => writer.push(list.line(entry))?,
+                Fate::Replaced(record) => writer.push(&line_of(&path, record))?,
+                Fate::Dropped => {}
             }
         }
         taken.try_for_each(|(new, record)| writer.push(&line_of(&new, record)))?;
@@ -243,20 +204,23 @@ impl<'a> Plan<'a> {
     pub fn findings(&self, mut report: impl FnMut(Finding) -> Result<()>) -> Result<()> {
         let Additions { listing, records, .. } = &self.additions;
         let rank = |verdict| match verdict {
-            Verdict::Missing | Verdict::Moved => 1,
-            Verdict::Added => 2,
-            _ => 0,
+            Verdict::Ok => None,
+            Verdict::Missing | Verdict::Moved => Some(1),
+            Verdict::Added => Some(2),
+            _ => Some(0),
         };
         for turn in 0..3 {
-            for (&entry, difference) in
-                self.differences.iter().filter(|(_, difference)| rank(difference.verdict) == turn)
-            {
+            for (entry, fate) in self.differences.fates().enumerate() {
+                let verdict = self.differences.verdict(entry);
+                if rank(verdict) != Some(turn) {
+                    continue;
+                }
                 let to = self.additions.moved_to(entry).map(|item| listing.get(item).path);
                 report(Finding {
                     moved_to: to.as_deref(),
-                    error: difference.error.as_deref(),
-                    accepted: Some(!matches!(difference.fate, Fate::Kept)),
-                    ..Finding::new(&self.manifest.list.path(entry), difference.verdict)
+                    error: self.differences.cause(entry),
+                    accepted: Some(fate.is_taken()),
+                    ..Finding::new(&self.manifest.list.path(entry), verdict)
                 })?;
             }
         }
@@ -276,8 +240,8 @@ impl<'a> Plan<'a> {
 }
 
 /// An entry as the start of a walk, reached as it was when it was tagged.
-fn root_of(manifest: &Authentic, entry: usize, named: &path::Set) -> Root {
-    let (list, path) = (manifest.list, manifest.list.path(entry).into_owned());
+fn root_of<'a>(manifest: &Authentic<'a>, entry: usize, named: &path::Set) -> Root<'a> {
+    let (list, path) = (manifest.list, manifest.list.path(entry));
     let record = list.record(entry);
     let reach = if named.contains(&path) || record.kind == Kind::Unreadable && list.parent_of(&path).is_none()
     {

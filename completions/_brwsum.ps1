@@ -1,0 +1,253 @@
+
+using namespace System.Management.Automation
+using namespace System.Management.Automation.Language
+
+Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
+    param($wordToComplete, $commandAst, $cursorPosition)
+
+    $commandElements = $commandAst.CommandElements
+    $command = @(
+        'brwsum'
+        for ($i = 1; $i -lt $commandElements.Count; $i++) {
+            $element = $commandElements[$i]
+            if ($element -isnot [StringConstantExpressionAst] -or
+                $element.StringConstantType -ne [StringConstantType]::BareWord -or
+                $element.Value.StartsWith('-') -or
+                $element.Value -eq $wordToComplete) {
+                break
+        }
+        $element.Value
+    }) -join ';'
+
+    $completions = @(switch ($command) {
+        'brwsum' {
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
+            [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
+            [CompletionResult]::new('keygen', 'keygen', [CompletionResultType]::ParameterValue, 'Write a new key')
+            [CompletionResult]::new('tag', 'tag', [CompletionResultType]::ParameterValue, 'Tag files and whole trees, and write their manifest')
+            [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check files against a manifest')
+            [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Bring a manifest up to date, on your terms')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Tell what a manifest is, without a key')
+            [CompletionResult]::new('algorithms', 'algorithms', [CompletionResultType]::ParameterValue, 'List the algorithms, their bounds and their kernels here')
+            [CompletionResult]::new('bench', 'bench', [CompletionResultType]::ParameterValue, 'Measure algorithms and kernels on this machine')
+            [CompletionResult]::new('generate', 'generate', [CompletionResultType]::ParameterValue, 'Print a man page or shell completions')
+            [CompletionResult]::new('digest', 'digest', [CompletionResultType]::ParameterValue, 'Print bare digests, which authenticate nothing')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'brwsum;keygen' {
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;tag' {
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Write the manifest here, not to standard output')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Write the manifest here, not to standard output')
+            [CompletionResult]::new('-k', '-k', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
+            [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Record what the manifest is for')
+            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Leave out what matches this glob; repeatable')
+            [CompletionResult]::new('--metadata', '--metadata', [CompletionResultType]::ParameterName, 'Record these too: mode, owner, mtime')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Take entries and PATHs under DIR')
+            [CompletionResult]::new('--directory', '--directory', [CompletionResultType]::ParameterName, 'Take entries and PATHs under DIR')
+            [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one a line; - is standard input')
+            [CompletionResult]::new('--stdin-name', '--stdin-name', [CompletionResultType]::ParameterName, 'Tag standard input under this name; implies the PATH - [default: stdin]')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The hash function, or its family')
+            [CompletionResult]::new('--algorithm', '--algorithm', [CompletionResultType]::ParameterName, 'The hash function, or its family')
+            [CompletionResult]::new('--prime', '--prime', [CompletionResultType]::ParameterName, 'The prime of a family: 1271 or 1305')
+            [CompletionResult]::new('--param', '--param', [CompletionResultType]::ParameterName, 'The parameter of a family')
+            [CompletionResult]::new('--kdf', '--kdf', [CompletionResultType]::ParameterName, 'How to stretch a passphrase; blake3 is only for one that is already random [default: argon2id]')
+            [CompletionResult]::new('--kdf-memory', '--kdf-memory', [CompletionResultType]::ParameterName, 'Memory for Argon2id, up to 2097152 [default: 65536]')
+            [CompletionResult]::new('--kdf-passes', '--kdf-passes', [CompletionResultType]::ParameterName, 'Passes of Argon2id, 1 to 16 [default: 3]')
+            [CompletionResult]::new('--kdf-lanes', '--kdf-lanes', [CompletionResultType]::ParameterName, 'Lanes of Argon2id, 1 to 16 [default: 4]')
+            [CompletionResult]::new('--salt', '--salt', [CompletionResultType]::ParameterName, 'Use this salt of 32 hex digits, for a reproducible manifest')
+            [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no kernel above this level; one that the processor lacks is an error')
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Replace FILE if it is empty or a manifest')
+            [CompletionResult]::new('--follow-links', '--follow-links', [CompletionResultType]::ParameterName, 'Follow symbolic links in directories')
+            [CompletionResult]::new('--one-file-system', '--one-file-system', [CompletionResultType]::ParameterName, 'Do not enter other file systems')
+            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files, and never map them')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;verify' {
+            [CompletionResult]::new('-k', '-k', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
+            [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Demand this label')
+            [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Demand this seal, and so this very manifest')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Take entries and PATHs under DIR')
+            [CompletionResult]::new('--directory', '--directory', [CompletionResultType]::ParameterName, 'Take entries and PATHs under DIR')
+            [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one a line; - is standard input')
+            [CompletionResult]::new('--stdin-name', '--stdin-name', [CompletionResultType]::ParameterName, 'The entry that standard input stands for; implies the PATH - [default: the only entry]')
+            [CompletionResult]::new('--shard', '--shard', [CompletionResultType]::ParameterName, 'Check only the K-th of N parts, K from 1')
+            [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no kernel above this level; one that the processor lacks is an error')
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Print OK lines too')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Print OK lines too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Print nothing; the exit status tells')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
+            [CompletionResult]::new('--ignore-missing', '--ignore-missing', [CompletionResultType]::ParameterName, 'Do not report or fail on missing paths')
+            [CompletionResult]::new('--ignore-added', '--ignore-added', [CompletionResultType]::ParameterName, 'Do not report or fail on added paths')
+            [CompletionResult]::new('--ignore-metadata', '--ignore-metadata', [CompletionResultType]::ParameterName, 'Do not report or fail on another mode, owner or mtime')
+            [CompletionResult]::new('--no-content', '--no-content', [CompletionResultType]::ParameterName, 'Check names, kinds, sizes and metadata only')
+            [CompletionResult]::new('--salvage', '--salvage', [CompletionResultType]::ParameterName, 'If the manifest is damaged, check the files whose lines still parse; the status is 3 all the same')
+            [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files, and never map them')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;update' {
+            [CompletionResult]::new('-k', '-k', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
+            [CompletionResult]::new('--accept', '--accept', [CompletionResultType]::ParameterName, 'Take in added, moved, changed, missing or all')
+            [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Demand this label')
+            [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Demand this seal, and so this very manifest')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Take entries and PATHs under DIR')
+            [CompletionResult]::new('--directory', '--directory', [CompletionResultType]::ParameterName, 'Take entries and PATHs under DIR')
+            [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one a line; - is standard input')
+            [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no kernel above this level; one that the processor lacks is an error')
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--trust-mtime', '--trust-mtime', [CompletionResultType]::ParameterName, 'Do not read files whose size and mtime hold')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Write nothing')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Write nothing')
+            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
+            [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files, and never map them')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;show' {
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;algorithms' {
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;bench' {
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The hash function, or its family')
+            [CompletionResult]::new('--algorithm', '--algorithm', [CompletionResultType]::ParameterName, 'The hash function, or its family')
+            [CompletionResult]::new('--prime', '--prime', [CompletionResultType]::ParameterName, 'The prime of a family: 1271 or 1305')
+            [CompletionResult]::new('--param', '--param', [CompletionResultType]::ParameterName, 'The parameter of a family')
+            [CompletionResult]::new('--size', '--size', [CompletionResultType]::ParameterName, 'The message''s size, perhaps in K or M')
+            [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no kernel above this level; one that the processor lacks is an error')
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
+            [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files, and never map them')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;generate' {
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;digest' {
+            [CompletionResult]::new('--hash-key', '--hash-key', [CompletionResultType]::ParameterName, 'A file of exactly the hash key''s raw bytes')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The hash function, or its family')
+            [CompletionResult]::new('--algorithm', '--algorithm', [CompletionResultType]::ParameterName, 'The hash function, or its family')
+            [CompletionResult]::new('--prime', '--prime', [CompletionResultType]::ParameterName, 'The prime of a family: 1271 or 1305')
+            [CompletionResult]::new('--param', '--param', [CompletionResultType]::ParameterName, 'The parameter of a family')
+            [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no kernel above this level; one that the processor lacks is an error')
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files, and never map them')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;help' {
+            [CompletionResult]::new('keygen', 'keygen', [CompletionResultType]::ParameterValue, 'Write a new key')
+            [CompletionResult]::new('tag', 'tag', [CompletionResultType]::ParameterValue, 'Tag files and whole trees, and write their manifest')
+            [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check files against a manifest')
+            [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Bring a manifest up to date, on your terms')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Tell what a manifest is, without a key')
+            [CompletionResult]::new('algorithms', 'algorithms', [CompletionResultType]::ParameterValue, 'List the algorithms, their bounds and their kernels here')
+            [CompletionResult]::new('bench', 'bench', [CompletionResultType]::ParameterValue, 'Measure algorithms and kernels on this machine')
+            [CompletionResult]::new('generate', 'generate', [CompletionResultType]::ParameterValue, 'Print a man page or shell completions')
+            [CompletionResult]::new('digest', 'digest', [CompletionResultType]::ParameterValue, 'Print bare digests, which authenticate nothing')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'brwsum;help;keygen' {
+            break
+        }
+        'brwsum;help;tag' {
+            break
+        }
+        'brwsum;help;verify' {
+            break
+        }
+        'brwsum;help;update' {
+            break
+        }
+        'brwsum;help;show' {
+            break
+        }
+        'brwsum;help;algorithms' {
+            break
+        }
+        'brwsum;help;bench' {
+            break
+        }
+        'brwsum;help;generate' {
+            break
+        }
+        'brwsum;help;digest' {
+            break
+        }
+        'brwsum;help;help' {
+            break
+        }
+    })
+
+    $completions.Where{ $_.CompletionText -like "$wordToComplete*" } |
+        Sort-Object -Property ListItemText
+}

@@ -1,0 +1,744 @@
+_brwsum() {
+    local i cur prev opts cmd
+    COMPREPLY=()
+    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+        cur="$2"
+    else
+        cur="${COMP_WORDS[COMP_CWORD]}"
+    fi
+    prev="$3"
+    cmd=""
+    opts=""
+
+    for i in "${COMP_WORDS[@]:0:COMP_CWORD}"
+    do
+        case "${cmd},${i}" in
+            ",$1")
+                cmd="brwsum"
+                ;;
+            brwsum,algorithms)
+                cmd="brwsum__subcmd__algorithms"
+                ;;
+            brwsum,bench)
+                cmd="brwsum__subcmd__bench"
+                ;;
+            brwsum,digest)
+                cmd="brwsum__subcmd__digest"
+                ;;
+            brwsum,generate)
+                cmd="brwsum__subcmd__generate"
+                ;;
+            brwsum,help)
+                cmd="brwsum__subcmd__help"
+                ;;
+            brwsum,keygen)
+                cmd="brwsum__subcmd__keygen"
+                ;;
+            brwsum,show)
+                cmd="brwsum__subcmd__show"
+                ;;
+            brwsum,tag)
+                cmd="brwsum__subcmd__tag"
+                ;;
+            brwsum,update)
+                cmd="brwsum__subcmd__update"
+                ;;
+            brwsum,verify)
+                cmd="brwsum__subcmd__verify"
+                ;;
+            brwsum__subcmd__help,algorithms)
+                cmd="brwsum__subcmd__help__subcmd__algorithms"
+                ;;
+            brwsum__subcmd__help,bench)
+                cmd="brwsum__subcmd__help__subcmd__bench"
+                ;;
+            brwsum__subcmd__help,digest)
+                cmd="brwsum__subcmd__help__subcmd__digest"
+                ;;
+            brwsum__subcmd__help,generate)
+                cmd="brwsum__subcmd__help__subcmd__generate"
+                ;;
+            brwsum__subcmd__help,help)
+                cmd="brwsum__subcmd__help__subcmd__help"
+                ;;
+            brwsum__subcmd__help,keygen)
+                cmd="brwsum__subcmd__help__subcmd__keygen"
+                ;;
+            brwsum__subcmd__help,show)
+                cmd="brwsum__subcmd__help__subcmd__show"
+                ;;
+            brwsum__subcmd__help,tag)
+                cmd="brwsum__subcmd__help__subcmd__tag"
+                ;;
+            brwsum__subcmd__help,update)
+                cmd="brwsum__subcmd__help__subcmd__update"
+                ;;
+            brwsum__subcmd__help,verify)
+                cmd="brwsum__subcmd__help__subcmd__verify"
+                ;;
+            *)
+                ;;
+        esac
+    done
+
+    case "${cmd}" in
+        brwsum)
+            opts="-h -V --progress --color --help --version keygen tag verify update show algorithms bench generate digest help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__algorithms)
+            opts="-h --json --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__bench)
+            opts="-a -j -h --algorithm --prime --param --size --json --threads --no-mmap --kernel --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --algorithm)
+                    COMPREPLY=($(compgen -W "1-decbrwhash1305 2-decbrwhash1305 4-decbrwhash1305 8-decbrwhash1305 16-decbrwhash1305 1-decbrwhash1271 2-decbrwhash1271 4-decbrwhash1271 8-decbrwhash1271 16-decbrwhash1271 2-hash1271 3-hash1271 4-hash1271 5-hash1271 2-hash1305 3-hash1305 4-hash1305 5-hash1305 2-2lhash1271 3-2lhash1271 4-2lhash1271 5-2lhash1271 2-2lhash1305 3-2lhash1305 4-2lhash1305 5-2lhash1305 brwhash1271 2-brwhash1271 3-brwhash1271 4-brwhash1271 5-brwhash1271 brwhash1305 2-brwhash1305 3-brwhash1305 4-brwhash1305 5-brwhash1305 polyhash1305 polyhash1271 clhash 1-auth256 8-auth256 256-auth256 blake3 decbrwhash hash 2lhash brwhash polyhash auth256" -- "${cur}"))
+                    return 0
+                    ;;
+                -a)
+                    COMPREPLY=($(compgen -W "1-decbrwhash1305 2-decbrwhash1305 4-decbrwhash1305 8-decbrwhash1305 16-decbrwhash1305 1-decbrwhash1271 2-decbrwhash1271 4-decbrwhash1271 8-decbrwhash1271 16-decbrwhash1271 2-hash1271 3-hash1271 4-hash1271 5-hash1271 2-hash1305 3-hash1305 4-hash1305 5-hash1305 2-2lhash1271 3-2lhash1271 4-2lhash1271 5-2lhash1271 2-2lhash1305 3-2lhash1305 4-2lhash1305 5-2lhash1305 brwhash1271 2-brwhash1271 3-brwhash1271 4-brwhash1271 5-brwhash1271 brwhash1305 2-brwhash1305 3-brwhash1305 4-brwhash1305 5-brwhash1305 polyhash1305 polyhash1271 clhash 1-auth256 8-auth256 256-auth256 blake3 decbrwhash hash 2lhash brwhash polyhash auth256" -- "${cur}"))
+                    return 0
+                    ;;
+                --prime)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --param)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kernel)
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
+                    return 0
+                    ;;
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__digest)
+            opts="-a -j -h --hash-key --algorithm --prime --param --threads --no-mmap --kernel --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --hash-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --algorithm)
+                    COMPREPLY=($(compgen -W "1-decbrwhash1305 2-decbrwhash1305 4-decbrwhash1305 8-decbrwhash1305 16-decbrwhash1305 1-decbrwhash1271 2-decbrwhash1271 4-decbrwhash1271 8-decbrwhash1271 16-decbrwhash1271 2-hash1271 3-hash1271 4-hash1271 5-hash1271 2-hash1305 3-hash1305 4-hash1305 5-hash1305 2-2lhash1271 3-2lhash1271 4-2lhash1271 5-2lhash1271 2-2lhash1305 3-2lhash1305 4-2lhash1305 5-2lhash1305 brwhash1271 2-brwhash1271 3-brwhash1271 4-brwhash1271 5-brwhash1271 brwhash1305 2-brwhash1305 3-brwhash1305 4-brwhash1305 5-brwhash1305 polyhash1305 polyhash1271 clhash 1-auth256 8-auth256 256-auth256 blake3 decbrwhash hash 2lhash brwhash polyhash auth256" -- "${cur}"))
+                    return 0
+                    ;;
+                -a)
+                    COMPREPLY=($(compgen -W "1-decbrwhash1305 2-decbrwhash1305 4-decbrwhash1305 8-decbrwhash1305 16-decbrwhash1305 1-decbrwhash1271 2-decbrwhash1271 4-decbrwhash1271 8-decbrwhash1271 16-decbrwhash1271 2-hash1271 3-hash1271 4-hash1271 5-hash1271 2-hash1305 3-hash1305 4-hash1305 5-hash1305 2-2lhash1271 3-2lhash1271 4-2lhash1271 5-2lhash1271 2-2lhash1305 3-2lhash1305 4-2lhash1305 5-2lhash1305 brwhash1271 2-brwhash1271 3-brwhash1271 4-brwhash1271 5-brwhash1271 brwhash1305 2-brwhash1305 3-brwhash1305 4-brwhash1305 5-brwhash1305 polyhash1305 polyhash1271 clhash 1-auth256 8-auth256 256-auth256 blake3 decbrwhash hash 2lhash brwhash polyhash auth256" -- "${cur}"))
+                    return 0
+                    ;;
+                --prime)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --param)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kernel)
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
+                    return 0
+                    ;;
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__generate)
+            opts="-h --progress --color --help man bash zsh fish powershell"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help)
+            opts="keygen tag verify update show algorithms bench generate digest help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__algorithms)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__bench)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__digest)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__generate)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__keygen)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__show)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__tag)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__update)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__verify)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__keygen)
+            opts="-h --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__show)
+            opts="-h --json --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__tag)
+            opts="-o -k -C -0 -a -q -j -h --output --force --key-file --passphrase-file --label --exclude --metadata --follow-links --one-file-system --directory --files-from --null --stdin-name --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --salt --quiet --threads --no-mmap --kernel --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metadata)
+                    COMPREPLY=($(compgen -W "mode owner mtime" -- "${cur}"))
+                    return 0
+                    ;;
+                --directory)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --stdin-name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --algorithm)
+                    COMPREPLY=($(compgen -W "1-decbrwhash1305 2-decbrwhash1305 4-decbrwhash1305 8-decbrwhash1305 16-decbrwhash1305 1-decbrwhash1271 2-decbrwhash1271 4-decbrwhash1271 8-decbrwhash1271 16-decbrwhash1271 2-hash1271 3-hash1271 4-hash1271 5-hash1271 2-hash1305 3-hash1305 4-hash1305 5-hash1305 2-2lhash1271 3-2lhash1271 4-2lhash1271 5-2lhash1271 2-2lhash1305 3-2lhash1305 4-2lhash1305 5-2lhash1305 brwhash1271 2-brwhash1271 3-brwhash1271 4-brwhash1271 5-brwhash1271 brwhash1305 2-brwhash1305 3-brwhash1305 4-brwhash1305 5-brwhash1305 polyhash1305 polyhash1271 clhash 1-auth256 8-auth256 256-auth256 blake3 decbrwhash hash 2lhash brwhash polyhash auth256" -- "${cur}"))
+                    return 0
+                    ;;
+                -a)
+                    COMPREPLY=($(compgen -W "1-decbrwhash1305 2-decbrwhash1305 4-decbrwhash1305 8-decbrwhash1305 16-decbrwhash1305 1-decbrwhash1271 2-decbrwhash1271 4-decbrwhash1271 8-decbrwhash1271 16-decbrwhash1271 2-hash1271 3-hash1271 4-hash1271 5-hash1271 2-hash1305 3-hash1305 4-hash1305 5-hash1305 2-2lhash1271 3-2lhash1271 4-2lhash1271 5-2lhash1271 2-2lhash1305 3-2lhash1305 4-2lhash1305 5-2lhash1305 brwhash1271 2-brwhash1271 3-brwhash1271 4-brwhash1271 5-brwhash1271 brwhash1305 2-brwhash1305 3-brwhash1305 4-brwhash1305 5-brwhash1305 polyhash1305 polyhash1271 clhash 1-auth256 8-auth256 256-auth256 blake3 decbrwhash hash 2lhash brwhash polyhash auth256" -- "${cur}"))
+                    return 0
+                    ;;
+                --prime)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --param)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kdf)
+                    COMPREPLY=($(compgen -W "argon2id blake3" -- "${cur}"))
+                    return 0
+                    ;;
+                --kdf-memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kdf-passes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kdf-lanes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --salt)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kernel)
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
+                    return 0
+                    ;;
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__update)
+            opts="-k -n -C -0 -q -j -h --key-file --passphrase-file --accept --trust-mtime --dry-run --label --expect-seal --directory --files-from --null --quiet --json --threads --no-mmap --kernel --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --accept)
+                    COMPREPLY=($(compgen -W "added moved changed missing all" -- "${cur}"))
+                    return 0
+                    ;;
+                --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-seal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --directory)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kernel)
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
+                    return 0
+                    ;;
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__verify)
+            opts="-k -C -0 -v -q -j -h --key-file --passphrase-file --label --expect-seal --directory --files-from --null --stdin-name --verbose --quiet --status --json --ignore-missing --ignore-added --ignore-metadata --no-content --shard --salvage --threads --no-mmap --kernel --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-seal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --directory)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --stdin-name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shard)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kernel)
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
+                    return 0
+                    ;;
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+    esac
+}
+
+if [[ "${BASH_VERSINFO[0]}" -eq 4 && "${BASH_VERSINFO[1]}" -ge 4 || "${BASH_VERSINFO[0]}" -gt 4 ]]; then
+    complete -F _brwsum -o nosort -o bashdefault -o default brwsum
+else
+    complete -F _brwsum -o bashdefault -o default brwsum
+fi

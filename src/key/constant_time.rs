@@ -1,0 +1,54 @@
+//! Checks under valgrind that no branch and no address depends on a key or on a message.
+
+#![allow(unsafe_code)]
+
+use std::hint::black_box;
+
+use super::{Content, Kdf, Keys, Secret, Tag};
+use crate::hash::{Algorithm, Kernel};
+use crate::pool::Pool;
+
+const COUNT_ERRORS: usize = 0x1201;
+const MAKE_UNDEFINED: usize = 0x4d43_0001;
+
+fn ask_valgrind(request: usize, bytes: &[u8]) -> usize {
+    let (arguments, mut answer) = ([request, bytes.as_ptr().addr(), bytes.len(), 0, 0, 0], 0);
+    // SAFETY: on a processor this turns rdi twice round and does nothing. Valgrind knows it as a
+    // request, reads the arguments at rax, and answers in rdx.
+    unsafe {
+        std::arch::asm!(
+            "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
+            in("rax") arguments.as_ptr(),
+            inout("rdx") answer,
+        );
+    }
+    answer
+}
+
+#[test]
+#[ignore = "needs valgrind and an optimised build: run scripts/check-constant-time"]
+fn nothing_branches_on_a_secret() {
+    let (secret, message) = (Secret::key(&[7; 32]), vec![9; 600_000]);
+    ask_valgrind(MAKE_UNDEFINED, &secret.bytes);
+    ask_valgrind(MAKE_UNDEFINED, &message);
+    let (pool, mut last) = (Pool::new(None), Tag::default());
+    for algorithm in Algorithm::all() {
+        for kernel in [Kernel::Portable, Kernel::Scalar, Kernel::Avx2] {
+            let keys = Keys::derive(&secret, algorithm, Kdf::Key, &[0; 16], kernel, &pool).unwrap();
+            for len in (0..300).step_by(7).chain([1000, 1025, 4200, 65_536, message.len()]) {
+                let mut hasher = keys.hash.hasher();
+                message[..len].chunks(290_000).for_each(|part| hasher.update(part));
+                let digest = keys.hash.digest(&message[..len]);
+                black_box(hasher.finalize() == digest);
+                last = keys.tag(b'f', &Content::new(len as u64, digest), b"path");
+            }
+            let mut sealer = keys.sealer();
+            sealer.update(b"text");
+            black_box((sealer.finish() == last, keys.check_distance(&[0; 8])));
+            assert_eq!(ask_valgrind(COUNT_ERRORS, &[]), 0, "{algorithm} on {kernel}");
+        }
+    }
+    println!("No error so far. One must follow, for a table that is looked up by a tag on purpose:");
+    black_box(black_box(&[0u8; 256])[usize::from(last.0[0])]);
+    assert_ne!(ask_valgrind(COUNT_ERRORS, &[]), 0, "valgrind is not watching");
+}

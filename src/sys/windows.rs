@@ -1,0 +1,215 @@
+//! Windows. A directory is held by its path, not by a handle, and files are never mapped.
+
+use std::ffi::OsString;
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io;
+use std::os::windows::fs::{FileExt, OpenOptionsExt};
+use std::os::windows::io::AsHandle;
+use std::path::{Component, Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use super::{FileId, FileType, Follow, Stat};
+
+/// Lets a directory be opened as a file is.
+const BACKUP_SEMANTICS: u32 = 0x0200_0000;
+/// Opens a link itself.
+const OPEN_REPARSE_POINT: u32 = 0x0020_0000;
+
+/// A path that starts with `\\?\`, under which names are taken as they are, at any length.
+pub(crate) struct Dir(PathBuf);
+
+impl Dir {
+    pub fn current() -> Self {
+        Self::open(Path::new(".")).unwrap_or_else(|_| Self(".".into()))
+    }
+
+    pub fn open(path: &Path) -> io::Result<Self> {
+        if path.metadata()?.is_dir() {
+            path.canonicalize().map(Self)
+        } else {
+            Err(io::ErrorKind::NotADirectory.into())
+        }
+    }
+
+    /// Anything but a directory, and so a link that is not followed, is `NotADirectory`.
+    pub fn enter(&self, name: &[u8], follow: Follow) -> io::Result<Self> {
+        let path = self.join(name)?;
+        match follow {
+            Follow::Yes => Self::open(&path),
+            Follow::No if path.symlink_metadata()?.is_dir() => Ok(Self(path)),
+            Follow::No => Err(io::ErrorKind::NotADirectory.into()),
+        }
+    }
+
+    /// Calls `each` with every name in the directory `name`, and its type.
+    pub fn list(
+        &self,
+        name: &[u8],
+        follow: Follow,
+        mut each: impl FnMut(&[u8], Option<FileType>),
+    ) -> io::Result<Stat> {
+        let Self(path) = self.enter(name, follow)?;
+        for entry in path.read_dir()? {
+            let entry = entry?;
+            each(entry.file_name().as_encoded_bytes(), entry.file_type().ok().map(convert_type));
+        }
+        stat_path(&path)
+    }
+
+    pub fn stat(&self, name: &[u8], follow: Follow) -> io::Result<Stat> {
+        stat_file(&options(follow).access_mode(0).open(self.join(name)?)?)
+    }
+
+    pub fn read_link(&self, name: &[u8]) -> io::Result<Vec<u8>> {
+        Ok(self.join(name)?.read_link()?.into_os_string().into_encoded_bytes())
+    }
+
+    pub fn open_file(&self, name: &[u8], follow: Follow) -> io::Result<File> {
+        options(follow).read(true).open(self.join(name)?)
+    }
+
+    pub fn open_stream(&self, name: &[u8], follow: Follow) -> io::Result<File> {
+        self.open_file(name, follow)
+    }
+
+    fn join(&self, name: &[u8]) -> io::Result<PathBuf> {
+        match str::from_utf8(name) {
+            // A manifest from another system may have such a name. Here it would lead elsewhere.
+            Ok(name) if name.contains(['\\', ':']) => Err(io::ErrorKind::NotFound.into()),
+            Ok(name) => Ok(self.0.join(name)),
+            Err(_) => Err(io::Error::other("the name is not Unicode")),
+        }
+    }
+}
+
+fn options(follow: Follow) -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.custom_flags(BACKUP_SEMANTICS | if follow == Follow::No { OPEN_REPARSE_POINT } else { 0 });
+    options
+}
+
+fn convert_type(file_type: fs::FileType) -> FileType {
+    match file_type {
+        link if link.is_symlink() => FileType::Link,
+        directory if directory.is_dir() => FileType::Directory,
+        _ => FileType::File,
+    }
+}
+
+/// Any name can be opened, and the open file tells its kind.
+pub(crate) fn is_wrong_type(_error: &io::Error) -> bool {
+    false
+}
+
+pub(crate) fn stat_file(file: &File) -> io::Result<Stat> {
+    let id = FileId { device: 0, inode: 0 };
+    let (modified, changed) = ((0, 0), (0, 0));
+    let stream = Stat {
+        file_type: FileType::Special,
+        id,
+        size: 0,
+        stored: false,
+        mode: None,
+        owner: None,
+        modified,
+        changed,
+    };
+    if !winapi_util::file::typ(file)?.is_disk() {
+        return Ok(stream);
+    }
+    let (metadata, information) = (file.metadata()?, winapi_util::file::information(file)?);
+    let nanos = match metadata.modified()?.duration_since(UNIX_EPOCH) {
+        Ok(after) => after.as_nanos() as i128,
+        Err(before) => -(before.duration().as_nanos() as i128),
+    };
+    let modified = (nanos.div_euclid(1_000_000_000) as i64, nanos.rem_euclid(1_000_000_000) as u32);
+    Ok(Stat {
+        file_type: convert_type(metadata.file_type()),
+        id: FileId { device: information.volume_serial_number(), inode: information.file_index() },
+        size: metadata.len(),
+        stored: metadata.len() > 0,
+        modified,
+        changed: modified,
+        ..stream
+    })
+}
+
+/// Follows links.
+pub(crate) fn stat_path(path: &Path) -> io::Result<Stat> {
+    stat_file(&options(Follow::Yes).access_mode(0).open(path)?)
+}
+
+/// Leaves the file's position undefined.
+pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    file.seek_read(buffer, offset)
+}
+
+/// The file inherits the permissions of its directory.
+pub(crate) fn create_new(path: &Path, _mode: u32) -> io::Result<File> {
+    File::create_new(path)
+}
+
+pub(crate) fn copy_permissions(file: &File, old: &Metadata) -> io::Result<()> {
+    file.set_permissions(old.permissions())
+}
+
+/// Windows has no such call.
+pub(crate) fn sync_directory(_directory: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub(crate) fn open_file_limit() -> usize {
+    usize::MAX
+}
+
+pub(crate) fn stdin() -> io::Result<File> {
+    Ok(io::stdin().as_handle().try_clone_to_owned()?.into())
+}
+
+pub(crate) fn stdout() -> io::Result<File> {
+    Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
+}
+
+pub(crate) fn stdin_has_data() -> bool {
+    false
+}
+
+pub(crate) fn has_terminal() -> bool {
+    File::open("CONIN$").is_ok()
+}
+
+pub(crate) fn descriptor_named(_path: &Path) -> Option<usize> {
+    None
+}
+
+/// A path as the bytes of a manifest, or why it cannot be.
+pub(crate) fn path_bytes(path: &Path) -> Result<Vec<u8>, &'static str> {
+    if let Some(Component::Prefix(_)) = path.components().next() {
+        return Err("a drive or UNC path cannot be recorded: give it to -C, and name paths under it");
+    }
+    Ok(path
+        .as_os_str()
+        .as_encoded_bytes()
+        .iter()
+        .map(|&byte| if byte == b'\\' { b'/' } else { byte })
+        .collect())
+}
+
+/// The reverse, if this system can have such a name.
+pub(crate) fn os_string(bytes: Vec<u8>) -> Option<OsString> {
+    String::from_utf8(bytes).ok().map(OsString::from)
+}
+
+/// A bad sector under a mapping would end the process, so nothing is mapped.
+pub(crate) fn catch_bus_errors() -> bool {
+    false
+}
+
+pub(crate) fn guarded(_mapped: &memmap2::Mmap, _read: impl FnOnce(&[u8])) -> bool {
+    unreachable!("nothing is mapped on Windows")
+}
+
+/// Windows cannot hold Ctrl-C back, so it may leave a temporary file.
+pub(crate) fn hold_interrupts() -> Box<()> {
+    Box::default()
+}
