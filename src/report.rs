@@ -164,6 +164,11 @@ impl Summary {
     }
 }
 
+/// The warning for a manifest that is among its own files, where it could never verify.
+pub(crate) fn left_out(path: &[u8]) -> String {
+    format!("{} is the manifest itself, and is left out", escape(path))
+}
+
 /// Where findings go. An error ends the run.
 pub(crate) trait Report: FnMut(&Finding) -> io::Result<()> + Send {}
 

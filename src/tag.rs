@@ -13,9 +13,9 @@ use crate::options::{Resources, recorded_path, recorded_paths};
 use crate::pool::Pool;
 use crate::progress::Amount;
 use crate::read::{Purpose, Reading};
-use crate::report::{Finding, Report, Summary};
+use crate::report::{Finding, Report, Summary, left_out};
 use crate::store::{Output, Place};
-use crate::sys::FileType;
+use crate::sys::{FileType, Follow};
 use crate::tree::{Cursor, Fault, Listing, Observed, Observer, Reach, Root, Rules, Tree};
 
 /// What to tag, and how. All but `paths`, `directory` and `resources` is recorded in the manifest.
@@ -122,9 +122,19 @@ pub(crate) fn make(
         summary.warnings.push(left_out(&own.path));
     }
     if let Some(name) = &stdin {
-        if named.contains(name) || path::parent(name).is_none() {
+        // It may stand for a file in a tree that is being written, as by `tee`, and for nothing else.
+        let in_a_tree = path::ancestors(name).any(|above| named.contains(above));
+        let hidden =
+            tree.cursor().look(name, Follow::No).ok().filter(|_| in_a_tree).map(|seen| seen.stat.file_type);
+        if named.contains(name)
+            || path::parent(name).is_none()
+            || hidden.is_some_and(|hidden| hidden != FileType::File)
+        {
             return Err(Error::usage(format_args!("standard input cannot have the name {}", escape(name))));
         }
+        summary.warnings.extend(
+            hidden.map(|_| format!("standard input is tagged in place of the file {}", escape(name))),
+        );
         roots.push(Root { path: name.into(), reach: Reach::NAMED, file_type: Some(FileType::File) });
     }
     if roots.is_empty() {
@@ -176,11 +186,6 @@ pub(crate) fn make(
         summary.warnings.push("the key or passphrase file lies in the tagged tree: whoever gets the tree can forge its manifest".into());
     }
     Ok(Made { text, summary })
-}
-
-/// The warning for a manifest that is named among its own files, where it could never verify.
-pub(crate) fn left_out(path: &[u8]) -> String {
-    format!("{} is the manifest itself, and is left out", escape(path))
 }
 
 #[derive(Default)]

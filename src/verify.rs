@@ -14,6 +14,7 @@ use crate::pool::Pool;
 use crate::read::Reading;
 use crate::report::{Finding, Report, Summary, Verdict};
 use crate::store::{Input, Place};
+use crate::sys::Follow;
 use crate::tree::{Root, Tree};
 
 /// What to verify, and how. The default checks everything.
@@ -197,7 +198,10 @@ impl<R: Report> Run<'_, R> {
             if excused == files && files > 0 || missing.len() == selected.len() && !missing.is_empty() {
                 self.summary.errors.push("nothing was checked: every selected file is missing".into());
             }
-            missing.clear();
+            // A path that a new link leads through is not gone. A whole run reports the link.
+            let through_links = Tree::new(options.directory.as_deref(), self.pool, &|_| true)?;
+            let mut cursor = through_links.cursor();
+            missing.retain(|&entry| !paths.is_empty() && cursor.look(&list.path(entry), Follow::No).is_ok());
         }
         if options.ignore_added {
             added.clear();
@@ -211,8 +215,7 @@ impl<R: Report> Run<'_, R> {
     fn select<'p>(&mut self, comparison: &Comparison, paths: &'p path::Set) -> (Vec<u32>, Vec<Root<'p>>) {
         let (options, list) = (self.options, comparison.manifest.list);
         let in_shard = |entry: usize| options.shard.is_none_or(|shard| shard.has(&list.path(entry)));
-        let mut selection =
-            if paths.is_empty() { Selection::all(list) } else { Selection::within(list, paths) };
+        let mut selection = Selection::new(list, paths, options.directory.is_some());
         let (mut added, mut cursor) = (Vec::new(), comparison.tree.cursor());
         for (path, has_entries) in selection.unrecorded {
             let nothing =
@@ -255,7 +258,7 @@ impl<R: Report> Run<'_, R> {
         let additions = comparison.additions(added, sought, |_| false)?;
         self.summary.read += additions.read;
         for &entry in missing {
-            let to = additions.moved_to(entry).map(|item| additions.listing.get(item).path);
+            let to = additions.moved_to(entry);
             let verdict = if to.is_some() { Verdict::Moved } else { Verdict::Missing };
             self.summary.report(
                 &mut self.report,

@@ -6,7 +6,7 @@ use brwsum::hash::{Algorithm, HashKey, Kernel};
 
 libfuzzer_sys::fuzz_target!(|input: (u8, [u8; 16], u16, u8, u16, &[u8])| {
     let (choice, key, len, scale, cut, pattern) = input;
-    let algorithm = Algorithm::all().cycle().nth(choice.into()).unwrap();
+    let algorithm = Algorithm::all().nth(usize::from(choice) % Algorithm::all().count()).unwrap();
     // A short pattern is repeated, so that long messages can be as extreme as short ones.
     let len = if pattern.is_empty() { 0 } else { (usize::from(len) << 3) >> (scale % 12) };
     let message = &pattern.repeat(len / pattern.len().max(1) + 1)[..len];

@@ -20,8 +20,10 @@ pub(crate) struct Additions {
 }
 
 impl Additions {
-    pub fn moved_to(&self, entry: usize) -> Option<usize> {
-        self.moves.binary_search_by_key(&entry, |&(entry, _)| entry).ok().map(|at| self.moves[at].1)
+    /// The new path of an entry that has moved.
+    pub fn moved_to(&self, entry: usize) -> Option<Vec<u8>> {
+        let at = self.moves.binary_search_by_key(&entry, |&(entry, _)| entry).ok()?;
+        Some(self.listing.get(self.moves[at].1).path)
     }
 
     /// For each item, whether a missing entry has become it.

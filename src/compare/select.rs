@@ -54,21 +54,28 @@ pub(crate) struct Selection<'a> {
 }
 
 impl<'a> Selection<'a> {
-    pub fn all(list: &List) -> Self {
-        Self { entries: (0..list.len() as u32).collect(), unrecorded: Vec::new() }
-    }
-
-    pub fn within(list: &List, paths: &'a path::Set) -> Self {
+    /// Without any path, all entries. With `rooted`, absolute entries are under `.` too, as they are
+    /// under a chosen directory.
+    pub fn new(list: &List, paths: &'a path::Set, rooted: bool) -> Self {
         let mut selection = Self { entries: Vec::new(), unrecorded: Vec::new() };
-        for path in paths.iter() {
-            let range = list.within(path);
-            if range.is_empty() || list.path(range.start) != &path[..] {
-                selection.unrecorded.push((path, !range.is_empty()));
-            }
-            // The paths are in order, so one within another adds nothing.
-            let next = selection.entries.last().map_or(0, |last| last + 1);
-            selection.entries.extend(next.max(range.start as u32)..range.end as u32);
+        if paths.is_empty() {
+            selection.entries.extend(0..list.len() as u32);
         }
+        for top in paths.iter() {
+            let is_under = |path: &[u8]| {
+                !path::climbs_out(path, top)
+                    && (rooted || path.starts_with(path::ROOT) == top.starts_with(path::ROOT))
+            };
+            let (range, before) = (list.within(top), selection.entries.len());
+            selection
+                .entries
+                .extend(range.clone().filter(|&entry| is_under(&list.path(entry))).map(|entry| entry as u32));
+            if range.is_empty() || list.path(range.start) != &top[..] {
+                selection.unrecorded.push((top, selection.entries.len() > before));
+            }
+        }
+        selection.entries.sort_unstable();
+        selection.entries.dedup();
         selection
     }
 }

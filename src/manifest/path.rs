@@ -62,6 +62,15 @@ pub(crate) fn is_within(path: &[u8], top: &[u8]) -> bool {
         || path.strip_prefix(top).is_some_and(|rest| top == ROOT || matches!(rest, [] | [b'/', ..]))
 }
 
+/// Whether `path`, which [`is_within`] `top`, climbs out of it with `..`.
+pub(crate) fn climbs_out(path: &[u8], top: &[u8]) -> bool {
+    let below = if top == CURRENT { path } else { &path[top.len()..] };
+    let mut names = below.split(|&byte| byte == b'/').filter(|name| !name.is_empty());
+    names
+        .try_fold(0usize, |depth, name| if name == b".." { depth.checked_sub(1) } else { Some(depth + 1) })
+        .is_none()
+}
+
 /// The order of a manifest: by lists of names, which is by bytes with `/` as the lowest.
 pub(crate) fn compare(a: &[u8], b: &[u8]) -> Ordering {
     let [a, b] = [a, b].map(|path| if path == CURRENT { b"" } else { path });

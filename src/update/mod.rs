@@ -13,11 +13,11 @@ use plan::Plan;
 use crate::compare::{Comparison, Depth, Selection, first_trees, name_hints};
 use crate::error::{Error, Result};
 use crate::key::Secret;
-use crate::manifest::{Demands, Manifest};
+use crate::manifest::{Demands, Manifest, path};
 use crate::options::{Resources, recorded_paths};
 use crate::pool::Pool;
 use crate::read::Reading;
-use crate::report::{Finding, Report, Summary};
+use crate::report::{Finding, Report, Summary, left_out};
 use crate::store::{Input, Locked};
 use crate::tree::{Root, Tree};
 
@@ -117,7 +117,13 @@ pub(crate) fn update_or_wait(
         .map_err(|error| error.about(&name))?;
     let (header, list) = (manifest.header, manifest.list);
 
-    let may_follow = |path: &[u8]| list.may_follow(path);
+    // A directory that has become a link, and will be recorded as followed, keeps its entries.
+    let is_selected =
+        |path: &[u8]| paths.is_empty() || path::ancestors(path).any(|above| paths.contains(above));
+    let may_follow = |path: &[u8]| {
+        list.may_follow(path)
+            || options.accept.changed && (paths.contains(path) || header.follow_links && is_selected(path))
+    };
     let tree = Tree::new(options.directory.as_deref(), &pool, &may_follow)?;
     let comparison = Comparison {
         manifest,
@@ -133,13 +139,13 @@ pub(crate) fn update_or_wait(
         stdin: None,
     };
     let mut summary = Summary::default();
-    let selection = if paths.is_empty() { Selection::all(list) } else { Selection::within(list, &paths) };
+    let selection = Selection::new(list, &paths, options.directory.is_some());
     let mut new_trees = Vec::new();
     for &(path, has_entries) in &selection.unrecorded {
         let mut cursor = tree.cursor();
         match Root::named(&mut cursor, path, header.follow_links) {
             Ok(_) if place.as_ref().is_some_and(|own| cursor.is_at(path, own)) => {
-                summary.warnings.push(crate::tag::left_out(path))
+                summary.warnings.push(left_out(path))
             }
             Ok(root) => new_trees.push(root),
             Err(_) if has_entries => {}
@@ -164,6 +170,7 @@ pub(crate) fn update_or_wait(
         summary.written = Some(locked.path);
     }
     summary.count_ok(plan.same);
+    summary.warnings.extend(plan.own.iter().map(|&entry| left_out(&list.path(entry))));
     plan.findings(|finding| summary.report(&mut report, finding))?;
     summary.warnings.extend(name_hints(list, &plan.missing, &plan.additions.listing));
     summary.warnings.extend(tree.warnings());

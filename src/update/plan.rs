@@ -26,6 +26,10 @@ pub(super) struct Plan<'a> {
     manifest: &'a Authentic<'a>,
     differences: Differences,
     pub missing: Vec<usize>,
+    /// Entries for the manifest itself, which are dropped.
+    pub own: Vec<usize>,
+    /// Items that moved, and keep a recorded metadata that they no longer have.
+    stale: HashSet<usize>,
     pub additions: Additions,
     arrivals: Vec<Arrival>,
     pub same: u64,
@@ -69,7 +73,15 @@ impl<'a> Plan<'a> {
         })?;
 
         let mut cursor = tree.cursor();
-        for entry in again {
+        let mut is_own =
+            |entry: usize| comparison.own.is_some_and(|own| cursor.is_at(&list.path(entry), own));
+        let own: Vec<_> = selected
+            .iter()
+            .map(|&entry| entry as usize)
+            .filter(|&entry| accept.changed && is_own(entry))
+            .collect();
+        own.iter().for_each(|&entry| differences.set(entry, Verdict::Changed, Fate::Dropped));
+        for entry in again.into_iter().filter(|entry| !own.contains(entry)) {
             let root = root_of(manifest, entry, named);
             if list.kind(entry) != Kind::Unreadable {
                 roots.push(root);
@@ -87,9 +99,13 @@ impl<'a> Plan<'a> {
         })?;
         let mut read = extras.read;
         read += additions.read;
-        let mut plan = Self { manifest, differences, missing, additions, arrivals: Vec::new(), same, read };
+        let (arrivals, stale) = Default::default();
+        let mut plan = Self { manifest, differences, missing, own, stale, additions, arrivals, same, read };
         plan.settle_missing(accept);
         plan.settle_additions(accept);
+        if accept.moved && !accept.changed {
+            plan.keep_metadata_of_moves();
+        }
         Ok(plan)
     }
 
@@ -146,13 +162,22 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// A move proves the content. It is no reason to take in another mode, owner or mtime.
+    fn keep_metadata_of_moves(&mut self) {
+        for &(entry, item) in &self.additions.moves {
+            let old = self.manifest.list.record(entry).metadata;
+            if let Some(Ok(record)) = &mut self.additions.records[item]
+                && record.metadata.differs_from(&old)
+            {
+                record.metadata = old;
+                self.stale.insert(item);
+            }
+        }
+    }
+
     /// Whether an entry was looked for and is nowhere, under its own path or another.
     pub fn is_lost(&self, entry: usize) -> bool {
         self.differences.verdict(entry) == Verdict::Missing
-    }
-
-    pub fn has_moved(&self, entry: usize) -> bool {
-        self.additions.moved_to(entry).is_some()
     }
 
     pub fn changes_anything(&self) -> bool {
@@ -215,7 +240,7 @@ impl<'a> Plan<'a> {
                 if rank(verdict) != Some(turn) {
                     continue;
                 }
-                let to = self.additions.moved_to(entry).map(|item| listing.get(item).path);
+                let to = self.additions.moved_to(entry);
                 report(Finding {
                     moved_to: to.as_deref(),
                     error: self.differences.cause(entry),
@@ -225,6 +250,12 @@ impl<'a> Plan<'a> {
             }
         }
         for (index, moved) in self.additions.are_moved().into_iter().enumerate() {
+            if self.stale.contains(&index) {
+                report(Finding {
+                    accepted: Some(false),
+                    ..Finding::new(&listing.get(index).path, Verdict::Metadata)
+                })?;
+            }
             if moved || self.arrivals[index] == Arrival::Recorded {
                 continue;
             }

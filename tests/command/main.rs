@@ -4,6 +4,7 @@
 
 mod algorithms;
 mod damage;
+mod docs;
 mod files;
 mod manual;
 mod names;

@@ -1,1 +1,93 @@
-//! x
+//! Help, man pages and completions.
+
+use crate::shell::Shell;
+
+const SUBCOMMANDS: [&str; 9] =
+    ["keygen", "tag", "verify", "update", "show", "algorithms", "bench", "generate", "digest"];
+
+#[test]
+fn man_pages_and_completions_are_not_stale() {
+    let ran = Shell::new().run(
+        "sh $PROJECT/scripts/generate; diff -r man $PROJECT/man; diff -r completions $PROJECT/completions",
+    );
+    assert_eq!(ran.status, Some(0), "run scripts/generate: {ran:#?}");
+}
+
+#[test]
+fn each_page_has_its_sections_and_all_that_the_help_says() {
+    let shell = Shell::new();
+    for page in SUBCOMMANDS.into_iter().chain(["", "format"]) {
+        let text = shell.ok(&format!("brwsum generate man {page}")).out;
+        for section in [".SH EXIT STATUS", ".SH ENVIRONMENT", ".SH EXAMPLES"] {
+            assert!(text.replace('"', "").contains(section), "{page} has no {section}");
+        }
+    }
+    assert!(shell.ok("brwsum generate man tag").out.contains("Do not enter other file systems"));
+    shell.run("brwsum generate man nothing").fails(2, "the pages are keygen, tag");
+    shell.run("brwsum generate bash tag").fails(2, "only `generate man`");
+    if shell.can("command -v mandoc") {
+        shell.run("mandoc -T lint $PROJECT/man/*").gives(0, &[]);
+    }
+}
+
+#[test]
+fn the_short_help_fits_a_screen_and_opens_with_an_example() {
+    let shell = Shell::new();
+    for command in SUBCOMMANDS.into_iter().chain([""]) {
+        let help = shell.ok(&format!("brwsum {command} -h")).out;
+        assert!(help.starts_with("Example:\n") && help.lines().count() <= 24, "{help}");
+        assert!(help.lines().all(|line| line.chars().count() <= 80), "{help}");
+    }
+}
+
+/// What is typed, and a word that completing it must offer.
+const COMPLETIONS: [(&str, &str); 6] = [
+    ("brwsum ver", "verify"),
+    ("brwsum tag -a 4-decbrwhash13", "4-decbrwhash1305"),
+    ("brwsum verify --kernel port", "portable"),
+    ("brwsum verify --ignore-a", "--ignore-added"),
+    ("brwsum verify arch", "archive.brwsum"),
+    ("brwsum tag -k arch", "archive.brwsum"),
+];
+
+#[test]
+fn fish_completes_names_kernels_and_paths() {
+    let shell = Shell::new();
+    if shell.can("touch archive.brwsum; command -v fish") {
+        for (typed, offered) in COMPLETIONS {
+            let ran = shell.ok(&format!(
+                "fish -N -c 'source $PROJECT/completions/brwsum.fish; complete -C \"{typed}\"'"
+            ));
+            assert!(ran.out.starts_with(offered), "{ran:#?}");
+        }
+    }
+}
+
+/// Types each line into an interactive shell with a Tab, and has the shell print what it became.
+fn type_and_tab(program: &str, set_up: &str) {
+    let shell = Shell::new();
+    if !shell.can(&format!("touch archive.brwsum; command -v {}", program.split(' ').next().unwrap())) {
+        return;
+    }
+    let mut terminal = crate::terminal::Terminal::start(&shell, program);
+    terminal.type_in(&format!("{set_up}; PS1=$((6 * 7))'>'\n"));
+    for (typed, offered) in COMPLETIONS {
+        terminal.wait_for("42>");
+        // Ctrl-A goes to the start of the line, and Ctrl-E to its end.
+        terminal.type_in(&format!("{typed}\t\x01printf '[%s]' \x05; echo $((8 * 9))end\n"));
+        let shown = terminal.wait_for("72end");
+        assert!(shown.contains(&format!("[{offered}]")), "{typed}: {shown:?}");
+    }
+    terminal.type_in("exit\n");
+    terminal.finish();
+}
+
+#[test]
+fn bash_completes_names_kernels_and_paths() {
+    type_and_tab("bash --norc", "source $PROJECT/completions/brwsum.bash");
+}
+
+#[test]
+fn zsh_completes_names_kernels_and_paths() {
+    type_and_tab("zsh -f", "bindkey -e; fpath+=($PROJECT/completions); autoload compinit; compinit -u -D");
+}

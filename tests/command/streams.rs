@@ -73,3 +73,10 @@ fn lists_are_read_as_find_and_editors_write_them() {
         shell.run(&format!("brwsum tag --files-from /dev/zero {flags}")).fails(2, "no list of paths");
     }
 }
+
+#[test]
+fn the_name_of_standard_input_hides_nothing_unnoticed() {
+    let shell = Shell::tagged("");
+    shell.run("brwsum tag t --stdin-name t/sub <t/a").fails(2, "cannot have the name t/sub");
+    shell.ok("touch stdin; brwsum tag . - <t/a").says("in place of the file stdin");
+}

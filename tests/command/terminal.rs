@@ -4,19 +4,22 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::process::Child;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
 use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
 
 use crate::shell::Shell;
 
-struct Terminal {
+pub struct Terminal {
     master: File,
     child: Child,
     screen: String,
+    /// How much of the screen has been waited for.
+    seen: usize,
 }
 
 impl Terminal {
-    fn start(shell: &Shell, script: &str) -> Self {
+    pub fn start(shell: &Shell, script: &str) -> Self {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
         let master = openpt(flags).unwrap();
         unlockpt(&master).unwrap();
@@ -30,11 +33,14 @@ impl Terminal {
             .stderr(side())
             .spawn()
             .unwrap();
-        Self { master: master.into(), child, screen: String::new() }
+        Self { master: master.into(), child, screen: String::new(), seen: 0 }
     }
 
     fn read_more(&mut self) -> bool {
         let mut buffer = [0; 4096];
+        let patience = Timespec { tv_sec: 120, tv_nsec: 0 };
+        let ready = poll(&mut [PollFd::new(&self.master, PollFlags::IN)], Some(&patience));
+        assert_ne!(ready, Ok(0), "it hangs at {:?}", self.screen);
         let count = self.master.read(&mut buffer).unwrap_or(0);
         self.screen += &String::from_utf8_lossy(&buffer[..count]);
         count > 0
@@ -44,10 +50,18 @@ impl Terminal {
         tcgetattr(&self.master).unwrap().local_modes.contains(LocalModes::ECHO)
     }
 
-    fn wait_for(&mut self, text: &str) {
-        while !self.screen.contains(text) {
+    /// Returns what was shown since the last wait, up to `text`.
+    pub fn wait_for(&mut self, text: &str) -> &str {
+        let start = self.seen;
+        while !self.screen[start..].contains(text) {
             assert!(self.read_more(), "no `{text}` in {:?}", self.screen);
         }
+        self.seen += self.screen[start..].find(text).unwrap() + text.len();
+        &self.screen[start..self.seen]
+    }
+
+    pub fn type_in(&mut self, keys: &str) {
+        self.master.write_all(keys.as_bytes()).unwrap();
     }
 
     fn answer(mut self, prompt: &str, keys: &str) -> Self {
@@ -56,12 +70,12 @@ impl Terminal {
             assert!(self.child.try_wait().unwrap().is_none(), "{:?}", self.screen);
             std::thread::yield_now();
         }
-        self.master.write_all(keys.as_bytes()).unwrap();
+        self.type_in(keys);
         self
     }
 
     /// The exit status and all that was shown. The terminal must be as it was.
-    fn finish(mut self) -> (Option<i32>, String) {
+    pub fn finish(mut self) -> (Option<i32>, String) {
         while self.read_more() {}
         assert!(self.echoes());
         (self.child.wait().unwrap().code(), self.screen)

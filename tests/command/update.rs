@@ -173,3 +173,49 @@ fn a_renamed_folder_of_equal_sized_files_is_all_moves() {
     shell.ok("mkdir -p t/old; seq 10000 14999 | split -l 1 -a 3 - t/old/; brwsum tag t -o m; mv t/old t/new");
     shell.ok("brwsum update m; brwsum verify m").says("5,000 moved");
 }
+
+#[test]
+fn a_directory_that_becomes_a_followed_link_keeps_its_entries() {
+    for (flags, moved, path) in [("--follow-links", "t/sub", ""), ("", "t", "t")] {
+        let shell = Shell::tagged(&format!("--salt $SALT {flags}"));
+        shell.ok(&format!("mv {moved} elsewhere; ln -s $PWD/elsewhere {moved}; touch t/sub/new"));
+        let changed = format!("{moved}: CHANGED (accepted)");
+        shell
+            .run(&format!("brwsum update m {path} --accept all"))
+            .gives(0, &[&changed, "t/sub/new: ADDED (accepted)"]);
+        shell.ok(&format!("brwsum tag t --salt $SALT {flags} | cmp - m"));
+    }
+}
+
+#[test]
+fn neither_a_copy_elsewhere_nor_an_outer_tree_hides_an_unmounted_disk() {
+    let shell = Shell::tagged("");
+    shell.ok("mkdir u disk; touch u/x disk/y; ln -s ../disk u/link; brwsum update m u u/link; cp m old");
+    shell.run("mv disk/y y; brwsum update m --accept all").fails(2, "under u/link");
+    shell.run("mv y disk; cp t/a u/copy; rm -r t/*; brwsum update m --accept all").fails(2, "under t");
+    shell.ok("cmp m old");
+}
+
+#[test]
+fn entries_left_under_what_is_now_a_file_can_be_dropped_later() {
+    let shell = Shell::tagged("");
+    shell.ok("mkdir t/sub/deep; touch t/sub/deep/x; brwsum update m; rm -r t/sub; touch t/sub");
+    shell.run("brwsum update m --accept changed").status(1);
+    shell.ok("brwsum update m --accept missing; brwsum verify m");
+}
+
+#[test]
+fn a_move_does_not_take_in_other_metadata() {
+    let shell = archive();
+    shell.ok("mv t/a t/z; chmod 4777 t/z");
+    shell.run("brwsum update m").gives(1, &["t/a: MOVED to t/z (accepted)", "t/z: METADATA (not accepted)"]);
+    shell.run("brwsum verify m").gives(1, &["t/z: METADATA"]);
+}
+
+#[test]
+fn an_entry_for_the_manifest_itself_is_dropped() {
+    let shell = Shell::tagged("");
+    shell
+        .ok("brwsum tag . -o new; mv new m; brwsum update m --accept changed; brwsum verify m")
+        .says("m is the manifest itself");
+}

@@ -201,3 +201,20 @@ fn json_has_a_line_for_each_difference_and_then_every_count() {
         ["ok", "changed", "corrupt", "metadata", "missing", "added", "moved", "unreadable", "exit_status"];
     assert_eq!(counts.map(|name| last["summary"][name].as_u64().unwrap()), [3, 1, 0, 0, 0, 0, 1, 0, 1]);
 }
+
+#[test]
+fn an_entry_that_lies_elsewhere_is_not_under_the_current_directory() {
+    for tree in ["$PWD/../t", "../t"] {
+        let shell = Shell::tagged("");
+        shell.ok(&format!("cp -r t copy; cd copy; brwsum tag {tree} -o ../n; echo ONE >a"));
+        shell.run("cd copy; brwsum verify ../n .").gives(2, &[]).says("nothing was checked");
+    }
+    Shell::tagged("").ok("brwsum tag -C t /a sub/../b | brwsum verify - -C t .").says("2 entries");
+}
+
+#[test]
+fn a_file_behind_a_new_link_is_not_excused_as_missing() {
+    let shell = Shell::tagged("");
+    shell.ok("mv t/sub other; ln -s ../other t/sub; echo THREE >other/c");
+    shell.run("brwsum verify m --ignore-missing t/a t/sub/c").gives(1, &["t/sub/c: MISSING"]);
+}

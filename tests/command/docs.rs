@@ -1,0 +1,56 @@
+//! Runs the `console` blocks of the docs, each page in one shell, and compares what they print.
+
+use crate::shell::{PROJECT, Shell};
+
+/// Whether `text` is `pattern`, in which `…` stands for anything within a line.
+fn fits(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('…') else { return pattern == text };
+    let Some(text) = text.strip_prefix(start) else { return false };
+    let line = text.find('\n').unwrap_or(text.len());
+    (0..=line).any(|skipped| text.get(skipped..).is_some_and(|after| fits(rest, after)))
+}
+
+/// `set_up` makes what the page takes for granted. A line `<!-- COMMAND -->` is run unseen.
+fn check(shell: &Shell, page: &str, set_up: &str) {
+    let text = std::fs::read_to_string(format!("{PROJECT}/{page}")).unwrap();
+    let (mut steps, mut in_block) = (Vec::<(String, String)>::new(), false);
+    for line in text.lines() {
+        let hidden = line.strip_prefix("<!-- ").and_then(|line| line.strip_suffix(" -->"));
+        match (hidden.or(line.strip_prefix("$ ").filter(|_| in_block)), steps.last_mut()) {
+            _ if line.starts_with("```") => in_block = line == "```console",
+            (Some(command), _) => steps.push((command.into(), String::new())),
+            (None, Some((command, _))) if in_block && command.ends_with('\\') => {
+                *command += &format!("\n{line}")
+            }
+            (None, Some((_, output))) if in_block => *output += &format!("{line}\n"),
+            _ => {}
+        }
+    }
+    assert!(steps.len() >= 3, "{page} has lost its examples");
+    // A zero byte parts the outputs, and each command sees the status of the one before.
+    let commands: String =
+        steps.iter().map(|(command, _)| format!("s=$?; printf '\\0'; (exit $s); {command}\n")).collect();
+    let ran = shell.run(&format!("unset BRWSUM_KEY; {set_up}\nset +eu +o pipefail; exec 2>&1\n{commands}"));
+    let outputs: Vec<_> = ran.out.split('\0').skip(1).collect();
+    assert_eq!(outputs.len(), steps.len(), "{ran:#?}");
+    for ((command, expected), output) in steps.iter().zip(outputs) {
+        assert!(fits(expected, output), "{page}: `{command}` printed\n{output}\nand not\n{expected}");
+    }
+}
+
+#[test]
+fn the_examples_of_the_readme_run() {
+    check(&Shell::new(), "README.md", "cp -r $PROJECT/docs .");
+}
+
+#[test]
+fn the_recipes_run() {
+    let shell = Shell::new();
+    if shell.can("command -v parallel && command -v jq") {
+        let set_up = "mkdir -p photos/202{4,5} dist backup shared/data server/{etc,usr/bin}; root=server
+            for file in photos/2024/{beach,cake}.jpg photos/2025/snow.jpg dist/app.tar shared/data/{1..40} \
+                server/etc/{hosts,shadow,adjtime} server/usr/bin/sh; do echo $file >$file; done
+            touch -d @1000 photos/*/*; pg_dump() { seq 1000; }; mkdir .parallel; touch .parallel/will-cite";
+        check(&shell, "docs/recipes.md", set_up);
+    }
+}
