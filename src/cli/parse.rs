@@ -123,7 +123,7 @@ impl AlgorithmArgs {
     pub fn resolve(&self) -> Result<Algorithm> {
         let name = self.algorithm.as_deref().unwrap_or(Algorithm::default().family.name);
         if let Some(family) = FAMILIES.iter().find(|family| family.name.eq_ignore_ascii_case(name)) {
-            return Ok(family.member(self.prime, self.param)?);
+            return family.member(self.prime, self.param).map_err(Error::usage);
         }
         let algorithm = name.parse::<Algorithm>()?;
         if self.prime.is_some() || self.param.is_some() {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::error::list;
 use super::{Error, auth256, clhash};
 
 /// The construction behind an algorithm.
@@ -101,10 +102,11 @@ pub(crate) const FAMILIES: &[FamilyInfo] = &[
 
 impl FamilyInfo {
     /// The member with this prime and parameter; where one is not given, the usual one.
-    pub fn member(&'static self, prime: Option<u32>, parameter: Option<u32>) -> Result<Algorithm, Error> {
+    pub fn member(&'static self, prime: Option<u32>, parameter: Option<u32>) -> Result<Algorithm, String> {
         let check = |what, given: Option<u32>, good: &'static [u32]| match given {
             Some(given) if !good.contains(&given) => {
-                Err(Error::Parameter { family: self.name, what, given, good })
+                let good = if good.is_empty() { "none".into() } else { list(good.iter()) };
+                Err(format!("{} has no {what} {given}; it takes {good}", self.name))
             }
             _ => Ok(given),
         };

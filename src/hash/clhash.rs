@@ -194,7 +194,7 @@ impl Multiplier {
 /// so its carries stop short of the next column, and its own bit is the carry-less one.
 #[inline(never)]
 fn portable_sum(factors: impl Iterator<Item = (u64, u64)>) -> u128 {
-    const FIFTHS: u128 = ((1 << 125) - 1) / 31 << 5 | 1;
+    const FIFTHS: u128 = 0x2108_4210_8421_0842_1084_2108_4210_8421;
     let mut columns = [0; 5];
     for (a, b) in factors {
         let comb = |word: u64, from: usize| u128::from(word & (FIFTHS as u64) << from);

@@ -9,11 +9,6 @@ pub enum Error {
     /// No algorithm has this name.
     #[error("unknown algorithm {0:?}; the names are {names}", names = list(FAMILIES.iter().map(|family| family.pattern())))]
     UnknownAlgorithm(String),
-    /// A family has no member with some prime or parameter.
-    #[error("{family} has no {what} {given}; it takes {}", if good.is_empty() { "none".into() } else { list(good.iter()) })]
-    #[non_exhaustive]
-    #[allow(missing_docs, reason = "the message explains each field")]
-    Parameter { family: &'static str, what: &'static str, given: u32, good: &'static [u32] },
     /// A key for this algorithm had this wrong length.
     #[error("{0} takes a hash key of exactly {wanted} bytes, not {1}", wanted = .0.key_len())]
     KeyLength(Algorithm, usize),
@@ -25,6 +20,6 @@ pub enum Error {
     MissingKernel(Kernel),
 }
 
-fn list(items: impl Iterator<Item = impl ToString>) -> String {
+pub(super) fn list(items: impl Iterator<Item = impl ToString>) -> String {
     items.map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }

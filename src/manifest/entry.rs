@@ -25,7 +25,7 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 7] =
+    const ALL: [Self; 7] =
         [Self::File, Self::Stream, Self::Link, Self::Directory, Self::Mount, Self::Other, Self::Unreadable];
 
     pub(super) fn from_letter(letter: u8) -> Option<Self> {

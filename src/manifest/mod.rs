@@ -2,6 +2,7 @@
 
 mod authentic;
 mod entry;
+mod foreign;
 mod header;
 mod lines;
 mod list;
@@ -13,8 +14,9 @@ mod write;
 
 pub(crate) use authentic::{Authentic, Demands};
 pub(crate) use entry::{Kind, Metadata, Record};
+pub(crate) use foreign::looks_like_manifest;
 pub use header::Columns;
-pub(crate) use header::{Header, looks_like_manifest};
+pub(crate) use header::Header;
 pub(crate) use list::List;
 pub(crate) use parse::Manifest;
 pub(crate) use pattern::{Excludes, Match};

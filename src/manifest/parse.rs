@@ -6,7 +6,8 @@ use std::io::Read;
 use rayon::prelude::*;
 
 use super::entry::{Layout, Record, parse_path};
-use super::header::{Field, Header, describe_foreign};
+use super::foreign::describe_foreign;
+use super::header::{Field, Header};
 use super::lines::{Line, Lines, at_line};
 use super::{List, path};
 use crate::error::{Error, Result};

@@ -210,6 +210,8 @@ pub(crate) fn guarded(_mapped: &memmap2::Mmap, _read: impl FnOnce(&[u8])) -> boo
 }
 
 /// Windows cannot hold Ctrl-C back, so it may leave a temporary file.
-pub(crate) fn hold_interrupts() -> Box<()> {
-    Box::default()
+pub(crate) struct HeldInterrupts;
+
+pub(crate) fn hold_interrupts() -> HeldInterrupts {
+    HeldInterrupts
 }

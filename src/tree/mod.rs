@@ -3,6 +3,7 @@
 
 mod cursor;
 mod folder;
+mod listing;
 mod observe;
 mod walk;
 
@@ -12,8 +13,9 @@ use std::sync::Mutex;
 
 pub(crate) use cursor::{Cursor, Fault, Seen};
 pub(crate) use folder::Rules;
+pub(crate) use listing::{Item, Listing};
 pub(crate) use observe::{Observed, Observer};
-pub(crate) use walk::{Item, Listing, Reach, Root};
+pub(crate) use walk::{Reach, Root};
 
 use crate::error::{Context, Result};
 use crate::escape::{escape, shown};

@@ -2,6 +2,7 @@
 
 mod differences;
 mod guard;
+mod outcome;
 mod plan;
 
 use std::ffi::OsString;

@@ -30,10 +30,11 @@ fn while_mapped(shell: &Shell, command: &str, meddle: impl Fn(&File)) -> Output 
         }
         kill_process(pid, Signal::CONT).unwrap();
         if mapped {
-            return child.wait_with_output().unwrap();
+            break;
         }
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
+    child.wait_with_output().unwrap()
 }
 
 #[test]

@@ -16,7 +16,7 @@ const NOBODY: u32 = 65534;
 /// Says that a test cannot run here. The harness has no word for that, and hides `eprintln!`.
 pub fn skip(why: &str) {
     let test = std::thread::current();
-    writeln!(std::io::stderr(), "SKIPPED {}: {why}", test.name().unwrap_or_default()).unwrap();
+    writeln!(std::io::stderr().lock(), "SKIPPED {}: {why}", test.name().unwrap_or_default()).unwrap();
 }
 
 /// The command that runs a binary of another processor, if the tests need one.

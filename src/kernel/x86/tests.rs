@@ -61,7 +61,7 @@ fn nearly_all_ones(round: u32, purpose: &str, len: usize) -> Vec<u8> {
 /// The test harness has no word for a test that finds out by itself that it cannot run.
 fn skipped(kernel: Kernel) {
     writeln!(
-        std::io::stderr(),
+        std::io::stderr().lock(),
         "SKIPPED: the limb bounds of the {kernel} kernel, which this processor lacks"
     )
     .unwrap();

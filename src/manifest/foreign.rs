@@ -1,0 +1,38 @@
+//! Tells a manifest from other files, by its first line.
+
+use super::header::Field;
+use super::number;
+
+/// Whether a file that starts so is a manifest, of any version and in any state.
+pub(crate) fn looks_like_manifest(start: &[u8]) -> bool {
+    let Ok(text) = crate::encoding::decode(start, true) else { return false };
+    let first_line = text.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+    matches!(Field::of(first_line.trim_ascii_end()), Some((Field::Version, version)) if number::<u64>(version).is_some())
+}
+
+/// Why a file with this first line is no manifest. It never quotes the line, which may be a secret.
+pub(super) fn describe_foreign(line: &[u8]) -> String {
+    let digits =
+        line.strip_prefix(b"\\").unwrap_or(line).iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
+    let tagged_sum =
+        ["MD5", "SHA", "BLAKE"].iter().any(|name| line.starts_with(name.as_bytes())) && line.contains(&b'=');
+    let list = |tool: &str| {
+        format!(
+            "it looks like a list from {tool}, which has no key; check it with that, then run `brwsum tag`"
+        )
+    };
+    let looks = match digits {
+        _ if line.starts_with(b"brwsum-key-") => "it looks like a key file, which goes after -k".to_owned(),
+        _ if line.starts_with(b"%%%% HASHDEEP") => list("hashdeep"),
+        _ if line.starts_with(b"b\0r\0") || line.starts_with(b"\0b\0r") => {
+            "it looks like UTF-16 without a byte-order mark".to_owned()
+        }
+        _ if tagged_sum => list("`sha256sum --tag` or a tool like it"),
+        32 => list("md5sum"),
+        40 => list("sha1sum"),
+        64 => list("sha256sum or b3sum"),
+        128 => list("sha512sum or b2sum"),
+        _ => "a manifest starts with `brwsum 1`".to_owned(),
+    };
+    format!("not a brwsum manifest: {looks}")
+}

@@ -1,0 +1,101 @@
+//! The public interface, as another program uses it. All that is named here must keep working.
+
+use std::{fs, io};
+
+use brwsum::hash::{self, Algorithm, HashKey, Hasher, Kernel};
+use brwsum::{
+    ErrorKind, Finding, Input, Kdf, Output, Secret, TagOptions, UpdateOptions, Verdict, VerifyOptions,
+};
+
+fn ignore(_: &Finding) -> io::Result<()> {
+    Ok(())
+}
+
+/// A folder with the files `a` and `b`, and the manifest `m` of them.
+fn tagged(secret: &Secret, kdf: Option<Kdf>) -> (tempfile::TempDir, VerifyOptions) {
+    let folder = tempfile::tempdir().unwrap();
+    ["a", "b"].iter().for_each(|name| fs::write(folder.path().join(name), name).unwrap());
+    let mut options = TagOptions::default();
+    (options.directory, options.paths) = (Some(folder.path().into()), vec![".".into()]);
+    (options.kdf, options.label, options.algorithm) =
+        (kdf, Some("label".into()), "4-hash1271".parse().unwrap());
+    let summary =
+        brwsum::tag(Output::replace(folder.path().join("m")).unwrap(), secret, &options, ignore).unwrap();
+    assert_eq!((summary.status(), summary.errors(), summary.warnings()), (0, &[][..], &[][..]));
+    let mut checks = VerifyOptions::default();
+    (checks.directory, checks.label, checks.seal) = (options.directory, options.label, summary.seal());
+    (folder, checks)
+}
+
+#[test]
+fn findings_have_raw_paths_and_say_what_an_update_took() {
+    let secret = Secret::read_passphrase(&b"words\r\n"[..]).unwrap();
+    let (folder, checks) = tagged(&secret, Some(Kdf::Argon2id { memory: 8, passes: 1, lanes: 1 }));
+    fs::rename(folder.path().join("a"), folder.path().join("é")).unwrap();
+    fs::remove_file(folder.path().join("b")).unwrap();
+    let (mut options, mut seen) = (UpdateOptions::default(), Vec::new());
+    (options.directory, options.seal) = (checks.directory, checks.seal);
+    let summary = brwsum::update(folder.path().join("m"), &secret, &options, |finding| {
+        seen.push((
+            finding.path.to_vec(),
+            finding.verdict,
+            finding.moved_to.map(Vec::from),
+            finding.accepted,
+        ));
+        Ok(())
+    });
+    assert_eq!(summary.unwrap().status(), 1);
+    assert_eq!(
+        seen,
+        [
+            ("a".into(), Verdict::Moved, Some("é".into()), Some(true)),
+            ("b".into(), Verdict::Missing, None, Some(false))
+        ]
+    );
+}
+
+#[test]
+fn errors_have_a_kind_and_a_status() {
+    let secret = Secret::key(&[1; 32]);
+    let (folder, mut options) = tagged(&secret, None);
+    let manifest = || Input::open(folder.path().join("m")).unwrap();
+    let failure = |manifest, secret: &Secret, options: &VerifyOptions| {
+        let error = brwsum::verify(manifest, secret, options, |_| Err(io::ErrorKind::StorageFull.into()))
+            .unwrap_err();
+        (error.kind(), error.status())
+    };
+    assert!(brwsum::verify(manifest(), &secret, &options, ignore).unwrap().is_success());
+    assert_eq!(failure(manifest(), &Secret::key(&[2; 32]), &options), (ErrorKind::WrongSecret, 3));
+    assert_eq!(failure(Input::reader(io::empty()), &secret, &options), (ErrorKind::Damaged, 3));
+    (options.report_ok, options.shard) = (true, Some("1/1".parse().unwrap()));
+    assert_eq!(failure(manifest(), &secret, &options), (ErrorKind::Io(io::ErrorKind::StorageFull), 2));
+    options.seal = Some([0; 32]);
+    assert_eq!(failure(manifest(), &secret, &options), (ErrorKind::Unexpected, 3));
+    assert_eq!(Secret::read_key(&b"words"[..]).unwrap_err().kind(), ErrorKind::Usage);
+    assert!(matches!("md5".parse::<Algorithm>(), Err(hash::Error::UnknownAlgorithm(_))));
+    assert!(matches!("mmx".parse::<Kernel>(), Err(hash::Error::UnknownKernel(_))));
+    assert!(matches!(HashKey::new(Algorithm::default(), &[0; 15]), Err(hash::Error::KeyLength(_, 15))));
+}
+
+#[test]
+fn a_hasher_is_a_writer_that_may_go_to_another_thread() {
+    let key = HashKey::new(Algorithm::default(), &[3; 16]).unwrap();
+    let mut hasher: Hasher = key.hasher();
+    let fill = move || io::copy(&mut &[5; 20_000][..], &mut hasher).map(|_| hasher.finalize());
+    assert_eq!(std::thread::spawn(fill).join().unwrap().unwrap(), key.digest(&[5; 20_000]));
+    assert_ne!(key.digest(b"a"), key.digest(b"b"));
+}
+
+#[test]
+fn debug_shows_no_secret_and_no_digest() {
+    let key = HashKey::new(Algorithm::default(), &[3; 16]).unwrap();
+    assert_eq!(
+        format!(
+            "{:?} {key:?} {:?} {:?}",
+            Secret::passphrase("words").unwrap(),
+            key.hasher(),
+            key.digest(b"a")
+        ),
+        "Secret { is_key: false, .. } HashKey { algorithm: 4-decbrwhash1305, .. } Hasher { .. } Digest { .. }"
+    );
+}
