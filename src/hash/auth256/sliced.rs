@@ -18,6 +18,12 @@ pub(super) trait Level<T>: Copy {
     }
 }
 
+/// F2, at the bottom of the tower.
+pub(super) trait Bits: Level<Plane> {
+    /// Calls `work` in a function of its own. A whole FFT in one takes minutes to compile.
+    fn apart(self, work: impl FnOnce());
+}
+
 /// F2, in portable Rust.
 #[derive(Clone, Copy)]
 pub(super) struct Words;
@@ -42,6 +48,20 @@ impl Level<Plane> for Words {
     #[inline(always)]
     fn multiply(self, a: Plane, b: Plane) -> Plane {
         Self::gate(a, b, |a, b| a & b)
+    }
+}
+
+impl Bits for Words {
+    #[inline(never)]
+    fn apart(self, work: impl FnOnce()) {
+        work();
+    }
+}
+
+impl Bits for Lanes {
+    #[inline(always)]
+    fn apart(self, work: impl FnOnce()) {
+        self.with_avx2(work);
     }
 }
 
@@ -100,7 +120,26 @@ impl Elements {
 #[derive(Clone, Copy)]
 pub(super) struct Sliced<L>(pub L);
 
-impl<L: Level<Plane>> Arithmetic<1> for Sliced<L> {
+impl<L: Bits> Sliced<L> {
+    /// The matrix of the point is a constant, so the product becomes a fixed list of XORs.
+    #[inline(always)]
+    fn butterfly<const POINT: usize>(self, low: &mut Elements, high: &mut Elements) {
+        let mut old = *high;
+        macro_rules! each {
+            ($($to:literal)*) => { $(each!($to: 0 1 2 3 4 5 6 7);)* };
+            ($to:literal: $($from:literal)*) => {
+                let mut sum = *low.plane($to);
+                $(if const { times(POINTS[POINT], 1 << $from) & 1 << $to != 0 } {
+                    sum = self.0.add(sum, *old.plane($from));
+                })*
+                (*low.plane($to), *high.plane($to)) = (sum, self.0.add(sum, *old.plane($to)));
+            };
+        }
+        each!(0 1 2 3 4 5 6 7);
+    }
+}
+
+impl<L: Bits> Arithmetic<1> for Sliced<L> {
     type Elements = Elements;
 
     #[inline(always)]
@@ -110,23 +149,16 @@ impl<L: Level<Plane>> Arithmetic<1> for Sliced<L> {
         }
     }
 
-    /// The matrix of the point is a constant, so the product becomes a fixed list of XORs.
     #[inline(always)]
     fn butterflies<const POINT: usize>(self, low: &mut [Elements], high: &mut [Elements]) {
-        for (low, high) in low.iter_mut().zip(high) {
-            let mut old = *high;
-            macro_rules! each {
-                ($($to:literal)*) => { $(each!($to: 0 1 2 3 4 5 6 7);)* };
-                ($to:literal: $($from:literal)*) => {
-                    let mut sum = *low.plane($to);
-                    $(if const { times(POINTS[POINT], 1 << $from) & 1 << $to != 0 } {
-                        sum = self.0.add(sum, *old.plane($from));
-                    })*
-                    (*low.plane($to), *high.plane($to)) = (sum, self.0.add(sum, *old.plane($to)));
-                };
-            }
-            each!(0 1 2 3 4 5 6 7);
-        }
+        self.0.apart(
+            #[inline(always)]
+            || {
+                for (low, high) in low.iter_mut().zip(high) {
+                    self.butterfly::<POINT>(low, high);
+                }
+            },
+        );
     }
 
     #[inline(always)]

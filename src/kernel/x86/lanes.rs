@@ -60,6 +60,7 @@ impl Lanes {
     #[inline(always)]
     pub fn with_avx2<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2")]
+        #[inline(never)]
         fn enabled<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
