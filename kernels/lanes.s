@@ -92,7 +92,7 @@
     ENTER_KERNEL
     add             rcx, rcx                    // counts down from 2 count to count
     .p2align 6
-1:  ADD_SUBTREE     3, 1
+5:  ADD_SUBTREE     3, 1
     dec             rcx                         // now it has j - 3 trailing zeros
     mov             rbx, rcx
     xor             edi, edi                    // 128 (level - 3)
@@ -107,7 +107,7 @@
     jz              4f
     ADD_SEPARATED   rdx+rdi+384, 1
     SAVE_SUM        rsp+4*rdi
-    jmp             1b
+    jmp             5b
 4:  LEAVE_KERNEL
 .endm
 
@@ -118,7 +118,7 @@
     ENTER_KERNEL
     CLEAR_SUM
     .p2align 6
-1:  REDUCE_TO_A
+5:  REDUCE_TO_A
     ADD_SCALED      rdx+128*(\level+.Llog_lanes), 1
     ADD_SUBTREE     \level, 0
     .set .Lturn, (((1 << \level) - 1) * .Lblock) << .Llog_lanes
@@ -129,7 +129,7 @@
   .endr
     lea             rax, [rax + .Lturn - ((1 << \level) - 1) * .Lblock]
     dec             rcx
-    jnz             1b
+    jnz             5b
     REDUCE_TO_A
     mov             edi, 128 * (\level - 2)
     LEAVE_KERNEL
@@ -144,7 +144,7 @@
     SET_UP_PADDING
     CLEAR_SUM
     .p2align 6
-1:  REDUCE_TO_A
+5:  REDUCE_TO_A
     ADD_SCALED      rdx+128*7, 1
   .irp j, 6, 5, 4, 3, 2, 1, 0
     PADDED_ROW_TO_A 0
@@ -153,7 +153,7 @@
     PADDED_ROW_TO_A (16-.Lblock)
     ADD_A
     dec             rcx
-    jnz             1b
+    jnz             5b
     REDUCE_TO_A
     xor             edi, edi
     LEAVE_KERNEL

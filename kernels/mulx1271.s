@@ -123,7 +123,7 @@
   .endr
 
     .p2align 6
-1:
+5:
   .irp line, 0, 1, 2, 3
     prefetcht0 [rsi + 2048 + 64 * \line]
   .endr
@@ -150,7 +150,7 @@
     mov     [rsp + 88], rbx
     add     rsi, 225
     dec     qword ptr [rsp + 96]
-    jnz     1b
+    jnz     5b
 
     mov     rdi, [rsp + 104]
     mov     [rdi], rax

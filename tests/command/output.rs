@@ -118,7 +118,7 @@ fn data_is_synced_before_the_rename_and_the_directory_after_it() {
     for writer in WRITERS {
         shell.ok(&format!("cp m d/m; strace -y -o trace -e {TRACED} brwsum {writer}"));
         let trace = shell.read("trace");
-        let calls: Vec<_> = trace.lines().take(STEPS.len()).collect();
+        let calls: Vec<_> = trace.lines().filter(|call| !call.contains("qemu")).take(STEPS.len()).collect();
         assert!(
             calls.iter().zip(STEPS).all(|(call, step)| call.starts_with(step)) && calls[4].contains("/d>)"),
             "{trace}"

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
-use crate::shell::Shell;
+use crate::shell::{Shell, emulator};
 
 #[derive(Clone, Debug)]
 enum Node {
@@ -95,7 +95,7 @@ fn unescape(text: &str) -> Vec<u8> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: if emulator().is_some() { 10 } else { 100 }, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn any_one_change_to_any_tree_is_reported_once(tree in tree(), leaf: Index, kind in 0..6u8, place: Index) {

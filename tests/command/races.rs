@@ -8,9 +8,6 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use crate::shell::{Ran, Shell, emulator, skip};
 
-/// The slowest algorithm, so that the run is easy to catch in the act.
-const SLOW: &str = "-a 1-auth256 --kernel portable";
-
 /// Stops the command again and again until it has `t/big` mapped, and then lets `meddle` at that file.
 fn while_mapped(shell: &Shell, command: &str, meddle: impl Fn(&File)) -> Output {
     let mut shell_command = shell.command("sh");
@@ -52,7 +49,9 @@ fn a_mapped_file_that_shrinks_grows_or_is_rewritten_is_unreadable_and_the_others
     let shell = Shell::new();
     shell.ok("mkdir t; echo a >t/a; echo z >t/z");
     shell.write("t/big", vec![7; SIZE]);
-    shell.ok("brwsum tag t -a 1-auth256 -o m");
+    // The slower the run, the easier it is to catch in the act. An emulator is slow enough.
+    let slow = if emulator().is_some() { "--kernel portable" } else { "-a 1-auth256 --kernel portable" };
+    shell.ok(&format!("brwsum tag t {slow} -o m"));
     for meddle in meddlers {
         shell.write("t/big", vec![7; SIZE]);
         let output = while_mapped(&shell, "verify m -v -j 2 --kernel portable", meddle);
@@ -60,7 +59,7 @@ fn a_mapped_file_that_shrinks_grows_or_is_rewritten_is_unreadable_and_the_others
         assert_eq!(output.status.code(), Some(2));
 
         shell.write("t/big", vec![7; SIZE]);
-        let output = while_mapped(&shell, &format!("tag t -j 2 {SLOW}"), meddle);
+        let output = while_mapped(&shell, &format!("tag t -j 2 {slow}"), meddle);
         assert!(
             String::from_utf8_lossy(&output.stderr)
                 .contains("t/big: UNREADABLE: it changed while it was read")
@@ -77,8 +76,10 @@ fn where_mapping_fails_the_file_is_read() {
     shell.ok("seq 999999 >big; brwsum tag big -o m");
     let trace = "strace -f -o trace -P big -e inject=mmap:error=ENODEV";
     if shell.can(&format!("{trace} true")) {
-        shell.ok(&format!("{trace} brwsum verify m; grep -q INJECTED trace"));
-        assert!(!shell.ok(&format!("{trace} brwsum verify m --no-mmap; cat trace")).out.contains("mmap("));
+        shell.ok(&format!("{trace} brwsum verify m -j 2; grep -q INJECTED trace"));
+        assert!(
+            !shell.ok(&format!("{trace} brwsum verify m -j 2 --no-mmap; cat trace")).out.contains("mmap(")
+        );
     }
 }
 

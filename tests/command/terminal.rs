@@ -2,11 +2,11 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::process::Child;
+use std::process::{Child, Command};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
-use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
+use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
+use rustix::termios::{Winsize, tcsetwinsize};
 
 use crate::shell::Shell;
 
@@ -24,7 +24,8 @@ impl Terminal {
         let master = openpt(flags).unwrap();
         unlockpt(&master).unwrap();
         tcsetwinsize(&master, Winsize { ws_row: 24, ws_col: 100, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
-        let side = || ioctl_tiocgptpeer(&master, flags).unwrap();
+        let name = ptsname(&master, []).unwrap();
+        let side = || rustix::fs::open(&name, flags.into(), rustix::fs::Mode::empty()).unwrap();
         let mut command = shell.command("setsid");
         let child = command
             .args(["-wc", "bash", "-c", script])
@@ -47,7 +48,10 @@ impl Terminal {
     }
 
     fn echoes(&self) -> bool {
-        tcgetattr(&self.master).unwrap().local_modes.contains(LocalModes::ECHO)
+        let settings =
+            Command::new("stty").arg("-a").stdin(self.master.try_clone().unwrap()).output().unwrap();
+        assert!(settings.status.success());
+        String::from_utf8_lossy(&settings.stdout).split_whitespace().any(|setting| setting == "echo")
     }
 
     /// Returns what was shown since the last wait, up to `text`.
