@@ -7,6 +7,8 @@
 use std::borrow::Cow;
 use std::cmp::{Ordering, Reverse};
 
+use crate::manifest::path;
+
 /// How many neighbours on each side a file is tried against, in one order.
 const REACH: usize = 8;
 /// Tries for the last round: so many for each file that is left, and some for all.
@@ -75,13 +77,24 @@ impl<F: FnMut(usize, usize) -> bool> Pairing<'_, F> {
         let mut free = self.unpaired();
         free.sort_unstable_by(|&a, &b| compare(&old[a], &old[b]));
         let mut waiting = std::mem::take(&mut self.waiting);
+        let mut last = None;
         waiting.retain(|&to| {
+            // In a renamed folder each pair follows the one before, and needs no search.
+            if let Some((from, before)) = last
+                && let Some(next) = old.get(from + 1)
+                && is_next_in_folder([&old[from], next], [&new[before], &new[to]])
+                && self.try_pair(from + 1, to)
+            {
+                last = Some((from + 1, to));
+                return false;
+            }
             let (path, at) =
                 (&new[to].path, free.partition_point(|&from| compare(&old[from], &new[to]).is_lt()));
             let mut near = free[at.saturating_sub(REACH)..free.len().min(at + REACH)].to_vec();
             near.retain(|&from| admits(&old[from].path, path));
             near.sort_by_cached_key(|&from| Reverse(likeness(&old[from].path, path)));
-            !near.into_iter().any(|from| self.try_pair(from, to))
+            last = near.into_iter().find(|&from| self.try_pair(from, to)).map(|from| (from, to));
+            last.is_none()
         });
         self.waiting = waiting;
     }
@@ -108,6 +121,12 @@ impl<F: FnMut(usize, usize) -> bool> Pairing<'_, F> {
             }
         }
     }
+}
+
+/// Whether the second files have one name, and each lies beside the first file of its side.
+fn is_next_in_folder(old: [&Candidate; 2], new: [&Candidate; 2]) -> bool {
+    let beside = |[first, second]: [&Candidate; 2]| path::parent(&first.path) == path::parent(&second.path);
+    last_name(&old[1].path) == last_name(&new[1].path) && beside(old) && beside(new)
 }
 
 fn last_name(path: &[u8]) -> &[u8] {

@@ -11,6 +11,7 @@ use std::sync::Mutex;
 
 use super::buffer::Buffer;
 use super::disk::Turn;
+use super::map::Mapper;
 use super::{Reading, stop_with};
 use crate::hash::Hasher;
 use crate::pool::lock;
@@ -33,6 +34,7 @@ pub(super) fn hash_pieces(
     shared: &Reading,
     file: &File,
     size: u64,
+    sparse: bool,
     turn: &mut Turn,
 ) -> io::Result<(Hasher, u64)> {
     let piece = shared.key.piece_len() as u64;
@@ -45,6 +47,8 @@ pub(super) fn hash_pieces(
     let job = Job {
         shared,
         file,
+        // In a file system in memory, mapping a hole would fill it.
+        mapper: shared.mapper.filter(|_| !sparse),
         hasher: shared.key.hasher(),
         piece,
         window: window * piece,
@@ -65,6 +69,7 @@ pub(super) fn hash_pieces(
 struct Job<'a> {
     shared: &'a Reading<'a>,
     file: &'a File,
+    mapper: Option<Mapper>,
     hasher: Hasher,
     /// Lengths in bytes.
     piece: u64,
@@ -112,7 +117,7 @@ impl Job<'_> {
     }
 
     fn hash_cached(&self, buffer: &mut Buffer, range: Range<u64>) -> io::Result<()> {
-        if let Some(window) = self.shared.mapper.and_then(|mapper| mapper.map(self.file, range.clone())) {
+        if let Some(window) = self.mapper.and_then(|mapper| mapper.map(self.file, range.clone())) {
             return window.read(|bytes| self.hash(range.start, bytes));
         }
         for offset in range.step_by(self.piece as usize) {

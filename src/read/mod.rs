@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
         let (mut hasher, mut done) = (None, 0);
         let size = stat.size.min(limit);
         if size >= large::LEAST {
-            match large::hash_pieces(self.shared, file, size, turn) {
+            match large::hash_pieces(self.shared, file, size, stat.sparse, turn) {
                 Ok((start, len)) => (hasher, done) = (Some(start), len),
                 // The size lied, or the file shrank. Plain reads will find its end, or its bad sector.
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {}

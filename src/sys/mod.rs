@@ -37,6 +37,8 @@ pub(crate) struct Stat {
     pub size: u64,
     /// Whether the file takes up room. Those of `/proc` and `/sys` do not, and their sizes lie.
     pub stored: bool,
+    /// Whether it takes up less room than its size, as a file with holes does.
+    pub sparse: bool,
     pub mode: Option<u16>,
     pub owner: Option<(u32, u32)>,
     pub modified: Time,

@@ -109,6 +109,7 @@ pub(crate) fn stat_file(file: &File) -> io::Result<Stat> {
         id,
         size: 0,
         stored: false,
+        sparse: false,
         mode: None,
         owner: None,
         modified,

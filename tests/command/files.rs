@@ -132,6 +132,15 @@ fn a_sparse_file_of_100_gib_takes_bounded_memory() {
 }
 
 #[test]
+fn the_holes_of_a_file_in_memory_are_not_filled() {
+    let shell = Shell::new();
+    if shell.can("mkdir disk; unshare -rm mount -t tmpfs none disk") {
+        let script = "mount -t tmpfs none disk; truncate -s 32M disk/holes; brwsum tag disk -j 2 -o m; stat -c %b disk/holes";
+        shell.run(&format!("unshare -rm bash -ec '{script}'")).gives(0, &["0"]);
+    }
+}
+
+#[test]
 fn a_deep_tree_with_paths_beyond_path_max_needs_few_descriptors() {
     let shell = Shell::new();
     let descend =

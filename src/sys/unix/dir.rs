@@ -141,6 +141,7 @@ fn convert(stat: &fs::Stat) -> Stat {
         id: FileId { device: stat.st_dev as u64, inode: stat.st_ino as u64 },
         size: stat.st_size as u64,
         stored: stat.st_blocks != 0 && stat.st_size != 0,
+        sparse: (stat.st_blocks as u64) < stat.st_size as u64 / 512,
         mode: Some(stat.st_mode as u16 & 0o7777),
         owner: Some((stat.st_uid, stat.st_gid)),
         modified: (stat.st_mtime as i64, stat.st_mtime_nsec as u32),
