@@ -32,7 +32,7 @@ fn verbose_quiet_and_status_choose_what_is_printed() {
     shell
         .run("brwsum verify m -v")
         .gives(1, &["t: OK", "t/a: OK", "t/b: CHANGED", "t/sub: OK", "t/sub/c: OK"]);
-    assert_eq!(shell.run("brwsum verify m -q").gives(1, &["t/b: CHANGED"]).err, "");
+    assert_eq!(shell.run("brwsum verify m --quiet").gives(1, &["t/b: CHANGED"]).err, "");
     for (arguments, status) in [("m t/a", 0), ("m", 1), ("m none", 2), ("t/a", 3)] {
         assert_eq!(shell.run(&format!("brwsum verify --status {arguments}")).gives(status, &[]).err, "");
     }
