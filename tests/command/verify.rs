@@ -30,7 +30,7 @@ fn verbose_quiet_and_status_choose_what_is_printed() {
     let shell = Shell::tagged("");
     shell.ok("echo >>t/b");
     shell
-        .run("brwsum verify m -v")
+        .run("brwsum verify m --verbose")
         .gives(1, &["t: OK", "t/a: OK", "t/b: CHANGED", "t/sub: OK", "t/sub/c: OK"]);
     assert_eq!(shell.run("brwsum verify m --quiet").gives(1, &["t/b: CHANGED"]).err, "");
     for (arguments, status) in [("m t/a", 0), ("m", 1), ("m none", 2), ("t/a", 3)] {
