@@ -67,6 +67,10 @@ impl Error {
         Self::new(ErrorKind::Io(error.kind()), format_args!("{doing}: {}", cause(error)))
     }
 
+    pub(crate) fn cannot_write(error: io::Error) -> Self {
+        Self::io("cannot write", &error)
+    }
+
     /// The same error, about `subject`.
     pub(crate) fn about(self, subject: impl Display) -> Self {
         Self::new(self.kind, format_args!("{subject}: {}", self.message))

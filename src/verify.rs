@@ -88,8 +88,7 @@ pub fn verify(
     let Input { source, name, place } = manifest;
     let (pool, kernel) = (Pool::new(options.resources.threads), options.resources.kernel);
     let mut run = Run { options, pool: &pool, own: place.as_ref(), report, summary: Summary::default() };
-    let demands =
-        Demands { label: options.label.as_ref().map(|label| label.as_encoded_bytes()), seal: options.seal };
+    let demands = Demands { label: options.label.as_deref(), seal: options.seal };
 
     let mut source = Recorded { source, copy: options.salvage.then(Vec::new) };
     let fault = match Manifest::read(&mut source, &pool) {

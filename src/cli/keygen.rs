@@ -18,7 +18,7 @@ pub(super) fn run(path: &Path, console: &Console) -> Result<u8> {
     }
     let text = Secret::new_key_file()?;
     write_file(path, Existing::Refuse { mode: 0o600 }, |file| {
-        file.write_all(&text).map_err(|error| Error::io("cannot write", &error))
+        file.write_all(&text).map_err(Error::cannot_write)
     })?;
     console.note(format_args!(
         "wrote a new key to {}; keep it away from the files that it protects",

@@ -1,5 +1,7 @@
 //! From a manifest that is well formed to one that may be acted on.
 
+use std::ffi::OsStr;
+
 use super::{Excludes, Header, List, Manifest};
 use crate::error::{Error, ErrorKind, Result};
 use crate::escape::{escape, hex};
@@ -14,7 +16,7 @@ pub(super) const DAMAGED_CHECK: u32 = 2;
 /// What the user expects beyond the seal.
 #[derive(Clone, Copy)]
 pub(crate) struct Demands<'a> {
-    pub label: Option<&'a [u8]>,
+    pub label: Option<&'a OsStr>,
     pub seal: Option<[u8; 32]>,
 }
 
@@ -73,7 +75,8 @@ impl Demands<'_> {
     fn check(self, manifest: &Manifest) -> Result<()> {
         let unexpected = |message| Err(Error::new(ErrorKind::Unexpected, message));
         let label = manifest.header.label.as_deref();
-        if let Some(wanted) = self.label.filter(|&wanted| Some(wanted) != label) {
+        if let Some(wanted) = self.label.map(OsStr::as_encoded_bytes).filter(|&wanted| Some(wanted) != label)
+        {
             let has = label.map_or("no label".into(), |label| format!("the label `{}`", escape(label)));
             return unexpected(format!("the manifest has {has}, and `{}` was expected", escape(wanted)));
         }

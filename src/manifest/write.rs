@@ -1,6 +1,6 @@
 //! Writes a manifest and seals it.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use super::{Header, LINE_TOO_LONG, MAX_LINE, MAX_SIZE, TOO_LARGE};
 use crate::error::{Error, Result};
@@ -43,7 +43,7 @@ impl<W: Write> Writer<W> {
         let blocks = self.pending.len() - self.pending.len() % BLOCK;
         if blocks > 0 {
             self.sealer.update(&self.pending[..blocks]);
-            self.out.write_all(&self.pending[..blocks]).map_err(cannot_write)?;
+            self.out.write_all(&self.pending[..blocks]).map_err(Error::cannot_write)?;
             self.pending.drain(..blocks);
         }
         Ok(())
@@ -54,11 +54,7 @@ impl<W: Write> Writer<W> {
         self.sealer.update(&self.pending);
         let seal = self.sealer.finish();
         self.pending.extend_from_slice(format!("seal {}\n", hex(&seal.0)).as_bytes());
-        self.out.write_all(&self.pending).map_err(cannot_write)?;
+        self.out.write_all(&self.pending).map_err(Error::cannot_write)?;
         Ok(seal)
     }
-}
-
-fn cannot_write(error: io::Error) -> Error {
-    Error::io("cannot write", &error)
 }

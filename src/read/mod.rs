@@ -168,16 +168,17 @@ struct Source<'s, 'a> {
 }
 
 impl Source<'_, '_> {
-    /// Fills `buffer` from `offset`, which is the position of a file without a size. Returns how far, and whether the file ended.
+    /// Fills `buffer` from `offset`, which is the position of a file without a size. Returns how
+    /// far, and whether the file ended.
     fn fill(&mut self, buffer: &mut [u8], offset: u64) -> io::Result<(usize, bool)> {
         let mut filled = 0;
         while filled < buffer.len() {
-            let at_the_end = self.ends_at == Some(offset + filled as u64);
+            let (room, offset) = (&mut buffer[filled..], offset + filled as u64);
+            let at_the_end = self.ends_at == Some(offset);
             // A short read that stops just at the size saves asking once more.
             if at_the_end && filled > 0 {
                 return Ok((filled, true));
             }
-            let (room, offset) = (&mut buffer[filled..], offset + filled as u64);
             if self.turn.is_due() && !at_the_end && self.ends_at.is_some() {
                 if let Cached::Read(count) = sys::read_cached(self.file, room, offset) {
                     filled += count;
@@ -185,11 +186,11 @@ impl Source<'_, '_> {
                 }
                 self.turn.take();
             }
-            match if self.ends_at.is_some() {
-                sys::read_at(self.file, room, offset)
-            } else {
-                self.file.read(room)
-            } {
+            let read = match self.ends_at {
+                Some(_) => sys::read_at(self.file, room, offset),
+                None => self.file.read(room),
+            };
+            match read {
                 Ok(0) => return Ok((filled, true)),
                 Ok(count) => filled += count,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

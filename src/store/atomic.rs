@@ -23,7 +23,7 @@ pub(crate) fn write_file<T>(
     existing: Existing,
     write: impl FnOnce(&mut File) -> Result<T>,
 ) -> Result<T> {
-    let failed = |error: io::Error| Error::io("cannot write", &error);
+    let failed = Error::cannot_write;
     let directory = directory_of(path);
     let mode = match existing {
         Existing::Refuse { mode } => mode,

@@ -74,9 +74,8 @@ impl<'a> Output<'a> {
 
     /// Writes the manifest, and returns the file that it went to, if it was one.
     pub(crate) fn write(self, text: &[u8], complete: bool) -> Result<Option<PathBuf>> {
-        let put = |out: &mut dyn Write| {
-            out.write_all(text).and_then(|()| out.flush()).map_err(|error| Error::io("cannot write", &error))
-        };
+        let put =
+            |out: &mut dyn Write| out.write_all(text).and_then(|()| out.flush()).map_err(Error::cannot_write);
         let (mut path, replace) = match self.target {
             Target::Stream { mut out, name } => {
                 return put(&mut out).map(|()| None).map_err(|error| error.about(name));

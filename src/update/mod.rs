@@ -110,8 +110,7 @@ pub(crate) fn update_or_wait(
     let locked = (!options.dry_run).then(|| Locked::open(file, waiting)).transpose()?;
     let Input { source, name, place } = locked.as_ref().map_or_else(|| Input::open(file), Locked::input)?;
     let pool = Pool::new(options.resources.threads);
-    let demands =
-        Demands { label: options.label.as_ref().map(|label| label.as_encoded_bytes()), seal: options.seal };
+    let demands = Demands { label: options.label.as_deref(), seal: options.seal };
     let old = Manifest::read(source, &pool).map_err(|error| error.about(&name))?;
     let manifest = &old
         .authenticate(secret, demands, options.resources.kernel, &pool)
