@@ -1,7 +1,8 @@
-//! Choosing an algorithm, and `digest`, `algorithms` and `bench`.
+//! Choosing an algorithm and a kernel, and `digest` and `algorithms`.
 
-use brwsum::hash::{Algorithm, HashKey};
+use brwsum::hash::{Algorithm, HashKey, Kernel};
 
+use crate::processor::{kernels, levels};
 use crate::shell::Shell;
 
 fn hex(bytes: &[u8]) -> String {
@@ -112,21 +113,32 @@ fn algorithms_lists_bounds_and_kernels() {
 }
 
 #[test]
-fn a_kernel_is_a_ceiling_and_one_that_is_lacking_is_an_error() {
+fn each_algorithm_takes_the_best_kernel_that_the_processor_has() {
+    for row in Shell::new().ok("brwsum algorithms --json").json() {
+        let algorithm = row["name"].as_str().unwrap().parse().unwrap();
+        let (best, _) = kernels(algorithm).into_iter().rfind(|&(_, present)| present).unwrap();
+        assert_eq!(row["kernel"], best.to_string(), "{algorithm}");
+    }
+}
+
+#[test]
+fn a_kernel_works_if_the_processor_has_it_and_is_refused_if_not() {
     let shell = Shell::tagged("");
-    let best =
-        shell.ok("brwsum algorithms --json").json().into_iter().find(|row| row["default"] == true).unwrap();
-    let ran = shell.run("brwsum verify m --kernel avx512");
-    if best["kernel"] == "avx512" {
-        ran.status(0)
-    } else {
-        ran.fails(2, "cannot run the avx512 kernel")
-    };
-    let rows = shell.ok("brwsum bench -a hash --kernel portable --size 1K --json").json();
-    let measured: Vec<_> = rows.iter().map(|row| format!("{} {}", row["algorithm"], row["kernel"])).collect();
-    assert_eq!(measured, [r#""blake3" "auto""#, r#""4-hash1271" "portable""#]);
-    // The figures must agree with each other. How large they are is no matter for a test.
-    let figure = |name: &str| rows[1][name].as_f64().unwrap();
-    assert!((figure("gb_per_second") * figure("cycles_per_byte") / figure("clock_ghz") - 1.0).abs() < 1e-9);
-    assert!(shell.ok("brwsum bench -a clhash --size 64").says("at a measured").out.contains("cycles/byte"));
+    for (kernel, present) in levels() {
+        let needs = match kernel {
+            Kernel::Scalar => "BMI2 and ADX",
+            Kernel::Avx2 => "AVX2",
+            _ => "AVX-512 IFMA and VBMI2",
+        };
+        let refusal =
+            format!("this processor cannot run the {kernel} kernel, which needs x86-64 with {needs}\n");
+        for command in ["tag t", "verify m", "update m", "bench -a blake3 --size 64"] {
+            let ran = shell.run(&format!("brwsum {command} --kernel {kernel}"));
+            if present {
+                ran.status(0)
+            } else {
+                ran.fails(2, &refusal)
+            };
+        }
+    }
 }

@@ -46,7 +46,7 @@ fn the_examples_of_the_readme_run() {
 #[test]
 fn the_recipes_run() {
     let shell = Shell::new();
-    if shell.can("command -v parallel && command -v jq") {
+    if shell.has("parallel") && shell.has("jq") {
         let set_up = "mkdir -p photos/202{4,5} dist backup shared/data server/{etc,usr/bin}; root=server
             for file in photos/2024/{beach,cake}.jpg photos/2025/snow.jpg dist/app.tar shared/data/{1..40} \
                 server/etc/{hosts,shadow,adjtime} server/usr/bin/sh; do echo $file >$file; done

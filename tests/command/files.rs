@@ -1,6 +1,7 @@
 //! Files that are special, unreadable, huge, deep or many.
 
 use crate::shell::{Shell, emulator, skip};
+use crate::trace::{self, Trace};
 
 #[test]
 fn a_file_whose_size_lies_is_read_to_its_end() {
@@ -17,7 +18,8 @@ fn a_file_whose_size_lies_is_read_to_its_end() {
 #[test]
 fn a_named_block_device_is_read_to_its_end() {
     let shell = Shell::new();
-    if shell.can("seq 999999 >image; truncate -s 5M image; losetup -f --show -r image >device") {
+    shell.ok("seq 999999 >image; truncate -s 5M image");
+    if shell.can("losetup -f --show -r image >device") {
         let ran = shell.run("trap 'losetup -d $(cat device)' EXIT; ln -s $(cat device) disk; brwsum tag disk -o m; brwsum verify m");
         ran.status(0).says("5.00 MiB read");
         assert_eq!(shell.entries("m"), "s@ disk");
@@ -105,13 +107,16 @@ fn a_manifest_with_unreadable_entries_never_verifies_and_replaces_nothing() {
     shell.run("rm t/a; brwsum verify m.partial t/a t/b --ignore-missing").gives(2, &["t/a: UNREADABLE"]);
 }
 
-/// The last byte must count, and memory is capped far below the size.
+/// Half a gibibyte of address space, which mappings count against.
+const MEMORY_CAP: &str = "ulimit -v 524288";
+
+/// A file with holes is read, not mapped. Its last byte must count, and memory is capped far below its size.
 fn check_sparse_file(gibibytes: u64) {
     if emulator().is_some() {
         return skip("an emulator needs more address space than the cap");
     }
     let shell = Shell::new();
-    let capped = |script: &str| shell.run(&format!("ulimit -v 524288; {script} -j 2"));
+    let capped = |script: &str| shell.run(&format!("{MEMORY_CAP}; {script} -j 2"));
     capped(&format!("truncate -s {gibibytes}G big; echo >>big; brwsum tag big -o m")).status(0);
     assert!(shell.read("m").contains(&format!(" {} big\n", (gibibytes << 30) + 1)));
     capped("brwsum verify m").status(0);
@@ -121,8 +126,38 @@ fn check_sparse_file(gibibytes: u64) {
 }
 
 #[test]
-fn a_file_above_4_gib_takes_bounded_memory() {
+fn a_sparse_file_above_4_gib_takes_bounded_memory() {
     check_sparse_file(5);
+}
+
+#[test]
+fn a_mapped_file_above_4_gib_takes_bounded_memory() {
+    const SIZE: u64 = (4 << 30) + (32 << 20) + 1;
+    const HIGH: u64 = (4 << 30) + (12 << 20) + 345;
+    let shell = Shell::on_disk();
+    // The room is reserved, so the file has no holes, but next to nothing is written to the disk.
+    if !(trace::works(&shell) && shell.has("fincore") && shell.can(&format!("fallocate -l {SIZE} big"))) {
+        return;
+    }
+    let put = |byte: char| shell.ok(&format!("printf {byte} | dd of=big bs=1 seek={HIGH} conv=notrunc"));
+    put('x');
+    // This fills the page cache too, without which nothing is mapped.
+    shell.ok(&format!("{MEMORY_CAP}; brwsum tag big -o m -j 2 --no-mmap"));
+    assert!(shell.read("m").contains(&format!(" {SIZE} big\n")));
+
+    for (byte, status, lines) in [('x', 0, &[][..]), ('y', 1, &["big: CHANGED"])] {
+        put(byte);
+        let is_cached = || trace::cached_bytes(&shell, "big") >= SIZE;
+        let (was_cached, strace) = (is_cached(), trace::command("big"));
+        shell.run(&format!("{MEMORY_CAP}; {strace} brwsum verify m -j 2")).gives(status, lines);
+        // Where the cap refuses a mapping, the file is read and the result is the same.
+        let trace = Trace::load(&shell);
+        let mapped = trace.accesses.iter().any(|access| access.mapped && access.range.contains(&HIGH));
+        if !mapped && (!was_cached || !is_cached()) {
+            return skip("the page cache cannot hold 4 GiB");
+        }
+        assert!(mapped, "the byte at {HIGH} was not mapped");
+    }
 }
 
 #[test]
@@ -134,8 +169,8 @@ fn a_sparse_file_of_100_gib_takes_bounded_memory() {
 #[test]
 fn the_holes_of_a_file_in_memory_are_not_filled() {
     let shell = Shell::new();
-    if shell.can("mkdir disk; unshare -rm mount -t tmpfs none disk") {
-        let script = "mount -t tmpfs none disk; truncate -s 32M disk/holes; brwsum tag disk -j 2 -o m; stat -c %b disk/holes";
+    if shell.can_mount() {
+        let script = "mkdir disk; mount -t tmpfs none disk; truncate -s 32M disk/holes; brwsum tag disk -j 2 -o m; stat -c %b disk/holes";
         shell.run(&format!("unshare -rm bash -ec '{script}'")).gives(0, &["0"]);
     }
 }

@@ -3,12 +3,17 @@
 #![cfg(target_os = "linux")]
 
 mod algorithms;
+mod bench;
+mod cold;
 mod damage;
 mod docs;
 mod files;
+mod fresh;
 mod manual;
 mod names;
 mod output;
+#[path = "../hash/processor.rs"]
+mod processor;
 mod properties;
 mod races;
 mod released;
@@ -17,5 +22,6 @@ mod shell;
 mod streams;
 mod tag;
 mod terminal;
+mod trace;
 mod update;
 mod verify;

@@ -25,7 +25,7 @@ fn each_page_has_its_sections_and_all_that_the_help_says() {
     assert!(shell.ok("brwsum generate man tag").out.contains("Do not enter other file systems"));
     shell.run("brwsum generate man nothing").fails(2, "the pages are keygen, tag");
     shell.run("brwsum generate bash tag").fails(2, "only `generate man`");
-    if shell.can("command -v mandoc") {
+    if shell.has("mandoc") {
         shell.run("mandoc -T lint $PROJECT/man/*").gives(0, &[]);
     }
 }
@@ -53,7 +53,8 @@ const COMPLETIONS: [(&str, &str); 6] = [
 #[test]
 fn fish_completes_names_kernels_and_paths() {
     let shell = Shell::new();
-    if shell.can("touch archive.brwsum; command -v fish") {
+    if shell.has("fish") {
+        shell.write("archive.brwsum", "");
         for (typed, offered) in COMPLETIONS {
             let ran = shell.ok(&format!(
                 "fish -N -c 'source $PROJECT/completions/brwsum.fish; complete -C \"{typed}\"'"
@@ -66,9 +67,10 @@ fn fish_completes_names_kernels_and_paths() {
 /// Types each line into an interactive shell with a Tab, and has the shell print what it became.
 fn type_and_tab(program: &str, set_up: &str) {
     let shell = Shell::new();
-    if !shell.can(&format!("touch archive.brwsum; command -v {}", program.split(' ').next().unwrap())) {
+    if !shell.has(program.split(' ').next().unwrap()) {
         return;
     }
+    shell.write("archive.brwsum", "");
     let mut terminal = crate::terminal::Terminal::start(&shell, program);
     terminal.type_in(&format!("{set_up}; PS1=$((6 * 7))'>'\n"));
     for (typed, offered) in COMPLETIONS {

@@ -88,10 +88,10 @@ fn a_closed_standard_output_is_no_success() {
 #[test]
 fn a_full_disk_leaves_the_old_manifest_and_no_other_file() {
     let shell = Shell::tagged("");
-    if !shell.can("mkdir disk; unshare -rm mount -t tmpfs none disk") {
+    if !shell.can_mount() {
         return;
     }
-    shell.ok("touch t/{1..500}");
+    shell.ok("mkdir disk; touch t/{1..500}");
     for command in ["tag t -o disk/m --force", "update disk/m", "tag t -o disk/new"] {
         let script = format!(
             "mount -t tmpfs -o size=8k none disk; cp m disk; brwsum {command}; echo $?; cmp m disk/m; ls -A disk"
@@ -109,7 +109,7 @@ const TRACED: &str = "write,fsync,linkat,?rename,?renameat,renameat2";
 fn traceable() -> Option<Shell> {
     let shell = Shell::tagged("--salt $SALT");
     shell.ok("mkdir d; touch t/new; brwsum tag t --salt $SALT -o new");
-    shell.can("strace -o /dev/null -e inject=fsync:signal=INT true").then_some(shell)
+    shell.can_trace().then_some(shell)
 }
 
 #[test]

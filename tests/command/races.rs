@@ -75,7 +75,7 @@ fn where_mapping_fails_the_file_is_read() {
     let shell = Shell::new();
     shell.ok("seq 999999 >big; brwsum tag big -o m");
     let trace = "strace -f -o trace -P big -e inject=mmap:error=ENODEV";
-    if shell.can(&format!("{trace} true")) {
+    if shell.can_trace() {
         shell.ok(&format!("{trace} brwsum verify m -j 2; grep -q INJECTED trace"));
         assert!(
             !shell.ok(&format!("{trace} brwsum verify m -j 2 --no-mmap; cat trace")).out.contains("mmap(")
@@ -109,7 +109,7 @@ fn stopped_after(calls: &str, command: &str, meddle: &str) -> Option<Ran> {
         ": >trace; {trace} brwsum {command} -j 1 & until grep -q 'stopped by' trace; do sleep 0.01; done
         {meddle}; kill -CONT $(cat /proc/$!/task/$!/children); wait $!"
     );
-    shell.can(&format!("{trace} true")).then(|| shell.run(&script))
+    shell.can_trace().then(|| shell.run(&script))
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! The manifests and the key in tests/vectors must open, and be written alike, for good.
 
-use crate::shell::Shell;
+use brwsum::hash::Kernel;
+
+use crate::processor::levels;
+use crate::shell::{Shell, skip};
 
 const PASSPHRASE: &str = "unset BRWSUM_KEY; export BRWSUM_PASSPHRASE='correct horse battery staplé'";
 const KEY_FILE: &str = "unset BRWSUM_KEY; export BRWSUM_KEY_FILE=$PROJECT/tests/vectors/sample.key";
@@ -9,10 +12,11 @@ const KEY_FILE: &str = "unset BRWSUM_KEY; export BRWSUM_KEY_FILE=$PROJECT/tests/
 fn each_manifest_is_written_byte_for_byte_and_verifies_on_every_kernel() {
     let shell = Shell::new();
     shell.ok("bash $PROJECT/tests/vectors/make-sample");
-    let kernels = ["auto", "portable", "scalar", "avx2", "avx512"];
-    let kernels =
-        kernels.into_iter().filter(|kernel| shell.can(&format!("brwsum tag sample --kernel {kernel}")));
-    for kernel in kernels {
+    for (kernel, present) in [(Kernel::Auto, true)].into_iter().chain(levels()) {
+        if !present {
+            skip(&format!("this processor lacks the {kernel} kernel"));
+            continue;
+        }
         for (name, secret, arguments) in [
             ("key", KEY_FILE, "sample"),
             ("named", KEY_FILE, "sample/link sample/empty sample/a"),

@@ -14,12 +14,22 @@ const BINARY: &str = env!("CARGO_BIN_EXE_brwsum");
 const NOBODY: u32 = 65534;
 
 /// Says that a test cannot run here. The harness has no word for that, and hides `eprintln!`.
+///
+/// It is for what cannot be installed, such as a processor feature. For a tool, see [`Shell::has`].
 pub fn skip(why: &str) {
     let test = std::thread::current();
     writeln!(std::io::stderr().lock(), "SKIPPED {}: {why}", test.name().unwrap_or_default()).unwrap();
 }
 
-/// The command that runs a binary of another processor, if the tests need one.
+/// CI installs every tool, so there a missing one is a failure.
+#[track_caller]
+fn skip_for_tool(why: &str) {
+    assert!(std::env::var("CI").as_deref() != Ok("true"), "{why}; .ci/run must install it");
+    skip(why);
+}
+
+/// The command that runs a binary of another processor, if the tests need one. Cargo must run the
+/// tests with the same command, since they take their own processor for the binary's.
 pub fn emulator() -> Option<String> {
     std::env::var("BRWSUM_TEST_RUNNER").ok()
 }
@@ -32,12 +42,17 @@ pub struct Shell {
 
 impl Shell {
     pub fn new() -> Self {
-        Self::for_user(None)
+        Self::create(std::env::temp_dir(), None)
+    }
+
+    /// A shell that works in the build folder. The usual place for scratch files may be in memory.
+    pub fn on_disk() -> Self {
+        Self::create(env!("CARGO_TARGET_TMPDIR"), None)
     }
 
     /// A shell that permissions hold for, even if the tests run as root.
     pub fn unprivileged() -> Self {
-        Self::for_user(rustix::process::geteuid().is_root().then_some(NOBODY))
+        Self::create(std::env::temp_dir(), rustix::process::geteuid().is_root().then_some(NOBODY))
     }
 
     /// With the tree `t`, of `a`, `b`, `sub` and `sub/c`, and its manifest `m`.
@@ -52,8 +67,8 @@ impl Shell {
         self.ok(&format!("brwsum tag t -o m {flags}"));
     }
 
-    fn for_user(user: Option<u32>) -> Self {
-        let scratch = tempfile::tempdir().unwrap();
+    fn create(parent: impl AsRef<Path>, user: Option<u32>) -> Self {
+        let scratch = tempfile::tempdir_in(parent).unwrap();
         fs::set_permissions(&scratch, Permissions::from_mode(0o755)).unwrap();
         // A child writes these. Were it this process, its other children could hold them open and busy.
         let install = r#"mkdir -m 755 bin work
@@ -144,13 +159,45 @@ impl Shell {
         self.run(script).status(0)
     }
 
-    /// Whether this machine lets a test do something, such as mount. If not, the test is reported as skipped.
-    pub fn can(&self, script: &str) -> bool {
-        let able = self.run(script).status == Some(0);
-        if !able {
-            skip(&format!("`{script}` fails here"));
+    /// Whether a tool is installed. If not, the test fails under `CI=true`, and is otherwise reported
+    /// as skipped.
+    #[track_caller]
+    pub fn has(&self, tool: &str) -> bool {
+        let found = self.run(&format!("command -v {tool}")).status == Some(0);
+        if !found {
+            skip_for_tool(&format!("{tool} is not installed"));
         }
-        able
+        found
+    }
+
+    /// Whether this machine lets a test do something, such as mount. If not, the test is reported as
+    /// skipped, in CI too. A tool that `probe` does not find counts as in [`Self::has`].
+    ///
+    /// Any failure of `probe` is taken for a refusal, so it should do nothing else.
+    #[track_caller]
+    pub fn can(&self, probe: &str) -> bool {
+        const NOT_FOUND: i32 = 127;
+        assert!(!probe.contains("brwsum "), "a fault in brwsum would skip the test");
+        let ran = self.run(probe);
+        let why = format!("`{probe}` fails here: {}", ran.err.trim_end());
+        match ran.status {
+            Some(0) => return true,
+            Some(NOT_FOUND) => skip_for_tool(&why),
+            _ => skip(&why),
+        }
+        false
+    }
+
+    /// Whether strace is installed, and allowed to trace.
+    #[track_caller]
+    pub fn can_trace(&self) -> bool {
+        self.can("strace -o /dev/null true")
+    }
+
+    /// Whether a tmpfs can be mounted under `unshare -rm`.
+    #[track_caller]
+    pub fn can_mount(&self) -> bool {
+        self.can("unshare -rm mount -t tmpfs none .")
     }
 }
 

@@ -121,7 +121,7 @@ fn links_are_followed_only_when_named_or_asked() {
 #[test]
 fn one_file_system_stops_at_a_mount() {
     let shell = Shell::tagged("");
-    if !shell.can("unshare -rm mount -t tmpfs none t/sub") {
+    if !shell.can_mount() {
         return;
     }
     let mounted = |script: &str| {

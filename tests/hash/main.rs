@@ -3,6 +3,7 @@
 
 mod cases;
 mod feed;
+mod processor;
 mod reference;
 
 use std::sync::{Arc, LazyLock};
@@ -10,6 +11,7 @@ use std::sync::{Arc, LazyLock};
 use brwsum::hash::{Algorithm, Digest, HashKey, Kernel};
 use cases::{Case, input};
 use libtest_mimic::{Arguments, Trial};
+use processor::kernels;
 
 type Feed = (&'static str, fn(&HashKey, &[u8]) -> Vec<Digest>);
 type Cases = fn(Algorithm) -> Vec<Case>;
@@ -30,34 +32,6 @@ const CHECKS: &[(Cases, &[Feed])] = &[
         ],
     ),
 ];
-
-/// The kernels that an algorithm has, each with whether this processor can run it. The library is
-/// not asked, so a kernel that it fails to choose is a failure and not a skip.
-fn kernels(algorithm: Algorithm) -> Vec<(Kernel, bool)> {
-    #[cfg(target_arch = "x86_64")]
-    macro_rules! has {
-        ($($feature:tt),+) => { $(std::arch::is_x86_feature_detected!($feature))&&+ };
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    macro_rules! has {
-        ($($feature:tt),+) => {
-            std::hint::black_box(false)
-        };
-    }
-    let (scalar, avx2) = (has!("bmi2", "adx"), has!("avx2"));
-    let avx512 = has!("avx2", "avx512f", "avx512bw", "avx512ifma", "avx512vbmi2");
-    let (wide, bytes) = (has!("pclmulqdq", "vpclmulqdq"), has!("gfni", "avx512vbmi"));
-    let (scalar, avx2, avx512) = match algorithm.to_string().as_str() {
-        "blake3" => return vec![(Kernel::Auto, true)],
-        "clhash" => (Some(scalar && has!("pclmulqdq")), avx2 && wide, avx512 && wide),
-        "4-hash1271" | "4-2lhash1271" => (Some(scalar), avx2, avx512),
-        name if name.ends_with("auth256") => (None, avx2, avx512 && bytes),
-        _ => (None, avx2, avx512),
-    };
-    let mut kernels = vec![(Kernel::Portable, true), (Kernel::Avx2, avx2), (Kernel::Avx512, avx512)];
-    kernels.extend(scalar.map(|present| (Kernel::Scalar, present)));
-    kernels
-}
 
 fn check(algorithm: Algorithm, kernel: Kernel, cases: &[Case], (_, feed): Feed) {
     assert!(cases.len() >= 20, "too few cases");

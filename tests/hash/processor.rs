@@ -1,0 +1,42 @@
+//! What this processor can run. The library is not asked, so a kernel that it fails to choose, or
+//! that crashes, is a failure and not a skip. The tests of the command share this file.
+
+use brwsum::hash::{Algorithm, Kernel};
+
+#[cfg(target_arch = "x86_64")]
+macro_rules! has {
+    ($($feature:tt),+) => { $(std::arch::is_x86_feature_detected!($feature))&&+ };
+}
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! has {
+    ($($feature:tt),+) => {
+        std::hint::black_box(false)
+    };
+}
+
+/// Every level from the lowest, each with whether this processor has it.
+pub fn levels() -> [(Kernel, bool); 4] {
+    [
+        (Kernel::Portable, true),
+        (Kernel::Scalar, has!("bmi2", "adx")),
+        (Kernel::Avx2, has!("avx2")),
+        (Kernel::Avx512, has!("avx2", "avx512f", "avx512bw", "avx512ifma", "avx512vbmi2")),
+    ]
+}
+
+/// The kernels that an algorithm has, from the lowest, each with whether this processor can run it.
+pub fn kernels(algorithm: Algorithm) -> Vec<(Kernel, bool)> {
+    let [_, scalar, avx2, avx512] = levels().map(|(_, present)| present);
+    let (wide, bytes) = (has!("pclmulqdq", "vpclmulqdq"), has!("gfni", "avx512vbmi"));
+    let (scalar, avx2, avx512) = match algorithm.to_string().as_str() {
+        "blake3" => return vec![(Kernel::Auto, true)],
+        "clhash" => (Some(scalar && has!("pclmulqdq")), avx2 && wide, avx512 && wide),
+        "4-hash1271" | "4-2lhash1271" => (Some(scalar), avx2, avx512),
+        name if name.ends_with("auth256") => (None, avx2, avx512 && bytes),
+        _ => (None, avx2, avx512),
+    };
+    let mut kernels = vec![(Kernel::Portable, true)];
+    kernels.extend(scalar.map(|present| (Kernel::Scalar, present)));
+    kernels.extend([(Kernel::Avx2, avx2), (Kernel::Avx512, avx512)]);
+    kernels
+}
