@@ -10,6 +10,7 @@ mod docs;
 mod files;
 mod fresh;
 mod manual;
+mod model;
 mod names;
 mod output;
 #[path = "../hash/processor.rs"]

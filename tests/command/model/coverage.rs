@@ -1,0 +1,88 @@
+//! Notes what the cases reached, so that a change to the generator cannot leave the test vacuous.
+
+use std::collections::BTreeSet;
+
+use super::exemptions::Exemptions;
+use super::finding::{Report, Verdict};
+use super::options::{Update, WORDS, accept_sets};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Event {
+    Verdict {
+        verdict: Verdict,
+        accepted: Option<bool>,
+    },
+    Status {
+        command: &'static str,
+        status: i32,
+    },
+    /// An update with these words had something to decide.
+    Accept {
+        words: Vec<&'static str>,
+        with_paths: bool,
+    },
+    TrustMtime,
+    Refusal,
+}
+
+#[derive(Default)]
+pub struct Coverage {
+    events: BTreeSet<Event>,
+    pub exemptions: Exemptions,
+}
+
+impl Coverage {
+    pub fn note(&mut self, command: &'static str, report: &Report) {
+        self.events.insert(Event::Status { command, status: report.status });
+        for finding in &report.findings {
+            self.events.insert(Event::Verdict { verdict: finding.verdict, accepted: finding.accepted });
+        }
+    }
+
+    pub fn note_update(&mut self, run: &Update, report: &Report) {
+        self.note("update", report);
+        if !report.findings.is_empty() {
+            self.events
+                .insert(Event::Accept { words: run.accept.clone(), with_paths: !run.paths.0.is_empty() });
+            self.events.extend((run.trust_mtime && run.accepts("changed")).then_some(Event::TrustMtime));
+        }
+        self.events.extend(report.errors.contains("is the disk mounted").then_some(Event::Refusal));
+    }
+
+    /// A few cases reach this much.
+    pub fn has_every_verdict_and_word(&self) {
+        for verdict in Verdict::ALL {
+            self.has(Event::Verdict { verdict, accepted: None });
+            self.has(Event::Verdict { verdict, accepted: Some(false) });
+        }
+        for verdict in [Verdict::Added, Verdict::Moved, Verdict::Changed, Verdict::Metadata, Verdict::Missing]
+        {
+            self.has(Event::Verdict { verdict, accepted: Some(true) });
+        }
+        for word in WORDS {
+            let has_word =
+                |event: &Event| matches!(event, Event::Accept { words, .. } if words.contains(&word));
+            assert!(self.events.iter().any(has_word), "no case accepted `{word}`");
+        }
+        for status in 0..=2 {
+            self.has(Event::Status { command: "verify", status });
+            self.has(Event::Status { command: "update", status });
+        }
+    }
+
+    pub fn has_the_rare_cases(&self) {
+        for words in accept_sets() {
+            self.has(Event::Accept { words: words.clone(), with_paths: false });
+            self.has(Event::Accept { words, with_paths: true });
+        }
+        self.has(Event::Verdict { verdict: Verdict::Corrupt, accepted: Some(true) });
+        self.has(Event::TrustMtime);
+        self.has(Event::Refusal);
+        assert_eq!(self.exemptions.unused(), [], "these faults are mended, or no case reaches them");
+    }
+
+    #[track_caller]
+    fn has(&self, event: Event) {
+        assert!(self.events.contains(&event), "no case reached {event:?}");
+    }
+}

@@ -1,0 +1,60 @@
+//! A seeded model test: random trees go through rounds of changes, `verify` and `update`.
+//!
+//! The oracle shares no code with the crate, and computes no tag. It remembers the content behind
+//! each line of the manifest, and judges every run in two ways:
+//!
+//! - `predict` says what the run must print, return and write, by the rules in docs/usage.md.
+//! - `promises` says what no rule may ever allow: losing a good line, sealing in rot, or passing over
+//!   a difference. The known faults are listed in `exemptions`.
+//!
+//! A failure prints its seed, and its steps as a shell script. `BRWSUM_MODEL_SEED=N` runs that case
+//! alone, and `BRWSUM_MODEL_CASES=N` raises the number of cases.
+
+mod case;
+mod changes;
+mod compare;
+mod coverage;
+mod disk;
+mod exemptions;
+mod finding;
+mod generate;
+mod manifest;
+mod options;
+mod predict;
+mod promises;
+mod random;
+mod world;
+
+use case::Case;
+use coverage::Coverage;
+
+use crate::shell::{Shell, emulator};
+
+const CASES: u64 = 100;
+const EMULATED_CASES: u64 = 20;
+const ROUNDS: usize = 5;
+
+fn number_in(variable: &str) -> Option<u64> {
+    let text = std::env::var(variable).ok()?;
+    Some(text.parse().unwrap_or_else(|_| panic!("{variable} must be a number")))
+}
+
+#[test]
+fn verify_and_update_agree_with_the_model() {
+    let (shell, mut coverage) = (Shell::new(), Coverage::default());
+    let mut run = |seed| {
+        let mut case = Case::tagged(&shell, seed, &mut coverage);
+        (0..ROUNDS).for_each(|_| case.round());
+    };
+    if let Some(seed) = number_in("BRWSUM_MODEL_SEED") {
+        return run(seed);
+    }
+    let least = if emulator().is_some() { EMULATED_CASES } else { CASES };
+    let cases = number_in("BRWSUM_MODEL_CASES").unwrap_or(0).max(least);
+    (0..cases).for_each(run);
+
+    coverage.has_every_verdict_and_word();
+    if cases >= CASES {
+        coverage.has_the_rare_cases();
+    }
+}

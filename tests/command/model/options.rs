@@ -1,0 +1,113 @@
+//! The arguments of `tag` and `update`. Paths are relative, and the empty path stands for `.`.
+
+use std::path::{Path, PathBuf};
+
+pub fn parse_path(text: &str) -> PathBuf {
+    if text == "." { PathBuf::new() } else { text.into() }
+}
+
+pub fn spell(path: &Path) -> &str {
+    path.to_str().filter(|text| !text.is_empty()).unwrap_or(".")
+}
+
+/// The PATHs of a run.
+#[derive(Clone, Default)]
+pub struct Paths(pub Vec<PathBuf>);
+
+impl Paths {
+    pub fn name(&self, path: &Path) -> bool {
+        self.0.iter().any(|named| named == path)
+    }
+
+    pub fn select(&self, path: &Path) -> bool {
+        self.0.is_empty() || self.0.iter().any(|named| path.starts_with(named))
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        self.0.iter().map(|path| spell(path).into()).collect()
+    }
+}
+
+/// A pattern, with its meaning written out so that the oracle needs no glob matcher.
+#[derive(Clone, Copy)]
+pub struct Exclude {
+    pattern: &'static str,
+    matches: fn(path: &Path, is_folder: bool) -> bool,
+}
+
+pub const EXCLUDES: [Exclude; 3] = [
+    Exclude { pattern: "*.o", matches: |path, _| spell(path).ends_with(".o") },
+    Exclude {
+        pattern: "{c,cache}/",
+        matches: |path, is_folder| is_folder && (path.ends_with("c") || path.ends_with("cache")),
+    },
+    Exclude {
+        pattern: "t/*/b",
+        matches: |path, _| matches!(spell(path).split('/').collect::<Vec<_>>()[..], ["t", _, "b"]),
+    },
+];
+
+/// The options of `tag`, which the header records.
+#[derive(Clone, Default)]
+pub struct Settings {
+    pub follow_links: bool,
+    pub metadata: Vec<&'static str>,
+    pub excludes: Vec<Exclude>,
+}
+
+impl Settings {
+    pub fn records(&self, column: &str) -> bool {
+        self.metadata.contains(&column)
+    }
+
+    pub fn exclude(&self, path: &Path, is_folder: bool) -> bool {
+        self.excludes.iter().any(|exclude| (exclude.matches)(path, is_folder))
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        let mut arguments: Vec<_> =
+            self.excludes.iter().map(|exclude| format!("--exclude={}", exclude.pattern)).collect();
+        if self.follow_links {
+            arguments.push("--follow-links".into());
+        }
+        if !self.metadata.is_empty() {
+            arguments.push(format!("--metadata={}", self.metadata.join(",")));
+        }
+        arguments
+    }
+}
+
+pub const WORDS: [&str; 4] = ["added", "moved", "changed", "missing"];
+
+/// Every subset of the words, where the empty one is the default, and `all`.
+pub fn accept_sets() -> Vec<Vec<&'static str>> {
+    let subset = |bits: usize| (0..WORDS.len()).filter(move |at| bits >> at & 1 == 1).map(|at| WORDS[at]);
+    (0..1 << WORDS.len()).map(|bits| subset(bits).collect()).chain([vec!["all"]]).collect()
+}
+
+pub struct Update {
+    pub accept: Vec<&'static str>,
+    pub paths: Paths,
+    pub trust_mtime: bool,
+}
+
+impl Update {
+    pub fn accepts(&self, word: &str) -> bool {
+        match self.accept[..] {
+            [] => matches!(word, "added" | "moved"),
+            ["all"] => true,
+            _ => self.accept.contains(&word),
+        }
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        let mut arguments = self.paths.arguments();
+        if !self.accept.is_empty() {
+            arguments.push(format!("--accept={}", self.accept.join(",")));
+        }
+        if self.trust_mtime {
+            arguments.push("--trust-mtime".into());
+        }
+        arguments
+    }
+}
