@@ -35,8 +35,8 @@ complete -c brwsum -n "__fish_brwsum_needs_command" -s V -l version -d 'Print ve
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "keygen" -d 'Write a new key'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "verify" -d 'Check files against a manifest'
-complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "update" -d 'Bring a manifest up to date, on your terms'
-complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "show" -d 'Tell what a manifest is, without a key'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "update" -d 'Record added, moved or changed files in a manifest'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "generate" -d 'Print a man page or shell completions'
@@ -54,11 +54,11 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s k -l key-file -d '
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l label -d 'Record what the manifest is for' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude -d 'Leave out what matches this glob; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l metadata -d 'Record these too: mode, owner, mtime' -r -f -a "mode\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l metadata -d 'Also record: mode, owner, mtime' -r -f -a "mode\t''
 owner\t''
 mtime\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s C -l directory -d 'Take entries and PATHs under DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l files-from -d 'Read more PATHs from FILE, one a line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l stdin-name -d 'Tag standard input under this name; implies the PATH - [default: stdin]' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
 2-decbrwhash1305\t''
@@ -118,7 +118,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-passes -d 'Pas
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-lanes -d 'Lanes of Argon2id, 1 to 16 [default: 4]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l salt -d 'Use this salt of 32 hex digits, for a reproducible manifest' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kernel -d 'Use no kernel above this level; one that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -134,18 +134,18 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l follow-links -d 'F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l one-file-system -d 'Do not enter other file systems'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s q -l quiet -d 'Print no summary'
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-mmap -d 'Read large files, and never map them'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l label -d 'Demand this label' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l expect-seal -d 'Demand this seal, and so this very manifest' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s C -l directory -d 'Take entries and PATHs under DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one a line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l stdin-name -d 'The entry that standard input stands for; implies the PATH - [default: the only entry]' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l shard -d 'Check only the K-th of N parts, K from 1' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l shard -d 'Check only the K-th of N parts, counting from 1' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l kernel -d 'Use no kernel above this level; one that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -157,30 +157,30 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l color -d 'Colou
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s v -l verbose -d 'Print OK lines too'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s v -l verbose -d 'Also print a line for each intact path'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s q -l quiet -d 'Print no summary'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l status -d 'Print nothing; the exit status tells'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l status -d 'Print nothing, and only set the exit status'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-missing -d 'Do not report or fail on missing paths'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-added -d 'Do not report or fail on added paths'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-metadata -d 'Do not report or fail on another mode, owner or mtime'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-content -d 'Check names, kinds, sizes and metadata only'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l salvage -d 'If the manifest is damaged, check the files whose lines still parse; the status is 3 all the same'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-mmap -d 'Read large files, and never map them'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l salvage -d 'If the manifest is damaged, check the files whose lines still parse; the status is still 3'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l accept -d 'Take in added, moved, changed, missing or all' -r -f -a "added\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l accept -d 'Accept added, moved, changed, missing or all' -r -f -a "added\t''
 moved\t''
 changed\t''
 missing\t''
 all\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l label -d 'Demand this label' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l expect-seal -d 'Demand this seal, and so this very manifest' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s C -l directory -d 'Take entries and PATHs under DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l files-from -d 'Read more PATHs from FILE, one a line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l kernel -d 'Use no kernel above this level; one that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -191,12 +191,12 @@ never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l trust-mtime -d 'Do not read files whose size and mtime hold'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s n -l dry-run -d 'Write nothing'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l trust-mtime -d 'Skip files whose size and mtime are unchanged'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s n -l dry-run -d 'Report what would be done, and write nothing'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l json -d 'Print JSON Lines'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-mmap -d 'Read large files, and never map them'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
@@ -265,9 +265,9 @@ polyhash\t''
 auth256\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l prime -d 'The prime of a family: 1271 or 1305' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l param -d 'The parameter of a family' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l size -d 'The message\'s size, perhaps in K or M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l size -d 'Message size, such as 4000 or 64K' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l kernel -d 'Use no kernel above this level; one that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -279,7 +279,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l color -d 'Colour
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l json -d 'Print JSON Lines'
-complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l no-mmap -d 'Read large files, and never map them'
+complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand generate" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
@@ -341,7 +341,7 @@ auth256\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l prime -d 'The prime of a family: 1271 or 1305' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l param -d 'The parameter of a family' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l kernel -d 'Use no kernel above this level; one that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -352,13 +352,13 @@ never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l no-mmap -d 'Read large files, and never map them'
+complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "keygen" -d 'Write a new key'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "verify" -d 'Check files against a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "update" -d 'Bring a manifest up to date, on your terms'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "show" -d 'Tell what a manifest is, without a key'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "update" -d 'Record added, moved or changed files in a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "generate" -d 'Print a man page or shell completions'

@@ -1,20 +1,33 @@
-//! The one error type of the operations.
+//! The error type of the operations.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
-use std::path::Path;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::{Path, PathBuf};
 
-use crate::escape::shown;
+use crate::text::shown;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why an operation stopped. Its message is one line, and safe to show on a terminal.
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct Error {
+/// Why an operation stopped.
+///
+/// Its message is one line, and safe to show on a terminal. If the system reported the failure, the
+/// [`io::Error`] is its [`source`](std::error::Error::source).
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
     kind: ErrorKind,
     message: String,
+    path: Option<PathBuf>,
+    source: Option<io::Error>,
+    hint: Option<Hint>,
 }
+
+// An error never changes once it is returned, so a panic cannot leave it in a broken state.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
 
 /// The kinds of [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,26 +41,58 @@ pub enum ErrorKind {
     WrongSecret,
     /// The manifest is malformed or over a limit, or its seal is broken.
     Damaged,
-    /// The manifest is authentic, but has another label or seal than was demanded.
+    /// The manifest is authentic, but has another label or seal than was expected.
     Unexpected,
+    /// The caller [cancelled](crate::Progress::cancel) the operation, and nothing was written.
+    Cancelled,
+}
+
+/// What the user might do about a problem. Each program words this in terms of its own options.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hint {
+    /// Allow the existing manifest to be replaced.
+    Replace,
+    /// Follow links, which also records a link without a target as a link.
+    FollowLinks,
+    /// Say which entry the stream stands for.
+    NameTheStream,
+    /// Read the list as paths that end in zero bytes.
+    ZeroTerminatedList,
+    /// Pass this file as the key.
+    UseAsKey,
+    /// Pass this text as a passphrase.
+    UseAsPassphrase,
+    /// Look for the files in this directory.
+    Directory(PathBuf),
 }
 
 impl Error {
     /// The kind of this error.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// The exit status of the command: 3 if the manifest is not authentic, and otherwise 2.
     pub fn status(&self) -> u8 {
-        match self.kind {
-            ErrorKind::Usage | ErrorKind::Io(_) => 2,
+        match self.kind() {
+            ErrorKind::Usage | ErrorKind::Io(_) | ErrorKind::Cancelled => 2,
             ErrorKind::WrongSecret | ErrorKind::Damaged | ErrorKind::Unexpected => 3,
         }
     }
 
+    /// The file or directory that the error is about, if there is one.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// What might help, if the library knows.
+    pub fn hint(&self) -> Option<&Hint> {
+        self.0.hint.as_ref()
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string() }
+        Self(Box::new(Details { kind, message: message.to_string(), path: None, source: None, hint: None }))
     }
 
     pub(crate) fn usage(message: impl Display) -> Self {
@@ -62,28 +107,67 @@ impl Error {
         Self::new(ErrorKind::Io(io::ErrorKind::OutOfMemory), message)
     }
 
-    /// `doing` is what failed, such as "cannot read".
-    pub(crate) fn io(doing: impl Display, error: &io::Error) -> Self {
-        Self::new(ErrorKind::Io(error.kind()), format_args!("{doing}: {}", cause(error)))
+    /// `operation` is what failed, such as "cannot read".
+    pub(crate) fn io(operation: impl Display, source: io::Error) -> Self {
+        Self::from(source).about(operation)
     }
 
-    pub(crate) fn cannot_write(error: io::Error) -> Self {
-        Self::io("cannot write", &error)
+    pub(crate) fn cannot_write(source: io::Error) -> Self {
+        Self::io("cannot write", source)
     }
 
-    /// The same error, about `subject`.
-    pub(crate) fn about(self, subject: impl Display) -> Self {
-        Self::new(self.kind, format_args!("{subject}: {}", self.message))
+    /// For a failure of the caller's closure that takes the results.
+    pub(crate) fn cannot_report(source: io::Error) -> Self {
+        Self::io("cannot write the results", source)
     }
 
-    pub(crate) fn about_file(self, path: &Path) -> Self {
+    /// Puts `subject` in front of the message.
+    pub(crate) fn about(mut self, subject: impl Display) -> Self {
+        self.0.message = format!("{subject}: {}", self.0.message);
+        self
+    }
+
+    /// Puts `path` in front of the message, and keeps it for [`Self::path`].
+    pub(crate) fn about_file(mut self, path: &Path) -> Self {
+        self.0.path = Some(path.to_owned());
         self.about(shown(path))
+    }
+
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub(crate) fn with_hint(mut self, hint: Hint) -> Self {
+        self.0.hint = Some(hint);
+        self
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_ref().map(|source| source as _)
     }
 }
 
 impl From<crate::hash::Error> for Error {
     fn from(error: crate::hash::Error) -> Self {
         Self::usage(error)
+    }
+}
+
+/// The message is the system's own, without the error number.
+impl From<io::Error> for Error {
+    fn from(source: io::Error) -> Self {
+        let mut error = Self::new(ErrorKind::Io(source.kind()), cause(&source));
+        error.0.source = Some(source);
+        error
     }
 }
 
@@ -94,13 +178,13 @@ pub(crate) fn cause(error: &io::Error) -> String {
     text
 }
 
-/// Names the file and the deed in an I/O error.
+/// Adds the path and the operation that failed to an I/O error.
 pub(crate) trait Context<T> {
-    fn context(self, path: &Path, doing: &str) -> Result<T>;
+    fn context(self, path: &Path, operation: &str) -> Result<T>;
 }
 
 impl<T> Context<T> for io::Result<T> {
-    fn context(self, path: &Path, doing: &str) -> Result<T> {
-        self.map_err(|error| Error::io(doing, &error).about_file(path))
+    fn context(self, path: &Path, operation: &str) -> Result<T> {
+        self.map_err(|error| Error::io(operation, error).about_file(path))
     }
 }

@@ -1,5 +1,7 @@
-//! The `brwsum` command.
+//! The `brwsum` command. It is a client of the library, and uses only what that makes public.
+
+mod cli;
 
 fn main() -> std::process::ExitCode {
-    brwsum::__main()
+    cli::main()
 }

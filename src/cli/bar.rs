@@ -1,21 +1,26 @@
 //! The progress bar.
 
 use std::io::IsTerminal;
-use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use brwsum::{Amount, Progress};
 use indicatif::{HumanBytes, HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::args::When;
-use super::console::is_dumb;
-use crate::pool::lock;
-use crate::progress::{Amount, Progress};
-use crate::sys;
+use super::process;
 
-/// Work that ends sooner shows no bar, unless one is demanded.
-const PATIENCE: Duration = Duration::from_millis(500);
+/// Work that ends sooner shows no bar, unless `--progress always` is given.
+const AUTO_DELAY: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
+
+/// The value of `--progress` and of `--color`.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum When {
+    Auto,
+    Always,
+    Never,
+}
 
 pub(super) struct Bar {
     /// How long before it first shows, if it ever does.
@@ -29,29 +34,31 @@ impl Bar {
     pub fn new(when: When) -> Self {
         let delay = match when {
             When::Always => Some(Duration::ZERO),
-            When::Auto if std::io::stderr().is_terminal() && !is_dumb() => Some(PATIENCE),
+            When::Auto if std::io::stderr().is_terminal() && !process::terminal_is_dumb() => Some(AUTO_DELAY),
             When::Auto | When::Never => None,
         };
-        Self {
-            delay,
-            progress: delay.map(|_| Progress::watched()).unwrap_or_default(),
-            drawn: Mutex::new(None),
-        }
+        Self { delay, progress: Progress::new(), drawn: Mutex::new(None) }
     }
 
-    pub fn progress(&self) -> Progress {
-        self.progress.clone()
+    pub fn is_enabled(&self) -> bool {
+        self.delay.is_some()
+    }
+
+    /// The counters for an operation to raise, if they will be shown.
+    pub fn progress(&self) -> Option<Progress> {
+        self.is_enabled().then(|| self.progress.clone())
     }
 
     pub fn show_during<T>(&self, work: impl FnOnce() -> T) -> T {
         let Some(mut wait) = self.delay else { return work() };
-        let (working, done) = mpsc::channel::<()>();
+        let (working, work_ended) = mpsc::channel::<()>();
         let result = std::thread::scope(|scope| {
             let tick = move || {
+                process::block_signals();
                 // The rate counts from the first byte, not from the passphrase or the walk.
                 let mut started = Instant::now();
-                while wait.is_zero() || done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                    let [done, expected] = self.progress.read();
+                while wait.is_zero() || work_ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                    let (done, expected) = (self.progress.done(), self.progress.expected());
                     if done.bytes == 0 {
                         started = Instant::now();
                     }
@@ -59,27 +66,29 @@ impl Bar {
                     wait = TICK;
                 }
             };
-            let held = sys::hold_interrupts();
             // Without a thread there is no bar, and no harm.
             drop(std::thread::Builder::new().spawn_scoped(scope, tick));
-            drop(held);
             let _working = working;
             work()
         });
-        self.aside(|| result)
+        self.suspend(|| result)
     }
 
     /// Clears the bar, and keeps it away while `print` runs. The next tick draws it again.
-    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
-        let mut drawn = lock(&self.drawn);
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        let mut drawn = self.drawn();
         if let Some(bar) = drawn.take() {
             bar.finish_and_clear();
         }
         print()
     }
 
+    fn drawn(&self) -> MutexGuard<'_, Option<ProgressBar>> {
+        self.drawn.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn draw(&self, done: Amount, expected: Amount, elapsed: Duration) {
-        let mut drawn = lock(&self.drawn);
+        let mut drawn = self.drawn();
         let bar = drawn.get_or_insert_with(|| {
             let target = ProgressDrawTarget::term_like(Box::new(console::Term::buffered_stderr()));
             let style = ProgressStyle::with_template("[{bar:16}] {wide_msg}")

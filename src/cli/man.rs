@@ -2,38 +2,35 @@
 
 use std::io;
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use super::args::Cli;
-use super::console::cannot_write;
+use super::failure::{Failure, Result, shown};
 use super::manual::{self, ENVIRONMENT, STATUSES};
-use crate::error::{Error, Result};
-use crate::escape::shown;
 
 /// The date of this version's manual.
 const DATE: &str = "2026-12-25";
 
 /// The page of a subcommand, of the `format`, or else of the whole command.
-pub(super) fn page(name: Option<&str>) -> Result<String> {
+pub(super) fn page(definition: clap::Command, name: Option<&str>) -> Result<String> {
     // clap_mangen leaves out the text of a flag that the short help hides.
     let in_full = |command: clap::Command| command.mut_args(|flag| flag.hide_short_help(false));
-    let mut top = in_full(Cli::command()).mut_subcommands(in_full).disable_help_subcommand(true);
+    let mut top = in_full(definition).mut_subcommands(in_full).disable_help_subcommand(true);
     top.build();
     let command = match name {
         None => &top,
         Some("format") => return Ok(include_str!("../../man/brwsum.5").to_owned()),
         Some(name) => top.find_subcommand(name).ok_or_else(|| {
             let names: Vec<_> = top.get_subcommands().map(clap::Command::get_name).collect();
-            Error::usage(format_args!(
+            Failure::usage(format_args!(
                 "there is no page `{}`; the pages are {} and format",
                 shown(name),
                 names.join(", ")
             ))
         })?,
     };
-    let text = from_definition(command).map_err(cannot_write)? + &closing_sections(command).to_roff();
+    let text =
+        from_definition(command).map_err(Failure::cannot_write)? + &closing_sections(command).to_roff();
     Ok(tidy(&text))
 }
 

@@ -2,7 +2,7 @@
 
 pub(super) const STATUSES: &[(&str, &str)] = &[
     ("0", "Everything asked for was done, and nothing differs."),
-    ("1", "The manifest is authentic, and files differ from it. For update: a difference was not taken in."),
+    ("1", "The manifest is authentic, and files differ from it. For update: a difference was not accepted."),
     ("2", "Wrong usage; something could not be read or written; or nothing was checked. This wins over 1."),
     (
         "3",
@@ -11,14 +11,31 @@ pub(super) const STATUSES: &[(&str, &str)] = &[
 ];
 
 pub(super) const ENVIRONMENT: &[(&str, &str)] = &[
-    ("BRWSUM_KEY", "The key itself, for tag, verify and update, if no key or passphrase file is named."),
-    ("BRWSUM_KEY_FILE", "The key's file, if none of the above is given."),
+    ("BRWSUM_KEY", "The key itself, if no key or passphrase file is named."),
+    ("BRWSUM_KEY_FILE", "The path of a key file, if none of the above is given."),
     (
         "BRWSUM_PASSPHRASE",
-        "The passphrase, if none of the above is given. Without any, the terminal is asked.",
+        "The passphrase, if none of the above is given. Without any, brwsum prompts for it.",
     ),
     ("NO_COLOR", "If it is set and not empty, --color auto means never."),
 ];
+
+/// Puts an example at the top of each help, and the statuses and variables at the end of the long one.
+pub(super) fn add_to_help(definition: clap::Command) -> clap::Command {
+    let header = *definition.get_styles().get_header();
+    let section = |title: &str, rows: &[(&str, &str)]| {
+        let rows: String =
+            rows.iter().map(|(name, meaning)| format!("\n  {name}\n          {meaning}")).collect();
+        format!("{header}{title}:{header:#}{rows}")
+    };
+    let closing = format!("{}\n\n{}", section("Exit status", STATUSES), section("Environment", ENVIRONMENT));
+    let extend = |command: clap::Command| {
+        let (_, example) = examples(command.get_name())[0];
+        let indented: String = example.lines().map(|line| format!("\n  {line}")).collect();
+        command.before_help(format!("Example:{indented}")).after_long_help(&closing)
+    };
+    extend(definition).mut_subcommands(extend)
+}
 
 /// What each example does, and its commands. The first one opens the help.
 pub(super) fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
@@ -44,10 +61,10 @@ pub(super) fn examples(command: &str) -> &'static [(&'static str, &'static str)]
             ),
         ],
         "update" => &[
-            ("Take in new and moved files:", "brwsum update photos.brwsum -k ~/brwsum.key"),
-            ("Take in the edits in one folder:", "brwsum update photos.brwsum photos/2024 --accept changed"),
+            ("Record new and moved files:", "brwsum update photos.brwsum -k ~/brwsum.key"),
+            ("Accept the edits in one folder:", "brwsum update photos.brwsum photos/2024 --accept changed"),
         ],
-        "show" => &[("Tell what a manifest is:", "brwsum show photos.brwsum")],
+        "show" => &[("Look at a manifest:", "brwsum show photos.brwsum")],
         "algorithms" => &[("List the families:", "brwsum algorithms")],
         "bench" => &[("Measure one algorithm on each of its kernels:", "brwsum bench -a 4-hash1271")],
         "generate" => &[

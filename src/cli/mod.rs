@@ -1,30 +1,26 @@
-//! The command: arguments, prompts, progress, printing and exit status.
+//! Arguments, prompts, progress, printing and the exit status.
+//!
+//! Imports run one way: `parse`, `definition`, `commands/`, and then the modules that they share.
 
-mod algorithms;
-mod args;
 mod bar;
-mod bench;
-mod check;
+mod commands;
 mod console;
-mod digest;
-mod generate;
-mod inputs;
-mod keygen;
+mod definition;
+mod failure;
+mod flags;
 mod man;
+mod manifest;
 mod manual;
 mod parse;
+mod process;
+mod results;
 mod secret;
-mod show;
+mod stdin;
 mod summary;
-mod tag;
 
-use std::io;
 use std::process::ExitCode;
 
-use args::Command;
 use console::Console;
-
-use crate::error::{ErrorKind, Result};
 
 /// Runs the command with the arguments of this process.
 pub fn main() -> ExitCode {
@@ -32,28 +28,13 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(status) => return status.into(),
     };
-    let silent = matches!(&cli.command, Command::Verify(args) if args.status);
-    let console = Console::new(cli.color, cli.progress, silent);
-    let status = run(cli.command, &console).unwrap_or_else(|error| {
-        if error.kind() != ErrorKind::Io(io::ErrorKind::BrokenPipe) {
-            console.error(&error);
+    let console = Console::new(cli.color, cli.progress, cli.command.is_silent());
+    let status = cli.command.run(&console).unwrap_or_else(|failure| {
+        if !failure.is_broken_pipe() {
+            console.error(&failure);
         }
-        error.status()
+        failure.status()
     });
-    // Something that could not be said was not done.
+    // A message that could not be written is a failure too.
     if console.has_failed() { status.max(2) } else { status }.into()
-}
-
-fn run(command: Command, console: &Console) -> Result<u8> {
-    match command {
-        Command::Keygen { file } => keygen::run(&file, console),
-        Command::Tag(args) => tag::run(args, console),
-        Command::Verify(args) => check::verify(args, console),
-        Command::Update(args) => check::update(args, console),
-        Command::Show { manifest, json } => show::run(&manifest, json, console),
-        Command::Algorithms { json } => algorithms::run(json, console),
-        Command::Bench(args) => bench::run(&args, console),
-        Command::Generate { what, page } => generate::run(what, page.as_deref(), console),
-        Command::Digest(args) => digest::run(args, console),
-    }
 }

@@ -4,19 +4,30 @@ use std::env;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use brwsum::{Kdf, Secret};
 use zeroize::Zeroizing;
 
-use super::args::SecretArgs;
 use super::console::Console;
-use super::inputs::Stdin;
-use crate::error::{Context, Error, Result};
-use crate::escape::shown;
-use crate::key::{KEY_PREFIX, Secret};
-use crate::store::Place;
-use crate::sys::{self, FileType};
+use super::failure::{Failure, Result, shown};
+use super::process;
+use super::stdin::{self, Stdin, is_dash};
 
-/// The first way that was given. The others are not looked at.
-pub(super) enum Source {
+const KEY: &str = "BRWSUM_KEY";
+const KEY_FILE: &str = "BRWSUM_KEY_FILE";
+const PASSPHRASE: &str = "BRWSUM_PASSPHRASE";
+
+#[derive(clap::Args)]
+pub(super) struct SecretFlags {
+    /// Read the key from this file
+    #[arg(short, long, value_name = "FILE")]
+    key_file: Option<PathBuf>,
+    /// Read the passphrase from this file's first line
+    #[arg(long, value_name = "FILE", conflicts_with = "key_file")]
+    passphrase_file: Option<PathBuf>,
+}
+
+/// Where the secret will come from.
+pub(super) enum SecretSource {
     KeyFile(PathBuf),
     PassphraseFile(PathBuf),
     KeyVariable,
@@ -24,72 +35,80 @@ pub(super) enum Source {
     Prompt,
 }
 
-const KEY: &str = "BRWSUM_KEY";
-const KEY_FILE: &str = "BRWSUM_KEY_FILE";
-const PASSPHRASE: &str = "BRWSUM_PASSPHRASE";
-
-impl Source {
-    pub fn choose(args: SecretArgs, stdin: &mut Stdin) -> Result<Self> {
-        let source = if let Some(file) = args.key_file {
-            Self::KeyFile(file)
-        } else if let Some(file) = args.passphrase_file {
-            Self::PassphraseFile(file)
+impl SecretFlags {
+    /// Picks the first source that was given. The others are not looked at.
+    pub fn choose(&self, stdin: &mut Stdin) -> Result<SecretSource> {
+        let source = if let Some(file) = &self.key_file {
+            SecretSource::KeyFile(file.clone())
+        } else if let Some(file) = &self.passphrase_file {
+            SecretSource::PassphraseFile(file.clone())
         } else if variable(KEY).is_some() {
-            Self::KeyVariable
+            SecretSource::KeyVariable
         } else if let Some(file) = env::var_os(KEY_FILE) {
             if file.is_empty() {
-                return Err(Error::usage("the variable is empty").about(KEY_FILE));
+                return Err(Failure::usage("the variable is empty").about(KEY_FILE));
             }
-            Self::KeyFile(file.into())
+            SecretSource::KeyFile(file.into())
         } else if variable(PASSPHRASE).is_some() {
-            Self::PassphraseVariable
-        } else if sys::has_terminal() {
-            Self::Prompt
+            SecretSource::PassphraseVariable
+        } else if process::has_terminal() {
+            SecretSource::Prompt
         } else {
-            return Err(Error::usage(format_args!(
+            return Err(Failure::usage(format_args!(
                 "no secret was given, and there is no terminal to ask for one: \
                  use -k/--key-file FILE, --passphrase-file FILE, {KEY}, {KEY_FILE} or {PASSPHRASE}"
             )));
         };
-        source.file().map_or(Ok(false), |file| stdin.claim_if_named(file, "the secret"))?;
+        if let Some(file) = source.file() {
+            stdin.claim_if_named(file, "the secret")?;
+        }
         Ok(source)
     }
+}
 
-    fn file(&self) -> Option<&Path> {
+impl SecretSource {
+    pub fn file(&self) -> Option<&Path> {
         match self {
             Self::KeyFile(file) | Self::PassphraseFile(file) => Some(file),
             _ => None,
         }
     }
 
-    pub fn place(&self) -> Option<Place> {
-        self.file().and_then(Place::of)
+    /// Reads the secret of an existing manifest. A prompt asks for the kind that its `kdf` line names.
+    pub fn read(&self, console: &Console, kdf: impl FnOnce() -> Result<Option<Kdf>>) -> Result<Secret> {
+        self.read_or_ask(console, || match kdf()? {
+            Some(Kdf::Key) => ask("Key: "),
+            Some(_) => ask("Passphrase: "),
+            None => ask("Passphrase or key: "),
+        })
     }
 
-    /// With `confirm`, a prompt asks twice.
-    pub fn read(&self, confirm: bool, console: &Console) -> Result<Secret> {
-        match self {
-            Self::KeyFile(path) => {
-                Secret::read_key(open(path, "key", console)?).map_err(|error| error.about_file(path))
+    /// Reads the secret for a new manifest. A prompt asks twice.
+    pub fn read_new(&self, console: &Console) -> Result<Secret> {
+        self.read_or_ask(console, || {
+            let secret = ask("Passphrase or key: ")?;
+            if secret != ask("The same again: ")? {
+                return Err(Failure::usage("the two passphrases differ"));
             }
-            Self::PassphraseFile(path) => Secret::read_passphrase(open(path, "passphrase", console)?)
-                .map_err(|error| error.about_file(path)),
-            Self::KeyVariable => {
-                Secret::read_key(&variable(KEY).unwrap_or_default()[..]).map_err(|error| error.about(KEY))
+            Ok(secret)
+        })
+    }
+
+    fn read_or_ask(&self, console: &Console, prompt: impl FnOnce() -> Result<Secret>) -> Result<Secret> {
+        let (secret, origin) = match self {
+            Self::KeyFile(path) => (Secret::read_key(open(path, "key", console)?), shown(path)),
+            Self::PassphraseFile(path) => {
+                (Secret::read_passphrase(open(path, "passphrase", console)?), shown(path))
             }
+            Self::KeyVariable => (Secret::read_key(&variable(KEY).unwrap_or_default()[..]), KEY.into()),
             Self::PassphraseVariable => {
                 let bytes = variable(PASSPHRASE).unwrap_or_default();
-                let text = str::from_utf8(&bytes).map_err(|_| Error::usage("the passphrase is not UTF-8"));
-                text.and_then(Secret::passphrase).map_err(|error| error.about(PASSPHRASE))
+                let not_text = |_| Failure::usage("the passphrase is not UTF-8").about(PASSPHRASE);
+                (Secret::passphrase(str::from_utf8(&bytes).map_err(not_text)?), PASSPHRASE.into())
             }
-            Self::Prompt => {
-                let secret = ask("Passphrase or key: ")?;
-                if confirm && !secret.is_same(&ask("The same again: ")?) {
-                    return Err(Error::usage("the two passphrases differ"));
-                }
-                Ok(secret)
-            }
-        }
+            Self::Prompt => return prompt(),
+        };
+        secret.map_err(|error| Failure::from(error).about(origin))
     }
 }
 
@@ -98,18 +117,16 @@ fn variable(name: &str) -> Option<Zeroizing<Vec<u8>>> {
 }
 
 fn open(path: &Path, what: &str, console: &Console) -> Result<File> {
-    let is_stdin = path == Path::new("-");
-    if path.as_os_str().as_encoded_bytes().trim_ascii_start().starts_with(KEY_PREFIX.as_bytes())
-        && !path.exists()
-    {
-        return Err(Error::usage(format_args!(
+    let name = path.as_os_str().as_encoded_bytes().trim_ascii_start();
+    if name.starts_with(Secret::KEY_PREFIX.as_bytes()) && !path.exists() {
+        return Err(Failure::usage(format_args!(
             "a key was given in place of a file's name; put it in a file, or in {KEY}"
         )));
     }
-    let file = if is_stdin { sys::stdin() } else { File::open(path) }
-        .context(path, &format!("cannot open the {what} file"))?;
-    let stat = sys::stat_file(&file).ok().filter(|stat| stat.file_type == FileType::File && !is_stdin);
-    if stat.and_then(|stat| stat.mode).is_some_and(|mode| mode & 0o044 != 0) {
+    let cannot_open =
+        |error| Failure::io(format_args!("cannot open the {what} file"), error).about_file(path);
+    let file = stdin::open(path).map_err(cannot_open)?;
+    if !is_dash(path) && process::others_can_read(&file) {
         console.warn(format_args!("others can read the {what} file {}; run chmod 600 on it", shown(path)));
     }
     Ok(file)
@@ -117,11 +134,8 @@ fn open(path: &Path, what: &str, console: &Console) -> Result<File> {
 
 fn ask(prompt: &str) -> Result<Secret> {
     let typed = rpassword::prompt_password(prompt)
-        .map_err(|error| Error::io("cannot read the passphrase", &error))?;
+        .map_err(|error| Failure::io("cannot read the passphrase", error))?;
     let typed = Zeroizing::new(typed);
-    if typed.trim_start().starts_with(KEY_PREFIX) {
-        Secret::read_key(typed.as_bytes())
-    } else {
-        Secret::passphrase(&typed)
-    }
+    let is_key = typed.trim_start().starts_with(Secret::KEY_PREFIX);
+    Ok(if is_key { Secret::read_key(typed.as_bytes()) } else { Secret::passphrase(&typed) }?)
 }

@@ -1,116 +1,150 @@
 //! Walks what is not recorded, reads as much of it as is needed, and finds moves in it.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::Comparison;
 use super::moves::{self, Candidate};
+use super::{Addition, Comparer, Comparison, Difference, Goal};
 use crate::error::Result;
 use crate::key::Content;
-use crate::manifest::{Kind, Record};
-use crate::progress::Amount;
-use crate::tree::{Item, Listing, Observer, Root};
+use crate::manifest::{Entry, EntryIndex, Kind};
+use crate::run::{Amount, Flush};
+use crate::tree::{Item, ItemIndex, Observer, PerItem, Root};
 
-pub(crate) struct Additions {
-    pub listing: Listing,
-    /// For each item that was read: its entry, or why there is none.
-    pub records: Vec<Option<Result<Box<Record>, Box<str>>>>,
-    /// A missing entry and the item that it has become, by entry.
-    pub moves: Vec<(usize, usize)>,
-    pub read: Amount,
-}
-
-impl Additions {
-    /// The new path of an entry that has moved.
-    pub fn moved_to(&self, entry: usize) -> Option<Vec<u8>> {
-        let at = self.moves.binary_search_by_key(&entry, |&(entry, _)| entry).ok()?;
-        Some(self.listing.get(self.moves[at].1).path)
-    }
-
-    /// For each item, whether a missing entry has become it.
-    pub fn are_moved(&self) -> Vec<bool> {
-        let mut moved = vec![false; self.listing.len()];
-        self.moves.iter().for_each(|&(_, item)| moved[item] = true);
-        moved
-    }
-}
-
-impl Comparison<'_> {
-    /// Walks `roots`, less what is recorded below them. It reads the items that are `wanted`, and
-    /// the files that have the size of one of the `missing` entries.
-    pub fn additions(
-        &self,
-        roots: Vec<Root>,
-        missing: &[usize],
-        wanted: impl Fn(&Item) -> bool + Sync,
-    ) -> Result<Additions> {
-        let (list, keys) = (self.manifest.list, &self.manifest.keys);
-        let listing =
-            self.tree.walk(roots, self.rules(), self.follow_added, |path| list.find(path).is_ok())?;
-        let sized = missing.iter().filter(|&&entry| listing.len() > 0 && list.kind(entry) == Kind::File);
-        let lost: Vec<_> =
-            sized.map(|&entry| (entry, list.record(entry).size)).filter(|&(_, size)| size > 0).collect();
-        let sizes: HashSet<_> = lost.iter().map(|&(_, size)| size).collect();
-        let to_read = |item: &Item, size: &mut dyn FnMut() -> Option<u64>| {
-            wanted(item)
-                || !sizes.is_empty()
-                    && item.directory.is_none()
-                    && size().is_some_and(|size| sizes.contains(&size))
-        };
-        self.reading.progress.expect(|| listing.measure(self.tree, to_read));
-
-        let work = |observer: &mut Observer, index, batch: &mut Batch| {
-            let item = listing.get(index);
-            let observed =
-                to_read(&item, &mut || item.file_size(&mut observer.cursor)).then(|| observer.record(&item));
-            batch.records.push(observed.map(|observed| {
-                let observed = observed?;
-                let record = observed.tagged(keys, &item.path);
-                if record.kind.is_file() {
-                    batch.read += Amount::file(record.size);
-                }
-                if record.kind == Kind::File && sizes.contains(&record.size) && list.find(&item.path).is_err()
-                {
-                    batch.contents.extend(observed.content.map(|content| (index, Box::new(content))));
-                }
-                Ok(Box::new(record))
-            }));
-            false
-        };
-        let mut all = Batch::default();
-        self.tree.pool.in_order(
-            listing.len(),
-            || self.observer(),
-            work,
-            |batch: Batch| {
-                all.records.extend(batch.records);
-                all.contents.extend(batch.contents);
-                all.read += batch.read;
-                Ok(())
-            },
-        )?;
-
-        let old: Vec<_> =
-            lost.iter().map(|&(entry, size)| Candidate { size, path: list.path(entry) }).collect();
-        let new: Vec<_> = all
-            .contents
-            .iter()
-            .map(|(item, content)| Candidate { size: content.size, path: listing.get(*item).path.into() })
-            .collect();
-        let fits = |from: usize, to: usize| {
-            keys.tag(Kind::File as u8, &all.contents[to].1, &old[from].path) == list.record(lost[from].0).tag
-        };
-        let moves = moves::pair(&old, &new, fits)
-            .into_iter()
-            .map(|(from, to)| (lost[from].0, all.contents[to].0))
-            .collect();
-        Ok(Additions { listing, records: all.records, moves, read: all.read })
-    }
-}
-
+/// The results for neighbouring items.
 #[derive(Default)]
 struct Batch {
-    records: Vec<Option<Result<Box<Record>, Box<str>>>>,
-    /// Of the items that may be moved files. Boxed, so that no copy of a digest is left behind.
-    contents: Vec<(usize, Box<Content>)>,
+    additions: Vec<Addition>,
+    /// New results for entries that were read again.
+    differences: Vec<(EntryIndex, Difference)>,
+    /// Of the files that may have moved. Boxed, so that no copy of a digest is left behind.
+    contents: Vec<(ItemIndex, Box<Content>)>,
     read: Amount,
+}
+
+impl Comparer<'_> {
+    /// Completes a comparison in which each entry has been compared with its own path.
+    pub(super) fn examine_additions(&self, comparison: &mut Comparison, mut roots: Vec<Root>) -> Result<()> {
+        let list = self.baseline.list();
+        // An entry that needs a new record may have become a whole tree, so it is walked like an addition.
+        for (index, _) in comparison.differences.iter().filter(|(_, difference)| self.reads_again(difference))
+        {
+            let entry = list.get(*index);
+            let path = Cow::Owned(entry.path().into_owned());
+            roots.push(Root { path, policy: self.tree.links.for_entry(entry), file_type: None });
+        }
+        if roots.is_empty() {
+            return Ok(());
+        }
+        let listing = self.tree.walk(roots)?;
+        let seeks_moves = !matches!(self.goal, Goal::Check(check) if !check.seeks_moves);
+        let can_move = |entry: &Entry| seeks_moves && entry.kind() == Kind::File && entry.size() > 0;
+        let lost: Vec<_> = comparison.missing().map(|index| list.get(index)).filter(can_move).collect();
+        let sizes: HashSet<_> = lost.iter().map(|entry| entry.size()).collect();
+        self.tree.pool.progress.expect(|| {
+            listing.measure(self.tree, |item, size| self.needs_record(item) || sizes.contains(&size))
+        });
+
+        let work = |observer: &mut Observer, position, batch: &mut Batch| {
+            let addition = self.examine_item(observer, &listing.nth(position), &sizes, batch);
+            batch.additions.push(addition);
+            Flush::Later
+        };
+        let (mut additions, mut contents) = (PerItem::default(), Vec::new());
+        let deliver = |batch: Batch| {
+            additions.extend(batch.additions);
+            contents.extend(batch.contents);
+            batch.differences.into_iter().for_each(|(entry, found)| comparison.set_difference(entry, found));
+            comparison.read += batch.read;
+            Ok(())
+        };
+        self.tree.pool.in_order(listing.len(), || self.observer(), work, deliver)?;
+        (comparison.listing, comparison.additions) = (listing, additions);
+        self.find_moves(comparison, &lost, &contents);
+        Ok(())
+    }
+
+    fn reads_again(&self, difference: &Difference) -> bool {
+        match difference {
+            Difference::Changed(None) => self.goal.records_changes(),
+            Difference::NeverRead => self.goal.records_added(),
+            _ => false,
+        }
+    }
+
+    /// Whether an update might take this item in. A move can need the directories on its way.
+    fn needs_record(&self, item: &Item) -> bool {
+        let Goal::Update(update) = self.goal else { return false };
+        update.records_added || item.directory.is_some() || self.baseline.list().find(&item.path).is_some()
+    }
+
+    /// Reads an item if it needs a record, or has one of the `sizes` of the files that may have moved.
+    fn examine_item(
+        &self,
+        observer: &mut Observer,
+        item: &Item,
+        sizes: &HashSet<u64>,
+        batch: &mut Batch,
+    ) -> Addition {
+        let mut may_have_moved = || {
+            let may_be_file = !sizes.is_empty() && item.directory.is_none();
+            may_be_file && item.file_size(&mut observer.cursor).is_some_and(|size| sizes.contains(&size))
+        };
+        if !self.needs_record(item) && !may_have_moved() {
+            return Addition::New(None);
+        }
+        let observed = observer.record(item);
+        if let Some(observed) = observed.as_ref().ok().filter(|observed| observed.record.kind.is_file()) {
+            batch.read += Amount::file(observed.record.size);
+        }
+        if let Some(entry) = self.baseline.list().find(&item.path) {
+            let difference = match observed.map(|observed| Box::new(observed.record)) {
+                Ok(record) if entry.kind() == Kind::Unreadable => Difference::NowReadable(record),
+                Ok(record) => Difference::Changed(Some(record)),
+                Err(cause) => Difference::Unreadable(cause.into()),
+            };
+            batch.differences.push((entry.index, difference));
+            return Addition::Recorded;
+        }
+        match observed {
+            Ok(observed) => {
+                if observed.record.kind == Kind::File && sizes.contains(&observed.record.size) {
+                    batch.contents.extend(observed.content.map(|content| (item.index, Box::new(content))));
+                }
+                Addition::New(Some(Box::new(observed.record)))
+            }
+            Err(cause) if self.goal.records_added() => Addition::Unreadable(cause.into()),
+            // It was only opened in search of a move.
+            Err(_) => Addition::New(None),
+        }
+    }
+
+    fn find_moves(
+        &self,
+        comparison: &mut Comparison,
+        lost: &[Entry],
+        contents: &[(ItemIndex, Box<Content>)],
+    ) {
+        let old: Vec<_> =
+            lost.iter().map(|entry| Candidate { size: entry.size(), path: entry.path() }).collect();
+        let new_path = |item| Cow::Owned(comparison.listing.get(item).path);
+        let new: Vec<_> = contents
+            .iter()
+            .map(|(item, content)| Candidate { size: content.size, path: new_path(*item) })
+            .collect();
+        let fits = |from: usize, to: usize| {
+            let tag =
+                self.baseline.tagger().tag(Kind::File as u8, &contents[to].1, old[from].path.as_bytes());
+            tag == lost[from].record().tag
+        };
+        for (from, to) in moves::pair(&old, &new, fits) {
+            let (entry, item) = (lost[from].index, contents[to].0);
+            if let Addition::New(record) = &mut comparison.additions[item]
+                && let Some(record) = record.take()
+            {
+                comparison.additions[item] = Addition::MovedFrom(entry, record);
+                comparison.set_difference(entry, Difference::Moved(item));
+            }
+        }
+    }
 }

@@ -1,127 +1,166 @@
-//! The one comparison of a manifest with a tree, for `verify` and `update` alike.
+//! The one comparison of a manifest with a tree, for every operation.
 //!
 //! Each entry is checked on its own, and a `d` entry merges its directory's listing with its
 //! recorded children. So there is no walk to wait for, any selection of entries can be checked
 //! without the rest, and all of it runs on all threads.
 
 mod additions;
+mod comparison;
 mod entry;
+mod finding;
 mod hints;
 mod moves;
+mod order;
 mod select;
+mod shard;
 
-pub(crate) use additions::Additions;
-pub(crate) use hints::name_hints;
-pub use select::Shard;
-pub(crate) use select::{Selection, first_trees};
+pub(crate) use comparison::{Addition, Comparison, Difference};
+pub use finding::{Finding, Verdict};
+pub(crate) use order::Subject;
+pub(crate) use select::{Selection, Unrecorded};
+pub use shard::Shard;
 
 use crate::error::Result;
-use crate::manifest::{Authentic, Record};
-use crate::progress::Amount;
-use crate::read::Reading;
-use crate::report::Verdict;
-use crate::store::Place;
-use crate::tree::{Observer, Root, Rules, Tree};
+use crate::manifest::{Baseline, EntryIndex};
+use crate::read::{ReadContext, SharedStream};
+use crate::run::{Amount, Flush};
+use crate::tree::{Observer, Root, Tree};
 
-/// How closely recorded files are looked at.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Depth {
-    /// Names, kinds, sizes and metadata.
-    Names,
-    /// Content too, far enough to know whether it is the same.
-    Content,
-    /// Content too, carefully enough to record it. With `trust_mtime`, not that of files whose
-    /// recorded size and mtime hold.
-    Record { trust_mtime: bool },
+/// What a comparison is for, which decides what it reads and what it keeps.
+#[derive(Clone, Copy)]
+pub(crate) enum Goal {
+    Check(Check),
+    Update(Update),
 }
 
-/// How one entry compares. A record in here is what the entry would be now.
-pub(crate) enum Outcome {
-    Same,
-    /// Without a record if the difference showed before any content was read.
-    Changed(Option<Box<Record>>),
-    Corrupt(Box<Record>),
-    Metadata(Box<Record>),
-    Missing,
-    Unreadable(String),
+/// To report differences.
+#[derive(Clone, Copy)]
+pub(crate) struct Check {
+    pub reads_content: bool,
+    pub seeks_moves: bool,
+    pub reports_intact: bool,
+    pub ignores_missing: bool,
+    pub ignores_added: bool,
+    pub ignores_metadata: bool,
 }
 
-impl Outcome {
-    /// With the cause, if it is unreadable.
-    pub fn verdict(&self) -> (Verdict, Option<&str>) {
+/// To make new entries for the differences, as far as they might be accepted.
+#[derive(Clone, Copy)]
+pub(crate) struct Update {
+    pub records_added: bool,
+    pub records_changes: bool,
+    /// Skip files whose recorded size and mtime still hold.
+    pub trusts_mtime: bool,
+}
+
+impl Goal {
+    /// Whether the content of recorded files is read.
+    fn reads_content(self) -> bool {
         match self {
-            Self::Same => (Verdict::Ok, None),
-            Self::Changed(_) => (Verdict::Changed, None),
-            Self::Corrupt(_) => (Verdict::Corrupt, None),
-            Self::Metadata(_) => (Verdict::Metadata, None),
-            Self::Missing => (Verdict::Missing, None),
-            Self::Unreadable(cause) => (Verdict::Unreadable, Some(cause)),
+            Self::Check(check) => check.reads_content,
+            Self::Update(update) => update.records_changes,
         }
+    }
+
+    fn records_added(self) -> bool {
+        matches!(self, Self::Update(Update { records_added: true, .. }))
+    }
+
+    pub fn records_changes(self) -> bool {
+        matches!(self, Self::Update(Update { records_changes: true, .. }))
     }
 }
 
-pub(crate) struct Comparison<'a> {
-    pub manifest: &'a Authentic<'a>,
+pub(crate) struct Comparer<'a> {
+    pub baseline: Baseline<'a>,
     pub tree: &'a Tree<'a>,
-    pub reading: &'a Reading<'a>,
-    /// The manifest's own name.
-    pub own: Option<&'a Place>,
-    pub depth: Depth,
-    /// Whether to follow links among additions, as `tag` would.
-    pub follow_added: bool,
-    /// The entry that standard input stands for.
-    pub stdin: Option<usize>,
+    pub reading: &'a ReadContext<'a>,
+    pub goal: Goal,
+    /// A stream of the caller's, and the entry that it stands for.
+    pub stream: Option<(EntryIndex, SharedStream<'a>)>,
 }
 
-/// What a comparison found beside the outcomes.
+/// The results for neighbouring entries.
 #[derive(Default)]
-pub(crate) struct Extras {
+struct Batch {
+    /// `None` is an intact entry.
+    outcomes: Vec<(EntryIndex, Option<Difference>)>,
     /// Names in recorded directories that are neither recorded nor excluded.
-    pub added: Vec<Root<'static>>,
-    pub read: Amount,
+    added: Vec<Root<'static>>,
+    read: Amount,
 }
 
-impl Comparison<'_> {
-    /// Compares the `selected` entries, and hands their outcomes to `each` in order. A difference
-    /// is handed over at once, and with `eager` every outcome is.
-    pub fn run(
+impl<'a> Comparer<'a> {
+    /// Compares the `selected` entries, and then walks what was added there and under `roots`.
+    ///
+    /// A check may take hours, so it gives the findings that [come first](order) to `report_early`
+    /// as they are made. The comparison holds all the others.
+    pub fn compare(
         &self,
-        selected: &[u32],
-        eager: bool,
-        mut each: impl FnMut(usize, Outcome) -> Result<()> + Send,
-    ) -> Result<Extras> {
-        if self.depth != Depth::Names {
-            let records = selected.iter().map(|&index| self.manifest.list.record(index as usize));
-            self.reading.progress.expect(|| {
-                records.filter(|record| record.kind.is_file()).map(|record| Amount::file(record.size)).sum()
-            });
+        selected: &[EntryIndex],
+        mut roots: Vec<Root>,
+        mut report_early: impl FnMut(Finding) -> Result<()> + Send,
+    ) -> Result<Comparison<'a>> {
+        let list = self.baseline.list();
+        if self.goal.reads_content() {
+            let files = selected.iter().map(|&index| list.get(index)).filter(|entry| entry.kind().is_file());
+            self.tree.pool.progress.expect(|| files.map(|entry| Amount::file(entry.size())).sum());
         }
-        let work = |observer: &mut Observer, at: usize, (outcomes, extras): &mut (Vec<_>, Extras)| {
-            let index = selected[at] as usize;
-            let outcome = self.check(observer, index, extras);
-            let urgent = eager || !matches!(outcome, Outcome::Same | Outcome::Missing);
-            outcomes.push((index, outcome));
-            urgent
+        let is_reported_early = |difference: Option<&Difference>| match (self.goal, difference) {
+            (Goal::Check(check), None) => check.reports_intact,
+            (Goal::Check(_), Some(difference)) => difference.comes_first(),
+            (Goal::Update(_), _) => false,
         };
-        let mut all = Extras::default();
-        self.tree.pool.in_order(
-            selected.len(),
-            || self.observer(),
-            work,
-            |(outcomes, extras)| {
-                all.added.extend(extras.added);
-                all.read += extras.read;
-                outcomes.into_iter().try_for_each(|(index, outcome)| each(index, outcome))
-            },
-        )?;
-        Ok(all)
+        let work = |observer: &mut Observer, position: usize, batch: &mut Batch| {
+            let difference = self.compare_entry(observer, list.get(selected[position]), batch);
+            let flush = if is_reported_early(difference.as_ref()) { Flush::Now } else { Flush::Later };
+            batch.outcomes.push((selected[position], difference));
+            flush
+        };
+        let mut comparison = Comparison::new(list);
+        let deliver = |batch: Batch| {
+            roots.extend(batch.added);
+            comparison.read += batch.read;
+            for (index, difference) in batch.outcomes {
+                match difference {
+                    _ if is_reported_early(difference.as_ref()) => {
+                        comparison.report_entry(index, difference.as_ref(), &mut report_early)?
+                    }
+                    Some(difference) => comparison.differences.push((index, difference)),
+                    None => comparison.intact += 1,
+                }
+            }
+            Ok(())
+        };
+        self.tree.pool.in_order(selected.len(), || self.observer(), work, deliver)?;
+
+        if let Goal::Check(check) = self.goal {
+            if check.ignores_missing {
+                self.excuse_missing(&mut comparison, selected);
+            }
+            if check.ignores_added {
+                roots.clear();
+            }
+        }
+        self.examine_additions(&mut comparison, roots)?;
+        Ok(comparison)
     }
 
-    fn observer(&self) -> Observer<'_> {
-        Observer::new(self.tree, self.reading)
+    /// Drops the differences of a check, all of which are missing entries by now.
+    fn excuse_missing(&self, comparison: &mut Comparison, selected: &[EntryIndex]) {
+        let (list, missing) = (comparison.list, &mut comparison.differences);
+        let selected_files = selected.iter().filter(|&&index| list.get(index).kind().is_file()).count();
+        let missing_files = missing.iter().filter(|&&(index, _)| list.get(index).kind().is_file()).count();
+        comparison.excused_everything = missing_files > 0 && missing_files == selected_files
+            || !missing.is_empty() && missing.len() == selected.len();
+        // A path behind a new link is not gone. A whole run reports that link, but a part may not.
+        if self.tree.links.named.is_empty() {
+            missing.clear();
+        }
+        self.tree.retain_reachable(missing, |&(index, _)| list.get(index).path().into_owned());
     }
 
-    fn rules(&self) -> Rules<'_> {
-        Rules { header: self.manifest.header, excludes: &self.manifest.excludes, own: self.own }
+    fn observer(&self) -> Observer<'a> {
+        Observer::new(self.tree, self.reading, self.baseline.tagger())
     }
 }

@@ -7,17 +7,17 @@
 use std::borrow::Cow;
 use std::cmp::{Ordering, Reverse};
 
-use crate::manifest::path;
+use crate::manifest::RecordedPath;
 
-/// How many neighbours on each side a file is tried against, in one order.
-const REACH: usize = 8;
-/// Tries for the last round: so many for each file that is left, and some for all.
-const TRIES_EACH: usize = 16;
-const TRIES_IN_ANY_CASE: usize = 1 << 20;
+/// How many neighbours on each side a file is tried against, in one sort order.
+const NEIGHBOURS: usize = 8;
+/// The budget of the last round: a number of tries for each unpaired file, plus a fixed number.
+const TRIES_PER_FILE: usize = 16;
+const FIXED_TRIES: usize = 1 << 20;
 
 pub(super) struct Candidate<'a> {
     pub size: u64,
-    pub path: Cow<'a, [u8]>,
+    pub path: Cow<'a, RecordedPath>,
 }
 
 /// Pairs of indices for which `fits` holds, in the order of `old`, no index twice. Both lists come
@@ -29,11 +29,12 @@ pub(super) fn pair(
 ) -> Vec<(usize, usize)> {
     let mut pairing =
         Pairing { old, new, fits, partners: vec![None; old.len()], waiting: (0..new.len()).collect() };
-    let by_end = |a: &[u8], b: &[u8]| a.iter().rev().cmp(b.iter().rev());
+    let by_end =
+        |a: &RecordedPath, b: &RecordedPath| a.as_bytes().iter().rev().cmp(b.as_bytes().iter().rev());
     // Names that stayed the same go first, so that a mere copy does not take a moved file's place.
-    pairing.among_neighbours(by_end, |a, b| last_name(a) == last_name(b));
-    pairing.among_neighbours(by_end, |a, b| last_name(a) != last_name(b));
-    pairing.among_neighbours(<[u8]>::cmp, |_, _| true);
+    pairing.among_neighbours(by_end, |a, b| a.name() == b.name());
+    pairing.among_neighbours(by_end, |a, b| a.name() != b.name());
+    pairing.among_neighbours(|a, b| a.as_bytes().cmp(b.as_bytes()), |_, _| true);
     pairing.in_sequence();
     pairing.partners.into_iter().enumerate().filter_map(|(from, to)| Some((from, to?))).collect()
 }
@@ -42,7 +43,7 @@ struct Pairing<'a, F> {
     old: &'a [Candidate<'a>],
     new: &'a [Candidate<'a>],
     fits: F,
-    /// For each old file.
+    /// The new file that each old file is paired with.
     partners: Vec<Option<usize>>,
     /// The new files that have no partner.
     waiting: Vec<usize>,
@@ -68,8 +69,8 @@ impl<F: FnMut(usize, usize) -> bool> Pairing<'_, F> {
     /// Tries each new file against the old ones nearest to it in `order`, the most alike first.
     fn among_neighbours(
         &mut self,
-        order: impl Fn(&[u8], &[u8]) -> Ordering,
-        admits: impl Fn(&[u8], &[u8]) -> bool,
+        order: impl Fn(&RecordedPath, &RecordedPath) -> Ordering,
+        admits: impl Fn(&RecordedPath, &RecordedPath) -> bool,
     ) {
         let (old, new) = (self.old, self.new);
         let compare =
@@ -90,7 +91,7 @@ impl<F: FnMut(usize, usize) -> bool> Pairing<'_, F> {
             }
             let (path, at) =
                 (&new[to].path, free.partition_point(|&from| compare(&old[from], &new[to]).is_lt()));
-            let mut near = free[at.saturating_sub(REACH)..free.len().min(at + REACH)].to_vec();
+            let mut near = free[at.saturating_sub(NEIGHBOURS)..free.len().min(at + NEIGHBOURS)].to_vec();
             near.retain(|&from| admits(&old[from].path, path));
             near.sort_by_cached_key(|&from| Reverse(likeness(&old[from].path, path)));
             last = near.into_iter().find(|&from| self.try_pair(from, to)).map(|from| (from, to));
@@ -107,34 +108,31 @@ impl<F: FnMut(usize, usize) -> bool> Pairing<'_, F> {
         free.sort_by_key(|&from| old[from].size);
         let mut waiting = std::mem::take(&mut self.waiting);
         waiting.sort_by_key(|&to| new[to].size);
-        let mut spare = TRIES_IN_ANY_CASE + TRIES_EACH * waiting.len();
+        let mut spare = FIXED_TRIES + TRIES_PER_FILE * waiting.len();
         for same_size in waiting.chunk_by(|&a, &b| new[a].size == new[b].size) {
             let size = new[same_size[0]].size;
             let free = &free[free.partition_point(|&from| old[from].size < size)
                 ..free.partition_point(|&from| old[from].size <= size)];
             let mut next = 0;
             for &to in same_size {
-                let allowed = free.len().min(REACH + spare);
+                let allowed = free.len().min(NEIGHBOURS + spare);
                 let found = (0..allowed).position(|step| self.try_pair(free[(next + step) % free.len()], to));
-                spare -= found.unwrap_or(allowed).saturating_sub(REACH);
+                spare -= found.unwrap_or(allowed).saturating_sub(NEIGHBOURS);
                 next += found.map_or(0, |step| step + 1);
             }
         }
     }
 }
 
-/// Whether the second files have one name, and each lies beside the first file of its side.
+/// Whether the second files have the same name, and each is in the folder of the file before it.
 fn is_next_in_folder(old: [&Candidate; 2], new: [&Candidate; 2]) -> bool {
-    let beside = |[first, second]: [&Candidate; 2]| path::parent(&first.path) == path::parent(&second.path);
-    last_name(&old[1].path) == last_name(&new[1].path) && beside(old) && beside(new)
-}
-
-fn last_name(path: &[u8]) -> &[u8] {
-    &path[memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)..]
+    let beside = |[first, second]: [&Candidate; 2]| first.path.parent() == second.path.parent();
+    old[1].path.name() == new[1].path.name() && beside(old) && beside(new)
 }
 
 /// How many bytes two paths share at their two ends.
-fn likeness(a: &[u8], b: &[u8]) -> usize {
+fn likeness(a: &RecordedPath, b: &RecordedPath) -> usize {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
     let same = |(a, b): &(&u8, &u8)| a == b;
     a.iter().zip(b).take_while(same).count() + a.iter().rev().zip(b.iter().rev()).take_while(same).count()
 }
@@ -142,6 +140,7 @@ fn likeness(a: &[u8], b: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::manifest::RecordedPathBuf;
 
     /// Renames `count` files of one size, and returns the number of right pairs and of tries.
     fn rename(
@@ -155,7 +154,12 @@ mod tests {
             files.sort();
             files
                 .into_iter()
-                .map(|(path, file)| (Candidate { size: 1, path: path.into_bytes().into() }, file))
+                .map(|(path, file)| {
+                    (
+                        Candidate { size: 1, path: Cow::Owned(RecordedPathBuf::normalize(path.as_bytes())) },
+                        file,
+                    )
+                })
                 .unzip()
         };
         let ((old, was), (new, is)): ((Vec<_>, Vec<_>), (Vec<_>, Vec<_>)) = (sorted(&old), sorted(&new));
@@ -196,6 +200,6 @@ mod tests {
     #[test]
     fn hopeless_searches_end_after_a_bounded_number_of_tries() {
         let (_, tries) = rename(50_000, |n| n.to_string(), scrambled, false);
-        assert!(tries <= TRIES_IN_ANY_CASE + 50_000 * (5 * REACH + TRIES_EACH + 1), "{tries}");
+        assert!(tries <= FIXED_TRIES + 50_000 * (5 * NEIGHBOURS + TRIES_PER_FILE + 1), "{tries}");
     }
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::error::list;
 use super::{Error, auth256, clhash};
 
 /// The construction behind an algorithm.
@@ -21,20 +20,18 @@ pub(crate) enum Construction {
 
 /// Algorithms that differ only in their prime and their parameter.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(crate) struct FamilyInfo {
+pub struct AlgorithmFamily {
     pub(super) construction: Construction,
-    pub name: &'static str,
-    /// The usual one first. Empty if the family has none.
-    pub primes: &'static [u32],
-    pub parameters: &'static [u32],
+    name: &'static str,
+    primes: &'static [u32],
+    pub(super) parameters: &'static [u32],
     /// `None` if the usual member has no parameter.
-    pub usual_parameter: Option<u32>,
-    /// When to choose it.
-    pub advice: &'static str,
+    usual_parameter: Option<u32>,
+    advice: &'static str,
 }
 
-pub(crate) const FAMILIES: &[FamilyInfo] = &[
-    FamilyInfo {
+const FAMILIES: &[AlgorithmFamily] = &[
+    AlgorithmFamily {
         construction: Construction::DecBrw,
         name: "decbrwhash",
         primes: &[1305, 1271],
@@ -42,7 +39,7 @@ pub(crate) const FAMILIES: &[FamilyInfo] = &[
         usual_parameter: Some(4),
         advice: "the default: the fastest with a strong bound wherever there is AVX2 or AVX-512",
     },
-    FamilyInfo {
+    AlgorithmFamily {
         construction: Construction::Hash,
         name: "hash",
         primes: &[1271, 1305],
@@ -50,7 +47,7 @@ pub(crate) const FAMILIES: &[FamilyInfo] = &[
         usual_parameter: Some(4),
         advice: "for processors without vector kernels, where the prime 1271 is the faster",
     },
-    FamilyInfo {
+    AlgorithmFamily {
         construction: Construction::TwoLevel,
         name: "2lhash",
         primes: &[1271, 1305],
@@ -58,7 +55,7 @@ pub(crate) const FAMILIES: &[FamilyInfo] = &[
         usual_parameter: Some(4),
         advice: "to match other software: `hash` without its special case for short input",
     },
-    FamilyInfo {
+    AlgorithmFamily {
         construction: Construction::Brw,
         name: "brwhash",
         primes: &[1271, 1305],
@@ -66,7 +63,7 @@ pub(crate) const FAMILIES: &[FamilyInfo] = &[
         usual_parameter: None,
         advice: "to match other software: one plain BRW polynomial",
     },
-    FamilyInfo {
+    AlgorithmFamily {
         construction: Construction::Poly,
         name: "polyhash",
         primes: &[1305, 1271],
@@ -74,7 +71,7 @@ pub(crate) const FAMILIES: &[FamilyInfo] = &[
         usual_parameter: None,
         advice: "for the oldest and best studied construction: Poly1305 without clamping",
     },
-    FamilyInfo {
+    AlgorithmFamily {
         construction: Construction::Clhash,
         name: "clhash",
         primes: &[],
@@ -82,7 +79,7 @@ pub(crate) const FAMILIES: &[FamilyInfo] = &[
         usual_parameter: None,
         advice: "against accidents only: very fast on x86-64, but its bound is thin",
     },
-    FamilyInfo {
+    AlgorithmFamily {
         construction: Construction::Auth256,
         name: "auth256",
         primes: &[],
@@ -90,7 +87,7 @@ pub(crate) const FAMILIES: &[FamilyInfo] = &[
         usual_parameter: Some(256),
         advice: "for the smallest bound, on large files: 256-auth256 pads each file to 16 KiB",
     },
-    FamilyInfo {
+    AlgorithmFamily {
         construction: Construction::Blake3,
         name: "blake3",
         primes: &[],
@@ -100,27 +97,45 @@ pub(crate) const FAMILIES: &[FamilyInfo] = &[
     },
 ];
 
-impl FamilyInfo {
-    /// The member with this prime and parameter; where one is not given, the usual one.
-    pub fn member(&'static self, prime: Option<u32>, parameter: Option<u32>) -> Result<Algorithm, String> {
-        let check = |what, given: Option<u32>, good: &'static [u32]| match given {
-            Some(given) if !good.contains(&given) => {
-                let good = if good.is_empty() { "none".into() } else { list(good.iter()) };
-                Err(format!("{} has no {what} {given}; it takes {good}", self.name))
-            }
-            _ => Ok(given),
-        };
-        Ok(Algorithm {
-            family: self,
-            prime: check("prime", prime, self.primes)?.or(self.primes.first().copied()),
-            parameter: check("parameter", parameter, self.parameters)?.or(self.usual_parameter),
-        })
+impl AlgorithmFamily {
+    /// Every family, that of the default algorithm first.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        FAMILIES.iter()
     }
 
+    /// The name without prime and parameter, such as `decbrwhash`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// When to choose this family.
+    pub fn advice(&self) -> &'static str {
+        self.advice
+    }
+
+    /// The primes, the usual one first: 1305 for 2^130 − 5, and 1271 for 2^127 − 1.
+    pub fn primes(&self) -> &'static [u32] {
+        self.primes
+    }
+
+    /// The member with this prime and parameter; where one is not given, the usual one.
+    pub fn member(&'static self, prime: Option<u32>, parameter: Option<u32>) -> Result<Algorithm, Error> {
+        if let Some(prime) = prime.filter(|prime| !self.primes.contains(prime)) {
+            return Err(Error::UnknownPrime(self, prime));
+        }
+        if let Some(parameter) = parameter.filter(|parameter| !self.parameters.contains(parameter)) {
+            return Err(Error::UnknownParameter(self, parameter));
+        }
+        let usual = self.usual();
+        Ok(Algorithm { family: self, prime: prime.or(usual.prime), parameter: parameter.or(usual.parameter) })
+    }
+
+    /// The member that the family's name alone stands for.
     pub fn usual(&'static self) -> Algorithm {
         Algorithm { family: self, prime: self.primes.first().copied(), parameter: self.usual_parameter }
     }
 
+    /// Every member.
     pub fn members(&'static self) -> impl Iterator<Item = Algorithm> {
         let each = |values: &'static [u32], or_none: bool| {
             or_none.then_some(None).into_iter().chain(values.iter().copied().map(Some))
@@ -135,7 +150,7 @@ impl FamilyInfo {
     }
 
     /// The names of the members in short, such as `{2,3,4,5}-hash{1271,1305}`.
-    pub fn pattern(&self) -> String {
+    pub fn name_pattern(&self) -> String {
         let set = |values: &[u32]| {
             format!("{{{}}}", values.iter().map(u32::to_string).collect::<Vec<_>>().join(","))
         };
@@ -151,15 +166,30 @@ impl FamilyInfo {
 /// A hash function, parsed from its name in any letter case. The default is `4-decbrwhash1305`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Algorithm {
-    pub(crate) family: &'static FamilyInfo,
-    pub(crate) prime: Option<u32>,
-    pub(crate) parameter: Option<u32>,
+    pub(super) family: &'static AlgorithmFamily,
+    pub(super) prime: Option<u32>,
+    pub(super) parameter: Option<u32>,
 }
 
 impl Algorithm {
     /// Every algorithm.
     pub fn all() -> impl Iterator<Item = Self> {
-        FAMILIES.iter().flat_map(FamilyInfo::members)
+        FAMILIES.iter().flat_map(AlgorithmFamily::members)
+    }
+
+    /// The family that it belongs to.
+    pub fn family(self) -> &'static AlgorithmFamily {
+        self.family
+    }
+
+    /// Its [prime](AlgorithmFamily::primes), if it has one.
+    pub fn prime(self) -> Option<u32> {
+        self.prime
+    }
+
+    /// The number before its name, if it has one.
+    pub fn parameter(self) -> Option<u32> {
+        self.parameter
     }
 
     /// Bytes in a hash key.
@@ -173,7 +203,7 @@ impl Algorithm {
     }
 
     /// Bytes in a manifest's tag.
-    pub(crate) fn tag_len(self) -> usize {
+    pub fn tag_len(self) -> usize {
         match self.family.construction {
             Construction::Auth256 | Construction::Blake3 => 32,
             _ => 16,
@@ -182,7 +212,7 @@ impl Algorithm {
 
     /// The base-2 logarithm of the proven share of keys under which two messages of at most
     /// `bytes` bytes collide. BLAKE3 has no such proof, and Auth256 also needs it to have no collision.
-    pub(crate) fn log2_bound(self, bytes: u64) -> Option<f64> {
+    pub fn log2_bound(self, bytes: u64) -> Option<f64> {
         let (block, log2_e) = if self.prime == Some(1271) { (15, -124.0) } else { (16, -125.0) };
         let n = bytes.div_ceil(block) as f64;
         let multiple = match self.family.construction {

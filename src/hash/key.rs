@@ -1,6 +1,6 @@
 //! An algorithm with its key, and a message on its way through it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{fmt, io};
 
 use super::algorithm::Construction;
@@ -40,7 +40,7 @@ impl HashKey {
         Ok(Self { algorithm, engine, cpu: Cpu::best() })
     }
 
-    /// The same key, held to kernels at or below `ceiling`. A level that this processor lacks is
+    /// The same key, limited to kernels at or below `ceiling`. A level that this processor lacks is
     /// an error.
     pub fn with_kernel(&self, ceiling: Kernel) -> Result<Self, Error> {
         Ok(Self { cpu: Cpu::up_to(ceiling).ok_or(Error::MissingKernel(ceiling))?, ..self.clone() })
@@ -64,11 +64,6 @@ impl HashKey {
     /// Starts a message that comes in pieces.
     pub fn hasher(&self) -> Hasher {
         Hasher(Arc::clone(&self.engine).stream(self.cpu))
-    }
-
-    /// The length of the pieces that [`Hasher::piece`] takes: at most [`super::MAX_PIECE`].
-    pub(crate) fn piece_len(&self) -> usize {
-        self.engine.piece_len()
     }
 }
 
@@ -106,12 +101,6 @@ impl Hasher {
     pub fn finalize(&self) -> Digest {
         self.0.finalize()
     }
-
-    /// Takes one piece of the message, from any thread and in any order. Before [`Self::update`]
-    /// or [`Self::finalize`], the pieces must cover the start of the message without a gap.
-    pub(crate) fn piece(&self, offset: u64, bytes: &[u8]) {
-        self.0.piece(offset, bytes);
-    }
 }
 
 impl io::Write for Hasher {
@@ -128,5 +117,41 @@ impl io::Write for Hasher {
 impl fmt::Debug for Hasher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Hasher").finish_non_exhaustive()
+    }
+}
+
+/// A hasher for a message that is being read. It allocates nothing if the message comes in one read.
+pub(crate) struct LazyHasher<'a> {
+    key: &'a HashKey,
+    started: OnceLock<Hasher>,
+}
+
+impl<'a> LazyHasher<'a> {
+    pub fn new(key: &'a HashKey) -> Self {
+        Self { key, started: OnceLock::new() }
+    }
+
+    /// The length of the pieces that [`Self::piece`] takes: at most [`super::MAX_PIECE`].
+    pub fn piece_len(&self) -> usize {
+        self.key.engine.piece_len()
+    }
+
+    /// Takes one piece of the message, from any thread and in any order. Before [`Self::update`]
+    /// or [`Self::finish`], the pieces must cover the start of the message without a gap.
+    pub fn piece(&self, offset: u64, bytes: &[u8]) {
+        self.started.get_or_init(|| self.key.hasher()).0.piece(offset, bytes);
+    }
+
+    pub fn update(&mut self, bytes: &[u8]) {
+        let mut hasher = self.started.take().unwrap_or_else(|| self.key.hasher());
+        hasher.update(bytes);
+        self.started = hasher.into();
+    }
+
+    /// Appends the `last` bytes, and returns the digest.
+    pub fn finish(self, last: &[u8]) -> Digest {
+        let Some(mut hasher) = self.started.into_inner() else { return self.key.digest(last) };
+        hasher.update(last);
+        hasher.finalize()
     }
 }

@@ -30,20 +30,27 @@ mod key;
 mod prime;
 mod stream;
 
-pub use algorithm::Algorithm;
-pub(crate) use algorithm::FAMILIES;
+pub use algorithm::{Algorithm, AlgorithmFamily};
 pub use digest::Digest;
 pub use error::Error;
+pub(crate) use key::LazyHasher;
 pub use key::{HashKey, Hasher};
 pub(crate) use stream::MAX_PIECE;
 
 pub use crate::kernel::Kernel;
 
+impl Kernel {
+    /// Fails if this processor lacks the level.
+    pub fn require(self) -> Result<(), Error> {
+        crate::kernel::Cpu::up_to(self).map(drop).ok_or(Error::MissingKernel(self))
+    }
+}
+
 impl std::str::FromStr for Kernel {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let mut all = [Self::Auto].into_iter().chain(Self::LEVELS);
+        let mut all = Self::all();
         all.find(|level| level.name().eq_ignore_ascii_case(name))
             .ok_or_else(|| Error::UnknownKernel(name.to_owned()))
     }

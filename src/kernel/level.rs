@@ -23,10 +23,13 @@ pub enum Kernel {
 }
 
 impl Kernel {
-    /// Every level but `Auto`, from the lowest.
-    pub(crate) const LEVELS: [Self; 4] = [Self::Portable, Self::Scalar, Self::Avx2, Self::Avx512];
+    /// `Auto`, and then every level from the lowest.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Auto, Self::Portable, Self::Scalar, Self::Avx2, Self::Avx512].into_iter()
+    }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// The name that `Display` prints and `FromStr` takes.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
             Self::Portable => "portable",

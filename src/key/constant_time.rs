@@ -4,9 +4,9 @@
 
 use std::hint::black_box;
 
-use super::{Content, Kdf, Keys, Secret, Tag};
+use super::{Kdf, Keys, Secret, Tag};
 use crate::hash::{Algorithm, Kernel};
-use crate::pool::Pool;
+use crate::run::Pool;
 
 const COUNT_ERRORS: usize = 0x1201;
 const MAKE_UNDEFINED: usize = 0x4d43_0001;
@@ -31,20 +31,20 @@ fn nothing_branches_on_a_secret() {
     let (secret, message) = (Secret::key(&[7; 32]), vec![9; 600_000]);
     ask_valgrind(MAKE_UNDEFINED, &secret.bytes);
     ask_valgrind(MAKE_UNDEFINED, &message);
-    let (pool, mut last) = (Pool::new(None), Tag::default());
+    let (pool, mut last) = (Pool::new(&Default::default()), Tag::default());
     for algorithm in Algorithm::all() {
         for kernel in [Kernel::Portable, Kernel::Scalar, Kernel::Avx2] {
             let keys = Keys::derive(&secret, algorithm, Kdf::Key, &[0; 16], kernel, &pool).unwrap();
             for len in (0..300).step_by(7).chain([1000, 1025, 4200, 65_536, message.len()]) {
-                let mut hasher = keys.hash.hasher();
+                let mut hasher = keys.tagger.hasher();
                 message[..len].chunks(290_000).for_each(|part| hasher.update(part));
-                let digest = keys.hash.digest(&message[..len]);
-                black_box(hasher.finalize() == digest);
-                last = keys.tag(b'f', &Content::new(len as u64, digest), b"path");
+                let content = keys.tagger.content(&message[..len]);
+                black_box(hasher.finish(&[], len as u64) == content);
+                last = keys.tagger.tag(b'f', &content, b"path");
             }
             let mut sealer = keys.sealer();
             sealer.update(b"text");
-            black_box((sealer.finish() == last, keys.check_distance(&[0; 8])));
+            black_box((sealer.finish() == last, keys.differing_check_bytes(&[0; 8])));
             assert_eq!(ask_valgrind(COUNT_ERRORS, &[]), 0, "{algorithm} on {kernel}");
         }
     }

@@ -1,21 +1,28 @@
-//! The keys of one manifest, and all that is made with them.
+//! Derives the keys of one manifest from a secret and a salt.
 
-use constant_time_eq::constant_time_eq_32;
-use zeroize::{Zeroize, Zeroizing};
+use zeroize::Zeroizing;
 
-use super::{Kdf, Secret};
+use super::{Kdf, Key, Sealer, Secret, Tagger};
 use crate::error::Result;
-use crate::hash::{Algorithm, Digest, HashKey, Kernel};
-use crate::pool::Pool;
+use crate::hash::{Algorithm, HashKey, Kernel};
+use crate::run::Pool;
 
-type Key = Zeroizing<[u8; 32]>;
+/// A key check with at most this many wrong bytes is a damaged copy of the right one. Another key
+/// comes so close once in 2^43 tries. This only chooses a message: no wrong byte is ever accepted.
+const MAX_DAMAGED_BYTES: u32 = 2;
 
 pub(crate) struct Keys {
     pub check: [u8; 8],
-    pub hash: HashKey,
-    /// Boxed, so that moving the keys leaves no copy.
-    tag_key: Box<Key>,
-    seal_key: Box<Key>,
+    pub tagger: Tagger,
+    seal_key: Key,
+}
+
+/// How a manifest's key check compares with that of the derived keys.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum KeyCheck {
+    Right,
+    Damaged,
+    Wrong,
 }
 
 impl Keys {
@@ -31,80 +38,34 @@ impl Keys {
         let mut root = Zeroizing::new(blake3::Hasher::new_derive_key("brwsum 1 root key"));
         root.update(salt).update(format!("kdf {kdf}\n").as_bytes()).update(&stretched);
         let root = Zeroizing::new(root.finalize());
-        let sub = |purpose: &str, key: &mut [u8]| {
+        let derive = |purpose: &str, key: &mut [u8]| {
             let mut hasher = Zeroizing::new(blake3::Hasher::new_keyed(root.as_bytes()));
             Zeroizing::new(hasher.update(purpose.as_bytes()).finalize_xof()).fill(key);
         };
         let mut hash_key = Zeroizing::new(vec![0; algorithm.key_len()]);
-        sub(&format!("hash key {algorithm}"), &mut hash_key);
-        let hash = HashKey::new(algorithm, &hash_key)?.with_kernel(kernel)?;
-        let mut keys = Self { check: [0; 8], hash, tag_key: Box::default(), seal_key: Box::default() };
-        sub("key check", &mut keys.check);
-        sub(&format!("tag key {algorithm}"), &mut keys.tag_key[..]);
-        sub("seal key", &mut keys.seal_key[..]);
-        Ok(keys)
+        derive(&format!("hash key {algorithm}"), &mut hash_key);
+        let hash_key = HashKey::new(algorithm, &hash_key)?.with_kernel(kernel)?;
+        let (mut check, mut tag_key, mut seal_key) = ([0; 8], Key::default(), Key::default());
+        derive("key check", &mut check);
+        derive(&format!("tag key {algorithm}"), &mut tag_key[..]);
+        derive("seal key", &mut seal_key[..]);
+        Ok(Self { check, tagger: Tagger::new(hash_key, tag_key), seal_key })
     }
 
-    /// How many bytes of a manifest's key check are not those of these keys, in constant time.
-    pub fn check_distance(&self, recorded: &[u8; 8]) -> u32 {
-        self.check.iter().zip(recorded).map(|(a, b)| (u32::from(a ^ b) + 255) >> 8).sum()
-    }
-
-    /// The tag of `content` as an entry of the kind `letter` at `path`.
-    pub fn tag(&self, letter: u8, content: &Content, path: &[u8]) -> Tag {
-        let digest = content.digest.as_ref();
-        let mut input = [&[letter][..], &content.size.to_le_bytes(), digest, path].concat();
-        let mut tag = *blake3::keyed_hash(&self.tag_key, &input).as_bytes();
-        input[9..][..digest.len()].zeroize();
-        tag[self.hash.algorithm().tag_len()..].fill(0);
-        Tag(tag)
-    }
-
-    pub fn sealer(&self) -> Sealer {
-        Sealer(Box::new(Zeroizing::new(blake3::Hasher::new_keyed(&self.seal_key))))
-    }
-}
-
-/// A tag or a seal, filled up with zeros. It is compared in constant time.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tag(pub [u8; 32]);
-
-impl PartialEq for Tag {
-    fn eq(&self, other: &Self) -> bool {
-        constant_time_eq_32(&self.0, &other.0)
-    }
-}
-
-/// Makes the seal of the text that it is given.
-pub(crate) struct Sealer(Box<Zeroizing<blake3::Hasher>>);
-
-impl Sealer {
-    pub fn update(&mut self, text: &[u8]) {
-        self.0.update(text);
-    }
-
-    /// The same, with the help of other threads if there is much to do.
-    pub fn update_on(&mut self, pool: &Pool, text: &[u8]) {
-        match (text.len() > 1 << 20).then(|| pool.parallel()).flatten() {
-            Some(threads) => threads.install(|| _ = self.0.update_rayon(text)),
-            None => self.update(text),
+    pub fn compare_check(&self, recorded: &[u8; 8]) -> KeyCheck {
+        match self.differing_check_bytes(recorded) {
+            0 => KeyCheck::Right,
+            1..=MAX_DAMAGED_BYTES => KeyCheck::Damaged,
+            _ => KeyCheck::Wrong,
         }
     }
 
-    pub fn finish(&self) -> Tag {
-        Tag(*self.0.finalize().as_bytes())
+    /// Counts in constant time.
+    pub(super) fn differing_check_bytes(&self, recorded: &[u8; 8]) -> u32 {
+        self.check.iter().zip(recorded).map(|(a, b)| (u32::from(a ^ b) + 255) >> 8).sum()
     }
-}
 
-/// The size and digest of some bytes. Nothing above this layer can see the digest.
-#[derive(PartialEq)]
-pub(crate) struct Content {
-    pub size: u64,
-    digest: Digest,
-}
-
-impl Content {
-    pub fn new(size: u64, digest: Digest) -> Self {
-        Self { size, digest }
+    pub fn sealer(&self) -> Sealer {
+        Sealer::new(&self.seal_key)
     }
 }

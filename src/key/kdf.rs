@@ -7,7 +7,7 @@ use zeroize::Zeroizing;
 
 use super::Secret;
 use crate::error::{Error, ErrorKind, Result};
-use crate::pool::Pool;
+use crate::run::Pool;
 
 /// The kind of secret behind a manifest, and how a passphrase is stretched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub enum Kdf {
 
 impl Kdf {
     /// Argon2id with these costs; where one is not given, the default of 64 MiB, 3 passes, 4 lanes.
-    pub(crate) fn argon2id(memory: Option<u32>, passes: Option<u32>, lanes: Option<u32>) -> Self {
+    pub fn argon2id(memory: Option<u32>, passes: Option<u32>, lanes: Option<u32>) -> Self {
         Self::Argon2id {
             memory: memory.unwrap_or(65536),
             passes: passes.unwrap_or(3),
@@ -38,7 +38,7 @@ impl Kdf {
         }
     }
 
-    /// Names the limit that the costs pass, if any.
+    /// Fails with a message that names the limit, if a cost is out of range.
     pub(crate) fn check_limits(self) -> Result<(), String> {
         let Self::Argon2id { memory, passes, lanes } = self else { return Ok(()) };
         let within = |what: &str, value: u32, least: u32, most: u32| {

@@ -6,10 +6,9 @@ use std::io::Read;
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
-use crate::error::{Error, Result};
-use crate::{encoding, escape};
+use crate::error::{Error, Hint, Result};
+use crate::text::{encoding, push_hex, unhex_into};
 
-pub(crate) const KEY_PREFIX: &str = "brwsum-key-1:";
 const MAX_PASSPHRASE: usize = 4096;
 /// How much of a file is read: the longest passphrase fits, decomposed and in UTF-16.
 const MAX_FILE: usize = 8 * MAX_PASSPHRASE;
@@ -22,6 +21,9 @@ pub struct Secret {
 }
 
 impl Secret {
+    /// The text of every key starts with this.
+    pub const KEY_PREFIX: &str = "brwsum-key-1:";
+
     /// A key of 32 random bytes.
     pub fn key(bytes: &[u8; 32]) -> Self {
         Self { bytes: bytes.to_vec().into(), is_key: true }
@@ -58,18 +60,18 @@ impl Secret {
         // The message never quotes the text, which may be a key with one wrong character.
         let mut key = Self::key(&[0; 32]);
         let digits = text
-            .strip_prefix(KEY_PREFIX.as_bytes())
+            .strip_prefix(Self::KEY_PREFIX.as_bytes())
             .filter(|_| !more)
             .map(|digits| Zeroizing::new(digits.to_ascii_lowercase()));
         match digits {
-            Some(digits) if escape::unhex_into(&digits, &mut key.bytes) => Ok(key),
+            Some(digits) if unhex_into(&digits, &mut key.bytes) => Ok(key),
             Some(_) => Err(Error::usage(
                 "the key is damaged: after `brwsum-key-1:` come 64 hex digits and nothing else",
             )),
             None => Err(Error::usage(
-                "not a key: a key is `brwsum-key-1:` and 64 hex digits, as `brwsum keygen` writes it; \
-                 a passphrase goes in --passphrase-file or BRWSUM_PASSPHRASE",
-            )),
+                "not a key: a key is `brwsum-key-1:` and 64 hex digits, as `brwsum keygen` writes it",
+            )
+            .with_hint(Hint::UseAsPassphrase)),
         }
     }
 
@@ -94,20 +96,26 @@ impl Secret {
         let mut key = Zeroizing::new([0; 32]);
         super::fill_randomly(&mut *key)?;
         let mut text = Zeroizing::new(Vec::with_capacity(128));
-        text.extend_from_slice(KEY_PREFIX.as_bytes());
-        escape::push_hex(&mut text, &*key);
+        text.extend_from_slice(Self::KEY_PREFIX.as_bytes());
+        push_hex(&mut text, &*key);
         text.push(b'\n');
         Ok(text)
     }
 
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        self.is_key == other.is_key && constant_time_eq::constant_time_eq(&self.bytes, &other.bytes)
-    }
-
-    pub(crate) fn is_key(&self) -> bool {
+    /// Whether this is a key, and not a passphrase.
+    pub fn is_key(&self) -> bool {
         self.is_key
     }
 }
+
+/// Compares in constant time.
+impl PartialEq for Secret {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_key == other.is_key && constant_time_eq::constant_time_eq(&self.bytes, &other.bytes)
+    }
+}
+
+impl Eq for Secret {}
 
 /// The start of a file as UTF-8, and whether there may be more.
 fn read_text(mut file: impl Read) -> Result<(Zeroizing<Vec<u8>>, bool)> {
@@ -124,7 +132,7 @@ fn read_text(mut file: impl Read) -> Result<(Zeroizing<Vec<u8>>, bool)> {
             Ok(0) => break,
             Ok(count) => len += count,
             Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(Error::io("cannot read", &error)),
+            Err(error) => return Err(Error::io("cannot read", error)),
         }
     }
     let more = len == MAX_FILE;

@@ -4,32 +4,66 @@ use std::ffi::OsStr;
 
 use super::{Excludes, Header, List, Manifest};
 use crate::error::{Error, ErrorKind, Result};
-use crate::escape::{escape, hex};
 use crate::hash::Kernel;
-use crate::key::{Keys, Secret, Tag};
-use crate::pool::Pool;
+use crate::key::{KeyCheck, Keys, Sealer, Secret, Tag, Tagger};
+use crate::run::Pool;
+use crate::text::{escape, hex};
 
-/// A key check with at most this many wrong bytes is a damaged copy of the right one. Another key
-/// comes so close once in 2^43 tries. This only chooses a message: no wrong byte is ever accepted.
-pub(super) const DAMAGED_CHECK: u32 = 2;
-
-/// What the user expects beyond the seal.
+/// The label and the seal that the user expects, if any.
 #[derive(Clone, Copy)]
-pub(crate) struct Demands<'a> {
+pub(crate) struct Expected<'a> {
     pub label: Option<&'a OsStr>,
     pub seal: Option<[u8; 32]>,
 }
 
-/// A manifest whose seal holds, with its keys.
-pub(crate) struct Authentic<'a> {
-    pub header: &'a Header,
-    pub list: &'a List,
-    pub keys: Keys,
-    pub excludes: Excludes,
+/// A manifest that a holder of the secret wrote, with its keys.
+///
+/// There are two ways to get one: [`Manifest::authenticate`], and [`Authentic::empty`].
+pub(crate) struct Authentic {
+    header: Header,
+    list: List,
+    keys: Keys,
+    excludes: Excludes,
+    seal: Option<Tag>,
+}
+
+impl Authentic {
+    /// A new manifest without entries. This fills in the key check of `header`.
+    pub fn empty(mut header: Header, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Self> {
+        let excludes = Excludes::new(&header.excludes).map_err(Error::usage)?;
+        let keys = header.derive_keys(secret, kernel, pool)?;
+        header.key_check = keys.check;
+        Ok(Self { list: List::new(header.layout(), Vec::new()), header, keys, excludes, seal: None })
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub fn list(&self) -> &List {
+        &self.list
+    }
+
+    pub fn excludes(&self) -> &Excludes {
+        &self.excludes
+    }
+
+    /// `None` for a manifest that has not been written yet.
+    pub fn seal(&self) -> Option<[u8; 32]> {
+        self.seal.map(|seal| seal.0)
+    }
+
+    pub fn tagger(&self) -> &Tagger {
+        &self.keys.tagger
+    }
+
+    pub(super) fn sealer(&self) -> Sealer {
+        self.keys.sealer()
+    }
 }
 
 impl Header {
-    pub(crate) fn keys(&self, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Keys> {
+    pub(super) fn derive_keys(&self, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Keys> {
         Keys::derive(secret, self.algorithm, self.kdf, &self.salt, kernel, pool)
     }
 }
@@ -44,34 +78,34 @@ pub(super) fn wrong_secret(secret: &Secret) -> Error {
 
 impl Manifest {
     pub(crate) fn authenticate(
-        &self,
+        self,
         secret: &Secret,
-        demands: Demands,
+        expected: Expected,
         kernel: Kernel,
         pool: &Pool,
-    ) -> Result<Authentic<'_>> {
-        let keys = self.header.keys(secret, kernel, pool)?;
-        match keys.check_distance(&self.header.key_check) {
-            0 => {}
-            1..=DAMAGED_CHECK => {
+    ) -> Result<Authentic> {
+        let keys = self.header.derive_keys(secret, kernel, pool)?;
+        match keys.compare_check(&self.header.key_check) {
+            KeyCheck::Right => {}
+            KeyCheck::Damaged => {
                 return Err(Error::damaged("the manifest is damaged: its `key-check` line was altered"));
             }
-            _ => return Err(wrong_secret(secret)),
+            KeyCheck::Wrong => return Err(wrong_secret(secret)),
         }
         let mut sealer = keys.sealer();
-        sealer.update_on(pool, &self.list.text);
+        sealer.update_in_parallel(pool, &self.list.text);
         if sealer.finish() != self.seal {
             return Err(Error::damaged(
                 "the seal is broken: the manifest was altered or damaged after it was made",
             ));
         }
-        demands.check(self)?;
+        expected.check(&self)?;
         let excludes = Excludes::new(&self.header.excludes).map_err(Error::damaged)?;
-        Ok(Authentic { header: &self.header, list: &self.list, keys, excludes })
+        Ok(Authentic { header: self.header, list: self.list, keys, excludes, seal: Some(self.seal) })
     }
 }
 
-impl Demands<'_> {
+impl Expected<'_> {
     fn check(self, manifest: &Manifest) -> Result<()> {
         let unexpected = |message| Err(Error::new(ErrorKind::Unexpected, message));
         let label = manifest.header.label.as_deref();

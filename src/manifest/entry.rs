@@ -4,23 +4,28 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use super::header::{Columns, Header};
-use super::{digits, number, path, split_once};
-use crate::escape::{escape, push_hex, unescape, unhex_into};
+use super::{RecordedPath, RecordedPathBuf, digits, number, split_once};
 use crate::key::Tag;
+use crate::text::{escape, push_hex, unescape, unhex_into};
 
-/// What an entry describes. The value is its letter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What an entry describes. The value is its letter in the manifest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
-pub(crate) enum Kind {
+#[non_exhaustive]
+pub enum Kind {
+    /// A regular file, or a stream that was given a file's name.
     File = b'f',
     /// A pipe or device that the user named, and whose bytes were read.
     Stream = b's',
+    /// A symbolic link.
     Link = b'l',
+    /// A directory, whose children are all listed unless they are excluded.
     Directory = b'd',
     /// A directory on another file system, not entered.
     Mount = b'm',
     /// A pipe, socket or device met in a directory, never opened.
     Other = b'o',
+    /// Something that could not be read or listed. It never verifies.
     Unreadable = b'u',
 }
 
@@ -32,17 +37,17 @@ impl Kind {
         Self::ALL.into_iter().find(|&kind| kind as u8 == letter)
     }
 
-    pub fn has_tag(self) -> bool {
+    pub(crate) fn has_tag(self) -> bool {
         self.is_file() || self == Self::Link
     }
 
-    /// Whether this is what users count as a file: bytes that are read.
+    /// Whether this is a file or a stream, whose bytes are read.
     pub fn is_file(self) -> bool {
         matches!(self, Self::File | Self::Stream)
     }
 }
 
-/// `None` is a `-`.
+/// The optional columns of an entry. `None` is written as `-`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Metadata {
     pub mode: Option<u16>,
@@ -51,7 +56,7 @@ pub(crate) struct Metadata {
 }
 
 impl Metadata {
-    /// Only what applies to an entry of this kind.
+    /// Keeps only the columns that apply to an entry of this kind.
     pub fn for_kind(self, kind: Kind) -> Self {
         Self {
             mode: self.mode.filter(|_| !matches!(kind, Kind::Link | Kind::Unreadable)),
@@ -69,13 +74,13 @@ impl Metadata {
     }
 }
 
-/// An entry but for its path.
+/// The fields of an entry, without its path.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Record {
     pub kind: Kind,
     /// The path is a link, and this describes what it led to.
     pub followed: bool,
-    /// Zeros, as is the size, for a kind that has no tag.
+    /// The tag and the size are zero for a kind that has no tag.
     pub tag: Tag,
     pub size: u64,
     pub metadata: Metadata,
@@ -100,7 +105,7 @@ impl Record {
     }
 
     /// Appends the entry's line.
-    pub fn write(&self, path: &[u8], layout: Layout, out: &mut Vec<u8>) {
+    pub(super) fn write(&self, path: &RecordedPath, layout: Layout, out: &mut Vec<u8>) {
         fn column<T>(
             out: &mut Vec<u8>,
             wanted: bool,
@@ -109,7 +114,7 @@ impl Record {
         ) {
             match value {
                 _ if !wanted => return,
-                Some(value) => write(out, value).expect("memory takes any write"),
+                Some(value) => write(out, value).expect("writing to memory cannot fail"),
                 None => out.push(b'-'),
             }
             out.push(b' ');
@@ -129,7 +134,7 @@ impl Record {
         column(out, layout.columns.mtime, self.metadata.mtime, |out, (seconds, nanos)| {
             write!(out, "{seconds}.{nanos:09}")
         });
-        out.extend_from_slice(escape(path).as_bytes());
+        out.extend_from_slice(escape(path.as_bytes()).as_bytes());
         out.push(b'\n');
     }
 
@@ -165,9 +170,14 @@ impl Record {
     }
 }
 
-pub(super) fn parse_path(field: &[u8]) -> Result<Cow<'_, [u8]>, &'static str> {
-    let path = unescape(field).ok_or("the path is wrongly escaped, or not UTF-8")?;
-    path::is_normal(&path).then_some(path).ok_or("the path has a `.`, a spare slash or a zero byte in it")
+pub(super) fn parse_path(field: &[u8]) -> Result<Cow<'_, RecordedPath>, &'static str> {
+    match unescape(field).ok_or("the path is wrongly escaped, or not UTF-8")? {
+        bytes if !RecordedPath::is_normal(&bytes) => {
+            Err("the path has a `.`, a spare slash or a zero byte in it")
+        }
+        Cow::Borrowed(bytes) => Ok(Cow::Borrowed(RecordedPath::from_normal(bytes))),
+        Cow::Owned(bytes) => Ok(Cow::Owned(RecordedPathBuf::from_normal(bytes))),
+    }
 }
 
 struct Fields<'a>(&'a [u8]);

@@ -2,16 +2,20 @@
 
 use super::header::Field;
 use super::number;
+use crate::error::{Error, Hint};
 
-/// Whether a file that starts so is a manifest, of any version and in any state.
+/// Whether a file with these first bytes is a manifest, of any version and however damaged.
 pub(crate) fn looks_like_manifest(start: &[u8]) -> bool {
-    let Ok(text) = crate::encoding::decode(start, true) else { return false };
+    let Ok(text) = crate::text::encoding::decode(start, true) else { return false };
     let first_line = text.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
     matches!(Field::of(first_line.trim_ascii_end()), Some((Field::Version, version)) if number::<u64>(version).is_some())
 }
 
 /// Why a file with this first line is no manifest. It never quotes the line, which may be a secret.
-pub(super) fn describe_foreign(line: &[u8]) -> String {
+pub(super) fn describe_foreign(line: &[u8]) -> Error {
+    if line.starts_with(b"brwsum-key-") {
+        return Error::damaged("not a brwsum manifest: it looks like a key file").with_hint(Hint::UseAsKey);
+    }
     let digits =
         line.strip_prefix(b"\\").unwrap_or(line).iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
     let tagged_sum =
@@ -22,7 +26,6 @@ pub(super) fn describe_foreign(line: &[u8]) -> String {
         )
     };
     let looks = match digits {
-        _ if line.starts_with(b"brwsum-key-") => "it looks like a key file, which goes after -k".to_owned(),
         _ if line.starts_with(b"%%%% HASHDEEP") => list("hashdeep"),
         _ if line.starts_with(b"b\0r\0") || line.starts_with(b"\0b\0r") => {
             "it looks like UTF-16 without a byte-order mark".to_owned()
@@ -34,5 +37,5 @@ pub(super) fn describe_foreign(line: &[u8]) -> String {
         128 => list("sha512sum or b2sum"),
         _ => "a manifest starts with `brwsum 1`".to_owned(),
     };
-    format!("not a brwsum manifest: {looks}")
+    Error::damaged(format_args!("not a brwsum manifest: {looks}"))
 }

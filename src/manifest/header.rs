@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::{MAX_PATTERNS, TOO_MANY_PATTERNS, number};
-use crate::escape::{escape, hex, unescape, unhex};
 use crate::hash::Algorithm;
 use crate::key::Kdf;
+use crate::text::{escape, hex, unescape, unhex};
 
 /// Which metadata a manifest records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,16 +22,27 @@ pub struct Columns {
 const COLUMN_NAMES: [&str; 3] = ["mode", "owner", "mtime"];
 const WALK_NAMES: [&str; 2] = ["follow-links", "one-file-system"];
 
+/// The lines of a manifest before its entries. `Display` gives them as they stand in the file.
 #[derive(Clone, Debug)]
-pub(crate) struct Header {
+#[non_exhaustive]
+pub struct Header {
+    /// The hash function.
     pub algorithm: Algorithm,
+    /// The kind of secret, and how it is stretched.
     pub kdf: Kdf,
+    /// Makes the keys of this manifest differ from those of any other.
     pub salt: [u8; 16],
+    /// Tells a wrong secret from a damaged manifest.
     pub key_check: [u8; 8],
+    /// What the manifest is for.
     pub label: Option<Vec<u8>>,
+    /// Whether symbolic links in directories were followed.
     pub follow_links: bool,
+    /// Whether directories on other file systems were left out.
     pub one_file_system: bool,
+    /// The metadata that is recorded.
     pub columns: Columns,
+    /// Glob patterns for what was left out of directories.
     pub excludes: Vec<String>,
 }
 
@@ -96,7 +107,7 @@ impl Header {
         }
     }
 
-    /// Takes in the value of one line.
+    /// Parses the value of one line into its field.
     pub(super) fn set(&mut self, field: Field, value: &[u8]) -> Result<(), String> {
         let bad = || format!("bad `{}` line", field.name());
         let text = str::from_utf8(value).map_err(|_| bad())?;
@@ -142,23 +153,29 @@ impl Header {
         Ok(())
     }
 
+    /// The version of the format.
+    pub fn version(&self) -> u32 {
+        1
+    }
+
+    /// The words of the `walk` line.
     pub fn walk_names(&self) -> Vec<&'static str> {
         chosen([self.follow_links, self.one_file_system], WALK_NAMES)
     }
 
+    /// The words of the `metadata` line.
     pub fn column_names(&self) -> Vec<&'static str> {
         chosen([self.columns.mode, self.columns.owner, self.columns.mtime], COLUMN_NAMES)
     }
 }
 
-/// The lines, each with its line end.
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut line = |field: Field, value: &str| match value {
             "" => Ok(()),
             _ => writeln!(f, "{} {value}", field.name()),
         };
-        line(Field::Version, "1")?;
+        line(Field::Version, &self.version().to_string())?;
         line(Field::Algorithm, &self.algorithm.to_string())?;
         line(Field::Kdf, &self.kdf.to_string())?;
         line(Field::Salt, &hex(&self.salt))?;

@@ -4,8 +4,8 @@ use std::io::Read;
 use std::ops::Range;
 
 use super::{LINE_TOO_LONG, MAX_LINE, MAX_SIZE, TOO_LARGE};
-use crate::encoding::Encoding;
 use crate::error::{Error, Result};
+use crate::text::encoding::Encoding;
 
 /// Blocks start small, so that a wrong file is refused at once and a small one costs little.
 const FIRST_BLOCK: u64 = 16 << 10;
@@ -13,7 +13,7 @@ const LAST_BLOCK: u64 = 2 << 20;
 
 /// A line that is not empty, without its trailing blanks.
 pub(super) struct Line {
-    /// As an editor would count it.
+    /// The line number, as an editor would show it.
     pub number: u64,
     pub span: Range<usize>,
 }
@@ -31,8 +31,8 @@ pub(super) struct Lines<R> {
     /// The number of the line that starts at `taken`.
     number: u64,
     ended: bool,
-    /// A fault that is reported once the lines before it have been.
-    fault: Option<Error>,
+    /// An error that is reported after the lines that come before it.
+    pending_error: Option<Error>,
     /// Whether a line that is too long is passed over, as a stretch of zeros from a bad disk is.
     lenient: bool,
 }
@@ -53,15 +53,15 @@ impl<R: Read> Lines<R> {
             taken: 0,
             number: 1,
             ended: false,
-            fault: None,
+            pending_error: None,
             lenient,
         }
     }
 
     /// Some text and the lines in it, or `None` at the end.
     pub fn next_block(&mut self) -> Result<Option<(&[u8], Vec<Line>)>> {
-        if let Some(fault) = self.fault.take() {
-            return Err(fault);
+        if let Some(pending_error) = self.pending_error.take() {
+            return Err(pending_error);
         }
         if self.ended {
             return Ok(None);
@@ -76,14 +76,14 @@ impl<R: Read> Lines<R> {
         }
         if !decoded {
             self.ended = true;
-            self.refuse(crate::encoding::BadUtf16);
+            self.refuse(crate::text::encoding::BadUtf16);
         }
         Ok(Some((&self.text, lines)))
     }
 
     fn refuse(&mut self, problem: impl std::fmt::Display) {
         if !self.lenient {
-            self.fault.get_or_insert(at_line(self.number, problem));
+            self.pending_error.get_or_insert(at_line(self.number, problem));
         }
     }
 
@@ -97,7 +97,7 @@ impl<R: Read> Lines<R> {
             .by_ref()
             .take(self.block)
             .read_to_end(buffer)
-            .map_err(|error| Error::io("cannot read", &error))?;
+            .map_err(|error| Error::io("cannot read", error))?;
         self.ended = (count as u64) < self.block;
         self.block = LAST_BLOCK.min(2 * self.block);
         self.bytes_read += count as u64;
@@ -120,7 +120,7 @@ impl<R: Read> Lines<R> {
     /// Takes the whole lines out of the text.
     fn split(&mut self) -> Vec<Line> {
         let mut lines = Vec::new();
-        while self.fault.is_none() {
+        while self.pending_error.is_none() {
             // Runs of empty lines are skipped in bulk, so that endless ones soon reach the limit.
             let empty = self.text[self.taken..].iter().take_while(|&&byte| byte == b'\n').count();
             self.taken += empty;

@@ -1,115 +1,211 @@
 //! The entries of a manifest, kept as their text: a million of them take little more than their file.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::fmt;
+use std::ops::{Index, IndexMut};
 
 use super::entry::{Kind, Layout, Record};
-use super::path;
+use super::{RecordedPath, RecordedPathBuf};
 use crate::error::{Error, Result};
-use crate::escape::unescape_leniently;
+use crate::text::unescape_leniently;
 
-/// Lines that have been checked, in order. They are parsed again when they are needed.
+/// The position of an entry in its [`List`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct EntryIndex(u32);
+
+impl EntryIndex {
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+/// One value for each entry of a list.
+pub(crate) struct PerEntry<T>(Vec<T>);
+
+impl<T> Index<EntryIndex> for PerEntry<T> {
+    type Output = T;
+
+    fn index(&self, entry: EntryIndex) -> &T {
+        &self.0[entry.0 as usize]
+    }
+}
+
+impl<T> IndexMut<EntryIndex> for PerEntry<T> {
+    fn index_mut(&mut self, entry: EntryIndex) -> &mut T {
+        &mut self.0[entry.0 as usize]
+    }
+}
+
+/// Lines that are known to parse, in order. They are parsed again when they are needed.
 pub(crate) struct List {
     pub(super) layout: Layout,
     /// All that the seal covers: the header, then the entries.
     pub(super) text: Vec<u8>,
-    /// Where each entry's line starts, and its path. The limit of 4 GiB makes these fit.
-    places: Vec<[u32; 2]>,
+    offsets: Vec<Offsets>,
+}
+
+/// Where an entry's line and its path start. The limit of 4 GiB makes these fit.
+struct Offsets {
+    line: u32,
+    path: u32,
 }
 
 impl List {
     pub(super) fn new(layout: Layout, header: Vec<u8>) -> Self {
-        Self { layout, text: header, places: Vec::new() }
+        Self { layout, text: header, offsets: Vec::new() }
     }
 
-    /// Appends a line that has been checked, and whose path takes its last `path_len` bytes.
+    /// Appends a line that is known to parse, and whose path takes its last `path_len` bytes.
     pub(super) fn push(&mut self, line: &[u8], path_len: usize) -> Result<()> {
         let start = self.text.len();
         if u32::try_from(start + line.len()).is_err() {
             return Err(Error::damaged(super::TOO_LARGE));
         }
-        if self.text.try_reserve(line.len() + 1).and(self.places.try_reserve(1)).is_err() {
+        if self.text.try_reserve(line.len() + 1).and(self.offsets.try_reserve(1)).is_err() {
             return Err(Error::out_of_memory(format_args!(
                 "not enough memory for more than {} MiB of manifest",
                 start >> 20
             )));
         }
-        self.places.push([start as u32, (start + line.len() - path_len) as u32]);
+        self.offsets.push(Offsets { line: start as u32, path: (start + line.len() - path_len) as u32 });
         self.text.extend_from_slice(line);
         self.text.push(b'\n');
         Ok(())
     }
 
     pub fn len(&self) -> usize {
-        self.places.len()
+        self.offsets.len()
     }
 
-    /// An entry's line, with its line end.
-    pub fn line(&self, index: usize) -> &[u8] {
-        &self.text[self.places[index][0] as usize..self.end(index)]
+    pub fn get(&self, index: EntryIndex) -> Entry<'_> {
+        Entry { list: self, index }
     }
 
-    pub fn record(&self, index: usize) -> Record {
-        Record::parse(self.line(index), self.layout).expect("the line was checked").0
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = Entry<'_>> + ExactSizeIterator {
+        self.range(0, self.len() as u32)
     }
 
-    pub fn kind(&self, index: usize) -> Kind {
-        Kind::from_letter(self.line(index)[0]).expect("the line was checked")
+    pub fn per_entry<T: Clone>(&self, value: T) -> PerEntry<T> {
+        PerEntry(vec![value; self.len()])
     }
 
-    pub fn path(&self, index: usize) -> Cow<'_, [u8]> {
-        unescape_leniently(&self.text[self.places[index][1] as usize..self.end(index) - 1])
-            .expect("the line was checked")
+    pub fn find(&self, path: &RecordedPath) -> Option<Entry<'_>> {
+        self.search_from(EntryIndex(0), path).ok().map(|index| self.get(index))
     }
 
-    fn end(&self, index: usize) -> usize {
-        self.places.get(index + 1).map_or(self.text.len(), |next| next[0] as usize)
-    }
-
-    /// The index of `path`, or else the index that it would have.
-    pub fn find(&self, path: &[u8]) -> Result<usize, usize> {
-        self.find_from(0, path)
-    }
-
-    /// The same, for a path that is not before `start`. The nearer it is, the less this takes.
-    pub fn find_from(&self, start: usize, path: &[u8]) -> Result<usize, usize> {
-        let index = self.skip_while(start, |other| path::compare(other, path).is_lt());
-        if index < self.len() && self.path(index) == path { Ok(index) } else { Err(index) }
+    /// The index of `path`, or else the index that it would have. It must not come before `start`,
+    /// and the nearer it is, the faster it is found.
+    pub fn search_from(&self, start: EntryIndex, path: &RecordedPath) -> Result<EntryIndex, EntryIndex> {
+        let index = EntryIndex(self.skip_while(start.0, |other| other < path));
+        let is_found = (index.0 as usize) < self.len() && *self.get(index).path() == *path;
+        if is_found { Ok(index) } else { Err(index) }
     }
 
     /// The entries at or under `top`.
-    pub fn within(&self, top: &[u8]) -> Range<usize> {
-        let start = self.find(top).unwrap_or_else(|next| next);
-        start..self.skip_while(start, |path| path::is_within(path, top))
+    pub fn within(
+        &self,
+        top: &RecordedPath,
+    ) -> impl DoubleEndedIterator<Item = Entry<'_>> + ExactSizeIterator + use<'_> {
+        let start = self.skip_while(0, |path| path < top);
+        self.range(start, self.skip_while(start, |path| path.is_within(top)))
     }
 
-    /// The `d` entry that lists `path`, if there is one.
-    pub fn parent_of(&self, path: &[u8]) -> Option<usize> {
-        self.find(path::parent(path)?).ok().filter(|&parent| self.kind(parent) == Kind::Directory)
+    /// The entries that lie under no other.
+    pub fn tops(&self) -> impl Iterator<Item = Entry<'_>> {
+        let at = |index: u32| self.range(index, self.len() as u32).next();
+        std::iter::successors(at(0), move |top| {
+            let top_path = top.path();
+            at(self.skip_while(top.index.0, |path| path.is_within(&top_path)))
+        })
     }
 
-    /// Whether a link may be followed on the way through `path`. It may not where a real directory
-    /// is recorded. Anywhere else the way is part of a path that the user named.
-    pub fn may_follow(&self, path: &[u8]) -> bool {
-        self.find(path).map_or(true, |index| !matches!(self.line(index), [b'd' | b'm', b' ', ..]))
+    fn range(&self, start: u32, end: u32) -> impl DoubleEndedIterator<Item = Entry<'_>> + ExactSizeIterator {
+        (start..end).map(|index| self.get(EntryIndex(index)))
     }
 
-    /// The first index from `start` whose path fails `test`, which must hold for none after it.
-    fn skip_while(&self, start: usize, test: impl Fn(&[u8]) -> bool) -> usize {
-        let (mut low, mut step) = (start, 1);
-        while low + step <= self.len() && test(&self.path(low + step - 1)) {
+    /// The first index from `start` whose path fails `test`, which must hold for no later one.
+    /// It gallops, then bisects.
+    fn skip_while(&self, start: u32, test: impl Fn(&RecordedPath) -> bool) -> u32 {
+        let passes = |index: usize| test(&self.get(EntryIndex(index as u32)).path());
+        let (mut low, mut step) = (start as usize, 1);
+        while low + step <= self.len() && passes(low + step - 1) {
             low += step;
             step *= 2;
         }
         let mut high = self.len().min(low + step - 1);
         while low < high {
             let middle = low.midpoint(high);
-            if test(&self.path(middle)) {
+            if passes(middle) {
                 low = middle + 1;
             } else {
                 high = middle;
             }
         }
-        low
+        low as u32
+    }
+}
+
+/// One path in a manifest, and what was there.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    list: &'a List,
+    pub(crate) index: EntryIndex,
+}
+
+impl<'a> Entry<'a> {
+    /// What kind of thing was at the path.
+    pub fn kind(self) -> Kind {
+        Kind::from_letter(self.line()[0]).expect("the line was checked")
+    }
+
+    /// The bytes in a file or stream, or in the text of a link. Zero for other kinds.
+    pub fn size(self) -> u64 {
+        self.record().size
+    }
+
+    /// The path as raw bytes, with `/` between names.
+    pub fn path_bytes(self) -> Cow<'a, [u8]> {
+        let start = self.list.offsets[self.index.0 as usize].path as usize;
+        unescape_leniently(&self.list.text[start..self.end() - 1]).expect("the line was checked")
+    }
+
+    pub(crate) fn path(self) -> Cow<'a, RecordedPath> {
+        match self.path_bytes() {
+            Cow::Borrowed(bytes) => Cow::Borrowed(RecordedPath::from_normal(bytes)),
+            Cow::Owned(bytes) => Cow::Owned(RecordedPathBuf::from_normal(bytes)),
+        }
+    }
+
+    pub(crate) fn record(self) -> Record {
+        Record::parse(self.line(), self.list.layout).expect("the line was checked").0
+    }
+
+    /// Whether the path was a link, and the entry describes its target.
+    pub(crate) fn is_followed(self) -> bool {
+        self.line()[1] == b'@'
+    }
+
+    /// The `d` entry that lists this one, if there is one.
+    pub(crate) fn parent(self) -> Option<Self> {
+        self.list.find(self.path().parent()?).filter(|parent| parent.kind() == Kind::Directory)
+    }
+
+    /// The whole line, with its line end.
+    pub(super) fn line(self) -> &'a [u8] {
+        &self.list.text[self.list.offsets[self.index.0 as usize].line as usize..self.end()]
+    }
+
+    fn end(self) -> usize {
+        let next = self.list.offsets.get(self.index.0 as usize + 1);
+        next.map_or(self.list.text.len(), |next| next.line as usize)
+    }
+}
+
+impl fmt::Debug for Entry<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Entry")
+            .field("kind", &self.kind())
+            .field("path", &&*self.path())
+            .finish_non_exhaustive()
     }
 }

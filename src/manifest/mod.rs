@@ -1,27 +1,34 @@
 //! Manifests, to and from text. Nothing here touches the file system.
 
 mod authentic;
+mod baseline;
 mod entry;
 mod foreign;
 mod header;
 mod lines;
 mod list;
 mod parse;
-pub(crate) mod path;
+mod path;
+mod path_set;
 mod pattern;
 mod salvage;
 mod write;
 
-pub(crate) use authentic::{Authentic, Demands};
-pub(crate) use entry::{Kind, Metadata, Record};
+pub(crate) use authentic::{Authentic, Expected};
+pub(crate) use baseline::Baseline;
+pub use entry::Kind;
+pub(crate) use entry::{Metadata, Record};
 pub(crate) use foreign::looks_like_manifest;
-pub use header::Columns;
-pub(crate) use header::Header;
-pub(crate) use list::List;
-pub(crate) use parse::Manifest;
+pub use header::{Columns, Header};
+pub use list::Entry;
+pub(crate) use list::{EntryIndex, List, PerEntry};
+pub use parse::Manifest;
+pub(crate) use parse::kdf_of;
+pub(crate) use path::{RecordedPath, RecordedPathBuf};
+pub(crate) use path_set::PathSet;
 pub(crate) use pattern::{Excludes, Match};
 pub(crate) use salvage::Salvaged;
-pub(crate) use write::Writer;
+pub(crate) use write::{Section, Writer};
 
 /// The longest line, without its line end.
 const MAX_LINE: usize = 256 << 10;

@@ -1,6 +1,7 @@
 //! The strict reader.
 
 use std::cmp::Ordering;
+use std::fmt;
 use std::io::Read;
 
 use rayon::prelude::*;
@@ -9,26 +10,43 @@ use super::entry::{Layout, Record, parse_path};
 use super::foreign::describe_foreign;
 use super::header::{Field, Header};
 use super::lines::{Line, Lines, at_line};
-use super::{List, path};
+use super::{Entry, List, RecordedPath};
 use crate::error::{Error, Result};
-use crate::escape::{unescape_leniently, unhex};
-use crate::key::Tag;
-use crate::pool::Pool;
+use crate::key::{Kdf, Tag};
+use crate::run::Pool;
+use crate::text::{unescape_leniently, unhex};
 
 /// With fewer lines in a block, other threads would cost more than they save.
 const LINES_TO_SHARE: usize = 2048;
 
 /// A manifest that is well formed, and **not authenticated**: anyone could have written it.
-pub(crate) struct Manifest {
-    pub header: Header,
-    pub list: List,
-    pub seal: Tag,
+///
+/// [`inspect`](crate::inspect) returns one.
+pub struct Manifest {
+    pub(super) header: Header,
+    pub(super) list: List,
+    pub(super) seal: Tag,
 }
 
 impl Manifest {
+    /// The algorithm, the label and the other options that it was made with.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// The entries, in order.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> {
+        self.list.entries()
+    }
+
+    /// The seal that the manifest claims to have.
+    pub fn seal(&self) -> [u8; 32] {
+        self.seal.0
+    }
+
     /// Reads a manifest in any encoding and with any line ends that the format allows. Input
     /// that is no manifest is refused at its first bad line.
-    pub fn read(source: impl Read, pool: &Pool) -> Result<Self> {
+    pub(crate) fn read(source: impl Read, pool: &Pool) -> Result<Self> {
         let mut parser =
             Parser { header: Header::blank(), field: None, list: None, seal: None, last_line: 0 };
         let mut source = Lines::new(source, false);
@@ -43,6 +61,22 @@ impl Manifest {
             }
         }
     }
+}
+
+impl fmt::Debug for Manifest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Manifest").field("header", &self.header).finish_non_exhaustive()
+    }
+}
+
+/// The `kdf` line of a manifest that starts with these bytes, if they have a good one.
+pub(crate) fn kdf_of(start: &[u8]) -> Option<Kdf> {
+    let mut source = Lines::new(start, true);
+    let (text, lines) = source.next_block().ok()??;
+    let mut fields = lines.into_iter().filter_map(|line| Field::of(&text[line.span]));
+    let (field, value) = fields.find(|&(field, _)| field == Field::Kdf)?;
+    let mut header = Header::blank();
+    header.set(field, value).ok().map(|()| header.kdf)
 }
 
 struct Parser {
@@ -60,7 +94,10 @@ impl Parser {
         let of = |line: &Line| &text[line.span.clone()];
         self.last_line = lines.last().map_or(self.last_line, |line| line.number);
         while let ([line, rest @ ..], None) = (lines, &self.list) {
-            if self.header_line(of(line)).map_err(|problem| at_line(line.number, problem))? {
+            if self
+                .header_line(of(line))
+                .map_err(|error| error.about(format_args!("line {}", line.number)))?
+            {
                 lines = rest;
             } else {
                 // Every line has one spelling, so this is the text that was read.
@@ -87,38 +124,38 @@ impl Parser {
         lines.first().map_or(Ok(()), |line| Err(at_line(line.number, "there is text after the seal")))
     }
 
-    /// Takes in a line of the header, or returns false if the header has ended.
-    fn header_line(&mut self, line: &[u8]) -> Result<bool, String> {
+    /// Parses a line of the header, or returns false if the header has ended.
+    fn header_line(&mut self, line: &[u8]) -> Result<bool> {
         match (Field::of(line), Field::required_after(self.field)) {
             (found, Some(required)) if found.is_none_or(|(field, _)| field != required) => {
                 Err(match required {
                     Field::Version => describe_foreign(line),
-                    _ => format!("the `{}` line should be here", required.name()),
+                    _ => Error::damaged(format_args!("the `{}` line should be here", required.name())),
                 })
             }
             (Some((field, _)), _) if Some(field) <= self.field && field != Field::Exclude => {
-                Err(format!("the `{}` line is doubled or out of order", field.name()))
+                Err(Error::damaged(format_args!("the `{}` line is doubled or out of order", field.name())))
             }
             (Some((field, value)), _) => {
                 self.field = Some(field);
-                self.header.set(field, value).map(|()| true)
+                self.header.set(field, value).map(|()| true).map_err(Error::damaged)
             }
             (None, _) => Ok(false),
         }
     }
 }
 
-/// Checks lines side by side, each against the one before it, and then appends them.
+/// Checks lines in parallel, each against the one before it, and then appends them.
 fn add_entries(list: &mut List, text: &[u8], lines: &[Line], pool: &Pool) -> Result<()> {
     let of = |index: usize| &text[lines[index].span.clone()];
     let check = |index: usize| {
         let before = match index.checked_sub(1) {
             Some(before) => path_field(of(before), list.layout).and_then(unescape_leniently),
-            None => list.len().checked_sub(1).map(|last| list.path(last)),
+            None => list.entries().next_back().map(Entry::path_bytes),
         };
         let (_, field) = Record::parse(of(index), list.layout)?;
         let path = parse_path(field)?;
-        match before.map_or(Ordering::Less, |before| path::compare(&before, &path)) {
+        match before.map_or(Ordering::Less, |before| RecordedPath::from_normal(&before).cmp(&path)) {
             Ordering::Less => Ok(field.len()),
             Ordering::Equal => Err("this path is listed twice"),
             Ordering::Greater => Err("this entry is out of order"),
@@ -136,7 +173,7 @@ fn add_entries(list: &mut List, text: &[u8], lines: &[Line], pool: &Pool) -> Res
     Ok(())
 }
 
-/// The last field of a line, without a look at the others.
+/// The last field of a line, found without parsing the others.
 fn path_field(line: &[u8], layout: Layout) -> Option<&[u8]> {
     let columns = [layout.columns.mode, layout.columns.owner, layout.columns.mtime];
     let spaces_before = 2 + columns.into_iter().filter(|&present| present).count();

@@ -1,114 +1,208 @@
-//! Paths as a manifest records them: bytes, with `/` between names, and no `.` but the whole path.
+//! Paths as a manifest records them.
 
+use std::borrow::Borrow;
 use std::cmp::Ordering;
+use std::fmt;
+use std::ops::Deref;
 
-pub(crate) const CURRENT: &[u8] = b".";
-pub(crate) const ROOT: &[u8] = b"/";
+use ref_cast::{RefCastCustom, ref_cast_custom};
 
-/// Drops `.` names and doubled and trailing slashes. `..` stays, since it may cross a link.
-pub(crate) fn normalize(typed: &[u8]) -> Vec<u8> {
-    let mut path = Vec::with_capacity(typed.len());
-    path.extend_from_slice(if typed.starts_with(ROOT) { ROOT } else { CURRENT });
-    for name in typed.split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b".")) {
-        push(&mut path, name);
-    }
-    path
-}
+use crate::text::escape;
 
-pub(super) fn is_normal(path: &[u8]) -> bool {
-    let names = path.strip_prefix(ROOT).unwrap_or(path);
-    let good_names = || names.split(|&byte| byte == b'/').all(|name| !matches!(name, b"" | b"."));
-    path == CURRENT || path == ROOT || good_names() && memchr::memchr(0, path).is_none()
-}
+/// A normalised path: bytes with `/` between names, and no `.` unless that is the whole path.
+///
+/// Paths are ordered as in a manifest, and displayed with its escapes.
+#[derive(PartialEq, Eq, Hash, RefCastCustom)]
+#[repr(transparent)]
+pub(crate) struct RecordedPath([u8]);
 
-fn push(path: &mut Vec<u8>, name: &[u8]) {
-    match &path[..] {
-        CURRENT => path.clear(),
-        ROOT => {}
-        _ => path.push(b'/'),
-    }
-    path.extend_from_slice(name);
-}
+/// An owned [`RecordedPath`].
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct RecordedPathBuf(Vec<u8>);
 
-pub(crate) fn join(directory: &[u8], name: &[u8]) -> Vec<u8> {
-    let mut path = Vec::with_capacity(directory.len() + 1 + name.len());
-    path.extend_from_slice(directory);
-    push(&mut path, name);
-    path
-}
+impl RecordedPath {
+    pub const CURRENT: &Self = Self::from_normal(b".");
+    pub const ROOT: &Self = Self::from_normal(b"/");
 
-/// The directory and the last name, or `None` for `.` and `/`.
-pub(crate) fn split(path: &[u8]) -> Option<(&[u8], &[u8])> {
-    match memchr::memrchr(b'/', path) {
-        _ if path == CURRENT || path == ROOT => None,
-        None => Some((CURRENT, path)),
-        Some(at) => Some((&path[..at.max(1)], &path[at + 1..])),
-    }
-}
+    /// Wraps bytes that are known to be normalised.
+    #[ref_cast_custom]
+    pub(super) const fn from_normal(bytes: &[u8]) -> &Self;
 
-/// The directory whose listing shows `path`, if one does.
-pub(crate) fn parent(path: &[u8]) -> Option<&[u8]> {
-    split(path).filter(|(_, name)| *name != b"..").map(|(directory, _)| directory)
-}
-
-/// The directories whose listings lead to `path`, the nearest first.
-pub(crate) fn ancestors(path: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::successors(parent(path), |path| parent(path))
-}
-
-/// Whether the names of `path` start with those of `top`. All such paths are neighbours in order.
-pub(crate) fn is_within(path: &[u8], top: &[u8]) -> bool {
-    top == CURRENT
-        || path.strip_prefix(top).is_some_and(|rest| top == ROOT || matches!(rest, [] | [b'/', ..]))
-}
-
-/// Whether `path`, which [`is_within`] `top`, climbs out of it with `..`.
-pub(crate) fn climbs_out(path: &[u8], top: &[u8]) -> bool {
-    let below = if top == CURRENT { path } else { &path[top.len()..] };
-    let mut names = below.split(|&byte| byte == b'/').filter(|name| !name.is_empty());
-    names
-        .try_fold(0usize, |depth, name| if name == b".." { depth.checked_sub(1) } else { Some(depth + 1) })
-        .is_none()
-}
-
-/// The order of a manifest: by lists of names, which is by bytes with `/` as the lowest.
-pub(crate) fn compare(a: &[u8], b: &[u8]) -> Ordering {
-    let [a, b] = [a, b].map(|path| if path == CURRENT { b"" } else { path });
-    let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0).take_while(|(a, b)| a == b).count();
-    let rank = |&byte: &u8| if byte == b'/' { 0 } else { byte };
-    a[8 * words..].iter().map(rank).cmp(b[8 * words..].iter().map(rank))
-}
-
-/// Paths in order, each once.
-#[derive(Default)]
-pub(crate) struct Set(Vec<Vec<u8>>);
-
-impl Set {
-    pub fn new(mut paths: Vec<Vec<u8>>) -> Self {
-        paths.sort_by(|a, b| compare(a, b));
-        paths.dedup();
-        Self(paths)
+    pub(super) fn is_normal(bytes: &[u8]) -> bool {
+        let names = bytes.strip_prefix(b"/").unwrap_or(bytes);
+        let good_names = || names.split(|&byte| byte == b'/').all(|name| !matches!(name, b"" | b"."));
+        matches!(bytes, b"." | b"/") || good_names() && memchr::memchr(0, bytes).is_none()
     }
 
-    pub fn contains(&self, path: &[u8]) -> bool {
-        self.first_from(path) == Some(path)
-    }
-
-    /// Whether `path` is one of these, or leads to one.
-    pub fn passes_through(&self, path: &[u8]) -> bool {
-        self.first_from(path).is_some_and(|first| is_within(first, path))
-    }
-
-    fn first_from(&self, path: &[u8]) -> Option<&[u8]> {
-        self.0.get(self.0.partition_point(|other| compare(other, path).is_lt())).map(Vec::as_slice)
-    }
-}
-
-impl std::ops::Deref for Set {
-    type Target = [Vec<u8>];
-
-    fn deref(&self) -> &Self::Target {
+    pub fn as_bytes(&self) -> &[u8] {
         &self.0
+    }
+
+    pub fn is_absolute(&self) -> bool {
+        self.0.starts_with(b"/")
+    }
+
+    /// The path of `name` in this directory.
+    pub fn join(&self, name: &[u8]) -> RecordedPathBuf {
+        let mut path = RecordedPathBuf(Vec::with_capacity(self.0.len() + 1 + name.len()));
+        path.0.extend_from_slice(&self.0);
+        path.push(name);
+        path
+    }
+
+    /// The directory and the last name, or `None` for `.` and `/`.
+    pub fn split(&self) -> Option<(&Self, &[u8])> {
+        match memchr::memrchr(b'/', &self.0) {
+            _ if self == Self::CURRENT || self == Self::ROOT => None,
+            None => Some((Self::CURRENT, &self.0)),
+            Some(at) => Some((Self::from_normal(&self.0[..at.max(1)]), &self.0[at + 1..])),
+        }
+    }
+
+    /// What follows the last slash.
+    pub fn name(&self) -> &[u8] {
+        &self.0[memchr::memrchr(b'/', &self.0).map_or(0, |slash| slash + 1)..]
+    }
+
+    /// The directory whose listing shows this path. No listing shows `..`.
+    pub fn parent(&self) -> Option<&Self> {
+        self.split().filter(|(_, name)| *name != b"..").map(|(directory, _)| directory)
+    }
+
+    /// The directories whose listings lead to this path, the nearest first.
+    pub fn ancestors(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(self.parent(), |path| path.parent())
+    }
+
+    /// The prefix that has one name more than the first `len` bytes, which are a prefix or empty.
+    pub fn next_prefix(&self, len: usize) -> &Self {
+        if len == 0 && self.is_absolute() {
+            return Self::ROOT;
+        }
+        let end = memchr::memchr(b'/', &self.0[len + 1..]).map_or(self.0.len(), |at| len + 1 + at);
+        Self::from_normal(&self.0[..end])
+    }
+
+    /// How many bytes the leading names take that both paths have.
+    pub fn common_prefix_len(&self, other: &Self) -> usize {
+        let (a, b) = (&self.0, &other.0);
+        let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+        let ends_name = |bytes: &[u8]| matches!(bytes.get(same), None | Some(b'/'));
+        match ends_name(a) && ends_name(b) {
+            true => same,
+            false => memchr::memrchr(b'/', &a[..same]).map_or(0, |slash| slash.max(1)),
+        }
+    }
+
+    /// Whether the names of this path start with those of `top`. All such paths are neighbours in order.
+    pub fn is_within(&self, top: &Self) -> bool {
+        let at_a_name = |rest: &[u8]| top == Self::ROOT || matches!(rest, [] | [b'/', ..]);
+        top == Self::CURRENT || self.0.strip_prefix(&top.0).is_some_and(at_a_name)
+    }
+
+    /// Whether this path, which [is within](Self::is_within) `top`, climbs out of it with `..`.
+    pub fn climbs_out_of(&self, top: &Self) -> bool {
+        let below = if top == Self::CURRENT { &self.0 } else { &self.0[top.0.len()..] };
+        let step = |depth: usize, name| if name == b".." { depth.checked_sub(1) } else { Some(depth + 1) };
+        below.split(|&byte| byte == b'/').filter(|name| !name.is_empty()).try_fold(0, step).is_none()
+    }
+}
+
+/// By lists of names, which is by bytes with `/` as the lowest.
+impl Ord for RecordedPath {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let [a, b] = [self, other].map(|path| if path == Self::CURRENT { b"" } else { &path.0 });
+        let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0).take_while(|(a, b)| a == b).count();
+        let rank = |&byte: &u8| if byte == b'/' { 0 } else { byte };
+        a[8 * words..].iter().map(rank).cmp(b[8 * words..].iter().map(rank))
+    }
+}
+
+impl PartialOrd for RecordedPath {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for RecordedPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&escape(&self.0))
+    }
+}
+
+impl fmt::Debug for RecordedPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{self}`")
+    }
+}
+
+impl RecordedPathBuf {
+    /// Drops `.` names and doubled and trailing slashes. `..` stays, since it may cross a link.
+    pub fn normalize(typed: &[u8]) -> Self {
+        let mut path = Self(Vec::with_capacity(typed.len()));
+        path.0.push(if typed.starts_with(b"/") { b'/' } else { b'.' });
+        for name in typed.split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b".")) {
+            path.push(name);
+        }
+        path
+    }
+
+    /// Wraps bytes that are known to be normalised.
+    pub(super) fn from_normal(bytes: Vec<u8>) -> Self {
+        Self(bytes)
+    }
+
+    fn push(&mut self, name: &[u8]) {
+        match &self.0[..] {
+            b"." => self.0.clear(),
+            b"/" => {}
+            _ => self.0.push(b'/'),
+        }
+        self.0.extend_from_slice(name);
+    }
+}
+
+impl Ord for RecordedPathBuf {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (**self).cmp(other)
+    }
+}
+
+impl PartialOrd for RecordedPathBuf {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Deref for RecordedPathBuf {
+    type Target = RecordedPath;
+
+    fn deref(&self) -> &RecordedPath {
+        RecordedPath::from_normal(&self.0)
+    }
+}
+
+impl Borrow<RecordedPath> for RecordedPathBuf {
+    fn borrow(&self) -> &RecordedPath {
+        self
+    }
+}
+
+impl ToOwned for RecordedPath {
+    type Owned = RecordedPathBuf;
+
+    fn to_owned(&self) -> RecordedPathBuf {
+        RecordedPathBuf(self.0.to_vec())
+    }
+
+    fn clone_into(&self, target: &mut RecordedPathBuf) {
+        self.0.clone_into(&mut target.0);
+    }
+}
+
+impl fmt::Display for RecordedPathBuf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
     }
 }
 
@@ -116,45 +210,52 @@ impl std::ops::Deref for Set {
 mod tests {
     use super::*;
 
+    fn path(text: &str) -> &RecordedPath {
+        RecordedPath::from_normal(text.as_bytes())
+    }
+
     #[test]
     fn paths_are_recorded_without_dots_or_spare_slashes() {
         for (typed, recorded) in
             [("./", "."), ("./a//b/./", "a/b"), ("//", "/"), ("/./a", "/a"), ("a/../b", "a/../b")]
         {
-            assert_eq!(normalize(typed.as_bytes()), recorded.as_bytes());
-            assert!(is_normal(recorded.as_bytes()));
-            assert_eq!(is_normal(typed.as_bytes()), typed == recorded);
+            assert_eq!(&*RecordedPathBuf::normalize(typed.as_bytes()), path(recorded));
+            assert!(RecordedPath::is_normal(recorded.as_bytes()));
+            assert_eq!(RecordedPath::is_normal(typed.as_bytes()), typed == recorded);
         }
     }
 
     #[test]
     fn paths_are_sorted_by_their_names() {
-        let sorted = [
-            ".",
-            "/",
-            "/a",
-            "/a/b",
-            "\x01",
-            "-",
-            "..",
-            ".a",
-            "a",
-            "a/b",
-            "a\x01",
-            "a.txt",
-            "long name/z",
-            "long name z",
-        ];
-        for (i, a) in sorted.iter().enumerate() {
-            for (j, b) in sorted.iter().enumerate() {
-                assert_eq!(compare(a.as_bytes(), b.as_bytes()), i.cmp(&j), "{a} and {b}");
+        let sorted = ".|/|/a|/a/b|\x01|-|..|.a|a|a/b|a\x01|a.txt|long name/z|long name z".split('|');
+        for (i, a) in sorted.clone().enumerate() {
+            for (j, b) in sorted.clone().enumerate() {
+                assert_eq!(path(a).cmp(path(b)), i.cmp(&j), "{a} and {b}");
             }
         }
     }
 
     #[test]
     fn no_listing_shows_dot_dot() {
-        assert_eq!(ancestors(b"/a/b").collect::<Vec<_>>(), [&b"/a"[..], b"/"]);
-        assert_eq!(ancestors(b"a/../b").collect::<Vec<_>>(), [b"a/.."]);
+        assert_eq!(path("/a/b").ancestors().collect::<Vec<_>>(), [path("/a"), path("/")]);
+        assert_eq!(path("a/../b").ancestors().collect::<Vec<_>>(), [path("a/..")]);
+    }
+
+    #[test]
+    fn prefixes_end_at_whole_names() {
+        assert_eq!([0, 1, 3].map(|len| path("/ab/c").next_prefix(len)), ["/", "/ab", "/ab/c"].map(path));
+        assert_eq!([0, 1].map(|len| path("a/b").next_prefix(len)), ["a", "a/b"].map(path));
+        for (a, b, common) in [
+            ("a/b", "a/b/c", "a/b"),
+            ("a/b", "a/bc", "a"),
+            ("ab", "a", ""),
+            ("/a", "/b", "/"),
+            ("/", "/b", "/"),
+            ("/", "/", "/"),
+            ("/a", "a", ""),
+        ] {
+            assert_eq!(path(a).common_prefix_len(path(b)), common.len(), "{a} and {b}");
+            assert_eq!(path(b).common_prefix_len(path(a)), common.len(), "{b} and {a}");
+        }
     }
 }

@@ -2,13 +2,13 @@
 
 use globset::{Candidate, GlobBuilder, GlobSet, GlobSetBuilder};
 
-use super::{MAX_PATTERNS, TOO_MANY_PATTERNS, path};
-use crate::escape::escape;
+use super::{MAX_PATTERNS, RecordedPath, TOO_MANY_PATTERNS};
+use crate::text::escape;
 
 /// globset recurses once for each level of `{…}`, and its regular expressions allow no more.
 const MAX_BRACES: usize = 250;
 
-/// What the patterns keep out at some path.
+/// What the patterns exclude at one path.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Match {
     Nothing,
@@ -52,10 +52,10 @@ impl Excludes {
         Ok(Self(Some([[build(a)?, build(b)?], [build(c)?, build(d)?]])))
     }
 
-    pub fn at(&self, directory: &[u8], name: &[u8]) -> Match {
+    pub fn at(&self, directory: &RecordedPath, name: &[u8]) -> Match {
         let Some([anything, directories]) = &self.0 else { return Match::Nothing };
-        let path = path::join(directory, name);
-        let candidates = [Candidate::from_bytes(name), Candidate::from_bytes(&path)];
+        let path = directory.join(name);
+        let candidates = [Candidate::from_bytes(name), Candidate::from_bytes(path.as_bytes())];
         let matches = |sets: &[GlobSet; 2]| {
             sets.iter().zip(&candidates).any(|(set, candidate)| set.is_match_candidate(candidate))
         };

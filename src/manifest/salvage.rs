@@ -5,27 +5,26 @@
 
 use std::io::Read;
 
-use super::authentic::{DAMAGED_CHECK, wrong_secret};
+use super::List;
+use super::authentic::wrong_secret;
 use super::entry::{Layout, Record, parse_path};
 use super::header::{Columns, Field, Header};
 use super::lines::Lines;
-use super::{Authentic, Excludes, List, path};
 use crate::error::{Error, Result};
 use crate::hash::Kernel;
-use crate::key::Secret;
-use crate::pool::Pool;
+use crate::key::{KeyCheck, Secret, Tagger};
+use crate::run::Pool;
 
-/// What could still be read.
+/// The lines of a damaged manifest that still parse. It can check tags, and can never be sealed.
 pub(crate) struct Salvaged {
-    pub header: Header,
-    has_key_check: bool,
-    list: List,
+    pub(super) list: List,
+    pub(super) tagger: Tagger,
     /// Lines that are neither an entry nor part of the header or the seal.
     pub lost_lines: usize,
 }
 
 impl Salvaged {
-    pub fn read(source: impl Read) -> Result<Self> {
+    pub fn read(source: impl Read, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Self> {
         let (mut header, mut seen, mut others) = (Header::blank(), Vec::new(), Vec::<Box<[u8]>>::new());
         let mut source = Lines::new(source, true);
         while let Some((text, lines)) = source.next_block()? {
@@ -60,29 +59,20 @@ impl Salvaged {
             .collect();
         let lost_lines = others.len() - entries.len();
         // Rot can turn one path into another. Both lines stay, since either may be the true one.
-        entries.sort_by(|a, b| path::compare(&a.0, &b.0));
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries.dedup_by_key(|entry| entry.1);
         let mut list = List::new(layout, Vec::new());
         entries.into_iter().try_for_each(|(_, line, path_len)| list.push(line, path_len))?;
-        Ok(Self { header, has_key_check: seen.contains(&Field::KeyCheck), list, lost_lines })
-    }
 
-    /// The lines with their keys. Only their tags are authentic.
-    pub fn unlock(&self, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Authentic<'_>> {
-        let keys = self.header.keys(secret, kernel, pool)?;
-        if self.has_key_check && keys.check_distance(&self.header.key_check) > DAMAGED_CHECK {
+        let keys = header.derive_keys(secret, kernel, pool)?;
+        if seen.contains(&Field::KeyCheck) && keys.compare_check(&header.key_check) == KeyCheck::Wrong {
             return Err(wrong_secret(secret));
         }
-        Ok(Authentic {
-            header: &self.header,
-            list: &self.list,
-            keys,
-            excludes: Excludes::new(&[]).map_err(Error::damaged)?,
-        })
+        Ok(Self { list, tagger: keys.tagger, lost_lines })
     }
 }
 
-/// The most columns that most of the first entries have, for when the `metadata` line is lost.
+/// Guesses a lost `metadata` line: the widest layout that most of the first entries fit.
 fn guess_columns(lines: &[Box<[u8]>], layout: Layout) -> Columns {
     let sample = &lines[..lines.len().min(1000)];
     let parsed = |columns| {

@@ -1,60 +1,196 @@
-//! Writes a manifest and seals it.
+//! Writes a manifest and seals it. What the reader would refuse is never written.
 
 use std::io::Write;
 
-use super::{Header, LINE_TOO_LONG, MAX_LINE, MAX_SIZE, TOO_LARGE};
+use super::entry::Layout;
+use super::{Authentic, Entry, LINE_TOO_LONG, MAX_LINE, MAX_SIZE, Record, TOO_LARGE};
+use super::{RecordedPath, RecordedPathBuf};
 use crate::error::{Error, Result};
-use crate::escape::{escape, hex};
-use crate::key::{Keys, Sealer, Tag};
+use crate::key::{Sealer, Tag};
+use crate::text::{escape, hex};
 
-/// Text is sealed and written in blocks of this size, which BLAKE3 takes in all its lanes.
+/// Text is sealed and written in blocks of this size, which fills all the lanes of BLAKE3.
 const BLOCK: usize = 256 << 10;
 const SEAL_LINE: u64 = "seal \n".len() as u64 + 64;
 
+/// Consecutive entries as text. Any thread can format one, for [`Writer::append`].
+#[derive(Default)]
+pub(crate) struct Section {
+    text: Vec<u8>,
+    first: Option<RecordedPathBuf>,
+    last: Option<RecordedPathBuf>,
+    /// The first problem, which the writer reports.
+    error: Option<Error>,
+}
+
+impl Section {
+    pub fn push(&mut self, path: &RecordedPath, record: &Record, layout: Layout) {
+        let start = self.text.len();
+        record.write(path, layout, &mut self.text);
+        if let Err(error) = check_line_lengths(&self.text[start..]).and(advance(&mut self.last, path)) {
+            self.error.get_or_insert(error);
+        }
+        self.first.get_or_insert_with(|| path.to_owned());
+    }
+}
+
+/// Streams a manifest to `out`, holding at most one block of it.
 pub(crate) struct Writer<W> {
     out: W,
+    layout: Layout,
     sealer: Sealer,
     pending: Vec<u8>,
-    size: u64,
+    /// The bytes that have left `pending`.
+    written: u64,
+    last: Option<RecordedPathBuf>,
 }
 
 impl<W: Write> Writer<W> {
-    pub fn new(header: &Header, keys: &Keys, out: W) -> Result<Self> {
-        let mut writer = Self { out, sealer: keys.sealer(), pending: Vec::new(), size: SEAL_LINE };
-        writer.push(header.to_string().as_bytes())?;
-        Ok(writer)
+    /// Starts a manifest with the header and the keys of `like`.
+    pub fn new(like: &Authentic, out: W) -> Result<Self> {
+        let pending = like.header().to_string().into_bytes();
+        check_line_lengths(&pending)?;
+        let (layout, sealer) = (like.header().layout(), like.sealer());
+        Ok(Self { out, layout, sealer, pending, written: 0, last: None })
     }
 
-    /// Appends whole lines, each with its line end. Entries must come in order.
-    pub fn push(&mut self, lines: &[u8]) -> Result<()> {
-        if lines.len() > MAX_LINE
-            && let Some(long) = lines.split(|&byte| byte == b'\n').find(|line| line.len() > MAX_LINE)
-        {
-            return Err(Error::usage(format_args!(
-                "the line `{}…` would be {LINE_TOO_LONG}",
-                escape(&long[..120])
-            )));
+    /// Adds an entry. Its path must come after the one before.
+    pub fn push(&mut self, path: &RecordedPath, record: &Record) -> Result<()> {
+        advance(&mut self.last, path)?;
+        let start = self.pending.len();
+        record.write(path, self.layout, &mut self.pending);
+        check_line_lengths(&self.pending[start..])?;
+        self.write_whole_blocks()
+    }
+
+    /// Adds an unchanged entry of the manifest that the writer was started from.
+    pub fn copy(&mut self, entry: Entry) -> Result<()> {
+        advance(&mut self.last, &entry.path())?;
+        self.pending.extend_from_slice(entry.line());
+        self.write_whole_blocks()
+    }
+
+    pub fn append(&mut self, section: Section) -> Result<()> {
+        section.error.map_or(Ok(()), Err)?;
+        if let Some(first) = &section.first {
+            advance(&mut self.last, first)?;
+            self.last = section.last;
         }
-        self.size += lines.len() as u64;
-        if self.size > MAX_SIZE {
-            return Err(Error::usage(format_args!("the result would be {TOO_LARGE}")));
-        }
-        self.pending.extend_from_slice(lines);
-        let blocks = self.pending.len() - self.pending.len() % BLOCK;
-        if blocks > 0 {
-            self.sealer.update(&self.pending[..blocks]);
-            self.out.write_all(&self.pending[..blocks]).map_err(Error::cannot_write)?;
-            self.pending.drain(..blocks);
-        }
-        Ok(())
+        self.pending.extend_from_slice(&section.text);
+        self.write_whole_blocks()
     }
 
     /// Writes the seal, and returns it.
     pub fn finish(mut self) -> Result<Tag> {
+        if self.last.is_none() {
+            return Err(Error::usage("a manifest needs at least one entry"));
+        }
         self.sealer.update(&self.pending);
         let seal = self.sealer.finish();
         self.pending.extend_from_slice(format!("seal {}\n", hex(&seal.0)).as_bytes());
         self.out.write_all(&self.pending).map_err(Error::cannot_write)?;
         Ok(seal)
+    }
+
+    fn write_whole_blocks(&mut self) -> Result<()> {
+        if self.written + self.pending.len() as u64 + SEAL_LINE > MAX_SIZE {
+            return Err(Error::usage(format_args!("the result would be {TOO_LARGE}")));
+        }
+        let len = self.pending.len() - self.pending.len() % BLOCK;
+        if len > 0 {
+            self.sealer.update(&self.pending[..len]);
+            self.out.write_all(&self.pending[..len]).map_err(Error::cannot_write)?;
+            self.pending.drain(..len);
+            self.written += len as u64;
+        }
+        Ok(())
+    }
+}
+
+/// Makes `path` the last one, if it comes after it.
+fn advance(last: &mut Option<RecordedPathBuf>, path: &RecordedPath) -> Result<()> {
+    match last {
+        Some(last) if **last >= *path => {
+            return Err(Error::usage(format_args!("the entry {path} cannot follow {last} in a manifest")));
+        }
+        Some(last) => path.clone_into(last),
+        None => *last = Some(path.to_owned()),
+    }
+    Ok(())
+}
+
+fn check_line_lengths(text: &[u8]) -> Result<()> {
+    if text.len() > MAX_LINE
+        && let Some(long) = text.split(|&byte| byte == b'\n').find(|line| line.len() > MAX_LINE)
+    {
+        let start = escape(&long[..120]);
+        return Err(Error::usage(format_args!("the line `{start}…` would be {LINE_TOO_LONG}")));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::manifest::{Header, Kind, Manifest, Metadata};
+    use crate::run::Pool;
+    use crate::{Resources, Secret};
+
+    fn empty() -> Authentic {
+        let pool = Pool::new(&Resources::default());
+        Authentic::empty(Header::blank(), &Secret::key(&[1; 32]), Default::default(), &pool).unwrap()
+    }
+
+    fn directory() -> Record {
+        Record::untagged(Kind::Directory, false, Metadata::default())
+    }
+
+    /// Writes each group of paths as one section.
+    fn write_sections(groups: &[&[&str]]) -> Result<Tag> {
+        let like = empty();
+        let mut writer = Writer::new(&like, Vec::new())?;
+        for group in groups {
+            let mut section = Section::default();
+            for path in *group {
+                section.push(
+                    &RecordedPathBuf::normalize(path.as_bytes()),
+                    &directory(),
+                    like.header().layout(),
+                );
+            }
+            writer.append(section)?;
+        }
+        writer.finish()
+    }
+
+    #[test]
+    fn paths_out_of_order_or_twice_are_refused() {
+        assert!(write_sections(&[&["a", "a/b"], &[], &["a.txt"]]).is_ok());
+        for groups in
+            [&[&["a.txt", "a/b"][..]][..], &[&["a", "a"]], &[&["a", "c"], &[], &["b"]], &[&["a"], &["a"]]]
+        {
+            assert!(write_sections(groups).unwrap_err().to_string().contains("cannot follow"), "{groups:?}");
+        }
+        assert!(write_sections(&[&[]]).is_err());
+
+        let mut writer = Writer::new(&empty(), Vec::new()).unwrap();
+        writer.push(RecordedPath::ROOT, &directory()).unwrap();
+        assert!(writer.push(RecordedPath::CURRENT, &directory()).is_err());
+    }
+
+    #[test]
+    fn a_long_manifest_is_streamed_and_reads_back() {
+        let mut writer = Writer::new(&empty(), tempfile::tempfile().unwrap()).unwrap();
+        let mut file = writer.out.try_clone().unwrap();
+        for number in 0..100_000 {
+            writer
+                .push(&RecordedPathBuf::normalize(format!("{number:06}").as_bytes()), &directory())
+                .unwrap();
+            assert!(writer.pending.len() < BLOCK);
+        }
+        let seal = writer.finish().unwrap();
+        std::io::Seek::rewind(&mut file).unwrap();
+        let manifest = Manifest::read(file, &Pool::new(&Resources::default())).unwrap();
+        assert_eq!((manifest.entries().len(), manifest.seal()), (100_000, seal.0));
     }
 }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::pool::{Pool, lock};
+use crate::run::{Pool, lock};
 use crate::sys;
 
 pub(super) struct Disks {
@@ -33,7 +33,7 @@ impl Disks {
     }
 }
 
-/// The right to read one file from the disk. Once taken, it is held until the file is done.
+/// Exclusive use of the disk for one file. Once taken, it is held until the file is done.
 pub(super) struct Turn<'a> {
     disks: Option<(&'a Disks, &'a Pool)>,
     taken: bool,
@@ -41,12 +41,12 @@ pub(super) struct Turn<'a> {
 
 impl Turn<'_> {
     /// For a file that may be read at any time.
-    pub fn free() -> Self {
+    pub fn not_needed() -> Self {
         Self { disks: None, taken: false }
     }
 
     /// Whether [`Self::take`] must come before any read that waits for the disk.
-    pub fn is_due(&self) -> bool {
+    pub fn is_needed(&self) -> bool {
         self.disks.is_some() && !self.taken
     }
 
@@ -85,11 +85,11 @@ mod tests {
 
     #[test]
     fn only_one_thread_has_its_turn() {
-        let (disks, pool, inside) = (Disks::new(true), Pool::new(None), AtomicUsize::new(0));
+        let (disks, pool, inside) = (Disks::new(true), Pool::new(&Default::default()), AtomicUsize::new(0));
         let take_turns = || {
             for _ in 0..200 {
                 let mut turn = disks.turn(&pool);
-                assert!(turn.is_due());
+                assert!(turn.is_needed());
                 turn.take();
                 assert_eq!(inside.fetch_add(1, SeqCst), 0);
                 std::thread::yield_now();

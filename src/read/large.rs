@@ -2,7 +2,7 @@
 //!
 //! Threads claim its windows in order. One that is in the page cache is mapped, or read, by its
 //! thread alone. What must come from the disk is read while the claim is still held, so the disk
-//! sees one reader going front to back, and only the hashing is shared.
+//! sees one reader going front to back, and only the hashing is context.
 
 use std::fs::File;
 use std::io;
@@ -12,14 +12,13 @@ use std::sync::Mutex;
 use super::buffer::Buffer;
 use super::disk::Turn;
 use super::map::Mapper;
-use super::{Reading, stop_with};
-use crate::hash::Hasher;
-use crate::pool::lock;
-use crate::progress::Amount;
+use super::sink::PieceWriter;
+use super::{ReadContext, Sink};
+use crate::run::{Amount, lock};
 use crate::sys::{self, Cached};
 
 /// Below this size, mapping and sharing cost more than they save.
-pub(super) const LEAST: u64 = 2 << 20;
+pub(super) const MIN_SIZE: u64 = 2 << 20;
 /// Pieces in a window: at most 8 MiB, which bounds the memory of a thread.
 const WINDOW: Range<u64> = 4..32;
 /// Pieces that are read in order after a miss, before the cache is asked again. Asking reads a
@@ -28,28 +27,30 @@ const COLD_STRETCH: u64 = 1024;
 /// Pieces in one such read. Hashing them must take long enough for another thread to start the next.
 const COLD_READ: u64 = 4;
 
-/// Hashes the whole pieces in the first `size` bytes, and returns how many bytes those are.
-/// `UnexpectedEof` means that the file did not have them.
-pub(super) fn hash_pieces(
-    shared: &Reading,
+/// Writes the whole pieces in the first `size` bytes to `sink`, and returns how many bytes those
+/// are: none for a sink that needs them in order. `UnexpectedEof` means that the file ended early.
+pub(super) fn read_pieces<S: Sink>(
+    context: &ReadContext,
     file: &File,
     size: u64,
     sparse: bool,
     turn: &mut Turn,
-) -> io::Result<(Hasher, u64)> {
-    let piece = shared.key.piece_len() as u64;
-    let pieces = size / piece;
-    let window = (pieces / (2 * shared.pool.threads() as u64)).clamp(WINDOW.start, WINDOW.end);
+    sink: &S,
+) -> io::Result<u64> {
     sys::expect_forward_reads(file);
-    if turn.is_due() && is_cached(file, 0..size) != Some(true) {
+    let Some(write_piece) = sink.in_any_order() else { return Ok(0) };
+    let piece = sink.piece_len() as u64;
+    let pieces = size / piece;
+    let window = (pieces / (2 * context.pool.threads() as u64)).clamp(WINDOW.start, WINDOW.end);
+    if turn.is_needed() && is_cached(file, 0..size) != Some(true) {
         turn.take();
     }
     let job = Job {
-        shared,
+        context,
         file,
         // In a file system in memory, mapping a hole would fill it.
-        mapper: shared.mapper.filter(|_| !sparse),
-        hasher: shared.key.hasher(),
+        mapper: context.mapper.filter(|_| S::TAKES_MAPPED_MEMORY && !sparse),
+        write_piece,
         piece,
         window: window * piece,
         end: pieces * piece,
@@ -57,20 +58,20 @@ pub(super) fn hash_pieces(
         claims: Mutex::new(Claims { next: 0, cold_until: 0, outcome: Ok(()) }),
     };
     let helpers = usize::try_from(pieces.div_ceil(window) - 1).unwrap_or(usize::MAX);
-    shared.pool.share(helpers, || {
+    context.pool.share(helpers, || {
         if let Err(error) = job.work() {
             lock(&job.claims).outcome = Err(error);
         }
     });
     std::mem::replace(&mut lock(&job.claims).outcome, Ok(()))?;
-    Ok((job.hasher, job.end))
+    Ok(job.end)
 }
 
 struct Job<'a> {
-    shared: &'a Reading<'a>,
+    context: &'a ReadContext<'a>,
     file: &'a File,
     mapper: Option<Mapper>,
-    hasher: Hasher,
+    write_piece: PieceWriter<'a>,
     /// Lengths in bytes.
     piece: u64,
     window: u64,
@@ -89,7 +90,7 @@ impl Job<'_> {
     fn work(&self) -> io::Result<()> {
         let mut buffer = Buffer::default();
         loop {
-            stop_with(self.shared.pool)?;
+            self.context.fail_if_stopped()?;
             let mut claims = lock(&self.claims);
             let start = claims.next;
             if start == self.end || claims.outcome.is_err() {
@@ -106,30 +107,31 @@ impl Job<'_> {
                 claims.next = end;
                 let bytes = self.read(&mut buffer, start..end)?;
                 drop(claims);
-                self.hash(start, bytes);
+                self.write(start, bytes)?;
             } else {
                 claims.next = end;
                 drop(claims);
-                self.hash_cached(&mut buffer, start..end)?;
+                self.read_cached(&mut buffer, start..end)?;
             }
-            self.shared.progress.advance(Amount { files: 0, bytes: end - start });
+            self.context.pool.progress.advance(Amount::bytes(end - start));
         }
     }
 
-    fn hash_cached(&self, buffer: &mut Buffer, range: Range<u64>) -> io::Result<()> {
+    fn read_cached(&self, buffer: &mut Buffer, range: Range<u64>) -> io::Result<()> {
         if let Some(window) = self.mapper.and_then(|mapper| mapper.map(self.file, range.clone())) {
-            return window.read(|bytes| self.hash(range.start, bytes));
+            return window.read(|bytes| self.write(range.start, bytes))?;
         }
         for offset in range.step_by(self.piece as usize) {
-            self.hash(offset, self.read(buffer, offset..offset + self.piece)?);
+            self.write(offset, self.read(buffer, offset..offset + self.piece)?)?;
         }
         Ok(())
     }
 
-    fn hash(&self, start: u64, bytes: &[u8]) {
-        for (piece, offset) in bytes.chunks(self.piece as usize).zip((start..).step_by(self.piece as usize)) {
-            self.hasher.piece(offset, piece);
-        }
+    fn write(&self, start: u64, bytes: &[u8]) -> io::Result<()> {
+        let offsets = (start..).step_by(self.piece as usize);
+        offsets
+            .zip(bytes.chunks(self.piece as usize))
+            .try_for_each(|(offset, piece)| (self.write_piece)(offset, piece))
     }
 
     fn read<'b>(&self, buffer: &'b mut Buffer, range: Range<u64>) -> io::Result<&'b [u8]> {

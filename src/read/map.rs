@@ -34,8 +34,8 @@ impl Mapper {
 impl Window {
     /// Calls `read`, on this thread. `UnexpectedEof` means that it saw zeros for some bytes: the
     /// file shrank, or has a bad sector.
-    pub fn read(&self, read: impl FnOnce(&[u8])) -> io::Result<()> {
-        if sys::guarded(&self.0, read) { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+    pub fn read<T>(&self, read: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
+        sys::guarded(&self.0, read).ok_or_else(|| io::ErrorKind::UnexpectedEof.into())
     }
 }
 

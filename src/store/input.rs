@@ -2,55 +2,65 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
-use super::Place;
+use super::{Origin, Place};
 use crate::error::{Context, Error, Result};
-use crate::escape::shown;
-use crate::manifest::{MAX_SIZE, TOO_LARGE};
+use crate::key::Kdf;
+use crate::manifest::{MAX_SIZE, TOO_LARGE, kdf_of};
 use crate::sys;
+
+/// Enough for the first three lines, in any encoding.
+const START: u64 = 1024;
 
 /// A manifest that has not been read yet.
 pub struct Input<'a> {
     pub(crate) source: Box<dyn Read + 'a>,
-    /// For messages.
-    pub(crate) name: String,
-    pub(crate) place: Option<Place>,
+    pub(crate) origin: Origin,
 }
 
 impl<'a> Input<'a> {
     /// The manifest in a file. It may lie in the tree that it describes.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::from_file(
-            File::open(path).context(path, "cannot open the manifest")?,
-            shown(path),
-            Place::of(path),
-        )
+        Self::from_file(File::open(path).context(path, "cannot open the manifest")?, Origin::file(path))
+    }
+
+    /// The manifest on standard input. If that is a file, it may lie in the tree that it describes.
+    pub fn stdin() -> Result<Self> {
+        let file = sys::stdin().map_err(|error| Error::io("cannot read standard input", error))?;
+        let origin = Origin::stream("standard input", Place::of_open(&file));
+        Self::from_file(file, origin)
     }
 
     /// A manifest from anywhere else.
     pub fn reader(source: impl Read + 'a) -> Self {
-        Self { source: Box::new(source), name: "manifest".into(), place: None }
+        Self { source: Box::new(source), origin: Origin::stream("manifest", None) }
     }
 
-    pub(crate) fn stdin() -> Result<Self> {
-        let file = sys::stdin().map_err(|error| Error::io("cannot read standard input", &error))?;
-        let place = Place::of_open(&file);
-        Self::from_file(file, "standard input".into(), place)
+    /// Looks at the header, to tell which kind of secret to ask for. `None` if that part is damaged.
+    ///
+    /// This is **not authenticated**. Nothing is used up: the input can still be verified.
+    pub fn peek_kdf(&mut self) -> Result<Option<Kdf>> {
+        let mut start = Vec::new();
+        let outcome = self.source.by_ref().take(START).read_to_end(&mut start);
+        let kdf = kdf_of(&start);
+        let rest = std::mem::replace(&mut self.source, Box::new(io::empty()));
+        self.source = Box::new(io::Cursor::new(start).chain(rest));
+        outcome.map(|_| kdf).map_err(|error| self.origin.name_in(Error::io("cannot read", error)))
     }
 
-    pub(super) fn from_file(file: File, name: String, place: Option<Place>) -> Result<Self> {
+    pub(super) fn from_file(file: File, origin: Origin) -> Result<Self> {
         if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_SIZE) {
-            return Err(Error::damaged(TOO_LARGE).about(name));
+            return Err(origin.name_in(Error::damaged(TOO_LARGE)));
         }
-        Ok(Self { source: Box::new(file), name, place })
+        Ok(Self { source: Box::new(file), origin })
     }
 }
 
 impl fmt::Debug for Input<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Input").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Input").field("name", &self.origin.to_string()).finish_non_exhaustive()
     }
 }

@@ -3,11 +3,10 @@
 use std::fs::{File, OpenOptions, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::Input;
 use super::atomic::{Existing, try_writing, write_file};
-use super::place::{Place, through_links};
-use crate::error::{Context, Error, Result};
-use crate::escape::shown;
+use super::place::through_links;
+use super::{Input, Origin};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::sys::{self, Stat};
 
 /// The lock is on the manifest itself, so it needs no other file and ends with the process.
@@ -18,8 +17,8 @@ pub(crate) struct Locked {
 }
 
 impl Locked {
-    /// Locks the manifest at `path`. If that means waiting, `waiting` is called first.
-    pub fn open(path: &Path, waiting: impl Fn()) -> Result<Self> {
+    /// Locks the manifest at `path`. If another process has it, `wait` says whether to wait or to fail.
+    pub fn open(path: &Path, wait: bool) -> Result<Self> {
         if !path.metadata().context(path, "cannot open the manifest")?.is_file() {
             return Err(Error::usage("only a manifest in a regular file can be updated").about_file(path));
         }
@@ -29,13 +28,14 @@ impl Locked {
             // NFS locks only what is open for writing. Nothing is written through this.
             let file = OpenOptions::new().read(true).write(true).open(&path).or_else(|_| File::open(&path));
             let file = file.context(&path, "cannot open the manifest")?;
-            let locked = file.try_lock().or_else(|error| match error {
-                TryLockError::WouldBlock => {
-                    waiting();
-                    file.lock()
+            let locked = match file.try_lock() {
+                Err(TryLockError::WouldBlock) if wait => file.lock(),
+                Err(TryLockError::WouldBlock) => {
+                    let busy = ErrorKind::Io(std::io::ErrorKind::WouldBlock);
+                    return Err(Error::new(busy, "another update is under way").about_file(&path));
                 }
-                TryLockError::Error(error) => Err(error),
-            });
+                locked => locked.map_err(Into::into),
+            };
             let stat =
                 locked.and_then(|()| sys::stat_file(&file)).context(&path, "cannot lock the manifest")?;
             let locked = Self { path: path.clone(), file, stat };
@@ -47,11 +47,7 @@ impl Locked {
     }
 
     pub fn input(&self) -> Result<Input<'static>> {
-        Input::from_file(
-            self.file.try_clone().context(&self.path, "cannot read")?,
-            shown(&self.path),
-            Place::of(&self.path),
-        )
+        Input::from_file(self.file.try_clone().context(&self.path, "cannot read")?, Origin::file(&self.path))
     }
 
     /// Replaces the manifest with what `write` writes.

@@ -1,13 +1,17 @@
-//! Manifests and keys as files: opening, locking, and writing them whole or not at all.
+//! Manifests, keys and path lists as files: opening, locking, and writing them whole or not at all.
 
 mod atomic;
 mod input;
 mod lock;
+mod origin;
 mod output;
+mod path_list;
 mod place;
 
 pub(crate) use atomic::{Existing, write_file};
 pub use input::Input;
 pub(crate) use lock::Locked;
+pub(crate) use origin::Origin;
 pub use output::Output;
+pub use path_list::{Separator, read_path_list};
 pub(crate) use place::Place;

@@ -5,22 +5,22 @@ use std::fs::{File, Metadata, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::Origin;
 use super::atomic::{Existing, try_writing, write_file};
 use super::place::{Place, through_links};
-use crate::error::{Context, Error, Result};
-use crate::escape::shown;
+use crate::error::{Context, Error, ErrorKind, Hint, Result};
 use crate::manifest::looks_like_manifest;
 use crate::sys;
 
-/// A place for a manifest, which has been checked before any hashing.
+/// Where a new manifest goes. Making one checks that it can be written, before any hashing.
 pub struct Output<'a> {
     target: Target<'a>,
-    pub(crate) place: Option<Place>,
+    pub(crate) origin: Origin,
 }
 
 enum Target<'a> {
     File { path: PathBuf, replace: bool },
-    Stream { out: Box<dyn Write + 'a>, name: String },
+    Stream(Box<dyn Write + 'a>),
 }
 
 impl<'a> Output<'a> {
@@ -36,18 +36,16 @@ impl<'a> Output<'a> {
         Self::file(path.as_ref(), true)
     }
 
-    /// Anything else.
+    /// Any other destination. Nothing is written to it until the manifest is complete.
     pub fn writer(out: impl Write + 'a) -> Self {
-        Self { target: Target::Stream { out: Box::new(out), name: "manifest".into() }, place: None }
+        Self { target: Target::Stream(Box::new(out)), origin: Origin::stream("manifest", None) }
     }
 
-    pub(crate) fn stdout() -> Result<Self> {
-        let file = sys::stdout().map_err(|error| Error::io("cannot write to standard output", &error))?;
-        Ok(Self::open_stream(file, "standard output".into()))
-    }
-
-    fn open_stream(file: File, name: String) -> Self {
-        Self { place: Place::of_open(&file), target: Target::Stream { out: Box::new(file), name } }
+    /// Standard output. If that is a file, it may lie in a tree that is tagged.
+    pub fn stdout() -> Result<Self> {
+        let file = sys::stdout().map_err(|error| Error::io("cannot write to standard output", error))?;
+        let origin = Origin::stream("standard output", Place::of_open(&file));
+        Ok(Self { target: Target::Stream(Box::new(file)), origin })
     }
 
     fn file(path: &Path, replace: bool) -> Result<Self> {
@@ -58,18 +56,19 @@ impl<'a> Output<'a> {
         }
         if descriptor.is_some() || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             let file = OpenOptions::new().append(true).open(path).context(path, "cannot write")?;
-            return Ok(Self::open_stream(file, shown(path)));
+            let origin = Origin::opened(path, Place::of_open(&file));
+            return Ok(Self { target: Target::Stream(Box::new(file)), origin });
         }
         let path = through_links(path);
         if path
             .file_name()
             .is_none_or(|name| !path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()))
         {
-            return Err(Error::usage("this is no name for a file").about_file(&path));
+            return Err(Error::usage("this is not a name for a file").about_file(&path));
         }
         replaceable(&path, replace)?;
         try_writing(&path).context(&path, "cannot write")?;
-        Ok(Self { place: Place::of(&path), target: Target::File { path, replace } })
+        Ok(Self { origin: Origin::file(&path), target: Target::File { path, replace } })
     }
 
     /// Writes the manifest, and returns the file that it went to, if it was one.
@@ -77,8 +76,8 @@ impl<'a> Output<'a> {
         let put =
             |out: &mut dyn Write| out.write_all(text).and_then(|()| out.flush()).map_err(Error::cannot_write);
         let (mut path, replace) = match self.target {
-            Target::Stream { mut out, name } => {
-                return put(&mut out).map(|()| None).map_err(|error| error.about(name));
+            Target::Stream(mut out) => {
+                return put(&mut out).map(|()| None).map_err(|error| self.origin.name_in(error));
             }
             Target::File { path, replace } => (path, replace),
         };
@@ -103,10 +102,9 @@ fn replaceable(path: &Path, replace: bool) -> Result<Option<Metadata>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         metadata => metadata.context(path, "cannot write")?,
     };
-    let refuse =
-        |why| Err(Error::new(crate::ErrorKind::Io(io::ErrorKind::AlreadyExists), why).about_file(path));
+    let exists = |message| Error::new(ErrorKind::Io(io::ErrorKind::AlreadyExists), message).about_file(path);
     if !replace {
-        return refuse("the file exists; --force replaces a manifest");
+        return Err(exists("the file exists").with_hint(Hint::Replace));
     }
     let mut start = zeroize::Zeroizing::new(Vec::with_capacity(4096));
     if metadata.is_file() {
@@ -117,7 +115,7 @@ fn replaceable(path: &Path, replace: bool) -> Result<Option<Metadata>> {
     if metadata.is_file() && start.is_empty() || looks_like_manifest(&start) {
         Ok(Some(metadata))
     } else {
-        refuse("the file exists and is not a manifest, so it is not replaced")
+        Err(exists("the file exists and is not a manifest, so it is not replaced"))
     }
 }
 

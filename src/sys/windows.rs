@@ -171,22 +171,14 @@ pub(crate) fn stdout() -> io::Result<File> {
     Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
 }
 
-pub(crate) fn stdin_has_data() -> bool {
-    false
-}
-
-pub(crate) fn has_terminal() -> bool {
-    File::open("CONIN$").is_ok()
-}
-
 pub(crate) fn descriptor_named(_path: &Path) -> Option<usize> {
     None
 }
 
-/// A path as the bytes of a manifest, or why it cannot be.
-pub(crate) fn path_bytes(path: &Path) -> Result<Vec<u8>, &'static str> {
+/// A path as the bytes of a manifest. A drive or share cannot be recorded, and is the error.
+pub(crate) fn path_bytes(path: &Path) -> Result<Vec<u8>, PathBuf> {
     if let Some(Component::Prefix(_)) = path.components().next() {
-        return Err("a drive or UNC path cannot be recorded: give it to -C, and name paths under it");
+        return Err(path.ancestors().last().unwrap_or(path).to_owned());
     }
     Ok(path
         .as_os_str()
@@ -206,7 +198,7 @@ pub(crate) fn catch_bus_errors() -> bool {
     false
 }
 
-pub(crate) fn guarded(_mapped: &memmap2::Mmap, _read: impl FnOnce(&[u8])) -> bool {
+pub(crate) fn guarded<T>(_mapped: &memmap2::Mmap, _read: impl FnOnce(&[u8]) -> T) -> Option<T> {
     unreachable!("nothing is mapped on Windows")
 }
 

@@ -1,47 +1,12 @@
 //! Reaches paths one name at a time, with a bounded number of directories open.
 
 use std::collections::VecDeque;
-use std::{fmt, io};
+use std::io;
 
-use super::Tree;
-use crate::manifest::{Kind, Metadata, path};
+use super::{Fault, Tree};
+use crate::manifest::{Kind, Metadata, RecordedPath, RecordedPathBuf};
 use crate::store::Place;
 use crate::sys::{Dir, FileId, FileType, Follow, Stat};
-
-/// Why a path could not be looked at or read.
-#[derive(Debug)]
-pub(crate) enum Fault {
-    /// Nothing is there.
-    Gone(io::Error),
-    /// It became another kind of thing after it was first seen.
-    Swapped,
-    /// It has not the size that it is checked for, so it was not read.
-    OtherSize,
-    /// A followed link leads to a directory that it is in.
-    Loop,
-    Io(io::Error),
-}
-
-impl Fault {
-    /// For an error in finding a name, as opposed to reading what it names.
-    pub(super) fn in_lookup(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Gone(error),
-            _ => Self::Io(error),
-        }
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Gone(error) | Self::Io(error) => f.write_str(&crate::error::cause(error)),
-            Self::Swapped => f.write_str("it was replaced while it was read"),
-            Self::OtherSize => f.write_str("it has another size"),
-            Self::Loop => f.write_str("the link makes a loop: it leads to a directory that it is in"),
-        }
-    }
-}
 
 /// What is at a path, before it is opened.
 #[derive(Clone, Copy)]
@@ -52,13 +17,13 @@ pub(crate) struct Seen {
 }
 
 impl Seen {
-    /// With `streams`, a pipe or device is something to read.
-    pub fn kind(&self, streams: bool) -> Kind {
+    /// The kind of entry that this would be. With `read_streams`, a pipe or device is read.
+    pub fn kind(&self, read_streams: bool) -> Kind {
         match self.stat.file_type {
             FileType::File => Kind::File,
             FileType::Directory => Kind::Directory,
             FileType::Link => Kind::Link,
-            FileType::Special if streams => Kind::Stream,
+            FileType::Special if read_streams => Kind::Stream,
             FileType::Special => Kind::Other,
         }
     }
@@ -70,33 +35,41 @@ impl From<&Stat> for Metadata {
     }
 }
 
-/// One thread's place in a tree. Neighbouring paths cost no system call to reach.
+/// One thread's position in a tree. Neighbouring paths cost no system call to reach.
 pub(crate) struct Cursor<'a> {
-    tree: &'a Tree<'a>,
+    pub(super) tree: &'a Tree<'a>,
     /// The directory last reached.
-    path: Vec<u8>,
+    path: RecordedPathBuf,
     /// The deepest directories on the way to it, each with the length of its path.
     open: VecDeque<(usize, Dir)>,
+    ignores_link_rule: bool,
 }
 
 impl<'a> Tree<'a> {
     pub fn cursor(&'a self) -> Cursor<'a> {
-        Cursor { tree: self, path: Vec::new(), open: VecDeque::new() }
+        let path = RecordedPath::CURRENT.to_owned();
+        Cursor { tree: self, path, open: VecDeque::new(), ignores_link_rule: false }
+    }
+
+    /// Keeps those of `paths` that exist for other programs, which pass through every link.
+    pub fn retain_reachable<T>(&'a self, paths: &mut Vec<T>, path_of: impl Fn(&T) -> RecordedPathBuf) {
+        let mut cursor = Cursor { ignores_link_rule: true, ..self.cursor() };
+        paths.retain(|path| cursor.look(&path_of(path), Follow::No).is_ok());
     }
 }
 
 impl Cursor<'_> {
     /// The directory that holds `path`, and its name in there.
-    pub(super) fn locate<'p>(&mut self, path: &'p [u8]) -> Result<(&Dir, &'p [u8]), Fault> {
-        match path::split(path) {
-            None => Ok((&self.tree.root, self.top_name(path))),
-            Some((directory, name)) => Ok((self.reach(directory).map_err(Fault::in_lookup)?, name)),
+    pub(super) fn locate<'p>(&mut self, path: &'p RecordedPath) -> Result<(&Dir, &'p [u8]), Fault> {
+        let name = self.name_to_open(path);
+        match path.split() {
+            None => Ok((&self.tree.root, name)),
+            Some((directory, _)) => Ok((self.reach(directory).map_err(Fault::in_lookup)?, name)),
         }
     }
 
     /// What is at `path`. A link that should be followed, and leads nowhere, is seen as a link.
-    pub fn look(&mut self, path: &[u8], follow: Follow) -> Result<Seen, Fault> {
-        let tree = self.tree;
+    pub fn look(&mut self, path: &RecordedPath, follow: Follow) -> Result<Seen, Fault> {
         let (directory, name) = self.locate(path)?;
         let mut seen =
             Seen { stat: directory.stat(name, Follow::No).map_err(Fault::in_lookup)?, followed: false };
@@ -108,65 +81,71 @@ impl Cursor<'_> {
             }
         }
         if seen.followed || name == b".." {
-            tree.note_way_out(path);
+            self.note_if_outside(path);
         }
         Ok(seen)
     }
 
-    /// Which directory `path` leads to.
-    pub fn identify(&mut self, path: &[u8]) -> Result<FileId, Fault> {
+    /// The identity of the directory that `path` leads to.
+    pub fn identify(&mut self, path: &RecordedPath) -> Result<FileId, Fault> {
         let (directory, name) = self.locate(path)?;
         Ok(directory.stat(name, Follow::Yes).map_err(Fault::in_lookup)?.id)
     }
 
     /// Whether `path` is the name at `place`.
-    pub fn is_at(&mut self, path: &[u8], place: &Place) -> bool {
-        path::split(path).is_some_and(|(directory, name)| {
+    pub fn is_at(&mut self, path: &RecordedPath, place: &Place) -> bool {
+        path.split().is_some_and(|(directory, name)| {
             name == place.name && self.identify(directory).is_ok_and(|id| id == place.directory)
         })
     }
 
-    /// Under a chosen directory, `/` is that directory.
-    fn top_name<'p>(&self, top: &'p [u8]) -> &'p [u8] {
-        if self.tree.directory.is_some() { path::CURRENT } else { top }
+    /// The last name of `path`. Under a chosen directory, `/` is that directory.
+    fn name_to_open<'p>(&self, path: &'p RecordedPath) -> &'p [u8] {
+        match path.as_bytes() {
+            b"/" if self.tree.is_rooted() => b".",
+            b"/" => b"/",
+            _ => path.name(),
+        }
     }
 
-    fn reach(&mut self, target: &[u8]) -> io::Result<&Dir> {
-        if target == path::CURRENT {
+    /// Opens the directories on the way to `target` that are not open yet.
+    fn reach(&mut self, target: &RecordedPath) -> io::Result<&Dir> {
+        if target == RecordedPath::CURRENT {
             return Ok(&self.tree.root);
         }
-        while self.open.back().is_some_and(|&(len, _)| !path::is_within(target, &self.path[..len])) {
-            self.open.pop_back();
-        }
-        if self.path != target {
+        if *self.path != *target {
+            let shared = self.path.common_prefix_len(target);
+            self.open.retain(|&(len, _)| len <= shared);
             target.clone_into(&mut self.path);
         }
-        while self.open.back().is_none_or(|&(len, _)| len < target.len()) {
-            let (done, parent) =
-                self.open.back().map_or((0, &self.tree.root), |(len, directory)| (*len, directory));
-            let (end, name) = if done == 0 && target.starts_with(path::ROOT) {
-                (1, self.top_name(path::ROOT))
-            } else {
-                let start = done + usize::from(target[done] == b'/');
-                let end = memchr::memchr(b'/', &target[start..]).map_or(target.len(), |at| start + at);
-                (end, &target[start..end])
-            };
-            let directory = self.step(parent, name, &target[..end])?;
+        while self.open.back().is_none_or(|&(len, _)| len < target.as_bytes().len()) {
+            let (len, parent) = self.open.back().map_or((0, &self.tree.root), |(len, parent)| (*len, parent));
+            let next = target.next_prefix(len);
+            let directory = self.enter(parent, next)?;
             if self.open.len() == self.tree.pool.directories_per_thread() {
                 self.open.pop_front();
             }
-            self.open.push_back((end, directory));
+            self.open.push_back((next.as_bytes().len(), directory));
         }
         Ok(&self.open.back().expect("the loop ends at the target").1)
     }
 
-    fn step(&self, parent: &Dir, name: &[u8], path: &[u8]) -> io::Result<Dir> {
+    /// Opens the directory at `path`, whose `parent` is open.
+    fn enter(&self, parent: &Dir, path: &RecordedPath) -> io::Result<Dir> {
+        let name = self.name_to_open(path);
+        let may_follow = || self.ignores_link_rule || self.tree.links.may_pass_through(path);
         match parent.enter(name, Follow::No) {
-            Err(error) if error.kind() == io::ErrorKind::NotADirectory && (self.tree.may_follow)(path) => {}
+            Err(error) if error.kind() == io::ErrorKind::NotADirectory && may_follow() => {}
             _ if name == b".." => {}
             result => return result,
         }
-        self.tree.note_way_out(path);
+        self.note_if_outside(path);
         parent.enter(name, Follow::Yes)
+    }
+
+    fn note_if_outside(&self, path: &RecordedPath) {
+        if !self.ignores_link_rule {
+            self.tree.note_if_outside(path);
+        }
     }
 }

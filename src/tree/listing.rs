@@ -1,161 +1,218 @@
 //! What a walk found, in little memory.
 
-use super::folder::Names;
-use super::{Cursor, Fault, Reach, Root, Tree};
-use crate::manifest::{Kind, Record, path};
-use crate::progress::Amount;
+use std::ops::{Index, IndexMut};
+
+use super::names::Names;
+use super::{Cursor, Fault, Policy, Root, Tree};
+use crate::manifest::{Kind, Record, RecordedPath, RecordedPathBuf};
+use crate::run::{Amount, Flush};
 use crate::sys::{FileId, FileType, Follow};
+
+/// The position of an item in its [`Listing`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ItemIndex(u32);
+
+/// One value for each item of a listing.
+pub(crate) struct PerItem<T>(Vec<T>);
+
+impl<T> Default for PerItem<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Extend<T> for PerItem<T> {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, values: I) {
+        self.0.extend(values);
+    }
+}
+
+impl<T> Index<ItemIndex> for PerItem<T> {
+    type Output = T;
+
+    fn index(&self, item: ItemIndex) -> &T {
+        &self.0[item.0 as usize]
+    }
+}
+
+impl<T> IndexMut<ItemIndex> for PerItem<T> {
+    fn index_mut(&mut self, item: ItemIndex) -> &mut T {
+        &mut self.0[item.0 as usize]
+    }
+}
 
 /// A path that a walk found.
 pub(crate) struct Item<'a> {
-    pub path: Vec<u8>,
-    pub reach: Reach,
+    pub index: ItemIndex,
+    pub path: RecordedPathBuf,
+    pub policy: Policy,
     pub file_type: Option<FileType>,
-    /// For a directory, which the walk has already dealt with.
+    /// For a directory: its entry, or why it could not be listed.
     pub directory: Option<Result<&'a Record, &'a Fault>>,
 }
 
 impl Item<'_> {
     /// The size, if this is a regular file.
     pub fn file_size(&self, cursor: &mut Cursor) -> Option<u64> {
-        let stat = cursor.look(&self.path, self.reach.follow).ok()?.stat;
+        let stat = cursor.look(&self.path, self.policy.follow).ok()?.stat;
         (stat.file_type == FileType::File).then_some(stat.size)
     }
 }
 
 /// All that a walk found, in the order of a manifest. Each directory's path is kept only once.
 pub(crate) struct Listing {
-    /// The first is no directory, and has no outcome: it holds the roots, by their whole paths.
+    /// The first is not a real directory, and has no outcome: its names are the roots' whole paths.
     pub(super) folders: Vec<Folder>,
-    root_reaches: Vec<Reach>,
-    /// That of all but the roots.
-    reach: Reach,
+    root_policies: Vec<Policy>,
+    /// The link policy for paths that are not roots.
+    policy: Policy,
     order: Vec<Slot>,
 }
 
-/// A folder, and a name in it.
+/// Where a name is kept.
 #[derive(Clone, Copy)]
-pub(super) struct Slot(pub u32, pub u32);
+pub(super) struct Slot {
+    pub folder: u32,
+    pub name: u32,
+}
 
 pub(super) struct Folder {
-    pub path: Vec<u8>,
+    pub path: RecordedPathBuf,
     pub outcome: Option<Result<(Record, FileId), Fault>>,
     pub names: Names,
-    /// Each name that is a directory, with its folder, in order.
-    pub subfolders: Vec<(u32, u32)>,
+    /// In the order of their names.
+    pub subfolders: Vec<Subfolder>,
+}
+
+/// A name that is a directory, and the folder that holds its own names.
+#[derive(Clone, Copy)]
+pub(super) struct Subfolder {
+    pub name: u32,
+    pub folder: u32,
 }
 
 impl Listing {
-    pub(super) fn of_roots(roots: &[Root], reach: Reach) -> Self {
+    pub(super) fn of_roots(roots: &[Root], policy: Policy) -> Self {
         let mut names = Names::default();
-        roots.iter().for_each(|root| names.push(&root.path, root.file_type));
-        let top = Folder { path: path::CURRENT.to_vec(), outcome: None, names, subfolders: Vec::new() };
-        Self {
-            folders: vec![top],
-            root_reaches: roots.iter().map(|root| root.reach).collect(),
-            reach,
-            order: Vec::new(),
-        }
+        roots.iter().for_each(|root| names.push(root.path.as_bytes(), root.file_type));
+        let top =
+            Folder { path: RecordedPath::CURRENT.to_owned(), outcome: None, names, subfolders: Vec::new() };
+        let root_policies = roots.iter().map(|root| root.policy).collect();
+        Self { folders: vec![top], root_policies, policy, order: Vec::new() }
+    }
+
+    pub fn empty() -> Self {
+        Self::of_roots(&[], Policy::NAMED)
     }
 
     pub fn len(&self) -> usize {
         self.order.len()
     }
 
-    pub fn get(&self, index: usize) -> Item<'_> {
-        let slot @ Slot(folder, name) = self.order[index];
-        let folder = &self.folders[folder as usize];
-        let own = folder
-            .subfolders
-            .binary_search_by_key(&name, |&(name, _)| name)
-            .ok()
-            .map(|at| folder.subfolders[at].1);
+    pub fn indices(&self) -> impl DoubleEndedIterator<Item = ItemIndex> + use<> {
+        (0..self.len() as u32).map(ItemIndex)
+    }
+
+    /// The item at a position, for work that is shared out by number.
+    pub fn nth(&self, position: usize) -> Item<'_> {
+        self.get(ItemIndex(position as u32))
+    }
+
+    pub fn get(&self, index: ItemIndex) -> Item<'_> {
+        let slot = self.order[index.0 as usize];
+        let Folder { names, subfolders, .. } = &self.folders[slot.folder as usize];
+        let subfolder = subfolders.binary_search_by_key(&slot.name, |subfolder| subfolder.name).ok();
+        let outcome = subfolder.and_then(|at| self.folders[subfolders[at].folder as usize].outcome.as_ref());
         Item {
+            index,
             path: self.path(slot),
-            reach: self.reach(slot),
-            file_type: folder.names.get(name as usize).1,
-            directory: own
-                .and_then(|own| self.folders[own as usize].outcome.as_ref())
-                .map(|outcome| outcome.as_ref().map(|(record, _)| record)),
+            policy: self.policy(slot),
+            file_type: names.get(slot.name as usize).1,
+            directory: outcome.map(|outcome| outcome.as_ref().map(|(record, _)| record)),
         }
     }
 
-    /// Whether the walk listed this directory.
-    pub fn entered(&self, id: FileId) -> bool {
-        self.folders.iter().any(|folder| matches!(folder.outcome, Some(Ok((record, own))) if own == id && record.kind == Kind::Directory))
+    pub fn per_item<T: Clone>(&self, value: T) -> PerItem<T> {
+        PerItem(vec![value; self.len()])
     }
 
-    /// The regular files that `counts`, and their sizes, at the price of a look at each.
-    /// `counts` is given a way to learn the size.
-    pub fn measure(
-        &self,
-        tree: &Tree,
-        counts: impl Fn(&Item, &mut dyn FnMut() -> Option<u64>) -> bool + Sync,
-    ) -> Amount {
+    /// The directories that could not be listed, and why.
+    pub fn unlisted_directories(&self) -> impl Iterator<Item = (&RecordedPath, &Fault)> {
+        self.folders
+            .iter()
+            .filter_map(|folder| Some((&*folder.path, folder.outcome.as_ref()?.as_ref().err()?)))
+    }
+
+    /// Whether the walk listed the directory with this identity.
+    pub fn has_entered(&self, wanted: FileId) -> bool {
+        let mut listed = self.folders.iter().filter_map(|folder| folder.outcome.as_ref()?.as_ref().ok());
+        listed.any(|&(record, id)| id == wanted && record.kind == Kind::Directory)
+    }
+
+    /// Totals the regular files for which `counts` holds, given their size. It costs a stat for each.
+    pub fn measure(&self, tree: &Tree, counts: impl Fn(&Item, u64) -> bool + Sync) -> Amount {
         let mut total = Amount::default();
-        let look = |cursor: &mut Cursor, index, batch: &mut Amount| {
-            let item = self.get(index);
-            if counts(&item, &mut || item.file_size(cursor))
-                && let Some(size) = item.file_size(cursor)
-            {
+        let look = |cursor: &mut Cursor, position, batch: &mut Amount| {
+            let item = self.nth(position);
+            if let Some(size) = item.file_size(cursor).filter(|&size| counts(&item, size)) {
                 *batch += Amount::file(size);
             }
-            false
+            Flush::Later
         };
-        let added = tree.pool.in_order(
-            self.len(),
-            || tree.cursor(),
-            look,
-            |batch| {
-                total += batch;
-                Ok(())
-            },
-        );
-        added.map_or(Amount::default(), |()| total)
+        let add = |batch| {
+            total += batch;
+            Ok(())
+        };
+        let outcome = tree.pool.in_order(self.len(), || tree.cursor(), look, add);
+        outcome.map_or(Amount::default(), |()| total)
     }
 
-    pub(super) fn path(&self, Slot(folder, name): Slot) -> Vec<u8> {
-        let folder = &self.folders[folder as usize];
-        path::join(&folder.path, folder.names.get(name as usize).0)
+    pub(super) fn path(&self, slot: Slot) -> RecordedPathBuf {
+        let folder = &self.folders[slot.folder as usize];
+        folder.path.join(folder.names.get(slot.name as usize).0)
     }
 
-    pub(super) fn reach(&self, Slot(folder, name): Slot) -> Reach {
-        if folder == 0 { self.root_reaches[name as usize] } else { self.reach }
+    pub(super) fn policy(&self, slot: Slot) -> Policy {
+        if slot.folder == 0 { self.root_policies[slot.name as usize] } else { self.policy }
     }
 
+    /// The names in `folder` that are directories, or may lead to one.
     pub(super) fn possible_directories(&self, folder: usize) -> impl Iterator<Item = Slot> {
-        let names = &self.folders[folder].names;
-        (0..names.len()).map(move |name| Slot(folder as u32, name as u32)).filter(move |&slot| {
-            match names.get(slot.1 as usize).1 {
+        self.folders[folder].names.iter().zip(0..).filter_map(move |((_, file_type), name)| {
+            let slot = Slot { folder: folder as u32, name };
+            let is_possible = match file_type {
                 Some(FileType::Directory) | None => true,
-                Some(FileType::Link) => self.reach(slot).follow == Follow::Yes,
+                Some(FileType::Link) => self.policy(slot).follow == Follow::Yes,
                 Some(FileType::File | FileType::Special) => false,
-            }
+            };
+            is_possible.then_some(slot)
         })
     }
 
     /// Depth first is the order of a manifest, unless one root lies within another.
-    pub(super) fn put_in_order(&mut self, nested: bool) {
+    pub(super) fn put_in_order(&mut self, has_nested_roots: bool) {
         let mut order = Vec::with_capacity(self.folders.iter().map(|folder| folder.names.len()).sum());
         // For each open folder: its next name, and its subfolders from there on.
-        let mut stack = vec![(Slot(0, 0), &self.folders[0].subfolders[..])];
+        let start_of =
+            |folder: u32| (Slot { folder, name: 0 }, &self.folders[folder as usize].subfolders[..]);
+        let mut stack = vec![start_of(0)];
         while let Some((next, subfolders)) = stack.last_mut() {
             let slot = *next;
-            if slot.1 as usize == self.folders[slot.0 as usize].names.len() {
+            if slot.name as usize == self.folders[slot.folder as usize].names.len() {
                 stack.pop();
                 continue;
             }
             order.push(slot);
-            next.1 += 1;
-            if let [(name, folder), rest @ ..] = *subfolders
-                && *name == slot.1
+            next.name += 1;
+            if let [subfolder, rest @ ..] = *subfolders
+                && subfolder.name == slot.name
             {
                 *subfolders = rest;
-                stack.push((Slot(*folder, 0), &self.folders[*folder as usize].subfolders));
+                stack.push(start_of(subfolder.folder));
             }
         }
-        if nested {
-            order.sort_by(|&a, &b| path::compare(&self.path(a), &self.path(b)));
+        if has_nested_roots {
+            order.sort_by_key(|&slot| self.path(slot));
         }
         self.order = order;
     }

@@ -2,46 +2,55 @@
 //! tree, and turning what is there into an entry.
 
 mod cursor;
-mod folder;
+mod fault;
+mod filter;
+mod links;
 mod listing;
+mod names;
 mod observe;
+mod paths;
 mod walk;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-pub(crate) use cursor::{Cursor, Fault, Seen};
-pub(crate) use folder::Rules;
-pub(crate) use listing::{Item, Listing};
-pub(crate) use observe::{Observed, Observer};
-pub(crate) use walk::{Reach, Root};
+pub(crate) use cursor::{Cursor, Seen};
+pub(crate) use fault::Fault;
+pub(crate) use filter::Filter;
+pub(crate) use links::{LinkRule, Policy};
+pub(crate) use listing::{Item, ItemIndex, Listing, PerItem};
+pub(crate) use observe::{Observer, Purpose};
+pub(crate) use paths::{recorded_path, recorded_paths};
+pub(crate) use walk::Root;
 
 use crate::error::{Context, Result};
-use crate::escape::{escape, shown};
-use crate::pool::{Pool, lock};
+use crate::manifest::{RecordedPath, RecordedPathBuf};
+use crate::run::{Pool, lock};
 use crate::sys::{self, Dir};
+use crate::text::shown;
 
-/// The most warnings about ways out of the directory.
+/// The most warnings about paths that lead out of the directory.
 const MAX_EXITS: usize = 10;
 
 pub(crate) struct Tree<'a> {
     root: Dir,
-    /// Where the root really is, if the user chose it.
+    /// The real path of the root, if the user chose a directory.
     directory: Option<PathBuf>,
     pub pool: &'a Pool,
-    /// Whether a link may be followed on the way through a path, as opposed to at its end.
-    may_follow: &'a (dyn Fn(&[u8]) -> bool + Sync),
+    pub links: LinkRule<'a>,
+    pub filter: Filter<'a>,
     /// Paths that were found to lead out of `directory`.
-    exits: Mutex<BTreeSet<Vec<u8>>>,
+    exits: Mutex<BTreeSet<RecordedPathBuf>>,
 }
 
 impl<'a> Tree<'a> {
-    /// Paths are taken under `directory`, absolute ones too; without it, as they are.
-    pub fn new(
+    /// With a `directory`, all paths are looked up in it, absolute ones too.
+    pub fn open(
         directory: Option<&Path>,
         pool: &'a Pool,
-        may_follow: &'a (dyn Fn(&[u8]) -> bool + Sync),
+        links: LinkRule<'a>,
+        filter: Filter<'a>,
     ) -> Result<Self> {
         let root = match directory {
             Some(directory) => Dir::open(directory).context(directory, "cannot enter the directory")?,
@@ -49,26 +58,28 @@ impl<'a> Tree<'a> {
         };
         let directory =
             directory.map(|directory| directory.canonicalize().unwrap_or_else(|_| directory.to_owned()));
-        Ok(Self { root, directory, pool, may_follow, exits: Mutex::default() })
+        Ok(Self { root, directory, pool, links, filter, exits: Mutex::default() })
+    }
+
+    /// Whether the user chose a directory, so that absolute paths lie under `.` too.
+    pub fn is_rooted(&self) -> bool {
+        self.directory.is_some()
     }
 
     /// A warning for each `..` and followed link that led out of the chosen directory.
     pub fn warnings(&self) -> Vec<String> {
         let Some(directory) = &self.directory else { return Vec::new() };
-        lock(&self.exits)
-            .iter()
-            .map(|path| format!("{} leads out of {}", escape(path), shown(directory)))
-            .collect()
+        lock(&self.exits).iter().map(|path| format!("{path} leads out of {}", shown(directory))).collect()
     }
 
-    /// Notes where `path`, which ends in `..` or a followed link, leads.
-    fn note_way_out(&self, path: &[u8]) {
+    /// Remembers `path`, which ends in `..` or a followed link, if it leads out of the directory.
+    fn note_if_outside(&self, path: &RecordedPath) {
         let Some(directory) = &self.directory else { return };
-        let relative = sys::os_string(path.strip_prefix(b"/").unwrap_or(path).to_vec());
+        let relative = sys::os_string(path.as_bytes()[usize::from(path.is_absolute())..].to_vec());
         let real = relative.and_then(|relative| directory.join(relative).canonicalize().ok());
         if real.is_some_and(|real| !real.starts_with(directory)) {
             let mut exits = lock(&self.exits);
-            exits.insert(path.to_vec());
+            exits.insert(path.to_owned());
             if exits.len() > MAX_EXITS {
                 exits.pop_last();
             }

@@ -1,145 +1,177 @@
 //! Turns what is at a path into the fields of an entry.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 
 use super::{Cursor, Fault, Item, Tree};
-use crate::key::{Content, Keys};
-use crate::manifest::{Kind, Metadata, Record};
-use crate::progress::Amount;
-use crate::read::{self, Purpose, Reader, Reading};
+use crate::key::{Content, Tagger};
+use crate::manifest::{Kind, Metadata, Record, RecordedPath};
+use crate::read::{Checked, ReadContext, Reader};
+use crate::run::{Amount, Meter};
 use crate::sys::{self, FileType, Follow, Stat};
 
-/// An entry before it has a path to be tagged with.
+/// Why content is read, which decides how far and how carefully.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose<'a> {
+    /// To make a new entry.
+    Record,
+    /// To learn whether this entry still holds.
+    Check(&'a Record),
+}
+
+impl Purpose<'_> {
+    /// The most bytes to read. One more than the recorded size settles a check.
+    fn limit(self) -> u64 {
+        match self {
+            Self::Record => u64::MAX,
+            Self::Check(expected) => expected.size.saturating_add(1),
+        }
+    }
+}
+
+/// What is at a path now.
 pub(crate) struct Observed {
-    record: Record,
+    pub record: Record,
+    /// What was read, for trying it under other paths. Absent after a check that matched.
     pub content: Option<Content>,
-    /// The regular file that was read, and its state before that.
-    source: Option<(File, Stat)>,
 }
 
 impl Observed {
-    fn new(kind: Kind, followed: bool, metadata: Metadata, content: Option<Content>) -> Self {
-        Self { record: Record::untagged(kind, followed, metadata), content, source: None }
-    }
-
-    /// Fails if the content may be a mix of two states of its file.
-    pub fn is_whole(&self) -> Result<(), Fault> {
-        self.source
-            .as_ref()
-            .map_or(Ok(()), |(file, before)| read::is_unchanged(file, before))
-            .map_err(Fault::Io)
-    }
-
-    pub fn set_metadata(&mut self, metadata: Metadata) {
-        self.record.metadata = metadata;
-    }
-
-    pub fn tagged(&self, keys: &Keys, path: &[u8]) -> Record {
-        match &self.content {
-            Some(content) => Record {
-                tag: keys.tag(self.record.kind as u8, content, path),
-                size: content.size,
-                ..self.record
-            },
-            None => self.record,
-        }
+    fn without_content(record: Record) -> Self {
+        Self { record, content: None }
     }
 }
 
-/// One thread's means of looking at a tree and reading it.
+/// One thread's state for looking at a tree and reading it.
 pub(crate) struct Observer<'a> {
     pub cursor: Cursor<'a>,
     reader: Reader<'a>,
-    reading: &'a Reading<'a>,
+    tagger: &'a Tagger,
+    progress: &'a Meter,
 }
 
 impl<'a> Observer<'a> {
-    pub fn new(tree: &'a Tree<'a>, reading: &'a Reading<'a>) -> Self {
-        Self { cursor: tree.cursor(), reader: reading.reader(), reading }
+    pub fn new(tree: &'a Tree<'a>, reading: &'a ReadContext<'a>, tagger: &'a Tagger) -> Self {
+        Self { cursor: tree.cursor(), reader: Reader::new(reading), tagger, progress: &tree.pool.progress }
     }
 
-    /// Reads something that a walk found, to record it. The error is its cause, in words.
+    /// Makes the entry for something that a walk found. The error is its cause, in words.
     pub fn record(&mut self, item: &Item) -> Result<Observed, String> {
-        if let Some(outcome) = item.directory {
-            return outcome
-                .map(|&record| Observed { record, content: None, source: None })
-                .map_err(Fault::to_string);
+        match item.directory {
+            Some(listed) => listed.map(|&record| Observed::without_content(record)).map_err(Fault::to_string),
+            None => self.record_leaf(item).map_err(|fault| fault.to_string()),
         }
-        let observed = if item.file_type == Some(FileType::File) {
-            self.read(&item.path, Kind::File, false, Purpose::Record)
-        } else {
-            self.cursor.look(&item.path, item.reach.follow).and_then(|seen| {
-                match seen.kind(item.reach.named) {
-                    Kind::Directory => Err(Fault::Swapped),
-                    Kind::Other => Ok(Observed::new(Kind::Other, seen.followed, (&seen.stat).into(), None)),
-                    kind => self.read(&item.path, kind, seen.followed, Purpose::Record),
-                }
-            })
-        };
-        observed.map_err(|fault| fault.to_string())
+    }
+
+    fn record_leaf(&mut self, item: &Item) -> Result<Observed, Fault> {
+        if item.file_type == Some(FileType::File) {
+            return self.read(&item.path, Kind::File, false, Purpose::Record);
+        }
+        let seen = self.cursor.look(&item.path, item.policy.follow)?;
+        match seen.kind(item.policy.named) {
+            Kind::Directory => Err(Fault::Swapped),
+            Kind::Other => Ok(Observed::without_content(Record::untagged(
+                Kind::Other,
+                seen.followed,
+                (&seen.stat).into(),
+            ))),
+            kind => self.read(&item.path, kind, seen.followed, Purpose::Record),
+        }
     }
 
     /// Reads the file, stream or link at `path`, and makes sure that it is of that `kind`.
     pub fn read(
         &mut self,
-        path: &[u8],
+        path: &RecordedPath,
         kind: Kind,
         followed: bool,
         purpose: Purpose,
     ) -> Result<Observed, Fault> {
         let (directory, name) = self.cursor.locate(path)?;
-        let follow = Follow::from(followed);
-        let not_opened = |error: io::Error| {
-            if kind != Kind::Stream && sys::is_wrong_type(&error) {
-                Fault::Swapped
-            } else {
-                Fault::in_lookup(error)
-            }
+        let not_opened = |error: io::Error| match kind != Kind::Stream && sys::is_wrong_type(&error) {
+            true => Fault::Swapped,
+            false => Fault::in_lookup(error),
         };
         if kind == Kind::Link {
             let target = directory.read_link(name).map_err(not_opened)?;
             let stat = directory.stat(name, Follow::No).map_err(Fault::in_lookup)?;
-            let content = Content::new(target.len() as u64, self.reading.key.digest(&target));
-            return Ok(Observed::new(kind, false, (&stat).into(), Some(content)));
+            let record = Record::untagged(kind, false, (&stat).into());
+            return Ok(self.tagged(record, self.tagger.content(&target), path));
         }
-        let file = if kind == Kind::File {
-            directory.open_file(name, follow)
-        } else {
-            directory.open_stream(name, follow)
+        let opened = match kind {
+            Kind::File => directory.open_file(name, followed.into()),
+            _ => directory.open_stream(name, followed.into()),
         };
-        let file = file.map_err(not_opened)?;
+        let file = opened.map_err(not_opened)?;
         let stat = sys::stat_file(&file).map_err(Fault::Io)?;
-        let hashed = match (stat.file_type, kind) {
-            // Where nothing is stored, the size may lie, and only reading tells.
-            (FileType::File, _)
-                if stat.stored && matches!(purpose, Purpose::Check(size) if size != stat.size) =>
-            {
+        let record = Record::untagged(kind, followed, (&stat).into());
+        match (stat.file_type, kind) {
+            (FileType::File, _) => self.read_file(&file, &stat, path, record, purpose),
+            (FileType::Special, Kind::Stream) => {
+                sys::widen_pipe(&file);
+                self.read_source(&file, path, record, purpose)
+            }
+            _ => Err(Fault::Swapped),
+        }
+    }
+
+    /// Reads a stream of the caller's in place of what is at `path`. It has no metadata.
+    pub fn read_stream(
+        &mut self,
+        stream: impl Read,
+        path: &RecordedPath,
+        kind: Kind,
+        purpose: Purpose,
+    ) -> Result<Observed, Fault> {
+        self.read_source(stream, path, Record::untagged(kind, false, Metadata::default()), purpose)
+    }
+
+    fn read_source(
+        &mut self,
+        source: impl Read,
+        path: &RecordedPath,
+        record: Record,
+        purpose: Purpose,
+    ) -> Result<Observed, Fault> {
+        let content = self.reader.stream(source, purpose.limit(), self.tagger.hasher());
+        self.progress.advance(Amount::file(0));
+        Ok(self.tagged(record, content.map_err(Fault::Io)?, path))
+    }
+
+    fn read_file(
+        &mut self,
+        file: &File,
+        stat: &Stat,
+        path: &RecordedPath,
+        record: Record,
+        purpose: Purpose,
+    ) -> Result<Observed, Fault> {
+        let tagger = self.tagger;
+        let outcome = match purpose {
+            Purpose::Record => self
+                .reader
+                .record(file, stat, || tagger.hasher())
+                .map(|content| self.tagged(record, content, path)),
+            // The size of a file that takes no room on a disk may lie, so only reading tells.
+            Purpose::Check(expected) if stat.stored && stat.size != expected.size => {
                 return Err(Fault::OtherSize);
             }
-            (FileType::File, _) => self.reader.file(&file, &stat, purpose),
-            (FileType::Special, Kind::Stream) => self.reader.stream(&file, purpose),
-            _ => return Err(Fault::Swapped),
+            Purpose::Check(&Record { tag, size, .. }) => {
+                let fits = |content: &Content| {
+                    content.size == size && tagger.tag(record.kind as u8, content, path.as_bytes()) == tag
+                };
+                self.reader.check(file, stat, size, || tagger.hasher(), fits).map(|checked| match checked {
+                    Checked::AsExpected => Observed::without_content(Record { tag, size, ..record }),
+                    Checked::Differs(content) => self.tagged(record, content, path),
+                })
+            }
         };
-        let observed = self.finish(kind, followed, (&stat).into(), hashed)?;
-        Ok(Observed { source: (stat.file_type == FileType::File).then_some((file, stat)), ..observed })
+        self.progress.advance(Amount::file(0));
+        outcome.map_err(Fault::Io)
     }
 
-    /// Reads standard input as an entry of this `kind`.
-    pub fn read_stdin(&mut self, kind: Kind, purpose: Purpose) -> Result<Observed, Fault> {
-        let hashed = sys::stdin().and_then(|stdin| self.reader.stream(&stdin, purpose));
-        self.finish(kind, false, Metadata::default(), hashed)
-    }
-
-    fn finish(
-        &self,
-        kind: Kind,
-        followed: bool,
-        metadata: Metadata,
-        hashed: io::Result<read::Hashed>,
-    ) -> Result<Observed, Fault> {
-        self.reading.progress.advance(Amount::file(0));
-        let (size, digest) = hashed.map_err(Fault::Io)?;
-        Ok(Observed::new(kind, followed, metadata, Some(Content::new(size, digest))))
+    fn tagged(&self, record: Record, content: Content, path: &RecordedPath) -> Observed {
+        let tag = self.tagger.tag(record.kind as u8, &content, path.as_bytes());
+        Observed { record: Record { tag, size: content.size, ..record }, content: Some(content) }
     }
 }

@@ -3,97 +3,71 @@
 use std::borrow::Cow;
 use std::io;
 
-use super::folder::Names;
-use super::listing::{Folder, Listing, Slot};
-use super::{Cursor, Fault, Rules, Seen, Tree};
-use crate::error::{Error, Result};
-use crate::escape::escape;
-use crate::manifest::{Kind, MAX_SIZE, Record, TOO_LARGE, path};
+use super::listing::{Folder, Listing, Subfolder};
+use super::names::Names;
+use super::{Cursor, Fault, Policy, Seen, Tree};
+use crate::error::{Error, Hint, Result};
+use crate::manifest::{Kind, MAX_SIZE, Record, RecordedPath, RecordedPathBuf, TOO_LARGE};
 use crate::sys::{FileType, Follow};
-
-/// How a path came to be listed, which decides what is done with it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Reach {
-    pub follow: Follow,
-    /// A pipe or device that the user named is read, and another file system is entered.
-    pub named: bool,
-}
-
-impl Reach {
-    pub const NAMED: Self = Self { follow: Follow::Yes, named: true };
-
-    pub fn unnamed(follow: bool) -> Self {
-        Self { follow: follow.into(), named: false }
-    }
-}
 
 /// A path that a walk starts from.
 pub(crate) struct Root<'a> {
-    pub path: Cow<'a, [u8]>,
-    pub reach: Reach,
+    pub path: Cow<'a, RecordedPath>,
+    pub policy: Policy,
     /// The type at the path itself, if it is known.
     pub file_type: Option<FileType>,
 }
 
 impl<'a> Root<'a> {
-    /// A path that the user named, which must exist. A link that leads nowhere does not, unless
-    /// `keep_dangling` says to record it as a link.
-    pub fn named(cursor: &mut Cursor, path: &'a [u8], keep_dangling: bool) -> Result<Self> {
+    /// A path that the user named, which must exist. A link without a target counts as existing
+    /// only where links are followed, and is then recorded as a link.
+    pub fn named(cursor: &mut Cursor, path: &'a RecordedPath) -> Result<Self> {
         let file_type = match cursor.look(path, Follow::Yes) {
             Ok(seen) if seen.followed => Some(FileType::Link),
-            Ok(seen) if seen.stat.file_type == FileType::Link && !keep_dangling => {
-                let error = io::Error::new(
-                    io::ErrorKind::NotFound,
-                    "the link leads nowhere; --follow-links records such links",
-                );
-                return Err(Error::io(escape(path), &error));
+            Ok(seen) if seen.stat.file_type == FileType::Link && !cursor.tree.links.follows_new_links => {
+                let error = io::Error::new(io::ErrorKind::NotFound, "the link leads nowhere");
+                return Err(Error::from(error).with_hint(Hint::FollowLinks).about_entry(path));
             }
             Ok(seen) => Some(seen.stat.file_type),
-            Err(Fault::Gone(error)) => return Err(Error::io(escape(path), &error)),
+            Err(Fault::Gone(error)) => return Err(Error::from(error).about_entry(path)),
             // It may well exist. The walk will report why it cannot be read.
             Err(_) => None,
         };
-        Ok(Self { path: path.into(), reach: Reach::NAMED, file_type })
+        Ok(Self { path: Cow::Borrowed(path), policy: Policy::NAMED, file_type })
     }
 }
 
 impl Tree<'_> {
-    /// Lists `roots` and all below them. Below a root, links are followed only with `follow`, and
-    /// a path is left out, and not entered, if `skip` says so or if it is a root itself.
-    pub fn walk(
-        &self,
-        mut roots: Vec<Root>,
-        rules: Rules,
-        follow: bool,
-        skip: impl Fn(&[u8]) -> bool + Sync,
-    ) -> Result<Listing> {
-        roots
-            .sort_unstable_by(|a, b| path::compare(&a.path, &b.path).then(b.reach.named.cmp(&a.reach.named)));
+    /// Lists `roots` and all below them. Below a root, a path that is recorded or is itself a root
+    /// is left out, and not entered.
+    pub fn walk(&self, mut roots: Vec<Root>) -> Result<Listing> {
+        roots.sort_unstable_by(|a, b| a.path.cmp(&b.path).then(b.policy.named.cmp(&a.policy.named)));
         roots.dedup_by(|later, first| later.path == first.path);
-        let nested = roots.windows(2).any(|pair| path::is_within(&pair[1].path, &pair[0].path));
-        let mut listing = Listing::of_roots(&roots, Reach::unnamed(follow));
-        let is_root =
-            |path: &[u8]| nested && roots.binary_search_by(|root| path::compare(&root.path, path)).is_ok();
+        let has_nested_roots = roots.windows(2).any(|pair| pair[1].path.is_within(&pair[0].path));
+        let is_covered = |path: &RecordedPath| {
+            has_nested_roots && roots.binary_search_by(|root| (*root.path).cmp(path)).is_ok()
+                || self.links.recorded.find(path).is_some()
+        };
+        let may_be_covered = has_nested_roots || self.links.recorded.len() > 0;
 
+        let mut listing = Listing::of_roots(&roots, self.links.for_new_path());
         let (mut level, mut path_bytes) = (0..1, 0);
         while !level.is_empty() {
             let slots: Vec<_> =
                 level.clone().flat_map(|folder| listing.possible_directories(folder)).collect();
             let visit = |cursor: &mut Cursor, index: usize| {
-                let mut folder =
-                    visit(cursor, rules, listing.path(slots[index]), listing.reach(slots[index]))?;
-                folder.names.retain(|name, _| {
-                    let path = path::join(&folder.path, name);
-                    !is_root(&path) && !skip(&path)
-                });
+                let mut folder = visit(cursor, listing.path(slots[index]), listing.policy(slots[index]))?;
+                if may_be_covered {
+                    folder.names.retain(|name, _| !is_covered(&folder.path.join(name)));
+                }
                 Some(Box::new(folder))
             };
             let visited = self.pool.map(slots.len(), || self.cursor(), visit)?;
-            for (Slot(parent, name), folder) in slots.into_iter().zip(visited) {
+            for (slot, folder) in slots.into_iter().zip(visited) {
                 let Some(folder) = folder else { continue };
-                path_bytes += (folder.path.len() as u64 + 8) * (1 + folder.names.len() as u64);
-                let index = listing.folders.len() as u32;
-                listing.folders[parent as usize].subfolders.push((name, index));
+                path_bytes += (folder.path.as_bytes().len() as u64 + 8) * (1 + folder.names.len() as u64);
+                let subfolder = Subfolder { name: slot.name, folder: listing.folders.len() as u32 };
+                listing.folders[slot.folder as usize].subfolders.push(subfolder);
                 listing.folders.push(*folder);
             }
             if path_bytes > MAX_SIZE {
@@ -101,20 +75,20 @@ impl Tree<'_> {
             }
             level = level.end..listing.folders.len();
         }
-        listing.put_in_order(nested);
+        listing.put_in_order(has_nested_roots);
         Ok(listing)
     }
 }
 
-/// Lists `path`, unless it turns out to be no directory.
-fn visit(cursor: &mut Cursor, rules: Rules, path: Vec<u8>, reach: Reach) -> Option<Folder> {
+/// Lists `path`, unless it turns out not to be a directory.
+fn visit(cursor: &mut Cursor, path: RecordedPathBuf, policy: Policy) -> Option<Folder> {
     let mut names = Names::default();
-    let outcome = match cursor.look(&path, reach.follow) {
+    let outcome = match cursor.look(&path, policy.follow) {
         Ok(seen) if seen.stat.file_type != FileType::Directory => return None,
-        Ok(seen) => kind_of_directory(cursor, rules, &path, reach, &seen).and_then(|kind| {
+        Ok(seen) => kind_of_directory(cursor, &path, policy, &seen).and_then(|kind| {
             let mut stat = seen.stat;
             if kind == Kind::Directory {
-                (stat, names) = rules.list(cursor, &path, seen.followed.into())?;
+                (stat, names) = cursor.list(&path, seen.followed.into())?;
             }
             Ok((Record::untagged(kind, seen.followed, (&stat).into()), stat.id))
         }),
@@ -125,24 +99,21 @@ fn visit(cursor: &mut Cursor, rules: Rules, path: Vec<u8>, reach: Reach) -> Opti
 
 fn kind_of_directory(
     cursor: &mut Cursor,
-    rules: Rules,
-    path: &[u8],
-    reach: Reach,
+    path: &RecordedPath,
+    policy: Policy,
     seen: &Seen,
 ) -> Result<Kind, Fault> {
-    if reach.named {
+    if policy.named {
         return Ok(Kind::Directory);
     }
     let id = seen.stat.id;
-    if rules.header.one_file_system
-        && let Some(parent) = path::parent(path)
+    if cursor.tree.filter.stays_on_one_file_system()
+        && let Some(parent) = path.parent()
         && cursor.identify(parent)?.device != id.device
     {
         return Ok(Kind::Mount);
     }
-    if seen.followed
-        && path::ancestors(path).any(|above| cursor.identify(above).is_ok_and(|above| above == id))
-    {
+    if seen.followed && path.ancestors().any(|above| cursor.identify(above).is_ok_and(|above| above == id)) {
         return Err(Fault::Loop);
     }
     Ok(Kind::Directory)

@@ -44,6 +44,11 @@ fn the_examples_of_the_readme_run() {
 }
 
 #[test]
+fn the_example_manifest_is_what_tag_writes() {
+    check(&Shell::new(), "docs/glossary.md", "");
+}
+
+#[test]
 fn the_recipes_run() {
     let shell = Shell::new();
     if shell.has("parallel") && shell.has("jq") {

@@ -93,3 +93,42 @@ fn bash_completes_names_kernels_and_paths() {
 fn zsh_completes_names_kernels_and_paths() {
     type_and_tab("zsh -f", "bindkey -e; fpath+=($PROJECT/completions); autoload compinit; compinit -u -D");
 }
+
+#[test]
+fn the_long_help_wraps_and_names_the_statuses_and_variables() {
+    let shell = Shell::new();
+    for command in SUBCOMMANDS.into_iter().chain([""]) {
+        let help = shell.ok(&format!("COLUMNS=60 brwsum {command} --help")).out;
+        for words in ["Exit status:", "BRWSUM_KEY\n", "BRWSUM_KEY_FILE", "BRWSUM_PASSPHRASE"] {
+            assert!(help.contains(words), "no {words} in {help}");
+        }
+        // clap never breaks the usage line.
+        assert!(help.lines().all(|line| line.chars().count() <= 60 || line.starts_with("Usage:")), "{help}");
+    }
+}
+
+#[test]
+fn an_unknown_command_suggests_the_one_that_was_meant() {
+    let shell = Shell::new();
+    for (typed, meant) in [("check", "verify"), ("create", "tag"), ("verfy", "verify"), ("INFO", "show")] {
+        shell
+            .run(&format!("brwsum {typed} m"))
+            .fails(2, &format!("`brwsum {meant}`"))
+            .never_says("to tag a file");
+    }
+    shell.run("brwsum xyzzy").fails(2, "--help").never_says("to tag a file").never_says("meant");
+    shell.run("touch check; brwsum check").fails(2, "`brwsum verify`").says("`brwsum tag check`");
+}
+
+#[test]
+fn a_tree_in_place_of_its_manifest_points_to_the_manifest_beside_it() {
+    let shell = Shell::tagged("");
+    shell.run("brwsum verify t").fails(2, "Is a directory").never_says("did you mean");
+    shell.ok("cp m t.brwsum; cp m t/a.brwsum; cp m gone.brwsum; brwsum keygen other");
+    for command in ["verify t", "verify t/", "update t", "show t"] {
+        shell.run(&format!("brwsum {command}")).fails(2, "did you mean t.brwsum?");
+    }
+    shell.run("brwsum verify gone").fails(2, "did you mean gone.brwsum?");
+    shell.run("brwsum verify t/a").fails(3, "did you mean t/a.brwsum?");
+    shell.run("cp m m.brwsum; brwsum verify m -k other").fails(3, "wrong key").never_says("did you mean");
+}

@@ -8,7 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
 use rustix::termios::{Winsize, tcsetwinsize};
 
-use crate::shell::Shell;
+use crate::shell::{KEY, Shell};
 
 pub struct Terminal {
     master: File,
@@ -102,6 +102,25 @@ fn the_prompt_asks_twice_to_tag_and_once_to_verify_and_shows_nothing() {
         let terminal = Terminal::start(&shell, "unset BRWSUM_KEY; brwsum verify - <p");
         assert_eq!(terminal.answer("Passphrase", keys).finish().0, Some(status));
     }
+}
+
+#[test]
+fn the_prompt_asks_for_the_kind_of_secret_that_the_header_names() {
+    let shell = Shell::tagged("");
+    shell.ok("unset BRWSUM_KEY; BRWSUM_PASSPHRASE=words brwsum tag t --kdf blake3 -o p");
+    for command in ["verify", "update", "verify - <"] {
+        for (manifest, prompt, keys) in [("m", "Key: ", KEY), ("p", "Passphrase: ", "words\n")] {
+            let terminal = Terminal::start(&shell, &format!("unset BRWSUM_KEY; brwsum {command} {manifest}"));
+            let (status, screen) = terminal.answer(prompt, keys).finish();
+            assert!(status == Some(0) && screen.starts_with(prompt), "{screen}");
+        }
+    }
+}
+
+#[test]
+fn the_bar_is_cleared_before_a_manifest_is_printed() {
+    let (_, screen) = Terminal::start(&Shell::new(), "sleep 0.3 | brwsum tag - --progress always").finish();
+    assert!(screen.contains("\x1b[2Kbrwsum 1\r\n"), "{screen:?}");
 }
 
 #[test]

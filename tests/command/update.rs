@@ -159,6 +159,23 @@ fn updates_at_once_never_lose_each_others_work() {
 }
 
 #[test]
+fn an_update_says_that_it_waits_for_another() {
+    let shell = Shell::tagged("");
+    let script = "touch t/new log; exec 3<m; flock 3; brwsum update m 2>log 3<&- &
+        until grep -q 'waiting for another update' log; do sleep 0.01; done; flock -u 3; wait $!";
+    shell.run(script).gives(0, &["t/new: ADDED (accepted)"]);
+}
+
+#[test]
+fn a_deleted_unreadable_entry_fails_verify_and_is_missing_to_update() {
+    let shell = Shell::unprivileged();
+    shell.tag_a_tree("");
+    shell.run("chmod 0 t/a; brwsum tag t -o n").status(2);
+    shell.run("rm -f t/a; brwsum verify n").gives(2, &["t/a: UNREADABLE"]);
+    shell.run("brwsum update n --accept missing; brwsum verify n").gives(0, &["t/a: MISSING (accepted)"]);
+}
+
+#[test]
 fn a_manifest_inside_its_tree_keeps_its_permissions_and_its_link() {
     let shell = Shell::tagged("");
     shell.ok("brwsum tag t -o t/m; chmod 640 t/m; ln -s t/m link; touch t/new");

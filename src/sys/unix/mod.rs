@@ -4,8 +4,6 @@ mod dir;
 mod files;
 mod process;
 mod signals;
-#[cfg(all(target_os = "linux", feature = "cli"))]
-mod start;
 
 pub(crate) use dir::{Dir, is_wrong_type, stat_file, stat_path};
 pub(crate) use files::*;

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStringExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::process::{Resource, getrlimit};
 
@@ -23,18 +23,6 @@ pub(crate) fn stdout() -> io::Result<File> {
     Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
 }
 
-/// Whether standard input is a pipe with data in it.
-pub(crate) fn stdin_has_data() -> bool {
-    use rustix::fs::{FileType, fstat};
-    fstat(io::stdin()).is_ok_and(|stat| FileType::from_raw_mode(stat.st_mode) == FileType::Fifo)
-        && rustix::io::ioctl_fionread(io::stdin()).is_ok_and(|waiting| waiting > 0)
-}
-
-/// Whether there is a terminal to ask for a passphrase.
-pub(crate) fn has_terminal() -> bool {
-    File::open("/dev/tty").is_ok()
-}
-
 /// The number of the open descriptor that `path` stands for, such as 1 for `/dev/stdout`.
 pub(crate) fn descriptor_named(path: &Path) -> Option<usize> {
     let standard =
@@ -46,8 +34,8 @@ pub(crate) fn descriptor_named(path: &Path) -> Option<usize> {
     })
 }
 
-/// A path as the bytes of a manifest, or why it cannot be.
-pub(crate) fn path_bytes(path: &Path) -> Result<Vec<u8>, &'static str> {
+/// A path as the bytes of a manifest. This fails only on Windows.
+pub(crate) fn path_bytes(path: &Path) -> Result<Vec<u8>, PathBuf> {
     Ok(path.as_os_str().as_encoded_bytes().to_vec())
 }
 

@@ -41,11 +41,11 @@ pub(crate) fn catch_bus_errors() -> bool {
     })
 }
 
-/// Runs `read` on `mapped`, and says whether the file supplied every byte that was touched.
+/// Runs `read` on `mapped`, and returns its result if the file supplied every byte that was touched.
 ///
 /// A mapped file that shrinks or has a bad sector raises SIGBUS. The handler then maps zeros over
 /// the window, so that `read` runs to its end, with a result that is of no use.
-pub(crate) fn guarded(mapped: &memmap2::Mmap, read: impl FnOnce(&[u8])) -> bool {
+pub(crate) fn guarded<T>(mapped: &memmap2::Mmap, read: impl FnOnce(&[u8]) -> T) -> Option<T> {
     /// Closes the window even if `read` panics, before its memory can be reused.
     struct Close<'a>(&'a Window);
     impl Drop for Close<'_> {
@@ -59,16 +59,16 @@ pub(crate) fn guarded(mapped: &memmap2::Mmap, read: impl FnOnce(&[u8])) -> bool 
         window.end.store(mapped.as_ptr_range().end.addr(), Relaxed);
         let close = Close(window);
         compiler_fence(SeqCst);
-        read(mapped);
+        let result = read(mapped);
         drop(close);
-        !window.faulted.swap(false, Relaxed)
+        (!window.faulted.swap(false, Relaxed)).then_some(result)
     })
 }
 
 extern "C" fn on_bus_error(_signal: c_int, info: *mut libc::siginfo_t, _context: *mut c_void) {
     // SAFETY: with SA_SIGINFO the system passes a valid `siginfo_t`.
     let address = unsafe { (*info).si_addr() }.addr();
-    let mended = WINDOW.with(|window| {
+    let recovered = WINDOW.with(|window| {
         let (start, end) = (window.start.load(Relaxed) & !(PAGE.load(Relaxed) - 1), window.end.load(Relaxed));
         if !(start..end).contains(&address) {
             return false;
@@ -81,7 +81,7 @@ extern "C" fn on_bus_error(_signal: c_int, info: *mut libc::siginfo_t, _context:
             libc::mmap(start as *mut c_void, end - start, libc::PROT_READ, flags, -1, 0) != libc::MAP_FAILED
         }
     });
-    if !mended {
+    if !recovered {
         // SAFETY: both calls are allowed in a handler. The process dies as it would have without one.
         unsafe {
             libc::signal(libc::SIGBUS, libc::SIG_DFL);
@@ -90,7 +90,7 @@ extern "C" fn on_bus_error(_signal: c_int, info: *mut libc::siginfo_t, _context:
     }
 }
 
-/// While this lives, the signals that end a process politely wait, for this thread and for those
+/// While this lives, SIGINT, SIGTERM and the like are blocked, for this thread and for those
 /// that it starts.
 pub(crate) struct HeldInterrupts(libc::sigset_t, PhantomData<*const ()>);
 

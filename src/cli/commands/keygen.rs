@@ -1,0 +1,27 @@
+//! `brwsum keygen`.
+
+use std::path::PathBuf;
+
+use crate::cli::console::Console;
+use crate::cli::failure::{Failure, Result, shown};
+use crate::cli::stdin::is_dash;
+
+/// Write a new key
+///
+/// The file gets mode 0600, and an existing file is never overwritten. Keep it away from the
+/// files that it protects.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to create
+    file: PathBuf,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<u8> {
+    if is_dash(&args.file) {
+        return Err(Failure::usage("a key is never printed: name a file for it"));
+    }
+    brwsum::keygen(&args.file)?;
+    let file = shown(&args.file);
+    console.note(format_args!("wrote a new key to {file}; keep it away from the files that it protects"));
+    Ok(0)
+}

@@ -1,0 +1,11 @@
+//! One file for each subcommand, with its arguments. Each `run` returns the exit status.
+
+pub(super) mod algorithms;
+pub(super) mod bench;
+pub(super) mod digest;
+pub(super) mod generate;
+pub(super) mod keygen;
+pub(super) mod show;
+pub(super) mod tag;
+pub(super) mod update;
+pub(super) mod verify;

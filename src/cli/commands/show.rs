@@ -1,0 +1,68 @@
+//! `brwsum show`.
+
+use std::path::PathBuf;
+
+use base16ct::lower::encode_string as hex;
+use brwsum::{Kind, Manifest, escape};
+use serde_json::json;
+
+use crate::cli::console::Console;
+use crate::cli::failure::Result;
+use crate::cli::stdin::Stdin;
+use crate::cli::{manifest, results};
+
+/// Print a manifest's header and totals, without a key
+///
+/// Nothing is authenticated: anyone could have written what this prints.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The manifest, or - for standard input
+    manifest: PathBuf,
+    /// Print JSON Lines
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<u8> {
+    let input = manifest::open(&args.manifest, &mut Stdin::default())?;
+    let manifest = brwsum::inspect(input).map_err(|error| manifest::explain(error, &args.manifest))?;
+    let (header, totals, seal) = (manifest.header(), totals(&manifest), hex(&manifest.seal()));
+    if args.json {
+        let mut object = json!({
+            "authenticated": false,
+            "version": header.version(),
+            "algorithm": header.algorithm.to_string(),
+            "kdf": header.kdf.to_string(),
+            "salt": hex(&header.salt),
+            "key_check": hex(&header.key_check),
+            "label": header.label.as_deref().map(escape),
+            "walk": header.walk_names(),
+            "metadata": header.column_names(),
+            "exclude": header.excludes.iter().map(|pattern| escape(pattern.as_bytes())).collect::<Vec<_>>(),
+        });
+        totals.into_iter().for_each(|(name, total)| object[name] = total.into());
+        object["seal"] = seal.into();
+        results::print(console, format_args!("{object}\n"))?;
+    } else {
+        let totals: String = totals.iter().map(|(name, total)| format!("{name} {total}\n")).collect();
+        results::print(console, format_args!("{header}{totals}seal {seal}\n"))?;
+    }
+    console
+        .note("nothing was authenticated: anyone could have written this; `brwsum verify` checks the seal");
+    Ok(0)
+}
+
+fn totals(manifest: &Manifest) -> [(&'static str, u64); 7] {
+    let count =
+        |kinds: &[Kind]| manifest.entries().filter(|entry| kinds.contains(&entry.kind())).count() as u64;
+    let sizes = manifest.entries().filter(|entry| entry.kind().is_file()).map(|entry| entry.size());
+    [
+        ("entries", manifest.entries().len() as u64),
+        ("files", count(&[Kind::File, Kind::Stream])),
+        ("bytes", sizes.fold(0, u64::saturating_add)),
+        ("directories", count(&[Kind::Directory, Kind::Mount])),
+        ("links", count(&[Kind::Link])),
+        ("others", count(&[Kind::Other])),
+        ("unreadable", count(&[Kind::Unreadable])),
+    ]
+}

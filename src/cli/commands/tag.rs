@@ -1,0 +1,187 @@
+//! `brwsum tag`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use brwsum::{Finding, Kdf, Output, Summary, TagOptions, escape};
+use clap::ValueEnum;
+
+use crate::cli::console::Console;
+use crate::cli::failure::{Failure, Result, shown};
+use crate::cli::flags::{AlgorithmFlags, ResourceFlags, TreeFlags, parse_hex};
+use crate::cli::results::Results;
+use crate::cli::secret::SecretFlags;
+use crate::cli::stdin::{self, Stdin, is_dash};
+use crate::cli::{process, summary};
+
+/// A forgery bound above 2^-80 for 1 GiB gets a warning.
+const WEAK_BOUND: f64 = -80.0;
+
+/// Tag files and whole trees, and write their manifest
+///
+/// A PATH that does not exist stops the run before any work. What cannot be read later is
+/// reported, and recorded as an entry that never verifies. Such a manifest never replaces an
+/// existing one: it goes to FILE.partial.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files and directories; - is standard input
+    #[arg(value_name = "PATH", required_unless_present_any = ["files_from", "stdin_name"])]
+    paths: Vec<PathBuf>,
+    /// Write the manifest here, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace FILE if it is empty or a manifest
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    secret: SecretFlags,
+    /// Record what the manifest is for
+    #[arg(long, value_name = "TEXT")]
+    label: Option<OsString>,
+    /// Leave out what matches this glob; repeatable
+    ///
+    /// A pattern with a slash in it matches the whole path as it is recorded, and any other the last
+    /// name. One that ends in a slash matches directories only.
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+    /// Also record: mode, owner, mtime
+    #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
+    metadata: Vec<Column>,
+    /// Follow symbolic links in directories
+    #[arg(long, hide_short_help = true)]
+    follow_links: bool,
+    /// Do not enter other file systems
+    #[arg(long, hide_short_help = true)]
+    one_file_system: bool,
+    #[command(flatten)]
+    tree: TreeFlags,
+    /// Tag standard input under this name; implies the PATH - [default: stdin]
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    stdin_name: Option<PathBuf>,
+    #[command(flatten)]
+    algorithm: AlgorithmFlags,
+    /// How to stretch a passphrase; blake3 is only for one that is already random [default: argon2id]
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    kdf: Option<KdfName>,
+    /// Memory for Argon2id, up to 2097152 [default: 65536]
+    #[arg(long, value_name = "KIB", hide_short_help = true)]
+    kdf_memory: Option<u32>,
+    /// Passes of Argon2id, 1 to 16 [default: 3]
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    kdf_passes: Option<u32>,
+    /// Lanes of Argon2id, 1 to 16 [default: 4]
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    kdf_lanes: Option<u32>,
+    /// Use this salt of 32 hex digits, for a reproducible manifest
+    #[arg(long, value_name = "HEX", value_parser = parse_hex::<16>, hide_short_help = true)]
+    salt: Option<[u8; 16]>,
+    /// Print no summary
+    #[arg(short, long, hide_short_help = true)]
+    quiet: bool,
+    #[command(flatten)]
+    resources: ResourceFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Column {
+    Mode,
+    Owner,
+    Mtime,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum KdfName {
+    Argon2id,
+    Blake3,
+}
+
+pub fn run(mut args: Args, console: &Console) -> Result<u8> {
+    let mut options = args.options(console)?;
+    let output = args.output(console)?;
+    let mut stdin = Stdin::default();
+    let secret = args.secret.choose(&mut stdin)?;
+    let paths = args.tree.gather(std::mem::take(&mut args.paths), args.stdin_name.is_some(), &mut stdin)?;
+    options.paths = paths.files;
+    options.secret_file = secret.file().map(Into::into);
+    let algorithm = options.algorithm;
+    if let Some(bound) = algorithm.log2_bound(1 << 30).filter(|&bound| bound > WEAK_BOUND) {
+        let meaning = "good against accidents, weak against an adversary";
+        console.warn(format_args!("the forgery bound of {algorithm} is about 2^{bound:.0}: {meaning}"));
+    }
+    let secret = secret.read_new(console)?;
+    let stream = paths.has_stdin.then(stdin::content).transpose()?;
+
+    let report = |finding: &Finding| {
+        let (path, cause) = (escape(finding.path), finding.error.unwrap_or_default());
+        console.error(format_args!("{path}: {}: {cause}", finding.verdict));
+        Ok(())
+    };
+    let outcome = console.bar.show_during(|| match stream {
+        Some(stream) => {
+            let name = args.stdin_name.unwrap_or("stdin".into());
+            brwsum::tag_stream(output, &secret, &options, name, stream, report)
+        }
+        None => brwsum::tag(output, &secret, &options, report),
+    })?;
+    summary::print_remarks(&outcome, console);
+    if let Some(file) = outcome.written().filter(|_| !outcome.is_success()) {
+        console
+            .error(format_args!("{} has unreadable entries, and will never verify as a whole", shown(file)));
+    }
+    if !args.quiet {
+        console.note(describe(&outcome, &options));
+    }
+    Ok(outcome.status())
+}
+
+impl Args {
+    /// All options except the paths and the secret's file.
+    fn options(&self, console: &Console) -> Result<TagOptions> {
+        let mut options = TagOptions::default();
+        options.algorithm = self.algorithm.resolve()?;
+        options.kdf = self.kdf()?;
+        options.resources = self.resources.resolve(console)?;
+        options.directory = self.tree.directory.clone();
+        options.salt = self.salt;
+        options.label = self.label.clone();
+        options.excludes = self.exclude.clone();
+        options.follow_links = self.follow_links;
+        options.one_file_system = self.one_file_system;
+        options.metadata.mode = self.metadata.contains(&Column::Mode);
+        options.metadata.owner = self.metadata.contains(&Column::Owner);
+        options.metadata.mtime = self.metadata.contains(&Column::Mtime);
+        Ok(options)
+    }
+
+    fn kdf(&self) -> Result<Option<Kdf>> {
+        let has_costs = self.kdf_memory.or(self.kdf_passes).or(self.kdf_lanes).is_some();
+        match self.kdf {
+            None if !has_costs => Ok(None),
+            Some(KdfName::Blake3) if has_costs => Err(Failure::usage("--kdf blake3 has no costs to set")),
+            Some(KdfName::Blake3) => Ok(Some(Kdf::Blake3)),
+            None | Some(KdfName::Argon2id) => {
+                Ok(Some(Kdf::argon2id(self.kdf_memory, self.kdf_passes, self.kdf_lanes)))
+            }
+        }
+    }
+
+    fn output<'a>(&self, console: &'a Console) -> Result<Output<'a>> {
+        let file = self.output.as_deref().filter(|file| !is_dash(file) && !process::is_name_of_stdout(file));
+        let is_redirected =
+            || process::stdout().and_then(|out| out.metadata()).is_ok_and(|out| out.is_file());
+        Ok(match file {
+            Some(file) if self.force => Output::replace(file)?,
+            Some(file) => Output::create(file)?,
+            // The manifest may end up on the terminal, so it must clear the bar first.
+            None if console.bar.is_enabled() && !is_redirected() => Output::writer(Results::open(console)?),
+            None => Output::stdout()?,
+        })
+    }
+}
+
+fn describe(outcome: &Summary, options: &TagOptions) -> String {
+    let trees = summary::trees(outcome, options.directory.as_deref());
+    let unreadable = summary::differences(outcome).map(|list| format!("; {list}")).unwrap_or_default();
+    let file = outcome.written().map(|file| format!("; wrote {}", shown(file))).unwrap_or_default();
+    format!("tagged {trees}: {}, {}{unreadable}{file}", summary::entries(outcome), summary::read(outcome))
+}

@@ -1,0 +1,149 @@
+//! `brwsum update`.
+
+use std::io;
+use std::path::PathBuf;
+
+use brwsum::{ErrorKind, Finding, Input, Summary, UpdateOptions};
+use clap::ValueEnum;
+use indicatif::HumanCount;
+
+use crate::cli::console::Console;
+use crate::cli::failure::{Failure, Result, shown};
+use crate::cli::flags::{ExpectFlags, ResourceFlags, TreeFlags};
+use crate::cli::results::Results;
+use crate::cli::secret::SecretFlags;
+use crate::cli::stdin::{Stdin, is_dash};
+use crate::cli::{manifest, summary};
+
+/// Record added, moved or changed files in a manifest
+///
+/// Each difference is printed with whether it was accepted. All other entries, and the header,
+/// stay as they are. Recorded files are read only to accept `changed`, and a CORRUPT file is
+/// accepted only if it is itself named as a PATH.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The manifest, which is replaced
+    manifest: PathBuf,
+    /// Update only these parts, or add them as new trees
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    secret: SecretFlags,
+    /// Accept added, moved, changed, missing or all
+    ///
+    /// The default is added,moved, which loses nothing that was recorded.
+    #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
+    accept: Vec<Accepted>,
+    /// Skip files whose size and mtime are unchanged
+    #[arg(long)]
+    trust_mtime: bool,
+    /// Report what would be done, and write nothing
+    #[arg(short = 'n', long)]
+    dry_run: bool,
+    #[command(flatten)]
+    expect: ExpectFlags,
+    #[command(flatten)]
+    tree: TreeFlags,
+    /// Print no summary
+    #[arg(short, long, hide_short_help = true)]
+    quiet: bool,
+    /// Print JSON Lines
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    resources: ResourceFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Accepted {
+    Added,
+    Moved,
+    Changed,
+    Missing,
+    All,
+}
+
+pub fn run(mut args: Args, console: &Console) -> Result<u8> {
+    let mut options = args.options(console)?;
+    if args.paths.iter().chain([&args.manifest]).any(|path| is_dash(path)) {
+        return Err(Failure::usage("update works on files, not on standard input; a file called - is ./-"));
+    }
+    let mut stdin = Stdin::default();
+    let secret = args.secret.choose(&mut stdin)?;
+    options.paths = args.tree.gather(std::mem::take(&mut args.paths), false, &mut stdin)?.files;
+    let explain = |error| manifest::explain(error, &args.manifest);
+    // Opening a pipe could block, and the update will refuse it anyway.
+    let is_special = args.manifest.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+    let secret = secret.read(console, || match is_special {
+        true => Ok(None),
+        false => Input::open(&args.manifest).and_then(|mut input| input.peek_kdf()).map_err(explain),
+    })?;
+
+    let mut results = Results::open(console)?;
+    let mut report = |finding: &Finding| results.finding(finding, args.json);
+    let outcome = console.bar.show_during(|| {
+        options.no_wait = true;
+        match brwsum::update(&args.manifest, &secret, &options, &mut report) {
+            Err(error) if is_busy(&error) => {
+                console.note(format_args!("waiting for another update of {} to end", shown(&args.manifest)));
+                options.no_wait = false;
+                brwsum::update(&args.manifest, &secret, &options, &mut report)
+            }
+            outcome => outcome,
+        }
+    });
+    let outcome = outcome.map_err(explain)?;
+    let json = args.json.then(|| {
+        let mut json = summary::to_json(&outcome, options.accept.changed);
+        json["left"] = outcome.unaccepted().into();
+        json["written"] = outcome.written().is_some().into();
+        json
+    });
+    summary::finish(&outcome, results, json, console)?;
+    if !args.quiet {
+        console.note(describe(&outcome, &options));
+    }
+    Ok(outcome.status())
+}
+
+/// A failed write of the results can have the same kind, but names no file.
+fn is_busy(error: &brwsum::Error) -> bool {
+    error.kind() == ErrorKind::Io(io::ErrorKind::WouldBlock) && error.path().is_some()
+}
+
+impl Args {
+    /// All options except the paths.
+    fn options(&self, console: &Console) -> Result<UpdateOptions> {
+        let mut options = UpdateOptions::default();
+        options.resources = self.resources.resolve(console)?;
+        options.directory = self.tree.directory.clone();
+        options.label = self.expect.label.clone();
+        options.seal = self.expect.expect_seal;
+        options.trust_mtime = self.trust_mtime;
+        options.dry_run = self.dry_run;
+        if !self.accept.is_empty() {
+            let has = |kind| self.accept.contains(&kind) || self.accept.contains(&Accepted::All);
+            options.accept.added = has(Accepted::Added);
+            options.accept.moved = has(Accepted::Moved);
+            options.accept.changed = has(Accepted::Changed);
+            options.accept.missing = has(Accepted::Missing);
+        }
+        Ok(options)
+    }
+}
+
+fn describe(outcome: &Summary, options: &UpdateOptions) -> String {
+    let trees = summary::trees(outcome, options.directory.as_deref());
+    let found = match summary::differences(outcome) {
+        Some(list) => format!("{list}; {} not accepted", HumanCount(outcome.unaccepted())),
+        None => "no differences".into(),
+    };
+    let written = match outcome.written() {
+        Some(file) => format!("wrote {} with {}", shown(file), summary::entries(outcome)),
+        None if options.dry_run => "dry run, nothing was written".into(),
+        None => "the manifest stays as it is".into(),
+    };
+    let unchecked =
+        if options.accept.changed { "" } else { "; recorded files were not checked, run `verify` for that" };
+    format!("compared {trees}: {}: {found}; {written}{unchecked}", summary::read(outcome))
+}

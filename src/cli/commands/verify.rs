@@ -1,0 +1,156 @@
+//! `brwsum verify`.
+
+use std::path::PathBuf;
+
+use brwsum::{Finding, Shard, Summary, Verdict, VerifyOptions};
+
+use crate::cli::console::Console;
+use crate::cli::failure::{Failure, Result};
+use crate::cli::flags::{ExpectFlags, ResourceFlags, TreeFlags};
+use crate::cli::results::Results;
+use crate::cli::secret::SecretFlags;
+use crate::cli::stdin::{self, Stdin};
+use crate::cli::{manifest, process, summary};
+
+/// Check files against a manifest
+///
+/// The seal is checked before any listed file is opened. Then each path that differs gets one
+/// line: CHANGED, CORRUPT (other content under the recorded size and mtime), METADATA, MISSING,
+/// ADDED, MOVED or UNREADABLE.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The manifest, or - for standard input
+    manifest: PathBuf,
+    /// Check only these files and folders; - is standard input
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    secret: SecretFlags,
+    #[command(flatten)]
+    expect: ExpectFlags,
+    #[command(flatten)]
+    tree: TreeFlags,
+    /// The entry that standard input stands for; implies the PATH - [default: the only entry]
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    stdin_name: Option<PathBuf>,
+    /// Also print a line for each intact path
+    #[arg(short, long)]
+    verbose: bool,
+    /// Print no summary
+    #[arg(short, long)]
+    quiet: bool,
+    /// Print nothing, and only set the exit status
+    #[arg(long, hide_short_help = true)]
+    pub status: bool,
+    /// Print JSON Lines
+    #[arg(long)]
+    json: bool,
+    /// Do not report or fail on missing paths
+    #[arg(long, hide_short_help = true)]
+    ignore_missing: bool,
+    /// Do not report or fail on added paths
+    #[arg(long, hide_short_help = true)]
+    ignore_added: bool,
+    /// Do not report or fail on another mode, owner or mtime
+    #[arg(long, hide_short_help = true)]
+    ignore_metadata: bool,
+    /// Check names, kinds, sizes and metadata only
+    #[arg(long, conflicts_with = "stdin_name")]
+    no_content: bool,
+    /// Check only the K-th of N parts, counting from 1
+    ///
+    /// Together the parts report all that one run would, except that a move shows as MISSING and ADDED.
+    #[arg(long, value_name = "K/N", hide_short_help = true)]
+    shard: Option<Shard>,
+    /// If the manifest is damaged, check the files whose lines still parse; the status is still 3
+    #[arg(long, hide_short_help = true)]
+    salvage: bool,
+    #[command(flatten)]
+    resources: ResourceFlags,
+}
+
+pub fn run(mut args: Args, console: &Console) -> Result<u8> {
+    let mut options = args.options(console)?;
+    let mut stdin = Stdin::default();
+    let mut input = manifest::open(&args.manifest, &mut stdin)?;
+    let secret = args.secret.choose(&mut stdin)?;
+    let paths = args.tree.gather(std::mem::take(&mut args.paths), args.stdin_name.is_some(), &mut stdin)?;
+    if paths.has_stdin && args.no_content {
+        return Err(Failure::usage(
+            "standard input has nothing but content, so --no-content cannot check it",
+        ));
+    }
+    options.paths = paths.files;
+    let explain = |error| manifest::explain(error, &args.manifest);
+    let secret = secret.read(console, || input.peek_kdf().map_err(explain))?;
+    let stream = paths.has_stdin.then(stdin::content).transpose()?;
+
+    let mut results = Results::open(console)?;
+    let report = |finding: &Finding| results.finding(finding, args.json);
+    let outcome = console.bar.show_during(|| match stream {
+        Some(stream) => {
+            brwsum::verify_stream(input, &secret, &options, args.stdin_name.as_deref(), stream, report)
+        }
+        None => brwsum::verify(input, &secret, &options, report),
+    });
+    // Asked last, since the writer may have started later than we did.
+    if !stdin.is_claimed() && process::stdin_has_data() {
+        console.warn("data waits on standard input, and was not checked; to check it, give the PATH -");
+    }
+    let outcome = outcome.map_err(explain)?;
+    summary::finish(
+        &outcome,
+        results,
+        args.json.then(|| summary::to_json(&outcome, !args.no_content)),
+        console,
+    )?;
+    if !args.quiet {
+        console.note(describe(&outcome, &options));
+    }
+    Ok(outcome.status())
+}
+
+impl Args {
+    /// All options except the paths.
+    fn options(&self, console: &Console) -> Result<VerifyOptions> {
+        let mut options = VerifyOptions::default();
+        options.resources = self.resources.resolve(console)?;
+        options.directory = self.tree.directory.clone();
+        options.label = self.expect.label.clone();
+        options.seal = self.expect.expect_seal;
+        options.ignore_missing = self.ignore_missing;
+        options.ignore_added = self.ignore_added;
+        options.ignore_metadata = self.ignore_metadata;
+        options.no_content = self.no_content;
+        options.shard = self.shard;
+        options.salvage = self.salvage;
+        options.report_ok = self.verbose;
+        Ok(options)
+    }
+}
+
+fn describe(outcome: &Summary, options: &VerifyOptions) -> String {
+    let trees = summary::trees(outcome, options.directory.as_deref());
+    let shard = options.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
+    let read = if options.no_content { "no content was read".into() } else { summary::read(outcome) };
+    let verdict = match summary::differences(outcome) {
+        _ if outcome.is_success() => "OK".to_owned(),
+        list if outcome.is_authentic() => format!("FAILED, {}", list.unwrap_or("not all was checked".into())),
+        list => {
+            let others = list.map(|list| format!(", {list}")).unwrap_or_default();
+            format!("FAILED, the manifest is not authentic; {} OK{others}", outcome.count(Verdict::Ok))
+        }
+    };
+    format!("checked {trees}{shard}: {}, {read}: {verdict}{}", summary::entries(outcome), ignoring(options))
+}
+
+fn ignoring(options: &VerifyOptions) -> String {
+    let kinds = [
+        (options.ignore_missing, "missing"),
+        (options.ignore_added, "added"),
+        (options.ignore_metadata, "metadata"),
+    ];
+    let ignored: Vec<_> =
+        kinds.into_iter().filter_map(|(is_ignored, name)| is_ignored.then_some(name)).collect();
+    if ignored.is_empty() { String::new() } else { format!(" (ignoring {})", ignored.join(", ")) }
+}

@@ -1,0 +1,93 @@
+//! Why the command stopped, in the terms of its flags.
+
+use std::ffi::OsStr;
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+
+use brwsum::{ErrorKind, Hint};
+
+pub(super) type Result<T, E = Failure> = std::result::Result<T, E>;
+
+pub(super) struct Failure {
+    message: String,
+    kind: ErrorKind,
+    status: u8,
+}
+
+impl Failure {
+    pub fn usage(message: impl Display) -> Self {
+        Self { message: message.to_string(), kind: ErrorKind::Usage, status: 2 }
+    }
+
+    /// `operation` is what failed, such as "cannot read".
+    pub fn io(operation: impl Display, error: io::Error) -> Self {
+        Self::from(brwsum::Error::from(error)).about(operation)
+    }
+
+    pub fn cannot_write(error: io::Error) -> Self {
+        Self::io("cannot write the results", error)
+    }
+
+    /// Puts `subject` in front of the message.
+    pub fn about(self, subject: impl Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
+
+    pub fn about_file(self, path: &Path) -> Self {
+        self.about(shown(path))
+    }
+
+    pub fn with_advice(self, advice: impl Display) -> Self {
+        Self { message: format!("{}; {advice}", self.message), ..self }
+    }
+
+    pub fn status(&self) -> u8 {
+        self.status
+    }
+
+    pub fn is_broken_pipe(&self) -> bool {
+        self.kind == ErrorKind::Io(io::ErrorKind::BrokenPipe)
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl From<brwsum::Error> for Failure {
+    fn from(error: brwsum::Error) -> Self {
+        let failure = Self { message: error.to_string(), kind: error.kind(), status: error.status() };
+        match error.hint().and_then(advice) {
+            Some(advice) => failure.with_advice(advice),
+            None => failure,
+        }
+    }
+}
+
+impl From<brwsum::hash::Error> for Failure {
+    fn from(error: brwsum::hash::Error) -> Self {
+        Self::usage(error)
+    }
+}
+
+/// A hint of the library, in the terms of this command.
+pub(super) fn advice(hint: &Hint) -> Option<String> {
+    Some(match hint {
+        Hint::Replace => "--force replaces a manifest".into(),
+        Hint::FollowLinks => "--follow-links records such links".into(),
+        Hint::NameTheStream => "say with --stdin-name which one standard input is".into(),
+        Hint::ZeroTerminatedList => "if its paths end in zero bytes, add -0".into(),
+        Hint::UseAsKey => "a key file goes after -k".into(),
+        Hint::UseAsPassphrase => "a passphrase goes in --passphrase-file or BRWSUM_PASSPHRASE".into(),
+        Hint::Directory(directory) => format!("try -C {}", shown(directory)),
+        _ => return None,
+    })
+}
+
+/// A name that the user gave, escaped for a message.
+pub(super) fn shown(name: impl AsRef<OsStr>) -> String {
+    brwsum::escape(name.as_ref().as_encoded_bytes()).into_owned()
+}

@@ -1,0 +1,159 @@
+//! The groups of flags that several commands take.
+
+use std::ffi::{OsStr, OsString};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use brwsum::hash::{Algorithm, AlgorithmFamily, Kernel};
+use brwsum::{Resources, Separator};
+use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser};
+use clap::{Args, ValueHint};
+
+use super::console::Console;
+use super::failure::{Failure, Result};
+use super::stdin::{self, Stdin, is_dash};
+
+#[derive(Args)]
+pub(super) struct ExpectFlags {
+    /// Fail unless the manifest's label is TEXT
+    #[arg(long, value_name = "TEXT")]
+    pub label: Option<OsString>,
+    /// Fail unless the manifest's seal is HEX
+    #[arg(long, value_name = "HEX", value_parser = parse_hex::<32>, hide_short_help = true)]
+    pub expect_seal: Option<[u8; 32]>,
+}
+
+pub(super) fn parse_hex<const N: usize>(text: &str) -> Result<[u8; N], String> {
+    let bytes = base16ct::mixed::decode_vec(text.trim()).ok().and_then(|bytes| bytes.try_into().ok());
+    bytes.ok_or_else(|| format!("it takes {} hex digits", 2 * N))
+}
+
+#[derive(Args)]
+pub(super) struct TreeFlags {
+    /// Look for the files in DIR
+    ///
+    /// That holds for absolute paths too, but not for the manifest, the key or a list of paths. It
+    /// is not a chroot: a `..` or a followed link that leads out of DIR only gets a warning.
+    #[arg(short = 'C', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub directory: Option<PathBuf>,
+    /// Read more PATHs from FILE, one on each line; - is standard input
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    files_from: Option<PathBuf>,
+    /// The PATHs of --files-from end in a zero byte, as from find -print0
+    #[arg(short = '0', long, requires = "files_from", hide_short_help = true)]
+    null: bool,
+}
+
+/// The PATHs of a command.
+pub(super) struct Paths {
+    pub files: Vec<PathBuf>,
+    pub has_stdin: bool,
+}
+
+impl TreeFlags {
+    /// Joins the `typed` PATHs and those of `--files-from`. In a list, `-` is a file.
+    pub fn gather(&self, typed: Vec<PathBuf>, implies_stdin: bool, stdin: &mut Stdin) -> Result<Paths> {
+        typed.iter().try_for_each(|path| stdin.claim_if_named(path, stdin::CONTENT))?;
+        let (dashes, mut files): (Vec<_>, Vec<_>) = typed.into_iter().partition(|path| is_dash(path));
+        if implies_stdin && dashes.is_empty() {
+            stdin.claim(stdin::CONTENT)?;
+        }
+        if let Some(list) = &self.files_from {
+            stdin.claim_if_named(list, "the list of paths")?;
+            let separator = if self.null { Separator::Zero } else { Separator::LineEnd };
+            let file = stdin::open(list).map_err(|error| Failure::io("cannot open the list of paths", error));
+            let listed = file.and_then(|file| Ok(brwsum::read_path_list(file, separator)?));
+            files.extend(listed.map_err(|failure| failure.about_file(list))?);
+        }
+        Ok(Paths { files, has_stdin: implies_stdin || !dashes.is_empty() })
+    }
+}
+
+#[derive(Args)]
+pub(super) struct AlgorithmFlags {
+    /// The hash function, or its family
+    #[arg(short, long, value_name = "NAME", value_parser = AlgorithmName, hide_possible_values = true)]
+    algorithm: Option<String>,
+    /// The prime of a family: 1271 or 1305
+    #[arg(long, value_name = "P", hide_short_help = true)]
+    prime: Option<u32>,
+    /// The parameter of a family
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    param: Option<u32>,
+}
+
+impl AlgorithmFlags {
+    pub fn is_given(&self) -> bool {
+        self.algorithm.is_some() || self.prime.is_some() || self.param.is_some()
+    }
+
+    pub fn resolve(&self) -> Result<Algorithm> {
+        let name = self.algorithm.as_deref().unwrap_or(Algorithm::default().family().name());
+        if let Some(family) = AlgorithmFamily::all().find(|family| family.name().eq_ignore_ascii_case(name)) {
+            return Ok(family.member(self.prime, self.param)?);
+        }
+        let algorithm = name.parse::<Algorithm>()?;
+        if self.prime.is_some() || self.param.is_some() {
+            let family = algorithm.family().name();
+            return Err(Failure::usage(format_args!(
+                "--prime and --param go with a family, as in `-a {family}`, not with the full name {algorithm}"
+            )));
+        }
+        Ok(algorithm)
+    }
+}
+
+/// Takes any text, for [`AlgorithmFlags::resolve`] to check, and offers the names to completion.
+#[derive(Clone)]
+struct AlgorithmName;
+
+impl TypedValueParser for AlgorithmName {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let families = AlgorithmFamily::all().filter(|family| family.members().count() > 1);
+        let names = Algorithm::all().map(|algorithm| algorithm.to_string());
+        Some(Box::new(names.chain(families.map(|family| family.name().to_owned())).map(PossibleValue::new)))
+    }
+}
+
+#[derive(Args)]
+pub(super) struct ResourceFlags {
+    /// Use at most N threads; 1 reads in manifest order
+    ///
+    /// The default is one for each core, reading one file at a time from a rotational disk.
+    #[arg(short = 'j', long, value_name = "N", hide_short_help = true)]
+    threads: Option<NonZeroUsize>,
+    /// Read large files instead of mapping them into memory
+    #[arg(long, hide_short_help = true)]
+    no_mmap: bool,
+    /// Use no instructions above this level; a level that the processor lacks is an error
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = kernel_parser(), ignore_case = true, hide_short_help = true)]
+    kernel: Kernel,
+}
+
+impl ResourceFlags {
+    /// A kernel that the processor lacks is an error here, before any prompt or work.
+    pub fn resolve(&self, console: &Console) -> Result<Resources> {
+        self.kernel.require()?;
+        let mut resources = Resources::default();
+        resources.threads = self.threads;
+        resources.map = !self.no_mmap;
+        resources.kernel = self.kernel;
+        resources.progress = console.bar.progress();
+        Ok(resources)
+    }
+}
+
+fn kernel_parser() -> impl TypedValueParser<Value = Kernel> {
+    PossibleValuesParser::new(Kernel::all().map(Kernel::name)).try_map(|name| name.parse())
+}

@@ -1,0 +1,118 @@
+//! Results, on standard output.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use brwsum::{Finding, Verdict, escape};
+use clap::builder::styling::{AnsiColor, Style};
+use serde_json::json;
+
+use super::bar::When;
+use super::console::Console;
+use super::failure::{Failure, Result};
+use super::process;
+
+/// Even a pipe may end on the terminal, so the bar is cleared for every write.
+pub(super) struct Results<'a> {
+    console: &'a Console,
+    out: BufWriter<anstream::AutoStream<File>>,
+    color: bool,
+    on_terminal: bool,
+}
+
+impl<'a> Results<'a> {
+    pub fn open(console: &'a Console) -> Result<Self> {
+        let file = process::stdout().map_err(Failure::cannot_write)?;
+        let on_terminal = file.is_terminal();
+        let color = match console.color {
+            When::Always => true,
+            When::Never => false,
+            When::Auto => {
+                let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+                on_terminal && !is_refused && !process::terminal_is_dumb()
+            }
+        };
+        // Only `always` turns escape codes on in a Windows console.
+        let out =
+            if color { anstream::AutoStream::always(file) } else { anstream::AutoStream::always_ansi(file) };
+        Ok(Self { console, out: BufWriter::new(out), color, on_terminal })
+    }
+
+    /// Prints a line, which may wait in the buffer unless it goes to a terminal.
+    pub fn line(&mut self, line: impl Display) -> io::Result<()> {
+        if self.console.silent {
+            return Ok(());
+        }
+        self.console.bar.suspend(|| {
+            writeln!(self.out, "{line}")?;
+            if self.on_terminal { self.out.flush() } else { Ok(()) }
+        })
+    }
+
+    pub fn finding(&mut self, finding: &Finding, as_json: bool) -> io::Result<()> {
+        if as_json {
+            self.line(to_json(finding))?;
+        } else {
+            let style = if self.color { style(finding.verdict) } else { Style::new() };
+            self.line(finding.highlighted(style.render(), style.render_reset()))?;
+        }
+        // These three come last and all at once. The others may be hours apart.
+        if !matches!(finding.verdict, Verdict::Missing | Verdict::Moved | Verdict::Added) {
+            self.flush()?;
+        }
+        if let Some(cause) = finding.error {
+            self.console.error(format_args!("{}: {cause}", escape(finding.path)));
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.flush().map_err(Failure::cannot_write)
+    }
+}
+
+impl Write for Results<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.console.bar.suspend(|| self.out.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.console.bar.suspend(|| self.out.flush())
+    }
+}
+
+/// Prints all of a short result.
+pub(super) fn print(console: &Console, text: impl Display) -> Result<()> {
+    let mut results = Results::open(console)?;
+    write!(results, "{text}").map_err(Failure::cannot_write)?;
+    results.finish()
+}
+
+fn style(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Ok => AnsiColor::Green.on_default(),
+        Verdict::Moved => AnsiColor::Cyan.on_default(),
+        Verdict::Added | Verdict::Metadata => AnsiColor::Yellow.on_default(),
+        Verdict::Corrupt | Verdict::Unreadable => AnsiColor::Red.on_default().bold(),
+        _ => AnsiColor::Red.on_default(),
+    }
+}
+
+pub(super) fn json_name(verdict: Verdict) -> String {
+    verdict.to_string().to_lowercase()
+}
+
+fn to_json(finding: &Finding) -> serde_json::Value {
+    let mut object = json!({ "path": escape(finding.path), "status": json_name(finding.verdict) });
+    if let Some(to) = finding.moved_to {
+        object["to"] = escape(to).into();
+    }
+    if let Some(error) = finding.error {
+        object["error"] = error.into();
+    }
+    if let Some(accepted) = finding.accepted {
+        object["accepted"] = accepted.into();
+    }
+    object
+}

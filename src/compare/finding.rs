@@ -1,0 +1,106 @@
+//! The verdict on one path.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use crate::manifest::RecordedPath;
+use crate::sys;
+use crate::text::escape;
+
+/// How a path compares with its entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Nothing differs.
+    Ok,
+    /// Other content, size, link target or kind.
+    Changed,
+    /// Other content under the recorded size and mtime: rot, or someone hiding a change.
+    Corrupt,
+    /// The same content, with another mode, owner or mtime than was recorded.
+    Metadata,
+    /// Recorded, and gone.
+    Missing,
+    /// In a recorded directory, and neither recorded nor excluded.
+    Added,
+    /// Gone, and found under a new path with content that fits its tag.
+    Moved,
+    /// It could not be read to its end, changed while it was read, or was recorded as unreadable.
+    Unreadable,
+}
+
+impl Verdict {
+    /// Every verdict.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter()
+    }
+
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Ok,
+        Self::Changed,
+        Self::Corrupt,
+        Self::Metadata,
+        Self::Missing,
+        Self::Added,
+        Self::Moved,
+        Self::Unreadable,
+    ];
+}
+
+/// In capitals, as the command prints it.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(
+            ["OK", "CHANGED", "CORRUPT", "METADATA", "MISSING", "ADDED", "MOVED", "UNREADABLE"]
+                [*self as usize],
+        )
+    }
+}
+
+/// The verdict on one path. Paths are raw bytes with `/` between names; `Display` escapes them.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Finding<'a> {
+    /// The path, as the manifest has it or would have it.
+    pub path: &'a [u8],
+    /// What was found.
+    pub verdict: Verdict,
+    /// The new path of a file that has moved.
+    pub moved_to: Option<&'a [u8]>,
+    /// Why the path is unreadable.
+    pub error: Option<&'a str>,
+    /// From an update: whether it accepted this difference.
+    pub accepted: Option<bool>,
+}
+
+impl<'a> Finding<'a> {
+    pub(crate) fn new(path: &'a RecordedPath, verdict: Verdict) -> Self {
+        Self { path: path.as_bytes(), verdict, moved_to: None, error: None, accepted: None }
+    }
+
+    /// The path as this system spells it. `None` only on Windows, for a name that is not Unicode.
+    ///
+    /// It is the recorded path: if the run had a `directory`, the file is found under that.
+    pub fn to_path(&self) -> Option<PathBuf> {
+        sys::os_string(self.path.to_vec()).map(PathBuf::from)
+    }
+
+    /// The same for [`Self::moved_to`].
+    pub fn moved_to_path(&self) -> Option<PathBuf> {
+        sys::os_string(self.moved_to?.to_vec()).map(PathBuf::from)
+    }
+
+    /// The line that `Display` gives, with marks such as colour codes around the verdict.
+    pub fn highlighted(&self, before: impl fmt::Display, after: impl fmt::Display) -> String {
+        let to = self.moved_to.map(|to| format!(" to {}", escape(to))).unwrap_or_default();
+        let decision =
+            self.accepted.map_or("", |accepted| if accepted { " (accepted)" } else { " (not accepted)" });
+        format!("{}: {before}{}{after}{to}{decision}", escape(self.path), self.verdict)
+    }
+}
+
+impl fmt::Display for Finding<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.highlighted("", ""))
+    }
+}

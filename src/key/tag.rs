@@ -1,0 +1,77 @@
+//! From content to its tag. The hash key and the digest in between never leave this file.
+
+use constant_time_eq::constant_time_eq_32;
+use zeroize::Zeroize;
+
+use super::Key;
+use crate::hash::{Digest, HashKey, LazyHasher};
+
+/// A tag or a seal, padded with zeros. It is compared in constant time.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tag(pub [u8; 32]);
+
+impl PartialEq for Tag {
+    fn eq(&self, other: &Self) -> bool {
+        constant_time_eq_32(&self.0, &other.0)
+    }
+}
+
+/// The size and the hidden digest of some bytes. It can be compared and tagged, and nothing else.
+#[derive(PartialEq)]
+pub(crate) struct Content {
+    pub size: u64,
+    digest: Digest,
+}
+
+/// The keys that make tags.
+pub(crate) struct Tagger {
+    hash_key: HashKey,
+    tag_key: Key,
+}
+
+impl Tagger {
+    pub(super) fn new(hash_key: HashKey, tag_key: Key) -> Self {
+        Self { hash_key, tag_key }
+    }
+
+    pub fn hasher(&self) -> ContentHasher<'_> {
+        ContentHasher(LazyHasher::new(&self.hash_key))
+    }
+
+    /// Hashes bytes that are all in memory.
+    pub fn content(&self, bytes: &[u8]) -> Content {
+        self.hasher().finish(bytes, bytes.len() as u64)
+    }
+
+    /// The tag of `content` as an entry of the kind `letter` at `path`.
+    pub fn tag(&self, letter: u8, content: &Content, path: &[u8]) -> Tag {
+        let digest = content.digest.as_ref();
+        let mut input = [&[letter][..], &content.size.to_le_bytes(), digest, path].concat();
+        let mut tag = *blake3::keyed_hash(&self.tag_key, &input).as_bytes();
+        input[9..][..digest.len()].zeroize();
+        tag[self.hash_key.algorithm().tag_len()..].fill(0);
+        Tag(tag)
+    }
+}
+
+/// A [`LazyHasher`] whose result is a [`Content`].
+pub(crate) struct ContentHasher<'a>(LazyHasher<'a>);
+
+impl ContentHasher<'_> {
+    pub fn piece_len(&self) -> usize {
+        self.0.piece_len()
+    }
+
+    pub fn piece(&self, offset: u64, bytes: &[u8]) {
+        self.0.piece(offset, bytes);
+    }
+
+    pub fn update(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    /// `size` counts all bytes, `last` included.
+    pub fn finish(self, last: &[u8], size: u64) -> Content {
+        Content { size, digest: self.0.finish(last) }
+    }
+}

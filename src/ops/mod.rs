@@ -1,0 +1,18 @@
+//! The operations. They share one [`Session`](session::Session), and print nothing.
+
+mod digest;
+mod inspect;
+mod keygen;
+mod session;
+mod summary;
+mod tag;
+mod update;
+mod verify;
+
+pub use digest::{Source, digest};
+pub use inspect::inspect;
+pub use keygen::keygen;
+pub use summary::Summary;
+pub use tag::{TagOptions, tag, tag_stream};
+pub use update::{Accept, UpdateOptions, update};
+pub use verify::{VerifyOptions, verify, verify_stream};

@@ -1,0 +1,111 @@
+//! What every operation on a tree sets up, and sets up alike.
+
+use std::path::Path;
+
+use super::Summary;
+use crate::compare::{Comparer, Comparison, Goal, Selection, Unrecorded};
+use crate::error::Result;
+use crate::manifest::{Baseline, PathSet};
+use crate::read::ReadContext;
+use crate::run::{Pool, Resources};
+use crate::store::Origin;
+use crate::tree::{Cursor, Filter, LinkRule, Observer, Root, Tree};
+
+/// The part of the file system that a run is about.
+pub(super) struct Scope<'a> {
+    /// All paths are looked up in here, if it is given.
+    pub directory: Option<&'a Path>,
+    /// The paths that the user named.
+    pub paths: PathSet,
+    /// The manifest's own name, which is left out of the tree.
+    pub manifest: &'a Origin,
+}
+
+/// A manifest with its keys, and the tree as that manifest sees it.
+///
+/// `tag` has one too: it is an update that starts from a manifest without entries.
+pub(super) struct Session<'a> {
+    baseline: Baseline<'a>,
+    goal: Goal,
+    pub tree: Tree<'a>,
+    reading: ReadContext<'a>,
+}
+
+impl<'a> Session<'a> {
+    pub fn open(
+        baseline: Baseline<'a>,
+        goal: Goal,
+        scope: Scope<'a>,
+        pool: &'a Pool,
+        resources: &Resources,
+    ) -> Result<Self> {
+        let manifest = baseline.authentic();
+        let follows_links = manifest.is_some_and(|manifest| manifest.header().follow_links);
+        let links = LinkRule {
+            recorded: baseline.list(),
+            named: scope.paths,
+            // A check reports a new link as one addition, and does not look behind it.
+            follows_new_links: follows_links && matches!(goal, Goal::Update(_)),
+            records_changes: goal.records_changes(),
+        };
+        let filter = Filter { manifest, manifest_place: scope.manifest.place.as_ref() };
+        let tree = Tree::open(scope.directory, pool, links, filter)?;
+        Ok(Self { baseline, goal, tree, reading: ReadContext::new(pool, resources) })
+    }
+
+    /// The paths that the user named.
+    pub fn paths(&self) -> &PathSet {
+        &self.tree.links.named
+    }
+
+    pub fn select(&self) -> Selection<'_> {
+        Selection::new(self.baseline.list(), self.paths(), self.tree.is_rooted())
+    }
+
+    pub fn comparer(&self) -> Comparer<'_> {
+        Comparer {
+            baseline: self.baseline,
+            tree: &self.tree,
+            reading: &self.reading,
+            goal: self.goal,
+            stream: None,
+        }
+    }
+
+    pub fn observer(&self) -> Observer<'_> {
+        Observer::new(&self.tree, &self.reading, self.baseline.tagger())
+    }
+
+    /// The roots for named paths that are to be recorded. Each must exist, unless it only selects
+    /// entries. The manifest itself is left out, with a warning.
+    pub fn new_roots<'p>(&self, paths: &[Unrecorded<'p>], summary: &mut Summary) -> Result<Vec<Root<'p>>> {
+        let find = |cursor: &mut Cursor, position: usize| {
+            let path = paths[position].path;
+            Root::named(cursor, path).map(|root| (!cursor.is_the_manifest(path)).then_some(root))
+        };
+        let mut roots = Vec::with_capacity(paths.len());
+        for (named, found) in
+            paths.iter().zip(self.tree.pool.map(paths.len(), || self.tree.cursor(), find)?)
+        {
+            match found {
+                Ok(Some(root)) => roots.push(root),
+                Ok(None) => summary.warn_left_out(named.path),
+                Err(_) if named.has_entries_below => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(roots)
+    }
+
+    /// Adds what every comparison has to tell beside its findings.
+    pub fn summarize(&self, comparison: &Comparison, summary: &mut Summary) {
+        match self.paths() {
+            all if all.is_empty() => summary.set_trees(comparison.list.tops().map(|top| top.path())),
+            named => summary.set_trees(named.iter()),
+        }
+        summary.read = comparison.read;
+        summary.count_intact(comparison.intact);
+        summary.warnings.extend(comparison.name_hints());
+        summary.warnings.extend(self.tree.warnings());
+    }
+}

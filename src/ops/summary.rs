@@ -1,0 +1,122 @@
+//! What a run did, and how it ended.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::compare::{Finding, Verdict};
+use crate::error::{Error, Result};
+use crate::manifest::RecordedPath;
+use crate::run::Amount;
+
+/// The most paths that [`Summary::trees`] has.
+const MAX_TREES: usize = 4;
+
+/// The outcome of a run that reached its end. Only [`Self::is_success`] says that all is well.
+#[derive(Clone, Debug, Default)]
+#[must_use = "a run that ended may still have found differences"]
+pub struct Summary {
+    counts: [u64; Verdict::ALL.len()],
+    unaccepted: u64,
+    trees: Vec<String>,
+    pub(super) entries: u64,
+    pub(super) read: Amount,
+    pub(super) seal: Option<[u8; 32]>,
+    pub(super) warnings: Vec<String>,
+    pub(super) errors: Vec<String>,
+    pub(super) salvaged: bool,
+    pub(super) written: Option<PathBuf>,
+}
+
+impl Summary {
+    /// Whether everything asked for was done, and nothing differs.
+    pub fn is_success(&self) -> bool {
+        self.status() == 0
+    }
+
+    /// The exit status of the command: 0 for success; 1 if files differ; 2 if something could not
+    /// be read, or nothing was checked; 3 if the manifest was only salvaged.
+    pub fn status(&self) -> u8 {
+        if self.salvaged {
+            3
+        } else if self.count(Verdict::Unreadable) > 0 || !self.errors.is_empty() {
+            2
+        } else {
+            u8::from(self.unaccepted > 0)
+        }
+    }
+
+    /// How many paths got this verdict.
+    pub fn count(&self, verdict: Verdict) -> u64 {
+        self.counts[verdict as usize]
+    }
+
+    /// The seal of the manifest that was written or verified, which pins that very version.
+    pub fn seal(&self) -> Option<[u8; 32]> {
+        self.seal
+    }
+
+    /// What kept the run from doing all that was asked, beside unreadable paths.
+    pub fn errors(&self) -> &[String] {
+        &self.errors
+    }
+
+    /// What the user should know, though it changes no status.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// How many differences were found and not accepted.
+    pub fn unaccepted(&self) -> u64 {
+        self.unaccepted
+    }
+
+    /// How many entries were checked; or for a run that writes a manifest, how many that has.
+    pub fn entries(&self) -> u64 {
+        self.entries
+    }
+
+    /// The files whose content was read, and their bytes.
+    pub fn read(&self) -> Amount {
+        self.read
+    }
+
+    /// The first four paths that the run started from, [escaped](crate::escape).
+    pub fn trees(&self) -> &[String] {
+        &self.trees
+    }
+
+    /// The file that a manifest was written to, if one was.
+    pub fn written(&self) -> Option<&Path> {
+        self.written.as_deref()
+    }
+
+    /// False if the manifest was damaged, and only salvaged.
+    pub fn is_authentic(&self) -> bool {
+        !self.salvaged
+    }
+
+    pub(super) fn set_trees(&mut self, paths: impl Iterator<Item = impl ToString>) {
+        self.trees = paths.take(MAX_TREES).map(|path| path.to_string()).collect();
+    }
+
+    pub(super) fn count_intact(&mut self, more: u64) {
+        self.counts[Verdict::Ok as usize] += more;
+    }
+
+    /// Warns that the manifest is among its own files, where it could never verify.
+    pub(super) fn warn_left_out(&mut self, path: &RecordedPath) {
+        self.warnings.push(format!("{path} is the manifest itself, and is left out"));
+    }
+
+    /// Counts a finding, and passes it on.
+    pub(super) fn report(&mut self, to: &mut impl Report, finding: Finding) -> Result<()> {
+        self.counts[finding.verdict as usize] += 1;
+        self.unaccepted += u64::from(finding.verdict != Verdict::Ok && finding.accepted != Some(true));
+        to(&finding).map_err(Error::cannot_report)
+    }
+}
+
+/// Where findings go. An error ends the run.
+pub(super) trait Report: FnMut(&Finding) -> io::Result<()> + Send {}
+
+impl<T: FnMut(&Finding) -> io::Result<()> + Send> Report for T {}

@@ -1,0 +1,256 @@
+//! Makes a manifest.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use super::session::{Scope, Session};
+use super::summary::{Report, Summary};
+use crate::compare::{Finding, Goal, Update, Verdict};
+use crate::error::{Error, Result};
+use crate::hash::Algorithm;
+use crate::key::{Kdf, Secret, fill_randomly};
+use crate::manifest::{
+    Authentic, Baseline, Columns, Header, Kind, Metadata, Record, RecordedPath, Section, Writer,
+};
+use crate::read::SharedStream;
+use crate::run::{Amount, Flush, Pool, Resources};
+use crate::store::{Output, Place};
+use crate::sys::{FileType, Follow};
+use crate::tree::{Fault, Item, Listing, Observer, Policy, Purpose, Root, recorded_path, recorded_paths};
+
+/// What to tag, and how. The options that change a manifest are recorded in it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TagOptions {
+    /// The files and trees, at least one. They are recorded as they are spelled here.
+    pub paths: Vec<PathBuf>,
+    /// Look for `paths` in this directory, absolute ones too.
+    pub directory: Option<PathBuf>,
+    /// The hash function.
+    pub algorithm: Algorithm,
+    /// How a passphrase is stretched. By default Argon2id with 64 MiB, 3 passes and 4 lanes.
+    pub kdf: Option<Kdf>,
+    /// A fixed salt, for a reproducible manifest. By default a new random one.
+    pub salt: Option<[u8; 16]>,
+    /// What the manifest is for. Verification can require it.
+    pub label: Option<OsString>,
+    /// Glob patterns for what to leave out of directories.
+    pub excludes: Vec<String>,
+    /// Follow symbolic links in directories. Those in `paths` are always followed.
+    pub follow_links: bool,
+    /// Do not enter directories on other file systems.
+    pub one_file_system: bool,
+    /// The metadata to record.
+    pub metadata: Columns,
+    /// Threads, mapping, kernel and progress.
+    pub resources: Resources,
+    /// The file that the secret came from, to get a warning if it is among those tagged.
+    pub secret_file: Option<PathBuf>,
+}
+
+/// Tags files and trees, and writes their sealed manifest.
+///
+/// What cannot be read goes to `report`, and is recorded as an entry that never verifies. An error
+/// from `report` ends the run.
+///
+/// ```
+/// use brwsum::{Output, Secret, TagOptions};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let (photos, manifest) = (scratch.path().join("photos"), scratch.path().join("photos.brwsum"));
+/// # std::fs::create_dir(&photos)?;
+/// # std::fs::write(photos.join("a.jpg"), "a picture")?;
+/// let secret = Secret::passphrase("correct horse battery staple")?;
+/// let mut options = TagOptions::default();
+/// options.directory = Some(photos);
+/// options.paths.push(".".into());
+/// options.metadata.mtime = true;
+///
+/// let summary = brwsum::tag(Output::create(&manifest)?, &secret, &options, |unreadable| {
+///     eprintln!("{unreadable}");
+///     Ok(())
+/// })?;
+/// assert!(summary.is_success());
+/// assert!(std::fs::read_to_string(&manifest)?.contains(" a.jpg\n"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn tag(
+    output: Output,
+    secret: &Secret,
+    options: &TagOptions,
+    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    run(output, secret, options, None, report)
+}
+
+/// Like [`tag`], and also records the bytes of `stream` as a file called `name`.
+///
+/// Here `options.paths` may be empty.
+pub fn tag_stream(
+    output: Output,
+    secret: &Secret,
+    options: &TagOptions,
+    name: impl AsRef<Path>,
+    stream: impl Read + Send,
+    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    let (name, stream) = (recorded_path(name.as_ref())?, Mutex::new(stream));
+    run(output, secret, options, Some((&name, SharedStream(&stream))), report)
+}
+
+/// A stream of the caller's, and the path to record it under.
+type NamedStream<'a> = (&'a RecordedPath, SharedStream<'a>);
+
+fn run(
+    output: Output,
+    secret: &Secret,
+    options: &TagOptions,
+    stream: Option<NamedStream>,
+    mut report: impl Report,
+) -> Result<Summary> {
+    let (header, paths) = (options.header(secret)?, recorded_paths(&options.paths)?);
+    let (pool, origin) = (Pool::new(&options.resources), output.origin.clone());
+    let manifest = Authentic::empty(header, secret, options.resources.kernel, &pool)?;
+    let goal = Goal::Update(Update { records_added: true, records_changes: false, trusts_mtime: false });
+    let scope = Scope { directory: options.directory.as_deref(), paths, manifest: &origin };
+    let session = Session::open(Baseline::Authentic(&manifest), goal, scope, &pool, &options.resources)?;
+
+    let mut summary = Summary::default();
+    let mut roots = session.new_roots(&session.select().unrecorded, &mut summary)?;
+    let secret_file = options.secret_file.as_deref().and_then(Place::of);
+    let secret_is_named = secret_file.as_ref().is_some_and(|place| {
+        let mut cursor = session.tree.cursor();
+        roots.iter().any(|root| cursor.is_at(&root.path, place))
+    });
+    if let Some((name, _)) = stream {
+        roots.push(root_for_stream(&session, name, &mut summary)?);
+    }
+    if roots.is_empty() {
+        return Err(Error::usage("there is nothing to tag"));
+    }
+    summary.set_trees(roots.iter().map(|root| &root.path));
+    let listing = session.tree.walk(roots)?;
+
+    // The text stays in memory, so that nothing reaches the output unless the run ends.
+    let mut text = Vec::new();
+    let mut writer = Writer::new(&manifest, &mut text)?;
+    let deliver = |batch: Batch| {
+        summary.read += batch.read;
+        for (item, cause) in &batch.unreadable {
+            let finding = Finding { error: Some(cause), ..Finding::new(&item.path, Verdict::Unreadable) };
+            summary.report(&mut report, finding)?;
+        }
+        writer.append(batch.entries)
+    };
+    record_all(&session, manifest.header(), &listing, stream, deliver)?;
+    summary.seal = Some(writer.finish()?.0);
+    summary.entries = listing.len() as u64;
+    summary.count_intact(summary.entries - summary.unaccepted());
+    summary.warnings.extend(session.tree.warnings());
+    if secret_is_named || secret_file.is_some_and(|place| listing.has_entered(place.directory)) {
+        let danger = "whoever gets the tree can forge its manifest";
+        summary.warnings.push(format!("the key or passphrase file lies in the tagged tree: {danger}"));
+    }
+    summary.written = output.write(&text, summary.is_success())?;
+    Ok(summary)
+}
+
+/// A stream may stand for a file in a tree that is being written, as by `tee`, and for nothing else.
+fn root_for_stream<'a>(session: &Session, name: &'a RecordedPath, summary: &mut Summary) -> Result<Root<'a>> {
+    let in_a_tree = session.paths().has_ancestor_of(name);
+    let hidden = in_a_tree.then(|| session.tree.cursor().look(name, Follow::No).ok()).flatten();
+    let hides_other_kind = hidden.is_some_and(|hidden| hidden.stat.file_type != FileType::File);
+    if session.paths().contains(name) || name.parent().is_none() || hides_other_kind {
+        return Err(Error::usage(format_args!("the stream cannot have the name {name}")));
+    }
+    summary.warnings.extend(hidden.map(|_| format!("the stream is tagged in place of the file {name}")));
+    Ok(Root { path: Cow::Borrowed(name), policy: Policy::NAMED, file_type: Some(FileType::File) })
+}
+
+/// The results for neighbouring items.
+#[derive(Default)]
+struct Batch<'a> {
+    entries: Section,
+    read: Amount,
+    unreadable: Vec<(Item<'a>, String)>,
+}
+
+/// Reads and formats every item on all threads, and delivers the results in order.
+fn record_all<'a>(
+    session: &Session,
+    header: &Header,
+    listing: &'a Listing,
+    stream: Option<NamedStream>,
+    deliver: impl FnMut(Batch<'a>) -> Result<()> + Send,
+) -> Result<()> {
+    let pool = session.tree.pool;
+    pool.progress.expect(|| listing.measure(&session.tree, |_, _| true));
+    let work = |observer: &mut Observer, position, batch: &mut Batch<'a>| {
+        let item = listing.nth(position);
+        let stream = stream.filter(|&(name, _)| *name == *item.path);
+        let observed = match stream {
+            Some((name, stream)) => observer
+                .read_stream(stream, name, Kind::File, Purpose::Record)
+                .map_err(|fault| fault.to_string()),
+            None => observer.record(&item),
+        };
+        match observed {
+            Ok(observed) => {
+                if observed.record.kind.is_file() {
+                    batch.read += Amount::file(observed.record.size);
+                }
+                batch.entries.push(&item.path, &observed.record, header.layout());
+                Flush::Later
+            }
+            Err(cause) => {
+                let followed = stream.is_none() && is_followed_link(observer, &item);
+                let record = Record::untagged(Kind::Unreadable, followed, Metadata::default());
+                batch.entries.push(&item.path, &record, header.layout());
+                batch.unreadable.push((item, cause));
+                Flush::Now
+            }
+        }
+    };
+    pool.in_order(listing.len(), || session.observer(), work, deliver)
+}
+
+fn is_followed_link(observer: &mut Observer, item: &Item) -> bool {
+    let is_loop = matches!(item.directory, Some(Err(Fault::Loop)));
+    !is_loop && observer.cursor.look(&item.path, item.policy.follow).is_ok_and(|seen| seen.followed)
+}
+
+impl TagOptions {
+    /// The header of the new manifest, without its key check.
+    fn header(&self, secret: &Secret) -> Result<Header> {
+        let kdf = match (self.kdf, secret.is_key()) {
+            (None | Some(Kdf::Key), true) => Kdf::Key,
+            (Some(_), true) => {
+                return Err(Error::usage("a KDF and its costs are for a passphrase, and a key was given"));
+            }
+            (Some(Kdf::Key), false) => return Err(Error::usage("a passphrase cannot be used as a key")),
+            (kdf, false) => kdf.unwrap_or(Kdf::argon2id(None, None, None)),
+        };
+        kdf.check_limits().map_err(Error::usage)?;
+        if self.label.as_ref().is_some_and(|label| label.is_empty()) {
+            return Err(Error::usage("a label cannot be empty"));
+        }
+        let mut salt = self.salt.unwrap_or_default();
+        if self.salt.is_none() {
+            fill_randomly(&mut salt)?;
+        }
+        Ok(Header {
+            algorithm: self.algorithm,
+            kdf,
+            salt,
+            key_check: [0; 8],
+            label: self.label.as_ref().map(|label| label.as_encoded_bytes().to_vec()),
+            follow_links: self.follow_links,
+            one_file_system: self.one_file_system,
+            columns: self.metadata,
+            excludes: self.excludes.clone(),
+        })
+    }
+}

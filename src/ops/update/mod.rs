@@ -1,0 +1,145 @@
+//! Records added, moved or changed files in a manifest.
+
+mod guard;
+mod plan;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use plan::Plan;
+
+use super::Summary;
+use super::session::{Scope, Session};
+use crate::compare::{Difference, Finding, Goal, Update};
+use crate::error::{Error, Result};
+use crate::key::Secret;
+use crate::manifest::{Baseline, Expected, Manifest};
+use crate::run::{Pool, Resources};
+use crate::store::{Input, Locked};
+use crate::tree::recorded_paths;
+
+/// The differences that an update accepts. By default `added` and `moved`, which lose nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Accept {
+    /// New paths, and those that were unreadable and can be read now.
+    pub added: bool,
+    /// Files that are proven to have moved, with the directories that they left and entered.
+    pub moved: bool,
+    /// Other content or metadata. A corrupt file is accepted only if it is itself one of the paths.
+    pub changed: bool,
+    /// Paths that are gone.
+    pub missing: bool,
+}
+
+impl Default for Accept {
+    fn default() -> Self {
+        Self { added: true, moved: true, changed: false, missing: false }
+    }
+}
+
+/// What to update, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct UpdateOptions {
+    /// Limit the run to these parts, or add them as new trees. Without any, update everything.
+    pub paths: Vec<PathBuf>,
+    /// Look for the files in this directory, those with absolute paths too.
+    pub directory: Option<PathBuf>,
+    /// Fail unless the manifest has this label.
+    pub label: Option<OsString>,
+    /// Fail unless the manifest has this seal.
+    pub seal: Option<[u8; 32]>,
+    /// Which differences to accept. Recorded files are read only to accept `changed`.
+    pub accept: Accept,
+    /// Do not read files whose recorded size and mtime still hold.
+    pub trust_mtime: bool,
+    /// Report what would be done, and write nothing.
+    pub dry_run: bool,
+    /// If another update holds the manifest, fail with [`io::ErrorKind::WouldBlock`] instead of waiting.
+    pub no_wait: bool,
+    /// Threads, mapping, kernel and progress.
+    pub resources: Resources,
+}
+
+/// Authenticates the manifest in a file, records the accepted differences, and replaces it.
+///
+/// The file is locked meanwhile, and is replaced whole or not at all. Once that is done, each
+/// difference goes to `report`, with whether it was accepted.
+///
+/// ```
+/// use brwsum::{Output, Secret, TagOptions, UpdateOptions, Verdict};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let (photos, manifest) = (scratch.path().to_owned(), scratch.path().join("photos.brwsum"));
+/// # std::fs::write(photos.join("a.jpg"), "a picture")?;
+/// # let secret = Secret::key(&[7; 32]);
+/// # let mut options = TagOptions::default();
+/// # (options.directory, options.paths) = (Some(photos.clone()), vec![".".into()]);
+/// # assert!(brwsum::tag(Output::create(&manifest)?, &secret, &options, |_| Ok(()))?.is_success());
+/// std::fs::rename(photos.join("a.jpg"), photos.join("beach.jpg"))?;
+/// std::fs::write(photos.join("b.jpg"), "another picture")?;
+///
+/// let mut options = UpdateOptions::default();
+/// options.directory = Some(photos);
+/// let summary = brwsum::update(&manifest, &secret, &options, |_| Ok(()))?;
+/// assert!(summary.is_success());
+/// assert_eq!([Verdict::Moved, Verdict::Added].map(|verdict| summary.count(verdict)), [1, 1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn update(
+    manifest: impl AsRef<Path>,
+    secret: &Secret,
+    options: &UpdateOptions,
+    mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    let (file, paths) = (manifest.as_ref(), recorded_paths(&options.paths)?);
+    let locked = (!options.dry_run).then(|| Locked::open(file, !options.no_wait)).transpose()?;
+    let Input { source, origin } = locked.as_ref().map_or_else(|| Input::open(file), Locked::input)?;
+    let pool = Pool::new(&options.resources);
+    let expected = Expected { label: options.label.as_deref(), seal: options.seal };
+    let manifest = Manifest::read(source, &pool)
+        .and_then(|manifest| manifest.authenticate(secret, expected, options.resources.kernel, &pool))
+        .map_err(|error| origin.name_in(error))?;
+    let scope = Scope { directory: options.directory.as_deref(), paths, manifest: &origin };
+    let session =
+        Session::open(Baseline::Authentic(&manifest), options.goal(), scope, &pool, &options.resources)?;
+
+    let (mut summary, selection) = (Summary::default(), session.select());
+    let new_trees = session.new_roots(&selection.unrecorded, &mut summary)?;
+    if selection.entries.is_empty() && new_trees.is_empty() {
+        return Err(Error::usage("there is nothing to update"));
+    }
+    let comparison = session.comparer().compare(&selection.entries, new_trees, |_| Ok(()))?;
+    guard::ensure_trees_are_present(&manifest, &session.tree, &comparison)?;
+    let plan = Plan::new(&comparison, options.accept, session.paths());
+    (summary.entries, summary.seal) = (plan.entries_after(), manifest.seal());
+    if summary.entries == 0 {
+        return Err(origin.name_in(Error::usage("no entry would be left, so nothing was written")));
+    }
+    pool.fail_if_cancelled()?;
+    if let Some(locked) = locked.filter(|_| plan.changes_anything()) {
+        summary.seal = Some(locked.replace(|out| plan.write(&manifest, out))?.0);
+        summary.written = Some(locked.path);
+    }
+
+    plan.findings(|finding| summary.report(&mut report, finding))?;
+    for (index, difference) in &comparison.differences {
+        if matches!(difference, Difference::IsTheManifest) {
+            summary.warn_left_out(&manifest.list().get(*index).path());
+        }
+    }
+    session.summarize(&comparison, &mut summary);
+    Ok(summary)
+}
+
+impl UpdateOptions {
+    fn goal(&self) -> Goal {
+        Goal::Update(Update {
+            records_added: self.accept.added,
+            records_changes: self.accept.changed,
+            trusts_mtime: self.trust_mtime,
+        })
+    }
+}

@@ -1,0 +1,290 @@
+//! Checks files against a manifest.
+
+use std::ffi::OsString;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use super::session::{Scope, Session};
+use super::summary::{Report, Summary};
+use crate::compare::{Check, Comparer, Finding, Goal, Shard, Subject, Unrecorded};
+use crate::error::{Error, ErrorKind, Hint, Result};
+use crate::key::Secret;
+use crate::manifest::{Baseline, Entry, Expected, Kind, List, Manifest, Salvaged};
+use crate::read::SharedStream;
+use crate::run::{Pool, Resources};
+use crate::store::{Input, Origin};
+use crate::tree::{Root, recorded_path, recorded_paths};
+
+/// What to verify, and how. The default checks everything.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct VerifyOptions {
+    /// Check only what is at or under these paths. Without any, check everything.
+    pub paths: Vec<PathBuf>,
+    /// Look for the files in this directory, those with absolute paths too.
+    pub directory: Option<PathBuf>,
+    /// Fail unless the manifest has this label.
+    pub label: Option<OsString>,
+    /// Fail unless the manifest has this seal.
+    pub seal: Option<[u8; 32]>,
+    /// Neither report nor fail on missing paths.
+    pub ignore_missing: bool,
+    /// Neither report nor fail on added paths.
+    pub ignore_added: bool,
+    /// Neither report nor fail on another mode, owner or mtime.
+    pub ignore_metadata: bool,
+    /// Check names, kinds, sizes and metadata, and read no file.
+    pub no_content: bool,
+    /// Check only this part.
+    pub shard: Option<Shard>,
+    /// If the manifest is damaged, check the files whose lines still parse. That is never a success.
+    pub salvage: bool,
+    /// Report intact paths too.
+    pub report_ok: bool,
+    /// Threads, mapping, kernel and progress.
+    pub resources: Resources,
+}
+
+/// Authenticates a manifest, and then compares files with it.
+///
+/// Each difference goes to `report`, in manifest order, except for missing, moved and added paths,
+/// which come last. An error from `report` ends the run. **`Ok` only means that the run reached its
+/// end**: ask the summary.
+///
+/// ```
+/// use brwsum::{Input, Output, Secret, TagOptions, Verdict, VerifyOptions};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let release = scratch.path().to_owned();
+/// # std::fs::write(release.join("app"), "version 1")?;
+/// # let (secret, mut manifest) = (Secret::key(&[7; 32]), Vec::new());
+/// # let mut options = TagOptions::default();
+/// # (options.directory, options.paths) = (Some(release.clone()), vec![".".into()]);
+/// # assert!(brwsum::tag(Output::writer(&mut manifest), &secret, &options, |_| Ok(()))?.is_success());
+/// std::fs::write(release.join("app"), "version 2")?;
+///
+/// let mut options = VerifyOptions::default();
+/// options.directory = Some(release);
+/// let mut lines = Vec::new();
+/// let summary = brwsum::verify(Input::reader(&manifest[..]), &secret, &options, |finding| {
+///     lines.push(finding.to_string());
+///     Ok(())
+/// })?;
+/// assert!(!summary.is_success());
+/// assert_eq!(summary.count(Verdict::Changed), 1);
+/// assert_eq!(lines, ["app: CHANGED"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn verify(
+    manifest: Input,
+    secret: &Secret,
+    options: &VerifyOptions,
+    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    run(manifest, secret, options, None, report)
+}
+
+/// Like [`verify`], and checks the bytes of `stream` as the entry called `name`. A manifest with one
+/// entry needs no name.
+///
+/// Of the other entries, only those at or under `options.paths` are checked.
+///
+/// ```
+/// use brwsum::{Input, Output, Secret, TagOptions, VerifyOptions};
+///
+/// let (secret, mut manifest) = (Secret::key(&[7; 32]), Vec::new());
+/// let (output, options) = (Output::writer(&mut manifest), TagOptions::default());
+/// let _ = brwsum::tag_stream(output, &secret, &options, "dump.sql", &b"SELECT 1"[..], |_| Ok(()))?;
+///
+/// let check = |download: &[u8]| {
+///     let options = VerifyOptions::default();
+///     brwsum::verify_stream(Input::reader(&manifest[..]), &secret, &options, None, download, |_| Ok(()))
+/// };
+/// assert!(check(b"SELECT 1")?.is_success());
+/// assert!(!check(b"SELECT 2")?.is_success());
+/// # Ok::<(), brwsum::Error>(())
+/// ```
+pub fn verify_stream(
+    manifest: Input,
+    secret: &Secret,
+    options: &VerifyOptions,
+    name: Option<&Path>,
+    stream: impl Read + Send,
+    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    if options.no_content {
+        return Err(Error::usage("a stream has nothing but content, so it cannot be checked without it"));
+    }
+    run(manifest, secret, options, Some((name, SharedStream(&Mutex::new(stream)))), report)
+}
+
+/// A stream of the caller's, and the name of its entry if one was given.
+type NamedStream<'a> = (Option<&'a Path>, SharedStream<'a>);
+
+fn run(
+    manifest: Input,
+    secret: &Secret,
+    options: &VerifyOptions,
+    stream: Option<NamedStream>,
+    report: impl Report,
+) -> Result<Summary> {
+    let Input { source, origin } = manifest;
+    let (pool, kernel) = (Pool::new(&options.resources), options.resources.kernel);
+    let verifier = Verifier { options, pool: &pool, origin: &origin, stream };
+    let expected = Expected { label: options.label.as_deref(), seal: options.seal };
+
+    let mut source = Replayable { source, copy: options.salvage.then(Vec::new) };
+    let opened = Manifest::read(&mut source, &pool)
+        .and_then(|manifest| manifest.authenticate(secret, expected, kernel, &pool));
+    match (opened.map_err(|error| origin.name_in(error)), source.copy.take()) {
+        (Ok(manifest), copy) => {
+            drop((source, copy));
+            let mut summary = Summary::default();
+            summary.seal = manifest.seal();
+            verifier.check(Baseline::Authentic(&manifest), summary, report)
+        }
+        (Err(damage), Some(copy)) if damage.kind() == ErrorKind::Damaged => {
+            let again = io::Cursor::new(copy).chain(source.source);
+            let outcome = Salvaged::read(again, secret, kernel, &pool).and_then(|lines| {
+                verifier.check(Baseline::Salvaged(&lines), salvage_summary(&damage, &lines), report)
+            });
+            // Whatever else goes wrong, the manifest is not authentic.
+            outcome.map_err(|error| match error.kind() {
+                ErrorKind::WrongSecret => origin.name_in(error),
+                ErrorKind::Cancelled => error,
+                _ => error.with_kind(ErrorKind::Damaged).about(&damage),
+            })
+        }
+        (Err(error), _) => Err(error),
+    }
+}
+
+fn salvage_summary(damage: &Error, lines: &Salvaged) -> Summary {
+    let mut summary = Summary::default();
+    summary.salvaged = true;
+    summary.errors.push(damage.to_string());
+    summary.errors.push(format!(
+        "the list itself proves nothing, since entries may have been lost: only files whose lines still parse were checked (lines that do not: {})",
+        lines.lost_lines
+    ));
+    summary
+}
+
+/// Keeps a copy of what is read, for a second try at a manifest that cannot be read twice.
+struct Replayable<R> {
+    source: R,
+    copy: Option<Vec<u8>>,
+}
+
+impl<R: Read> Read for Replayable<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        if let Some(copy) = &mut self.copy {
+            copy.try_reserve(count)?;
+            copy.extend_from_slice(&buffer[..count]);
+        }
+        Ok(count)
+    }
+}
+
+struct Verifier<'a> {
+    options: &'a VerifyOptions,
+    pool: &'a Pool,
+    origin: &'a Origin,
+    stream: Option<NamedStream<'a>>,
+}
+
+impl Verifier<'_> {
+    fn check(&self, baseline: Baseline, mut summary: Summary, mut report: impl Report) -> Result<Summary> {
+        let options = self.options;
+        let (mut paths, mut stream) = (recorded_paths(&options.paths)?, None);
+        if let Some((name, source)) = self.stream {
+            let entry = entry_for_stream(baseline.list(), name)?;
+            paths.insert(&entry.path());
+            stream = Some((entry.index, source));
+        }
+        let scope = Scope { directory: options.directory.as_deref(), paths, manifest: self.origin };
+        let session = Session::open(baseline, options.goal(), scope, self.pool, &options.resources)?;
+        let comparer = Comparer { stream, ..session.comparer() };
+
+        let mut selection = session.select();
+        let added = self.added_among(&comparer, &selection.unrecorded, &mut summary);
+        let is_checked = |entry: Entry| baseline.vouches_for(entry) && self.is_in_shard(entry);
+        selection.entries.retain(|&index| is_checked(baseline.list().get(index)));
+        summary.entries = selection.entries.len() as u64;
+
+        let comparison =
+            comparer.compare(&selection.entries, added, |finding| summary.report(&mut report, finding))?;
+        comparison.findings(|subject, finding| match subject {
+            Subject::MovedMetadata => Ok(()),
+            _ => summary.report(&mut report, finding),
+        })?;
+        if comparison.excused_everything {
+            summary.errors.push("nothing was checked: every selected file is missing".into());
+        }
+        for (path, fault) in comparison.listing.unlisted_directories() {
+            summary.errors.push(format!("{path}: cannot list what was added: {fault}"));
+        }
+        session.summarize(&comparison, &mut summary);
+        Ok(summary)
+    }
+
+    /// The named paths that are additions. It is an error if one is neither that nor selects an entry.
+    fn added_among<'p>(
+        &self,
+        comparer: &Comparer,
+        paths: &[Unrecorded<'p>],
+        summary: &mut Summary,
+    ) -> Vec<Root<'p>> {
+        let reports_added = !self.options.ignore_added && comparer.baseline.authentic().is_some();
+        let (mut added, mut cursor) = (Vec::new(), comparer.tree.cursor());
+        for &Unrecorded { path, has_entries_below } in paths {
+            let cause = match comparer.as_added(&mut cursor, path) {
+                Ok(Some((directory, root))) if reports_added => {
+                    added.extend(self.is_in_shard(directory).then_some(root));
+                    continue;
+                }
+                Ok(_) if has_entries_below => continue,
+                Ok(_) => "the manifest has nothing at or under this path".to_owned(),
+                Err(fault) => fault.to_string(),
+            };
+            summary.errors.push(format!("{path}: nothing was checked: {cause}"));
+        }
+        added
+    }
+
+    fn is_in_shard(&self, entry: Entry) -> bool {
+        self.options.shard.is_none_or(|shard| shard.contains(&entry.path()))
+    }
+}
+
+impl VerifyOptions {
+    fn goal(&self) -> Goal {
+        Goal::Check(Check {
+            reads_content: !self.no_content,
+            // A move takes content to prove, and both of its ends in one run.
+            seeks_moves: !self.no_content && self.shard.is_none(),
+            reports_intact: self.report_ok,
+            ignores_missing: self.ignore_missing,
+            ignores_added: self.ignore_added,
+            ignores_metadata: self.ignore_metadata,
+        })
+    }
+}
+
+fn entry_for_stream<'a>(list: &'a List, name: Option<&Path>) -> Result<Entry<'a>> {
+    let entry = match name {
+        Some(name) => list
+            .find(&recorded_path(name)?)
+            .ok_or_else(|| Error::usage("the manifest has no entry of this name").about_file(name))?,
+        None => list.entries().next().filter(|_| list.len() == 1).ok_or_else(|| {
+            Error::usage("the manifest has several entries, and the stream could be any")
+                .with_hint(Hint::NameTheStream)
+        })?,
+    };
+    if !entry.kind().is_file() && entry.kind() != Kind::Unreadable {
+        return Err(Error::usage("a stream can only stand for a file").about_entry(&entry.path()));
+    }
+    Ok(entry)
+}

@@ -1,0 +1,250 @@
+//! Reads one file or stream into a sink, and returns a result only if the file held still.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+
+use super::buffer::Buffer;
+use super::disk::Turn;
+use super::source::{StoredFile, fill};
+use super::stability::{changed_during_read, ensure_unchanged, is_fresh};
+use super::{ReadContext, Sink, large};
+use crate::hash::MAX_PIECE;
+use crate::run::Amount;
+use crate::sys::Stat;
+
+/// A file below this size takes one read, since no sink's pieces are shorter.
+const ONE_READ: u64 = MAX_PIECE as u64 / 2;
+
+/// The result of [`Reader::check`].
+pub(crate) enum Checked<T> {
+    AsExpected,
+    Differs(T),
+}
+
+/// One thread's buffer and state for reading.
+pub(crate) struct Reader<'a> {
+    context: &'a ReadContext<'a>,
+    buffer: Buffer,
+    /// The device of the last file, and whether it is read one file at a time.
+    last_device: Option<(u64, bool)>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(context: &'a ReadContext<'a>) -> Self {
+        Self { context, buffer: Buffer::default(), last_device: None }
+    }
+
+    /// Reads a regular file that was just opened, and then had the state `before`.
+    ///
+    /// The result is of the file as it once was, never of two states mixed. That can take more than
+    /// one pass, and each gets a `new_sink`.
+    pub fn record<S: Sink<Output: PartialEq>>(
+        &mut self,
+        mut file: &File,
+        before: &Stat,
+        new_sink: impl Fn() -> S,
+    ) -> io::Result<S::Output> {
+        let needs_second_pass = is_fresh(before);
+        let mut turn = self.turn(before.id.device);
+        let mut outcome = self.read_one_pass(file, before, u64::MAX, &mut turn, &new_sink);
+        if needs_second_pass
+            && let Ok((size, first)) = &outcome
+            && *size == before.size
+        {
+            self.context.pool.progress.expect(|| Amount::bytes(before.size));
+            file.rewind()?;
+            if self.read_one_pass(file, before, u64::MAX, &mut turn, &new_sink)?.1 != *first {
+                outcome = Err(changed_during_read());
+            }
+        }
+        ensure_unchanged(file, before)?;
+        outcome.map(|(_, output)| output)
+    }
+
+    /// Like [`Self::record`], but only to learn whether the file has `size` bytes that `is_expected`.
+    /// It reads at most one byte more.
+    pub fn check<S: Sink>(
+        &mut self,
+        file: &File,
+        before: &Stat,
+        size: u64,
+        new_sink: impl Fn() -> S,
+        is_expected: impl FnOnce(&S::Output) -> bool,
+    ) -> io::Result<Checked<S::Output>> {
+        let mut turn = self.turn(before.id.device);
+        let outcome = self.read_one_pass(file, before, size.saturating_add(1), &mut turn, &new_sink);
+        let checked = outcome.map(|(_, output)| match is_expected(&output) {
+            true => Checked::AsExpected,
+            false => Checked::Differs(output),
+        });
+        // Skip the second fstat for a file that took one read and matched: at that moment it was intact.
+        if !(size < ONE_READ && matches!(checked, Ok(Checked::AsExpected))) {
+            ensure_unchanged(file, before)?;
+        }
+        checked
+    }
+
+    /// Reads any source to its end, or to `limit` bytes.
+    pub fn stream<S: Sink>(&mut self, source: impl Read, limit: u64, sink: S) -> io::Result<S::Output> {
+        self.read_remainder(source, 0, limit, sink).map(|(_, output)| output)
+    }
+
+    fn read_one_pass<S: Sink>(
+        &mut self,
+        mut file: &File,
+        stat: &Stat,
+        limit: u64,
+        turn: &mut Turn<'a>,
+        new_sink: impl Fn() -> S,
+    ) -> io::Result<(u64, S::Output)> {
+        let (mut sink, mut done) = (new_sink(), 0);
+        let size = stat.size.min(limit);
+        if size >= large::MIN_SIZE {
+            match large::read_pieces(self.context, file, size, stat.sparse, turn, &sink) {
+                Ok(len) => done = len,
+                // The size lied, or the file shrank. Plain reads will find its end, or its bad sector.
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => sink = new_sink(),
+                Err(error) => return Err(error),
+            }
+            file.seek(SeekFrom::Start(done))?;
+        }
+        if stat.stored {
+            self.read_remainder(StoredFile::new(file, stat.size, done, turn), done, limit, sink)
+        } else {
+            self.read_remainder(file, done, limit, sink)
+        }
+    }
+
+    /// Reads on after the `done` bytes that `sink` already has. Also returns the total.
+    fn read_remainder<S: Sink>(
+        &mut self,
+        mut source: impl Read,
+        mut done: u64,
+        limit: u64,
+        mut sink: S,
+    ) -> io::Result<(u64, S::Output)> {
+        let piece_len = sink.piece_len() as u64;
+        loop {
+            let buffer = self.buffer.first(piece_len.min(limit - done) as usize);
+            let count = fill(&mut source, buffer)?;
+            done += count as u64;
+            self.context.pool.progress.advance(Amount::bytes(count as u64));
+            if count < buffer.len() || done == limit {
+                return Ok((done, sink.finish(&buffer[..count], done)?));
+            }
+            sink.append(buffer)?;
+            self.context.fail_if_stopped()?;
+        }
+    }
+
+    fn turn(&mut self, device: u64) -> Turn<'a> {
+        let disks = &self.context.disks;
+        let known = self.last_device.filter(|&(last, _)| last == device);
+        let (_, in_turns) =
+            *self.last_device.insert(known.unwrap_or_else(|| (device, disks.takes_turns(device))));
+        if in_turns { disks.turn(self.context.pool) } else { Turn::not_needed() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+    use crate::hash::{HashKey, LazyHasher};
+    use crate::run::{Pool, Resources};
+    use crate::sys;
+
+    fn key(name: &str, byte: u8) -> HashKey {
+        HashKey::new(name.parse().unwrap(), &[byte; 16]).unwrap()
+    }
+
+    fn message(len: usize) -> Vec<u8> {
+        let mut bytes = vec![0; len];
+        blake3::Hasher::new().finalize_xof().fill(&mut bytes);
+        bytes
+    }
+
+    fn with_reader(test: impl FnOnce(&mut Reader)) {
+        let resources = Resources { threads: 3.try_into().ok(), map: true, ..Resources::default() };
+        test(&mut Reader::new(&ReadContext::new(&Pool::new(&resources), &resources)));
+    }
+
+    #[test]
+    fn one_pass_feeds_several_sinks_whatever_order_they_need() {
+        let keys = [key("4-decbrwhash1305", 1), key("4-decbrwhash1305", 2), key("4-hash1271", 3)];
+        let [first, same_pieces, other_pieces] = keys.each_ref().map(|key| move || LazyHasher::new(key));
+        assert!((first(), same_pieces()).in_any_order().is_some());
+        assert!((first(), other_pieces()).in_any_order().is_none());
+        assert!((first(), Box::new(Vec::new())).in_any_order().is_none());
+
+        for len in [0, 1, 256 << 10, (256 << 10) + 1, 2 << 20, (9 << 20) + 5] {
+            let (bytes, mut file) = (message(len), tempfile::tempfile().unwrap());
+            file.write_all(&bytes).unwrap();
+            let (stat, [a, b, c]) =
+                (sys::stat_file(&file).unwrap(), keys.each_ref().map(|key| key.digest(&bytes)));
+            with_reader(|reader| {
+                file.rewind().unwrap();
+                let two_keys = reader.record(&file, &stat, || (first(), same_pieces()));
+                assert_eq!(two_keys.unwrap(), (a.clone(), b), "{len}");
+                file.rewind().unwrap();
+                let with_copy =
+                    reader.record(&file, &stat, || ((first(), other_pieces()), Box::new(Vec::new())));
+                assert!(with_copy.unwrap() == ((a, c), bytes), "{len}");
+            });
+        }
+    }
+
+    /// Gives a few bytes at a time, and is interrupted in between.
+    struct Trickle<'a>(&'a [u8], bool);
+
+    impl Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.1 = !self.1;
+            if self.1 {
+                Err(io::ErrorKind::Interrupted.into())
+            } else {
+                self.0.by_ref().take(999).read(buffer)
+            }
+        }
+    }
+
+    #[test]
+    fn any_source_is_read_to_its_end_or_to_the_limit() {
+        let (key, bytes) = (key("4-hash1271", 1), message(600_000));
+        with_reader(|reader| {
+            for limit in [1, 300_000, 600_000, u64::MAX] {
+                let digest = reader.stream(Trickle(&bytes, false), limit, LazyHasher::new(&key));
+                assert_eq!(digest.unwrap(), key.digest(&bytes[..limit.min(600_000) as usize]));
+            }
+        });
+    }
+
+    #[test]
+    fn a_sink_that_fails_ends_the_read() {
+        let mut room = [0; 10];
+        with_reader(|reader| {
+            let error = reader.stream(io::repeat(0), u64::MAX, Box::new(&mut room[..])).unwrap_err();
+            assert_eq!(error.kind(), io::ErrorKind::WriteZero);
+        });
+    }
+
+    #[test]
+    fn a_check_that_differs_fails_if_the_file_changed_meanwhile() {
+        let (key, mut file) = (key("4-hash1271", 1), tempfile::tempfile().unwrap());
+        file.write_all(b"abc").unwrap();
+        let before = sys::stat_file(&file).unwrap();
+        with_reader(|reader| {
+            let mut check = |meddle: &dyn Fn()| {
+                (&file).rewind().unwrap();
+                let never_expected = |_: &_| {
+                    meddle();
+                    false
+                };
+                reader.check(&file, &before, 3, || LazyHasher::new(&key), never_expected)
+            };
+            assert!(matches!(check(&|| ()), Ok(Checked::Differs(digest)) if digest == key.digest(b"abc")));
+            assert!(check(&|| file.set_len(9).unwrap()).is_err());
+        });
+    }
+}

@@ -1,0 +1,147 @@
+//! Counters that an operation raises and another thread reads.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+/// An amount of work, in files and bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Amount {
+    /// Files and streams.
+    pub files: u64,
+    /// The bytes in them.
+    pub bytes: u64,
+}
+
+impl Amount {
+    pub(crate) fn file(bytes: u64) -> Self {
+        Self { files: 1, bytes }
+    }
+
+    pub(crate) fn bytes(bytes: u64) -> Self {
+        Self { files: 0, bytes }
+    }
+}
+
+impl std::ops::AddAssign for Amount {
+    fn add_assign(&mut self, more: Self) {
+        self.files += more.files;
+        self.bytes = self.bytes.saturating_add(more.bytes);
+    }
+}
+
+impl std::iter::Sum for Amount {
+    fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
+        let mut total = Self::default();
+        amounts.for_each(|amount| total += amount);
+        total
+    }
+}
+
+/// Watches an operation from another thread, and can cancel it. Clones share their counters.
+///
+/// ```
+/// use brwsum::{ErrorKind, Output, Progress, Secret, TagOptions};
+///
+/// let progress = Progress::new();
+/// let mut options = TagOptions::default();
+/// options.resources.progress = Some(progress.clone());
+/// let watcher = std::thread::spawn(move || {
+///     while progress.done().bytes < 1 << 20 {
+///         std::thread::yield_now();
+///     }
+///     progress.cancel();
+/// });
+///
+/// let (output, secret, endless) = (Output::writer(Vec::new()), Secret::key(&[7; 32]), std::io::repeat(0));
+/// let error = brwsum::tag_stream(output, &secret, &options, "zeros", endless, |_| Ok(())).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Cancelled);
+/// # watcher.join().unwrap();
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    done: Counter,
+    expected: Counter,
+    cancelled: AtomicBool,
+}
+
+#[derive(Debug, Default)]
+struct Counter {
+    files: AtomicU64,
+    bytes: AtomicU64,
+}
+
+impl Counter {
+    fn get(&self) -> Amount {
+        Amount { files: self.files.load(Relaxed), bytes: self.bytes.load(Relaxed) }
+    }
+
+    fn add(&self, amount: Amount) {
+        self.files.fetch_add(amount.files, Relaxed);
+        self.bytes.fetch_add(amount.bytes, Relaxed);
+    }
+
+    fn subtract(&self, amount: Amount) {
+        self.files.fetch_sub(amount.files, Relaxed);
+        self.bytes.fetch_sub(amount.bytes, Relaxed);
+    }
+}
+
+impl Progress {
+    /// Counters at zero.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// What has been read so far.
+    pub fn done(&self) -> Amount {
+        self.0.done.get()
+    }
+
+    /// What will have been read at the end, as far as is known. The length of a stream is not.
+    pub fn expected(&self) -> Amount {
+        self.0.expected.get()
+    }
+
+    /// Makes the operation fail with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled) after the
+    /// reads that are under way. One that has begun to write its manifest runs to its end.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+}
+
+/// The operation's side of a [`Progress`]. Without one, nothing is counted.
+pub(crate) struct Meter(Option<Progress>);
+
+impl Meter {
+    pub fn new(progress: Option<Progress>) -> Self {
+        Self(progress)
+    }
+
+    /// Adds to the expected work. `amount` is only called if someone is watching.
+    pub fn expect(&self, amount: impl FnOnce() -> Amount) {
+        if let Some(Progress(shared)) = &self.0 {
+            shared.expected.add(amount());
+        }
+    }
+
+    /// Takes back expected work that turned out not to be needed.
+    pub fn skip(&self, amount: Amount) {
+        if let Some(Progress(shared)) = &self.0 {
+            shared.expected.subtract(amount);
+        }
+    }
+
+    pub fn advance(&self, amount: Amount) {
+        if let Some(Progress(shared)) = &self.0 {
+            shared.done.add(amount);
+        }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.as_ref().is_some_and(|Progress(shared)| shared.cancelled.load(Relaxed))
+    }
+}

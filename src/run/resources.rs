@@ -1,0 +1,24 @@
+//! The options that change how fast a run is, and never its result.
+
+use std::num::NonZeroUsize;
+
+use super::Progress;
+use crate::kernel::Kernel;
+
+/// The resources that an operation may use. None of them changes a result.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Resources {
+    /// The most threads. By default one for each core, reading one file at a time from a
+    /// rotational disk. The limit on open files may allow fewer.
+    pub threads: Option<NonZeroUsize>,
+    /// Map large files into memory, which is faster than reading them.
+    ///
+    /// This **installs a handler for SIGBUS** in the process, for good, to survive a file that
+    /// shrinks while it is mapped. So it is off by default.
+    pub map: bool,
+    /// The highest instruction set that hashing may use.
+    pub kernel: Kernel,
+    /// Counts the work here, and lets another thread cancel it.
+    pub progress: Option<Progress>,
+}

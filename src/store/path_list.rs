@@ -1,0 +1,71 @@
+//! Lists of paths, as `find` prints them and editors save them.
+
+use std::io::{BufRead, BufReader, Read};
+use std::path::PathBuf;
+
+use crate::error::{Error, Hint, Result};
+use crate::sys;
+use crate::text::encoding::{self, Encoding};
+
+/// No manifest could hold a longer path, even if the list is in UTF-16.
+const MAX_PATH: u64 = 1 << 20;
+
+/// What ends each path in a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Separator {
+    /// LF, CRLF or CR. The list may have a byte-order mark, and with one may be UTF-16.
+    LineEnd,
+    /// A zero byte, as from `find -print0`.
+    Zero,
+}
+
+/// Reads a list of paths, and skips empty lines.
+///
+/// An empty list is an error, since to most operations no paths would mean all.
+pub fn read_path_list(source: impl Read, separator: Separator) -> Result<Vec<PathBuf>> {
+    let mut text = read_bounded(source, separator)?;
+    let names: Vec<&[u8]> = match separator {
+        Separator::Zero => text.split(|&byte| byte == 0).collect(),
+        Separator::LineEnd => {
+            if Encoding::detect(&text).1 > 0 {
+                text = std::mem::take(&mut *encoding::decode(&text, false).map_err(Error::usage)?);
+            }
+            if text.contains(&0) {
+                return Err(Error::usage("the list has zero bytes in it").with_hint(Hint::ZeroTerminatedList));
+            }
+            let end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+            text.split(|&byte| byte == end).map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect()
+        }
+    };
+    let paths: Option<Vec<_>> = names
+        .into_iter()
+        .filter(|name| !name.is_empty())
+        .map(|name| sys::os_string(name.to_vec()).map(PathBuf::from))
+        .collect();
+    match paths {
+        None => Err(Error::usage("a path in the list is not UTF-8")),
+        Some(paths) if paths.is_empty() => {
+            Err(Error::usage("the list of paths is empty, so nothing was checked or written"))
+        }
+        Some(paths) => Ok(paths),
+    }
+}
+
+/// Reads all of `source`, but gives up early on one such as `/dev/zero`, which would fill memory.
+fn read_bounded(source: impl Read, separator: Separator) -> Result<Vec<u8>> {
+    let cannot_read = |error| Error::io("cannot read", error);
+    let end = if separator == Separator::Zero { 0 } else { b'\n' };
+    let (mut source, mut raw, mut empty_in_a_row) = (BufReader::new(source), Vec::new(), 0);
+    loop {
+        raw.try_reserve(MAX_PATH as usize).map_err(|error| cannot_read(error.into()))?;
+        let count = source.by_ref().take(MAX_PATH).read_until(end, &mut raw).map_err(cannot_read)? as u64;
+        if count == 0 {
+            return Ok(raw);
+        }
+        empty_in_a_row = if count == 1 { empty_in_a_row + 1 } else { 0 };
+        if count == MAX_PATH && raw.last() != Some(&end) || empty_in_a_row == MAX_PATH {
+            let error = Error::usage("this is no list of paths");
+            return Err(if end == 0 { error } else { error.with_hint(Hint::ZeroTerminatedList) });
+        }
+    }
+}

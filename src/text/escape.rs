@@ -1,0 +1,126 @@
+//! Bytes as text that is safe in a manifest, on a terminal and in JSON, and back.
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+
+use super::{hex, unhex};
+
+/// Controls, and what an editor may take for white space or a terminal for a change of direction.
+fn is_hidden(c: char) -> bool {
+    matches!(c, '\0'..='\x1f' | '\x7f'..='\u{a0}' | '\u{1680}' | '\u{2000}'..='\u{200a}')
+        || matches!(c, '\u{2028}'..='\u{202f}' | '\u{205f}' | '\u{2066}'..='\u{2069}' | '\u{3000}' | '\u{feff}')
+}
+
+/// Whether `bytes` are printable ASCII that needs no escapes, as nearly all names are.
+fn is_plain(bytes: &[u8]) -> bool {
+    let printable =
+        bytes.iter().fold(true, |all, &byte| all & (b' '..=b'~').contains(&byte) & (byte != b'\\'));
+    printable && bytes.first() != Some(&b' ') && bytes.last() != Some(&b' ')
+}
+
+/// Spells a path, label or pattern as a manifest does. The text is lossless, and safe to print.
+///
+/// ```
+/// assert_eq!(brwsum::escape(b"caf\xe9\n"), r"caf\xe9\x0a");
+/// ```
+pub fn escape(bytes: &[u8]) -> Cow<'_, str> {
+    if is_plain(bytes) {
+        return String::from_utf8_lossy(bytes);
+    }
+    let mut text = String::with_capacity(bytes.len() + 8);
+    let as_hex = |text: &mut String, bytes: &[u8]| {
+        bytes.chunks(1).for_each(|byte| text.extend(["\\x", &hex(byte)]));
+    };
+    let mut done = 0;
+    for chunk in bytes.utf8_chunks() {
+        for (at, c) in chunk.valid().char_indices() {
+            let at = done + at;
+            if c == '\\' {
+                text.push_str("\\\\");
+            } else if is_hidden(c) || c == ' ' && (at == 0 || at + 1 == bytes.len()) {
+                as_hex(&mut text, &bytes[at..at + c.len_utf8()]);
+            } else {
+                text.push(c);
+            }
+        }
+        as_hex(&mut text, chunk.invalid());
+        done += chunk.valid().len() + chunk.invalid().len();
+    }
+    text.into()
+}
+
+/// A name that the user gave, escaped for a message.
+pub(crate) fn shown(name: impl AsRef<OsStr>) -> String {
+    escape(name.as_ref().as_encoded_bytes()).into_owned()
+}
+
+/// Reverses [`escape`]. Fails if `field` is empty, or is not exactly what `escape` would write.
+pub(crate) fn unescape(field: &[u8]) -> Option<Cow<'_, [u8]>> {
+    if is_plain(field) {
+        return (!field.is_empty()).then_some(field.into());
+    }
+    let bytes = unescape_leniently(field)?;
+    (escape(&bytes).as_bytes() == field).then_some(bytes)
+}
+
+/// Like [`unescape`], but accepts needless escapes.
+pub(crate) fn unescape_leniently(mut field: &[u8]) -> Option<Cow<'_, [u8]>> {
+    let mut bytes = Vec::new();
+    while let Some(at) = memchr::memchr(b'\\', field) {
+        bytes.extend_from_slice(&field[..at]);
+        let byte;
+        ([byte], field) = match &field[at + 1..] {
+            [b'\\', rest @ ..] => ([b'\\'], rest),
+            [b'x', high, low, rest @ ..] => (unhex(&[*high, *low])?, rest),
+            _ => return None,
+        };
+        bytes.push(byte);
+    }
+    if bytes.is_empty() {
+        return Some(field.into());
+    }
+    bytes.extend_from_slice(field);
+    Some(bytes.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn only_the_listed_characters_are_escaped() {
+        assert_eq!(escape(b" a b "), r"\x20a b\x20");
+        assert_eq!(escape(b"a\\\n\xe9"), r"a\\\x0a\xe9");
+        assert_eq!(escape("é\u{a0}¡\u{202e}\u{200b}".as_bytes()), "é\\xc2\\xa0¡\\xe2\\x80\\xae\u{200b}");
+        let hidden = (char::MIN..=char::MAX).filter(|c| escape(format!("a{c}a").as_bytes()).contains("\\x"));
+        assert_eq!(hidden.count(), 32 + 34 + 1 + 11 + 8 + 1 + 4 + 1 + 1);
+    }
+
+    #[test]
+    fn other_spellings_are_refused() {
+        for field in
+            ["", r"\x41", r"\x0A", r"a\x20b", r"\n", "\\", r"\x0", " a", "a\tb", r"\xc3\xa9", r"\x5c"]
+        {
+            assert_eq!(unescape(field.as_bytes()), None, "{field}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_path_survives_escaping(parts in prop::collection::vec(prop_oneof![
+            any::<u8>().prop_map(|byte| vec![byte]),
+            any::<char>().prop_map(|c| c.to_string().into_bytes()),
+            prop::sample::select(&[" ", "\\", "\\x20", "\u{2028}"][..]).prop_map(Vec::from),
+        ], 1..12)) {
+            let bytes = parts.concat();
+            let text = escape(&bytes);
+            prop_assert!(!text.contains(char::is_control) && text.trim() == text);
+            prop_assert_eq!(unescape(text.as_bytes()), Some(Cow::from(&bytes)));
+        }
+    }
+}

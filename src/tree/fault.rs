@@ -1,0 +1,37 @@
+//! Why a path could not be looked at or read.
+
+use std::{fmt, io};
+
+#[derive(Debug)]
+pub(crate) enum Fault {
+    /// Nothing is there.
+    Gone(io::Error),
+    /// It became another kind of thing after it was first seen.
+    Swapped,
+    /// Its size is not the expected one, so it was not read.
+    OtherSize,
+    /// A followed link leads to a directory that it is in.
+    Loop,
+    Io(io::Error),
+}
+
+impl Fault {
+    /// Classifies an error from looking a name up, as opposed to reading the file.
+    pub(super) fn in_lookup(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Gone(error),
+            _ => Self::Io(error),
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Gone(error) | Self::Io(error) => f.write_str(&crate::error::cause(error)),
+            Self::Swapped => f.write_str("it was replaced while it was read"),
+            Self::OtherSize => f.write_str("it has another size"),
+            Self::Loop => f.write_str("the link makes a loop: it leads to a directory that it is in"),
+        }
+    }
+}

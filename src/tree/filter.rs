@@ -1,0 +1,67 @@
+//! Lists one directory, less what a manifest leaves out.
+
+use std::io;
+
+use super::names::Names;
+use super::{Cursor, Fault};
+use crate::manifest::{Authentic, Match, RecordedPath};
+use crate::store::Place;
+use crate::sys::{FileId, FileType, Follow, Stat};
+
+/// What is left out of directories.
+#[derive(Clone, Copy)]
+pub(crate) struct Filter<'a> {
+    /// Gives the patterns and the walk options. A salvaged list has none that could be trusted.
+    pub manifest: Option<&'a Authentic>,
+    /// Where the manifest itself is.
+    pub manifest_place: Option<&'a Place>,
+}
+
+impl Filter<'_> {
+    pub(super) fn stays_on_one_file_system(&self) -> bool {
+        self.manifest.is_some_and(|manifest| manifest.header().one_file_system)
+    }
+}
+
+impl Cursor<'_> {
+    /// Returns the directory's state as it was opened, and the names in it that are not left out.
+    pub fn list(&mut self, path: &RecordedPath, follow: Follow) -> Result<(Stat, Names), Fault> {
+        let mut names = Names::default();
+        let (parent, name) = self.locate(path)?;
+        let listed = parent.list(name, follow, |name, file_type| names.push(name, file_type));
+        let stat = listed.map_err(|error| match error.kind() {
+            io::ErrorKind::NotADirectory => Fault::Swapped,
+            _ => Fault::in_lookup(error),
+        })?;
+        names.retain(|name, file_type| self.admits((path, stat.id), name, file_type));
+        names.sort();
+        Ok((stat, names))
+    }
+
+    /// Whether the listing of `directory` includes `name`.
+    pub fn admits(
+        &mut self,
+        (directory, id): (&RecordedPath, FileId),
+        name: &[u8],
+        file_type: Option<FileType>,
+    ) -> bool {
+        let Filter { manifest, manifest_place } = self.tree.filter;
+        if manifest_place.is_some_and(|place| place.directory == id && place.name == name) {
+            return false;
+        }
+        let Some(manifest) = manifest else { return true };
+        match (manifest.excludes().at(directory, name), file_type) {
+            (Match::Nothing, _) | (Match::DirectoriesOnly, Some(FileType::File | FileType::Special)) => true,
+            (Match::Anything, _) | (Match::DirectoriesOnly, Some(FileType::Directory)) => false,
+            (Match::DirectoriesOnly, Some(FileType::Link) | None) => {
+                let seen = self.look(&directory.join(name), manifest.header().follow_links.into());
+                !seen.is_ok_and(|seen| seen.stat.file_type == FileType::Directory)
+            }
+        }
+    }
+
+    /// Whether `path` is the manifest itself, which can never be one of its own entries.
+    pub fn is_the_manifest(&mut self, path: &RecordedPath) -> bool {
+        self.tree.filter.manifest_place.is_some_and(|place| self.is_at(path, place))
+    }
+}

@@ -1,0 +1,68 @@
+//! The one rule for which symbolic links are followed.
+//!
+//! A link is followed if the user named it or a path behind it, if the manifest records that it
+//! was followed, or if new entries are being recorded under `follow-links`. Where the manifest
+//! records a real directory, a link in its place is a change: it is followed only by an update
+//! that accepts this change.
+
+use crate::manifest::{Entry, Kind, List, PathSet, RecordedPath};
+use crate::sys::Follow;
+
+/// How a path is treated when it is recorded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Policy {
+    /// Whether a link at the path itself is followed.
+    pub follow: Follow,
+    /// A pipe or device that the user named is read, and another file system is entered.
+    pub named: bool,
+}
+
+impl Policy {
+    pub const NAMED: Self = Self { follow: Follow::Yes, named: true };
+}
+
+pub(crate) struct LinkRule<'a> {
+    pub recorded: &'a List,
+    /// The paths that the user named.
+    pub named: PathSet,
+    /// Whether links that are found in directories are followed.
+    pub follows_new_links: bool,
+    /// Whether the run records anew what has changed.
+    pub records_changes: bool,
+}
+
+impl LinkRule<'_> {
+    /// The policy for a path that is found in a directory, and is neither recorded nor named.
+    pub fn for_new_path(&self) -> Policy {
+        Policy { follow: self.follows_new_links.into(), named: false }
+    }
+
+    /// The policy for an entry that is recorded anew: as near as can be told, the one it was tagged with.
+    pub fn for_entry(&self, entry: Entry) -> Policy {
+        let was_named = entry.kind() == Kind::Unreadable && entry.parent().is_none();
+        if was_named || self.named.contains(&entry.path()) {
+            return Policy::NAMED;
+        }
+        Policy {
+            follow: (entry.is_followed() || self.follows_new_links).into(),
+            named: entry.kind() == Kind::Stream,
+        }
+    }
+
+    /// Whether a link at `path` is followed on the way to something below it.
+    pub(super) fn may_pass_through(&self, path: &RecordedPath) -> bool {
+        match self.recorded.find(path) {
+            Some(entry) if matches!(entry.kind(), Kind::Directory | Kind::Mount) && !entry.is_followed() => {
+                let is_selected = self.named.is_empty() || self.named.has_ancestor_of(path);
+                self.records_changes && (self.named.contains(path) || self.follows_new_links && is_selected)
+            }
+            Some(_) => true,
+            // Entries below an unrecorded link can only come from a path that was named through it.
+            None => {
+                self.follows_new_links
+                    || self.named.has_any_within(path)
+                    || self.recorded.within(path).len() > 0
+            }
+        }
+    }
+}
