@@ -52,6 +52,11 @@ impl Excludes {
         Ok(Self(Some([[build(a)?, build(b)?], [build(c)?, build(d)?]])))
     }
 
+    /// What `tag` should say about patterns that may not mean what was intended.
+    pub fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     pub fn at(&self, directory: &RecordedPath, name: &[u8]) -> Match {
         let Some([anything, directories]) = &self.0 else { return Match::Nothing };
         let path = directory.join(name);

@@ -119,6 +119,7 @@ fn run(
     let session = Session::open(Baseline::Authentic(&manifest), goal, scope, &pool, &options.resources)?;
 
     let mut summary = Summary::default();
+    summary.warnings.extend(manifest.excludes().warnings());
     let mut roots = session.new_roots(&session.select().unrecorded, &mut summary)?;
     let secret_file = options.secret_file.as_deref().and_then(Place::of);
     let secret_is_named = secret_file.as_ref().is_some_and(|place| {
@@ -154,7 +155,7 @@ fn run(
         let danger = "whoever gets the tree can forge its manifest";
         summary.warnings.push(format!("the key or passphrase file lies in the tagged tree: {danger}"));
     }
-    summary.written = output.write(&text, summary.is_success())?;
+    summary.written = output.write(&text, summary.is_success(), &mut summary.warnings)?;
     Ok(summary)
 }
 

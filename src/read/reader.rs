@@ -10,7 +10,7 @@ use super::stability::{changed_during_read, ensure_unchanged, is_fresh};
 use super::{ReadContext, Sink, large};
 use crate::hash::MAX_PIECE;
 use crate::run::Amount;
-use crate::sys::Stat;
+use crate::sys::{self, Stat};
 
 /// A file below this size takes one read, since no sink's pieces are shorter.
 const ONE_READ: u64 = MAX_PIECE as u64 / 2;
@@ -108,11 +108,14 @@ impl<'a> Reader<'a> {
             }
             file.seek(SeekFrom::Start(done))?;
         }
-        if stat.stored {
-            self.read_remainder(StoredFile::new(file, stat.size, done, turn), done, limit, sink)
-        } else {
-            self.read_remainder(file, done, limit, sink)
+        let (total, output) = match stat.stored {
+            true => self.read_remainder(StoredFile::new(file, stat.size, done, turn), done, limit, sink)?,
+            false => self.read_remainder(file, done, limit, sink)?,
+        };
+        if total < size && (stat.stored || !sys::is_generated(file)) {
+            return Err(io::Error::other(format!("reading ended after {total} of its {} bytes", stat.size)));
         }
+        Ok((total, output))
     }
 
     /// Reads on after the `done` bytes that `sink` already has. Also returns the total.
@@ -153,7 +156,6 @@ mod tests {
     use super::*;
     use crate::hash::{HashKey, LazyHasher};
     use crate::run::{Pool, Resources};
-    use crate::sys;
 
     fn key(name: &str, byte: u8) -> HashKey {
         HashKey::new(name.parse().unwrap(), &[byte; 16]).unwrap()

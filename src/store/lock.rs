@@ -12,6 +12,8 @@ use crate::sys::{self, Stat};
 /// The lock is on the manifest itself, so it needs no other file and ends with the process.
 pub(crate) struct Locked {
     pub path: PathBuf,
+    /// What the user should know about the lock.
+    pub warnings: Vec<String>,
     file: File,
     stat: Stat,
 }
@@ -38,7 +40,7 @@ impl Locked {
             };
             let stat =
                 locked.and_then(|()| sys::stat_file(&file)).context(&path, "cannot lock the manifest")?;
-            let locked = Self { path: path.clone(), file, stat };
+            let locked = Self { path: path.clone(), warnings: Vec::new(), file, stat };
             // Whoever held the lock may have put a new file in this one's place.
             if locked.is_current() {
                 return Ok(locked);
@@ -51,7 +53,7 @@ impl Locked {
     }
 
     /// Replaces the manifest with what `write` writes.
-    pub fn replace<T>(&self, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+    pub fn replace<T>(self, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
         let old = self.file.metadata().context(&self.path, "cannot read")?;
         write_file(&self.path, Existing::Replace(&old), |file| {
             let result = write(file)?;

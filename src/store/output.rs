@@ -71,8 +71,26 @@ impl<'a> Output<'a> {
         Ok(Self { origin: Origin::file(&path), target: Target::File { path, replace } })
     }
 
+    /// The file that would be replaced, if there is one now.
+    pub(crate) fn existing_file(&self) -> Option<&Path> {
+        match &self.target {
+            Target::File { path, replace: true } => Some(&**path).filter(|path| path.is_file()),
+            _ => None,
+        }
+    }
+
+    /// Where a manifest with unreadable entries would go instead.
+    pub(crate) fn partial_file(&self) -> Option<PathBuf> {
+        self.existing_file().map(partial_of)
+    }
+
     /// Writes the manifest, and returns the file that it went to, if it was one.
-    pub(crate) fn write(self, text: &[u8], complete: bool) -> Result<Option<PathBuf>> {
+    pub(crate) fn write(
+        self,
+        text: &[u8],
+        complete: bool,
+        _warnings: &mut Vec<String>,
+    ) -> Result<Option<PathBuf>> {
         let put =
             |out: &mut dyn Write| out.write_all(text).and_then(|()| out.flush()).map_err(Error::cannot_write);
         let (mut path, replace) = match self.target {
@@ -84,7 +102,7 @@ impl<'a> Output<'a> {
         // Hashing may have taken hours, so look again.
         let mut old = replaceable(&path, replace)?;
         if old.is_some() && !complete {
-            path.as_mut_os_string().push(".partial");
+            path = partial_of(&path);
             old = replaceable(&path, true)?;
         }
         write_file(
@@ -94,6 +112,12 @@ impl<'a> Output<'a> {
         )?;
         Ok(Some(path))
     }
+}
+
+fn partial_of(path: &Path) -> PathBuf {
+    let mut partial = path.to_owned();
+    partial.as_mut_os_string().push(".partial");
+    partial
 }
 
 /// The file at `path`, if there is one. It is an error if that may not be replaced.

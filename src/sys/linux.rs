@@ -62,3 +62,10 @@ pub(crate) fn path_of(file: &File) -> Option<PathBuf> {
 fn in_proc(file: &File) -> String {
     format!("/proc/self/fd/{}", file.as_raw_fd())
 }
+
+/// Whether `file` is made up as it is read, as in `/proc` and `/sys`, so that its size means nothing.
+pub(crate) fn is_generated(file: &File) -> bool {
+    const FUSE: rustix::fs::FsWord = 0x6573_5546;
+    // Such a file system has no blocks. Nor has one in user space that does not report them.
+    rustix::fs::fstatfs(file).is_ok_and(|found| found.f_blocks == 0 && found.f_type != FUSE)
+}

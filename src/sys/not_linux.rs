@@ -35,3 +35,7 @@ pub(crate) fn path_of(file: &File) -> Option<PathBuf> {
 pub(crate) fn path_of(_file: &File) -> Option<PathBuf> {
     None
 }
+
+pub(crate) fn is_generated(_file: &File) -> bool {
+    false
+}

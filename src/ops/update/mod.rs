@@ -120,8 +120,9 @@ pub fn update(
     }
     pool.fail_if_cancelled()?;
     if let Some(locked) = locked.filter(|_| plan.changes_anything()) {
+        summary.warnings.extend(locked.warnings.iter().cloned());
+        summary.written = Some(locked.path.clone());
         summary.seal = Some(locked.replace(|out| plan.write(&manifest, out))?.0);
-        summary.written = Some(locked.path);
     }
 
     plan.findings(|finding| summary.report(&mut report, finding))?;

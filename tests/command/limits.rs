@@ -1,0 +1,1 @@
+//! Runs that would exhaust memory, threads or patience.

@@ -1,0 +1,1 @@
+//! What exclude patterns mean.

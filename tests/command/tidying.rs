@@ -1,0 +1,1 @@
+//! Renamed folders, replaced links and mount points.
