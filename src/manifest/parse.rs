@@ -39,6 +39,11 @@ impl Manifest {
         self.list.entries()
     }
 
+    /// The entries that lie under no other.
+    pub(crate) fn tops(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.list.tops()
+    }
+
     /// The seal that the manifest claims to have.
     pub fn seal(&self) -> [u8; 32] {
         self.seal.0

@@ -7,6 +7,7 @@ use crate::compare::{Finding, Verdict};
 use crate::error::{Error, Result};
 use crate::manifest::RecordedPath;
 use crate::run::Amount;
+use crate::tree::Listing;
 
 /// The most paths that [`Summary::trees`] has.
 const MAX_TREES: usize = 4;
@@ -106,6 +107,12 @@ impl Summary {
     /// Warns that the manifest is among its own files, where it could never verify.
     pub(super) fn warn_left_out(&mut self, path: &RecordedPath) {
         self.warnings.push(format!("{path} is the manifest itself, and is left out"));
+    }
+
+    /// Names each directory that was recorded as a mount point. Those of btrfs do not look like one.
+    pub(super) fn warn_not_entered(&mut self, listing: &Listing) {
+        let warn = |path| format!("{path} is on another file system, and was not entered");
+        self.warnings.extend(listing.mount_points().into_iter().map(warn));
     }
 
     /// Counts a finding, and passes it on.

@@ -143,6 +143,15 @@ impl Listing {
             .filter_map(|folder| Some((&*folder.path, folder.outcome.as_ref()?.as_ref().err()?)))
     }
 
+    /// The directories on other file systems, which were not entered, in order.
+    pub fn mount_points(&self) -> Vec<&RecordedPath> {
+        let is_mount =
+            |folder: &&Folder| matches!(folder.outcome, Some(Ok((Record { kind: Kind::Mount, .. }, _))));
+        let mut paths: Vec<_> = self.folders.iter().filter(is_mount).map(|folder| &*folder.path).collect();
+        paths.sort_unstable();
+        paths
+    }
+
     /// Whether the walk listed the directory with this identity.
     pub fn has_entered(&self, wanted: FileId) -> bool {
         let mut listed = self.folders.iter().filter_map(|folder| folder.outcome.as_ref()?.as_ref().ok());

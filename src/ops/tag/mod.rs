@@ -1,10 +1,15 @@
 //! Makes a manifest.
 
+mod record;
+mod replace;
+
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+
+use record::{Batch, NamedStream, record_all};
 
 use super::session::{Scope, Session};
 use super::summary::{Report, Summary};
@@ -12,14 +17,12 @@ use crate::compare::{Finding, Goal, Update, Verdict};
 use crate::error::{Error, Result};
 use crate::hash::Algorithm;
 use crate::key::{Kdf, Secret, fill_randomly};
-use crate::manifest::{
-    Authentic, Baseline, Columns, Header, Kind, Metadata, Record, RecordedPath, Section, Writer,
-};
+use crate::manifest::{Authentic, Baseline, Columns, Header, RecordedPath, Writer};
 use crate::read::SharedStream;
-use crate::run::{Amount, Flush, Pool, Resources};
+use crate::run::{Pool, Resources};
 use crate::store::{Output, Place};
 use crate::sys::{FileType, Follow};
-use crate::tree::{Fault, Item, Listing, Observer, Policy, Purpose, Root, recorded_path, recorded_paths};
+use crate::tree::{Policy, Root, recorded_path, recorded_paths};
 
 /// What to tag, and how. The options that change a manifest are recorded in it.
 #[derive(Clone, Debug, Default)]
@@ -101,9 +104,6 @@ pub fn tag_stream(
     run(output, secret, options, Some((&name, SharedStream(&stream))), report)
 }
 
-/// A stream of the caller's, and the path to record it under.
-type NamedStream<'a> = (&'a RecordedPath, SharedStream<'a>);
-
 fn run(
     output: Output,
     secret: &Secret,
@@ -133,6 +133,7 @@ fn run(
         return Err(Error::usage("there is nothing to tag"));
     }
     summary.set_trees(roots.iter().map(|root| &root.path));
+    let other_trees = output.existing_file().and_then(|old| replace::other_trees_warning(old, &roots, &pool));
     let listing = session.tree.walk(roots)?;
 
     // The text stays in memory, so that nothing reaches the output unless the run ends.
@@ -149,7 +150,15 @@ fn run(
     record_all(&session, manifest.header(), &listing, stream, deliver)?;
     summary.seal = Some(writer.finish()?.0);
     summary.entries = listing.len() as u64;
-    summary.count_intact(summary.entries - summary.unaccepted());
+    if summary.is_success() {
+        summary.warnings.extend(other_trees);
+    } else if let Some(partial) = output.partial_file()
+        && let Some((seal, entries)) = replace::leave_out(&partial, &mut text, &manifest, &session.tree)?
+    {
+        (summary.seal, summary.entries) = (Some(seal.0), entries);
+    }
+    summary.count_intact(summary.entries.saturating_sub(summary.unaccepted()));
+    summary.warn_not_entered(&listing);
     summary.warnings.extend(session.tree.warnings());
     if secret_is_named || secret_file.is_some_and(|place| listing.has_entered(place.directory)) {
         let danger = "whoever gets the tree can forge its manifest";
@@ -169,58 +178,6 @@ fn root_for_stream<'a>(session: &Session, name: &'a RecordedPath, summary: &mut 
     }
     summary.warnings.extend(hidden.map(|_| format!("the stream is tagged in place of the file {name}")));
     Ok(Root { path: Cow::Borrowed(name), policy: Policy::NAMED, file_type: Some(FileType::File) })
-}
-
-/// The results for neighbouring items.
-#[derive(Default)]
-struct Batch<'a> {
-    entries: Section,
-    read: Amount,
-    unreadable: Vec<(Item<'a>, String)>,
-}
-
-/// Reads and formats every item on all threads, and delivers the results in order.
-fn record_all<'a>(
-    session: &Session,
-    header: &Header,
-    listing: &'a Listing,
-    stream: Option<NamedStream>,
-    deliver: impl FnMut(Batch<'a>) -> Result<()> + Send,
-) -> Result<()> {
-    let pool = session.tree.pool;
-    pool.progress.expect(|| listing.measure(&session.tree, |_, _| true));
-    let work = |observer: &mut Observer, position, batch: &mut Batch<'a>| {
-        let item = listing.nth(position);
-        let stream = stream.filter(|&(name, _)| *name == *item.path);
-        let observed = match stream {
-            Some((name, stream)) => observer
-                .read_stream(stream, name, Kind::File, Purpose::Record)
-                .map_err(|fault| fault.to_string()),
-            None => observer.record(&item),
-        };
-        match observed {
-            Ok(observed) => {
-                if observed.record.kind.is_file() {
-                    batch.read += Amount::file(observed.record.size);
-                }
-                batch.entries.push(&item.path, &observed.record, header.layout());
-                Flush::Later
-            }
-            Err(cause) => {
-                let followed = stream.is_none() && is_followed_link(observer, &item);
-                let record = Record::untagged(Kind::Unreadable, followed, Metadata::default());
-                batch.entries.push(&item.path, &record, header.layout());
-                batch.unreadable.push((item, cause));
-                Flush::Now
-            }
-        }
-    };
-    pool.in_order(listing.len(), || session.observer(), work, deliver)
-}
-
-fn is_followed_link(observer: &mut Observer, item: &Item) -> bool {
-    let is_loop = matches!(item.directory, Some(Err(Fault::Loop)));
-    !is_loop && observer.cursor.look(&item.path, item.policy.follow).is_ok_and(|seen| seen.followed)
 }
 
 impl TagOptions {

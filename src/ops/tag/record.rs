@@ -1,0 +1,63 @@
+//! Turns a listing into the entries of a new manifest.
+
+use crate::error::Result;
+use crate::manifest::{Header, Kind, Metadata, Record, RecordedPath, Section};
+use crate::ops::session::Session;
+use crate::read::SharedStream;
+use crate::run::{Amount, Flush};
+use crate::tree::{Fault, Item, Listing, Observer, Purpose};
+
+/// A stream of the caller's, and the path to record it under.
+pub(super) type NamedStream<'a> = (&'a RecordedPath, SharedStream<'a>);
+
+/// The results for neighbouring items.
+#[derive(Default)]
+pub(super) struct Batch<'a> {
+    pub entries: Section,
+    pub read: Amount,
+    pub unreadable: Vec<(Item<'a>, String)>,
+}
+
+/// Reads and formats every item on all threads, and delivers the results in order.
+pub(super) fn record_all<'a>(
+    session: &Session,
+    header: &Header,
+    listing: &'a Listing,
+    stream: Option<NamedStream>,
+    deliver: impl FnMut(Batch<'a>) -> Result<()> + Send,
+) -> Result<()> {
+    let pool = session.tree.pool;
+    pool.progress.expect(|| listing.measure(&session.tree, |_, _| true));
+    let work = |observer: &mut Observer, position, batch: &mut Batch<'a>| {
+        let item = listing.nth(position);
+        let stream = stream.filter(|&(name, _)| *name == *item.path);
+        let observed = match stream {
+            Some((name, stream)) => observer
+                .read_stream(stream, name, Kind::File, Purpose::Record)
+                .map_err(|fault| fault.to_string()),
+            None => observer.record(&item),
+        };
+        match observed {
+            Ok(observed) => {
+                if observed.record.kind.is_file() {
+                    batch.read += Amount::file(observed.record.size);
+                }
+                batch.entries.push(&item.path, &observed.record, header.layout());
+                Flush::Later
+            }
+            Err(cause) => {
+                let followed = stream.is_none() && is_followed_link(observer, &item);
+                let record = Record::untagged(Kind::Unreadable, followed, Metadata::default());
+                batch.entries.push(&item.path, &record, header.layout());
+                batch.unreadable.push((item, cause));
+                Flush::Now
+            }
+        }
+    };
+    pool.in_order(listing.len(), || session.observer(), work, deliver)
+}
+
+fn is_followed_link(observer: &mut Observer, item: &Item) -> bool {
+    let is_loop = matches!(item.directory, Some(Err(Fault::Loop)));
+    !is_loop && observer.cursor.look(&item.path, item.policy.follow).is_ok_and(|seen| seen.followed)
+}

@@ -1,0 +1,48 @@
+//! What to mind when a new manifest takes the place of an old one.
+
+use std::path::Path;
+
+use crate::error::Result;
+use crate::key::Tag;
+use crate::manifest::{Authentic, Manifest, RecordedPath, Writer};
+use crate::run::Pool;
+use crate::store::{Input, Place};
+use crate::text::shown;
+use crate::tree::{Root, Tree};
+
+/// A warning if the manifest in `file` has a tree that none of `roots` covers, as after a typing error.
+pub(super) fn other_trees_warning(file: &Path, roots: &[Root], pool: &Pool) -> Option<String> {
+    let old = Manifest::read(Input::open(file).ok()?.source, pool).ok()?;
+    let mut new: Vec<&RecordedPath> = roots.iter().map(|root| &*root.path).collect();
+    new.sort_unstable();
+    let is_covered = |top: &RecordedPath| {
+        std::iter::once(top).chain(top.ancestors()).any(|path| new.binary_search(&path).is_ok())
+    };
+    let mut lost = old.tops().map(|top| top.path()).filter(|top| !is_covered(top));
+    let first = lost.next()?;
+    let others = match lost.count() {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    Some(format!("{} was a manifest of other trees: {first}{others}", shown(file)))
+}
+
+/// Takes the entry for `file` out of `text`, which is about to be written there, and so could never
+/// hold it. Returns the new seal and the number of entries left, if there was such an entry.
+pub(super) fn leave_out(
+    file: &Path,
+    text: &mut Vec<u8>,
+    like: &Authentic,
+    tree: &Tree,
+) -> Result<Option<(Tag, u64)>> {
+    let Some(place) = Place::of(file).filter(|_| file.exists()) else { return Ok(None) };
+    let (whole, mut cursor) = (Manifest::read(&text[..], tree.pool)?, tree.cursor());
+    let kept: Vec<_> = whole.entries().filter(|entry| !cursor.is_at(&entry.path(), &place)).collect();
+    if kept.len() == whole.entries().len() {
+        return Ok(None);
+    }
+    text.clear();
+    let mut writer = Writer::new(like, text)?;
+    kept.iter().try_for_each(|&entry| writer.copy(entry))?;
+    Ok(Some((writer.finish()?, kept.len() as u64)))
+}
