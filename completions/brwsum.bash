@@ -579,7 +579,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__update)
-            opts="-k -n -C -0 -q -j -h --key-file --passphrase-file --accept --trust-mtime --dry-run --label --expect-seal --directory --files-from --null --quiet --json --threads --no-mmap --kernel --progress --color --help"
+            opts="-k -n -C -0 -q -j -h --key-file --passphrase-file --accept --trust-mtime --mtime-window --dry-run --label --expect-seal --directory --files-from --null --quiet --json --threads --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -598,7 +598,11 @@ _brwsum() {
                     return 0
                     ;;
                 --accept)
-                    COMPREPLY=($(compgen -W "added moved changed missing all" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "added moved changed missing all corrupt" -- "${cur}"))
+                    return 0
+                    ;;
+                --mtime-window)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --label)
@@ -655,7 +659,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__verify)
-            opts="-k -C -0 -v -q -j -h --key-file --passphrase-file --label --expect-seal --directory --files-from --null --stdin-name --verbose --quiet --status --json --ignore-missing --ignore-added --ignore-metadata --no-content --shard --salvage --threads --no-mmap --kernel --progress --color --help"
+            opts="-k -C -0 -v -q -j -h --key-file --passphrase-file --label --expect-seal --directory --files-from --null --stdin-name --verbose --quiet --status --json --ignore-missing --ignore-added --ignore-metadata --mtime-window --no-content --shard --salvage --threads --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -700,6 +704,10 @@ _brwsum() {
                     return 0
                     ;;
                 --stdin-name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --mtime-window)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -143,6 +143,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l expect-seal -d 
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l stdin-name -d 'The entry that standard input stands for; implies the PATH - [default: the only entry]' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l shard -d 'Check only the K-th of N parts, counting from 1' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
@@ -170,11 +171,13 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-mmap -d 'Rea
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l accept -d 'Accept added, moved, changed, missing or all' -r -f -a "added\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l accept -d 'Accept added,moved,changed,missing,all,corrupt' -r -f -a "added\t''
 moved\t''
 changed\t''
 missing\t''
-all\t''"
+all\t''
+corrupt\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"

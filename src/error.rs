@@ -4,8 +4,9 @@ use std::fmt::{self, Display};
 use std::io;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use crate::text::shown;
+use crate::text::{hex, shown};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -23,6 +24,7 @@ struct Details {
     path: Option<PathBuf>,
     source: Option<io::Error>,
     hint: Option<Hint>,
+    new_seal: Option<[u8; 32]>,
 }
 
 // An error never changes once it is returned, so a panic cannot leave it in a broken state.
@@ -65,6 +67,10 @@ pub enum Hint {
     UseAsPassphrase,
     /// Look for the files in this directory.
     Directory(PathBuf),
+    /// Take mtimes that are at most this far apart for equal: they seem to have lost precision.
+    MtimeWindow(Duration),
+    /// Restore the corrupt files, or accept them as such.
+    AcceptCorrupt,
 }
 
 impl Error {
@@ -91,8 +97,20 @@ impl Error {
         self.0.hint.as_ref()
     }
 
+    /// If an update failed after it had replaced the manifest: the seal of the new one.
+    pub fn new_seal(&self) -> Option<[u8; 32]> {
+        self.0.new_seal
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self(Box::new(Details { kind, message: message.to_string(), path: None, source: None, hint: None }))
+        Self(Box::new(Details {
+            kind,
+            message: message.to_string(),
+            path: None,
+            source: None,
+            hint: None,
+            new_seal: None,
+        }))
     }
 
     pub(crate) fn usage(message: impl Display) -> Self {
@@ -131,6 +149,14 @@ impl Error {
     pub(crate) fn about_file(mut self, path: &Path) -> Self {
         self.0.path = Some(path.to_owned());
         self.about(shown(path))
+    }
+
+    /// Says that the manifest in `file` had been replaced by then, with one that has this seal.
+    pub(crate) fn after_replacing(mut self, file: &Path, seal: [u8; 32]) -> Self {
+        self.0.message +=
+            &format!("; {} was replaced all the same, and its seal is now {}", shown(file), hex(&seal));
+        self.0.new_seal = Some(seal);
+        self
     }
 
     pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
-use brwsum::{ErrorKind, Hint};
+use brwsum::{ErrorKind, Hint, Summary};
 
 pub(super) type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -42,6 +42,14 @@ impl Failure {
         Self { message: format!("{}; {advice}", self.message), ..self }
     }
 
+    /// Says that an update had replaced its manifest by then, if it had.
+    pub fn after_update(self, outcome: &Summary) -> Self {
+        let Some((file, seal)) = outcome.written().zip(outcome.seal()) else { return self };
+        let (file, seal) = (shown(file), base16ct::lower::encode_string(&seal));
+        let failure = Self { kind: ErrorKind::Usage, ..self };
+        failure.with_advice(format_args!("{file} was replaced all the same, and its seal is now {seal}"))
+    }
+
     pub fn status(&self) -> u8 {
         self.status
     }
@@ -59,7 +67,9 @@ impl Display for Failure {
 
 impl From<brwsum::Error> for Failure {
     fn from(error: brwsum::Error) -> Self {
-        let failure = Self { message: error.to_string(), kind: error.kind(), status: error.status() };
+        // Even after a closed pipe, the user must hear that the manifest was replaced.
+        let kind = if error.new_seal().is_some() { ErrorKind::Usage } else { error.kind() };
+        let failure = Self { message: error.to_string(), kind, status: error.status() };
         match error.hint().and_then(advice) {
             Some(advice) => failure.with_advice(advice),
             None => failure,
@@ -83,6 +93,13 @@ pub(super) fn advice(hint: &Hint) -> Option<String> {
         Hint::UseAsKey => "a key file goes after -k".into(),
         Hint::UseAsPassphrase => "a passphrase goes in --passphrase-file or BRWSUM_PASSPHRASE".into(),
         Hint::Directory(directory) => format!("try -C {}", shown(directory)),
+        Hint::MtimeWindow(window) => format!(
+            "only mtimes differ, as after a copy that keeps them less exactly; --mtime-window {} allows for that",
+            window.as_secs()
+        ),
+        Hint::AcceptCorrupt => {
+            "restore the CORRUPT files from a backup; if their content is right, name only them, or use --accept corrupt".into()
+        }
         _ => return None,
     })
 }

@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use brwsum::hash::{Algorithm, AlgorithmFamily, Kernel};
 use brwsum::{Resources, Separator};
@@ -26,6 +27,21 @@ pub(super) struct ExpectFlags {
 pub(super) fn parse_hex<const N: usize>(text: &str) -> Result<[u8; N], String> {
     let bytes = base16ct::mixed::decode_vec(text.trim()).ok().and_then(|bytes| bytes.try_into().ok());
     bytes.ok_or_else(|| format!("it takes {} hex digits", 2 * N))
+}
+
+#[derive(Args)]
+pub(super) struct MtimeFlags {
+    /// Take mtimes that are at most SECONDS apart for equal
+    ///
+    /// tar, exFAT and shares keep mtimes less exactly, which 2 allows for. FAT may also shift them by an
+    /// hour, which takes 3602. Telling CORRUPT from CHANGED allows for both without this flag.
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "0", hide_short_help = true)]
+    pub mtime_window: Duration,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("it takes a number of seconds, such as 2 or 0.5")
 }
 
 #[derive(Args)]

@@ -8,13 +8,13 @@ use indicatif::{HumanBytes, HumanCount};
 use serde_json::{Value, json};
 
 use super::console::Console;
-use super::failure::{Failure, Result, shown};
+use super::failure::{Failure, Result, advice, shown};
 use super::results::{Results, json_name};
 
 /// How many of a run's trees are named.
 const TREES_SHOWN: usize = 3;
 
-/// Prints the JSON summary if there is one, then the warnings and errors.
+/// Prints the JSON summary if there is one, then the warnings, errors and hints.
 pub(super) fn finish(
     summary: &Summary,
     mut results: Results,
@@ -32,6 +32,7 @@ pub(super) fn finish(
 pub(super) fn print_remarks(summary: &Summary, console: &Console) {
     summary.warnings().iter().for_each(|warning| console.warn(warning));
     summary.errors().iter().for_each(|error| console.error(error));
+    summary.hints().iter().filter_map(advice).for_each(|advice| console.note(advice));
 }
 
 /// `content` is whether recorded files were read.

@@ -1,7 +1,7 @@
 //! The result of comparing a manifest with a tree.
 
 use super::Verdict;
-use crate::manifest::{EntryIndex, List, Record};
+use crate::manifest::{Entry, EntryIndex, List, Record};
 use crate::run::Amount;
 use crate::tree::{ItemIndex, Listing, PerItem};
 
@@ -9,10 +9,20 @@ use crate::tree::{ItemIndex, Listing, PerItem};
 pub(crate) enum Difference {
     /// Without a record if the difference showed before any content was read.
     Changed(Option<Box<Record>>),
-    Corrupt(Box<Record>),
+    Corrupt(Option<Box<Record>>),
     Metadata(Box<Record>),
     Missing,
+    /// A followed link leads nowhere. With the record of the bare link, where `tag` would make one.
+    TargetMissing(Option<Box<Record>>),
     Moved(ItemIndex),
+    /// A directory, pipe or device is where the files beside it went. No tag proves this, so it is
+    /// reported as missing and added.
+    Followed(ItemIndex),
+    /// A file has evidently moved, and does not fit its tag.
+    Displaced {
+        to: ItemIndex,
+        is_corrupt: bool,
+    },
     Unreadable(Box<str>),
     /// A `u` entry that was not tried again.
     NeverRead,
@@ -20,15 +30,18 @@ pub(crate) enum Difference {
     NowReadable(Box<Record>),
     /// The path is now the manifest itself, so the entry can only be dropped.
     IsTheManifest,
+    /// The path is now a directory that a pattern excludes, so the entry can only be dropped.
+    IsExcluded,
 }
 
 impl Difference {
     pub fn verdict(&self) -> Verdict {
         match self {
-            Self::Changed(_) | Self::IsTheManifest => Verdict::Changed,
-            Self::Corrupt(_) => Verdict::Corrupt,
+            Self::Changed(_) | Self::IsTheManifest | Self::IsExcluded => Verdict::Changed,
+            Self::Displaced { is_corrupt: false, .. } => Verdict::Changed,
+            Self::Corrupt(_) | Self::Displaced { is_corrupt: true, .. } => Verdict::Corrupt,
             Self::Metadata(_) => Verdict::Metadata,
-            Self::Missing => Verdict::Missing,
+            Self::Missing | Self::TargetMissing(_) | Self::Followed(_) => Verdict::Missing,
             Self::Moved(_) => Verdict::Moved,
             Self::Unreadable(_) | Self::NeverRead => Verdict::Unreadable,
             Self::NowReadable(_) => Verdict::Added,
@@ -38,10 +51,23 @@ impl Difference {
     /// The entry's new fields, if it is still at its path and was read.
     pub fn new_record(&self) -> Option<&Record> {
         match self {
-            Self::Changed(record) => record.as_deref(),
-            Self::Corrupt(record) | Self::Metadata(record) | Self::NowReadable(record) => Some(record),
+            Self::Changed(record) | Self::Corrupt(record) | Self::TargetMissing(record) => record.as_deref(),
+            Self::Metadata(record) | Self::NowReadable(record) => Some(record),
             _ => None,
         }
+    }
+
+    /// The addition that the entry has become.
+    pub fn destination(&self) -> Option<ItemIndex> {
+        match *self {
+            Self::Moved(to) | Self::Followed(to) | Self::Displaced { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
+    /// Whether what was recorded is no longer at its path.
+    pub fn is_gone(&self) -> bool {
+        matches!(self, Self::Missing | Self::TargetMissing(_)) || self.destination().is_some()
     }
 }
 
@@ -50,7 +76,12 @@ pub(crate) enum Addition {
     /// Without a record if there was no need to read it.
     New(Option<Box<Record>>),
     Unreadable(Box<str>),
-    MovedFrom(EntryIndex, Box<Record>),
+    /// The [destination](Difference::destination) of an entry.
+    Arrived {
+        from: EntryIndex,
+        record: Box<Record>,
+        has_other_metadata: bool,
+    },
     /// A recorded path that was read again. It is among the differences.
     Recorded,
 }
@@ -60,7 +91,7 @@ impl Addition {
     pub fn record(&self) -> Option<&Record> {
         match self {
             Self::New(record) => record.as_deref(),
-            Self::MovedFrom(_, record) => Some(record),
+            Self::Arrived { record, .. } => Some(record),
             Self::Unreadable(_) | Self::Recorded => None,
         }
     }
@@ -78,6 +109,15 @@ pub(crate) struct Comparison<'a> {
     /// Whether every selected file is missing, and was ignored.
     pub excused_everything: bool,
     pub read: Amount,
+    /// The METADATA findings that a window for mtimes would remove, because the times agree.
+    pub coarse_mtimes: CoarseMtimes,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct CoarseMtimes {
+    pub count: u64,
+    /// In seconds.
+    pub window: u64,
 }
 
 impl<'a> Comparison<'a> {
@@ -91,6 +131,7 @@ impl<'a> Comparison<'a> {
             intact: 0,
             excused_everything: false,
             read: Amount::default(),
+            coarse_mtimes: CoarseMtimes::default(),
         }
     }
 
@@ -104,10 +145,15 @@ impl<'a> Comparison<'a> {
     }
 
     /// The entries that are nowhere: neither at their path, nor found at another.
-    pub fn missing(&self) -> impl Iterator<Item = EntryIndex> {
+    pub fn missing(&self) -> impl Iterator<Item = Entry<'a>> {
         let missing =
             self.differences.iter().filter(|(_, difference)| matches!(difference, Difference::Missing));
-        missing.map(|&(entry, _)| entry)
+        missing.map(|&(entry, _)| self.list.get(entry))
+    }
+
+    /// Whether this is a new path that no missing entry has been found at.
+    pub(super) fn is_unmatched(&self, item: ItemIndex) -> bool {
+        matches!(self.additions[item], Addition::New(_))
     }
 
     fn position(&self, entry: EntryIndex) -> Option<usize> {

@@ -1,10 +1,13 @@
 //! Compares one entry with what is at its path.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
+use super::spelling::folded;
 use super::{Batch, Comparer, Difference, Goal};
 use crate::manifest::{Entry, Kind, Metadata, Record, RecordedPath};
 use crate::run::Amount;
+use crate::sys::{FileType, Time};
 use crate::tree::{Fault, Observer, Purpose, Root, Seen};
 
 /// `None` is an intact entry.
@@ -28,7 +31,10 @@ impl Comparer<'_> {
         }
         outcome.unwrap_or_else(|fault| match fault {
             Fault::Gone(_) => Some(Difference::Missing),
-            Fault::Swapped | Fault::OtherSize => Some(Difference::Changed(None)),
+            Fault::Swapped => Some(Difference::Changed(None)),
+            Fault::OtherSize { size, mtime } => {
+                Some(self.other_content(&old.record, size, Some(mtime), None))
+            }
             Fault::Loop | Fault::Io(_) => Some(Difference::Unreadable(fault.to_string().into())),
         })
     }
@@ -41,7 +47,8 @@ impl Comparer<'_> {
         if record.kind == Kind::Unreadable {
             return Ok(Some(self.examine_never_read(observer, old)));
         }
-        let purpose = if self.goal.records_changes() { Purpose::Record } else { Purpose::Check(record) };
+        let records_content = matches!(self.goal, Goal::Update(_)) && self.goal.reads_content();
+        let purpose = if records_content { Purpose::Record } else { Purpose::Check(record) };
         if let Some((_, stream)) = self.stream.filter(|&(index, _)| index == entry.index) {
             let new = observer.read_stream(stream, path, record.kind, purpose)?.record;
             return Ok(self.compare_content(record, new, batch));
@@ -56,18 +63,22 @@ impl Comparer<'_> {
             ));
         }
 
-        let seen = observer.cursor.look(path, record.followed.into())?;
+        // Where links are followed, only one without a target is recorded as a link.
+        let follows = record.followed || record.kind == Kind::Link && self.tree.filter.follows_links();
+        let seen = observer.cursor.look(path, follows.into())?;
         let stands_in_for_stream = match (record.kind, seen.kind(record.kind == Kind::Stream)) {
             (Kind::Stream, Kind::File) => true,
             (Kind::Mount, Kind::Directory) => false,
             (recorded, found) if recorded == found => false,
-            _ => return Ok(Some(Difference::Changed(None))),
+            _ => return self.other_kind(observer, old, &seen).map(Some),
         };
         // A file that stands in for a stream cannot be expected to have the stream's metadata.
         let comparable =
             |now: Metadata| if stands_in_for_stream { record.metadata } else { now.for_kind(record.kind) };
-        if record.kind == Kind::Directory {
-            let metadata = self.find_added(observer, old, &seen, &mut batch.added)?;
+        if record.kind == Kind::Directory
+            || record.kind == Kind::Mount && !observer.cursor.is_mount_point(path, &seen)?
+        {
+            let metadata = self.find_added(observer, old, &seen, batch)?;
             return Ok(self.compare_metadata(record, comparable(metadata)));
         }
         if record.kind.has_tag() {
@@ -75,9 +86,13 @@ impl Comparer<'_> {
             let believes_size =
                 seen.kind(false) == Kind::File && (seen.stat.stored || !self.goal.reads_content());
             if believes_size && seen.stat.size != record.size {
-                return Ok(Some(Difference::Changed(None)));
+                let difference = self.other_content(record, seen.stat.size, Some(seen.stat.modified), None);
+                // What has merely changed is read later, with the additions.
+                if !(records_content && matches!(difference, Difference::Corrupt(_))) {
+                    return Ok(Some(difference));
+                }
             }
-            if self.must_read(record, &seen) {
+            if self.must_read(old, &seen) {
                 let new = observer.read(path, record.kind, seen.followed, purpose)?.record;
                 return Ok(self.compare_content(
                     record,
@@ -89,6 +104,35 @@ impl Comparer<'_> {
         Ok(self.compare_metadata(record, comparable((&seen.stat).into())))
     }
 
+    /// Something of another kind than the recorded one is at the path.
+    fn other_kind(&self, observer: &mut Observer, old: &Recorded, seen: &Seen) -> Result<Difference, Fault> {
+        let is_listed = old.entry.parent().is_some();
+        Ok(match (seen.stat.file_type, self.goal) {
+            (FileType::Link, Goal::Update(_))
+                if old.record.followed && (is_listed || self.tree.filter.follows_links()) =>
+            {
+                let link = observer.read(old.path, Kind::Link, false, Purpose::Record)?.record;
+                Difference::TargetMissing(Some(Box::new(link)))
+            }
+            (FileType::Link, _) if old.record.followed => Difference::TargetMissing(None),
+            (FileType::Directory, _)
+                if is_listed
+                    && !self.tree.links.named.contains(old.path)
+                    && self.tree.filter.excludes_only_directory(old.path) =>
+            {
+                Difference::IsExcluded
+            }
+            _ => Difference::Changed(None),
+        })
+    }
+
+    /// An update reads a pipe or device only if it is named. What it gives now need not be a new version
+    /// of what was tagged, and it may give nothing for ever.
+    pub(crate) fn leaves_stream(&self, entry: Entry) -> bool {
+        let is_update = matches!(self.goal, Goal::Update(_));
+        is_update && entry.kind() == Kind::Stream && !self.tree.links.named.contains(&entry.path())
+    }
+
     /// A `u` entry never passes a check, even if its path is gone. An update must be able to drop it.
     fn examine_never_read(&self, observer: &mut Observer, old: &Recorded) -> Difference {
         let mut look = || observer.cursor.look(old.path, self.tree.links.for_entry(old.entry).follow);
@@ -98,12 +142,14 @@ impl Comparer<'_> {
         }
     }
 
-    fn must_read(&self, record: &Record, seen: &Seen) -> bool {
+    fn must_read(&self, Recorded { entry, record, .. }: &Recorded, seen: &Seen) -> bool {
         match self.goal {
+            _ if self.leaves_stream(*entry) => false,
             // A link's target is part of what it is, and costs nothing to read.
             goal if !goal.reads_content() => record.kind == Kind::Link,
             Goal::Update(update) if update.trusts_mtime => {
-                (Some(seen.stat.modified), seen.stat.size) != (record.metadata.mtime, record.size)
+                let has_mtime = |recorded| update.mtimes.are_equal(recorded, seen.stat.modified);
+                seen.stat.size != record.size || !record.metadata.mtime.is_some_and(has_mtime)
             }
             _ => true,
         }
@@ -116,17 +162,31 @@ impl Comparer<'_> {
         if new.size == old.size && new.tag == old.tag {
             return self.compare_metadata(old, new.metadata);
         }
-        let looks_untouched =
-            new.size == old.size && old.metadata.mtime.is_some() && new.metadata.mtime == old.metadata.mtime;
-        let new = Box::new(new);
-        Some(if looks_untouched { Difference::Corrupt(new) } else { Difference::Changed(Some(new)) })
+        Some(self.other_content(old, new.size, new.metadata.mtime, Some(Box::new(new))))
+    }
+
+    fn other_content(
+        &self,
+        old: &Record,
+        size: u64,
+        mtime: Option<Time>,
+        new: Option<Box<Record>>,
+    ) -> Difference {
+        if self.goal.mtimes().is_rot(old, size, mtime) {
+            Difference::Corrupt(new)
+        } else {
+            Difference::Changed(new)
+        }
     }
 
     fn compare_metadata(&self, old: &Record, metadata: Metadata) -> Outcome {
+        let differs = self.metadata_differs(&old.metadata, &metadata);
+        differs.then(|| Difference::Metadata(Box::new(Record { metadata, ..*old })))
+    }
+
+    pub(super) fn metadata_differs(&self, old: &Metadata, new: &Metadata) -> bool {
         let is_ignored = matches!(self.goal, Goal::Check(check) if check.ignores_metadata);
-        let counts = !is_ignored && self.baseline.authentic().is_some();
-        (counts && metadata.differs_from(&old.metadata))
-            .then(|| Difference::Metadata(Box::new(Record { metadata, ..*old })))
+        !is_ignored && self.baseline.authentic().is_some() && self.goal.mtimes().metadata_differs(old, new)
     }
 
     /// Merges a directory's listing with the entries after its own, and returns its metadata.
@@ -135,21 +195,34 @@ impl Comparer<'_> {
         observer: &mut Observer,
         directory: &Recorded,
         seen: &Seen,
-        added: &mut Vec<Root>,
+        batch: &mut Batch,
     ) -> Result<Metadata, Fault> {
         let (stat, names) = observer.cursor.list(directory.path, seen.followed.into())?;
-        let mut next = directory.entry.index.next();
+        let (mut next, first_added) = (directory.entry.index.next(), batch.added.len());
         for (name, file_type) in names.iter() {
             let path = directory.path.join(name);
             match self.baseline.list().search_from(next, &path) {
                 Ok(index) => next = index.next(),
                 Err(index) => {
                     next = index;
-                    added.push(Root {
+                    batch.added.push(Root {
                         path: Cow::Owned(path),
                         policy: self.tree.links.for_new_path(),
                         file_type,
                     });
+                }
+            }
+        }
+        let added = &batch.added[first_added..];
+        if !added.is_empty() && !matches!(self.goal, Goal::Check(check) if check.ignores_missing) {
+            let spellings: HashSet<_> = added.iter().map(|root| folded(root.path.name())).collect();
+            let children = self.baseline.list().children(directory.path).map(Entry::path);
+            for path in children
+                .filter(|path| !names.contains(path.name()) && spellings.contains(&folded(path.name())))
+            {
+                // A name that was tagged in spite of a pattern is in no listing.
+                if observer.cursor.admits((directory.path, stat.id), path.name(), None) {
+                    batch.respelled.push(path.into_owned());
                 }
             }
         }

@@ -15,7 +15,7 @@ pub enum Verdict {
     Ok,
     /// Other content, size, link target or kind.
     Changed,
-    /// Other content under the recorded size and mtime: rot, or someone hiding a change.
+    /// Other content, with a size and mtime that show no write: rot, or someone hiding a change.
     Corrupt,
     /// The same content, with another mode, owner or mtime than was recorded.
     Metadata,
@@ -65,7 +65,7 @@ pub struct Finding<'a> {
     pub path: &'a [u8],
     /// What was found.
     pub verdict: Verdict,
-    /// The new path of a file that has moved.
+    /// The new path of a file that has moved. It is also set if such a file is changed or corrupt.
     pub moved_to: Option<&'a [u8]>,
     /// Why the path is unreadable.
     pub error: Option<&'a str>,
@@ -92,7 +92,8 @@ impl<'a> Finding<'a> {
 
     /// The line that `Display` gives, with marks such as colour codes around the verdict.
     pub fn highlighted(&self, before: impl fmt::Display, after: impl fmt::Display) -> String {
-        let to = self.moved_to.map(|to| format!(" to {}", escape(to))).unwrap_or_default();
+        let preposition = if self.verdict == Verdict::Moved { "to" } else { "at" };
+        let to = self.moved_to.map(|to| format!(" {preposition} {}", escape(to))).unwrap_or_default();
         let decision =
             self.accepted.map_or("", |accepted| if accepted { " (accepted)" } else { " (not accepted)" });
         format!("{}: {before}{}{after}{to}{decision}", escape(self.path), self.verdict)

@@ -8,20 +8,22 @@ mod additions;
 mod comparison;
 mod entry;
 mod finding;
-mod hints;
 mod moves;
+mod mtime;
 mod order;
 mod select;
 mod shard;
+mod spelling;
 
 pub(crate) use comparison::{Addition, Comparison, Difference};
 pub use finding::{Finding, Verdict};
+pub(crate) use mtime::MtimeRule;
 pub(crate) use order::Subject;
 pub(crate) use select::{Selection, Unrecorded};
 pub use shard::Shard;
 
 use crate::error::Result;
-use crate::manifest::{Baseline, EntryIndex};
+use crate::manifest::{Baseline, EntryIndex, PathSet, RecordedPathBuf};
 use crate::read::{ReadContext, SharedStream};
 use crate::run::{Amount, Flush};
 use crate::tree::{Observer, Root, Tree};
@@ -42,15 +44,18 @@ pub(crate) struct Check {
     pub ignores_missing: bool,
     pub ignores_added: bool,
     pub ignores_metadata: bool,
+    pub mtimes: MtimeRule,
 }
 
 /// To make new entries for the differences, as far as they might be accepted.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Update {
     pub records_added: bool,
     pub records_changes: bool,
+    pub records_rot: bool,
     /// Skip files whose recorded size and mtime still hold.
     pub trusts_mtime: bool,
+    pub mtimes: MtimeRule,
 }
 
 impl Goal {
@@ -58,7 +63,17 @@ impl Goal {
     fn reads_content(self) -> bool {
         match self {
             Self::Check(check) => check.reads_content,
-            Self::Update(update) => update.records_changes,
+            Self::Update(update) => update.records_changes || update.records_rot,
+        }
+    }
+
+    fn seeks_moves(self) -> bool {
+        !matches!(self, Self::Check(Check { seeks_moves: false, .. }))
+    }
+
+    fn mtimes(self) -> MtimeRule {
+        match self {
+            Self::Check(Check { mtimes, .. }) | Self::Update(Update { mtimes, .. }) => mtimes,
         }
     }
 
@@ -87,6 +102,8 @@ struct Batch {
     outcomes: Vec<(EntryIndex, Option<Difference>)>,
     /// Names in recorded directories that are neither recorded nor excluded.
     added: Vec<Root<'static>>,
+    /// Recorded names that their directory now lists in another letter case or Unicode form.
+    respelled: Vec<RecordedPathBuf>,
     read: Amount,
 }
 
@@ -117,11 +134,17 @@ impl<'a> Comparer<'a> {
             batch.outcomes.push((selected[position], difference));
             flush
         };
-        let mut comparison = Comparison::new(list);
+        let (mut comparison, mut respelled) = (Comparison::new(list), PathSet::default());
         let deliver = |batch: Batch| {
             roots.extend(batch.added);
             comparison.read += batch.read;
-            for (index, difference) in batch.outcomes {
+            batch.respelled.iter().for_each(|path| respelled.insert(path));
+            for (index, mut difference) in batch.outcomes {
+                // Some disks still open the old spelling. A directory is delivered before what is in it.
+                if !respelled.is_empty() && respelled.covers(&list.get(index).path()) {
+                    difference = Some(Difference::Missing);
+                }
+                self.count_coarse_mtime(&mut comparison, index, difference.as_ref());
                 match difference {
                     _ if is_reported_early(difference.as_ref()) => {
                         comparison.report_entry(index, difference.as_ref(), &mut report_early)?
@@ -146,6 +169,21 @@ impl<'a> Comparer<'a> {
         Ok(comparison)
     }
 
+    fn count_coarse_mtime(
+        &self,
+        comparison: &mut Comparison,
+        index: EntryIndex,
+        difference: Option<&Difference>,
+    ) {
+        if let Some(Difference::Metadata(new)) = difference
+            && let Some(window) =
+                self.goal.mtimes().window_for(&comparison.list.get(index).record().metadata, &new.metadata)
+        {
+            comparison.coarse_mtimes.count += 1;
+            comparison.coarse_mtimes.window = comparison.coarse_mtimes.window.max(window);
+        }
+    }
+
     /// Drops the differences of a check, all of which are missing entries by now.
     fn excuse_missing(&self, comparison: &mut Comparison, selected: &[EntryIndex]) {
         let (list, missing) = (comparison.list, &mut comparison.differences);
@@ -153,6 +191,7 @@ impl<'a> Comparer<'a> {
         let missing_files = missing.iter().filter(|&&(index, _)| list.get(index).kind().is_file()).count();
         comparison.excused_everything = missing_files > 0 && missing_files == selected_files
             || !missing.is_empty() && missing.len() == selected.len();
+        missing.retain(|(_, difference)| matches!(difference, Difference::Missing));
         // A path behind a new link is not gone. A whole run reports that link, but a part may not.
         if self.tree.links.named.is_empty() {
             missing.clear();

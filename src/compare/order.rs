@@ -21,13 +21,13 @@ pub(crate) enum Subject {
     Entry(EntryIndex),
     Addition(ItemIndex),
     /// The metadata of something that has moved, which is not what was recorded at its old path.
-    MovedMetadata,
+    MovedMetadata(ItemIndex),
 }
 
 impl Difference {
     fn group(&self) -> Group {
         match self {
-            Self::Missing | Self::Moved(_) => Group::Gone,
+            _ if self.is_gone() => Group::Gone,
             Self::NowReadable(_) => Group::Added,
             _ => Group::InPlace,
         }
@@ -50,19 +50,24 @@ impl Comparison<'_> {
             }
         }
         for index in self.listing.indices() {
-            let (subject, verdict, error) = match &self.additions[index] {
-                Addition::New(_) => (Subject::Addition(index), Verdict::Added, None),
-                Addition::Unreadable(cause) => {
-                    (Subject::Addition(index), Verdict::Unreadable, Some(&**cause))
-                }
-                Addition::MovedFrom(entry, record)
-                    if record.metadata.differs_from(&self.list.get(*entry).record().metadata) =>
-                {
-                    (Subject::MovedMetadata, Verdict::Metadata, None)
-                }
-                Addition::MovedFrom(..) | Addition::Recorded => continue,
+            let mut report = |subject, verdict, error| {
+                report(subject, Finding { error, ..Finding::new(&self.listing.get(index).path, verdict) })
             };
-            report(subject, Finding { error, ..Finding::new(&self.listing.get(index).path, verdict) })?;
+            match &self.additions[index] {
+                Addition::New(_) => report(Subject::Addition(index), Verdict::Added, None)?,
+                Addition::Unreadable(cause) => {
+                    report(Subject::Addition(index), Verdict::Unreadable, Some(cause))?
+                }
+                Addition::Arrived { from, has_other_metadata, .. } => {
+                    if matches!(self.difference(*from), Some(Difference::Followed(_))) {
+                        report(Subject::Addition(index), Verdict::Added, None)?;
+                    }
+                    if *has_other_metadata {
+                        report(Subject::MovedMetadata(index), Verdict::Metadata, None)?;
+                    }
+                }
+                Addition::Recorded => {}
+            }
         }
         Ok(())
     }
@@ -78,7 +83,7 @@ impl Comparison<'_> {
         let path = self.list.get(index).path();
         let mut finding = Finding::new(&path, difference.map_or(Verdict::Ok, Difference::verdict));
         match difference {
-            Some(Difference::Moved(item)) => {
+            Some(Difference::Moved(item) | Difference::Displaced { to: item, .. }) => {
                 new_path = self.listing.get(*item).path;
                 finding.moved_to = Some(new_path.as_bytes());
             }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::Comparer;
 use crate::manifest::{Entry, EntryIndex, Kind, List, PathSet, RecordedPath};
-use crate::sys::{FileType, Follow};
-use crate::tree::{Cursor, Fault, Root};
+use crate::sys::FileType;
+use crate::tree::{Cursor, Fault, Policy, Root};
 
 /// The entries at or under some paths.
 pub(crate) struct Selection<'a> {
@@ -46,34 +46,68 @@ impl<'a> Selection<'a> {
 }
 
 impl<'a> Comparer<'a> {
-    /// If a check of everything would report the unrecorded `path` as added: the `d` entry whose
-    /// listing leads to it, and the path as a root.
+    /// If a check of everything would report the unrecorded `path` as added: the entry whose listing
+    /// leads to it, and the path as a root.
     pub fn as_added<'p>(
         &self,
         cursor: &mut Cursor,
         path: &'p RecordedPath,
     ) -> Result<Option<(Entry<'a>, Root<'p>)>, Fault> {
-        let list = self.baseline.list();
-        let nearest = path.ancestors().find_map(|above| list.find(above));
-        let Some(top) = nearest.filter(|top| top.kind() == Kind::Directory) else { return Ok(None) };
+        let Some((top, mut way)) = self.way_down(cursor, path)? else { return Ok(None) };
+        Ok(way.pop().filter(|last| *last.path == *path).map(|root| (top, root)))
+    }
+
+    /// The unrecorded directories through which listings lead to the new `path`, each without its
+    /// contents. Were they left out, the next check would report them as added.
+    pub fn new_parents<'p>(&self, cursor: &mut Cursor, path: &'p RecordedPath) -> Vec<Root<'p>> {
+        // The walk of `path` itself will report what cannot be read.
+        let way = self.way_down(cursor, path).ok().flatten().map(|(_, way)| way).unwrap_or_default();
+        let parents = way.into_iter().filter(|root| !self.tree.links.named.covers(&root.path));
+        parents.map(|root| Root { policy: Policy { shallow: true, ..root.policy }, ..root }).collect()
+    }
+
+    /// The nearest entry above `path`, if that is listed, and the steps from there towards `path`, as
+    /// far as a walk would take them.
+    fn way_down<'p>(
+        &self,
+        cursor: &mut Cursor,
+        path: &'p RecordedPath,
+    ) -> Result<Option<(Entry<'a>, Vec<Root<'p>>)>, Fault> {
+        let Some(top) = path.ancestors().find_map(|above| self.baseline.list().find(above)) else {
+            return Ok(None);
+        };
         let top_path = top.path();
+        let is_listed = match top.kind() {
+            Kind::Directory => true,
+            Kind::Mount => {
+                let seen = cursor.look(&top_path, top.is_followed().into());
+                seen.and_then(|seen| cursor.is_mount_point(&top_path, &seen))
+                    .is_ok_and(|is_mounted| !is_mounted)
+            }
+            _ => false,
+        };
+        if !is_listed {
+            return Ok(None);
+        }
         let way_up: Vec<_> =
             std::iter::once(path).chain(path.ancestors()).take_while(|&step| *step != *top_path).collect();
-        let mut file_type = None;
+        let (policy, mut way) = (self.tree.links.for_new_path(), Vec::new());
         for step in way_up.into_iter().rev() {
-            let Some((directory, name)) = step.split() else { return Ok(None) };
-            if file_type.is_some_and(|file_type| file_type != FileType::Directory) {
-                return Ok(None);
-            }
-            file_type = match cursor.look(step, Follow::No) {
-                Err(Fault::Gone(_)) => return Ok(None),
-                seen => Some(seen?.stat.file_type),
+            let Some((directory, name)) = step.split() else { break };
+            let seen = match cursor.look(step, policy.follow) {
+                Err(Fault::Gone(_)) => break,
+                seen => seen?,
             };
+            let file_type = Some(if seen.followed { FileType::Link } else { seen.stat.file_type });
             let id = cursor.identify(directory)?;
             if !cursor.admits((directory, id), name, file_type) {
-                return Ok(None);
+                break;
+            }
+            way.push(Root { path: Cow::Borrowed(step), policy, file_type });
+            if seen.stat.file_type != FileType::Directory || cursor.is_mount_point(step, &seen)? {
+                break;
             }
         }
-        Ok(Some((top, Root { path: Cow::Borrowed(path), policy: self.tree.links.for_new_path(), file_type })))
+        Ok(Some((top, way)))
     }
 }

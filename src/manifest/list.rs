@@ -112,8 +112,23 @@ impl List {
 
     /// The entries that lie under no other.
     pub fn tops(&self) -> impl Iterator<Item = Entry<'_>> {
-        let at = |index: u32| self.range(index, self.len() as u32).next();
-        std::iter::successors(at(0), move |top| {
+        self.outermost(0, self.len() as u32)
+    }
+
+    /// The entries that a listing of `directory` would show.
+    pub fn children<'s, 'p>(
+        &'s self,
+        directory: &'p RecordedPath,
+    ) -> impl Iterator<Item = Entry<'s>> + use<'s, 'p> {
+        let start = self.skip_while(0, |path| path <= directory);
+        let below = self.outermost(start, self.skip_while(start, |path| path.is_within(directory)));
+        below.filter(move |entry| entry.path().parent() == Some(directory))
+    }
+
+    /// The entries in a range that lie under no other in it.
+    fn outermost(&self, start: u32, end: u32) -> impl Iterator<Item = Entry<'_>> {
+        let at = move |index: u32| self.range(index, end).next();
+        std::iter::successors(at(start), move |top| {
             let top_path = top.path();
             at(self.skip_while(top.index.0, |path| path.is_within(&top_path)))
         })

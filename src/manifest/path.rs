@@ -50,6 +50,12 @@ impl RecordedPath {
         path
     }
 
+    /// This path with `new` in the place of `old`, which is the path itself or one of its ancestors.
+    pub fn with_prefix(&self, old: &Self, new: &Self) -> RecordedPathBuf {
+        let rest = if old == Self::CURRENT { &self.0 } else { &self.0[old.0.len()..] };
+        if self == old { new.to_owned() } else { new.join(rest.strip_prefix(b"/").unwrap_or(rest)) }
+    }
+
     /// The directory and the last name, or `None` for `.` and `/`.
     pub fn split(&self) -> Option<(&Self, &[u8])> {
         match memchr::memrchr(b'/', &self.0) {

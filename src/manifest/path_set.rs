@@ -35,6 +35,11 @@ impl PathSet {
         path.ancestors().any(|above| self.contains(above))
     }
 
+    /// Whether `path` is one of these paths, or is led to by the listings of one.
+    pub fn covers(&self, path: &RecordedPath) -> bool {
+        self.contains(path) || self.has_ancestor_of(path)
+    }
+
     fn position(&self, path: &RecordedPath) -> usize {
         self.0.partition_point(|other| **other < *path)
     }

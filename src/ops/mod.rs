@@ -1,5 +1,6 @@
 //! The operations. They share one [`Session`](session::Session), and print nothing.
 
+mod absence;
 mod digest;
 mod inspect;
 mod keygen;

@@ -1,10 +1,11 @@
 //! What every operation on a tree sets up, and sets up alike.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::Summary;
 use crate::compare::{Comparer, Comparison, Goal, Selection, Unrecorded};
-use crate::error::Result;
+use crate::error::{Hint, Result};
 use crate::manifest::{Baseline, PathSet};
 use crate::read::ReadContext;
 use crate::run::{Pool, Resources};
@@ -97,7 +98,7 @@ impl<'a> Session<'a> {
         Ok(roots)
     }
 
-    /// Adds what every comparison has to tell beside its findings.
+    /// Adds what every comparison has to tell, once its findings are counted.
     pub fn summarize(&self, comparison: &Comparison, summary: &mut Summary) {
         match self.paths() {
             all if all.is_empty() => summary.set_trees(comparison.list.tops().map(|top| top.path())),
@@ -105,7 +106,11 @@ impl<'a> Session<'a> {
         }
         summary.read = comparison.read;
         summary.count_intact(comparison.intact);
-        summary.warnings.extend(comparison.name_hints());
+        summary.warnings.extend(comparison.spelling_warnings());
         summary.warnings.extend(self.tree.warnings());
+        let coarse = comparison.coarse_mtimes;
+        if summary.unaccepted() > 0 && coarse.count == summary.differences() {
+            summary.hints.push(Hint::MtimeWindow(Duration::from_secs(coarse.window)));
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::compare::{Finding, Verdict};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::manifest::RecordedPath;
 use crate::run::Amount;
 use crate::tree::Listing;
@@ -24,6 +24,7 @@ pub struct Summary {
     pub(super) seal: Option<[u8; 32]>,
     pub(super) warnings: Vec<String>,
     pub(super) errors: Vec<String>,
+    pub(super) hints: Vec<Hint>,
     pub(super) salvaged: bool,
     pub(super) written: Option<PathBuf>,
 }
@@ -66,6 +67,11 @@ impl Summary {
         &self.warnings
     }
 
+    /// What might help with the differences or the warnings, if the library knows.
+    pub fn hints(&self) -> &[Hint] {
+        &self.hints
+    }
+
     /// How many differences were found and not accepted.
     pub fn unaccepted(&self) -> u64 {
         self.unaccepted
@@ -98,6 +104,10 @@ impl Summary {
 
     pub(super) fn set_trees(&mut self, paths: impl Iterator<Item = impl ToString>) {
         self.trees = paths.take(MAX_TREES).map(|path| path.to_string()).collect();
+    }
+
+    pub(super) fn differences(&self) -> u64 {
+        self.counts.iter().sum::<u64>() - self.count(Verdict::Ok)
     }
 
     pub(super) fn count_intact(&mut self, more: u64) {

@@ -4,10 +4,12 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::Duration;
 
+use super::absence::Absence;
 use super::session::{Scope, Session};
 use super::summary::{Report, Summary};
-use crate::compare::{Check, Comparer, Finding, Goal, Shard, Subject, Unrecorded};
+use crate::compare::{Check, Comparer, Finding, Goal, MtimeRule, Shard, Unrecorded};
 use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::key::Secret;
 use crate::manifest::{Baseline, Entry, Expected, Kind, List, Manifest, Salvaged};
@@ -34,6 +36,8 @@ pub struct VerifyOptions {
     pub ignore_added: bool,
     /// Neither report nor fail on another mode, owner or mtime.
     pub ignore_metadata: bool,
+    /// Take mtimes that are at most this far apart for equal.
+    pub mtime_window: Duration,
     /// Check names, kinds, sizes and metadata, and read no file.
     pub no_content: bool,
     /// Check only this part.
@@ -216,10 +220,13 @@ impl Verifier<'_> {
 
         let comparison =
             comparer.compare(&selection.entries, added, |finding| summary.report(&mut report, finding))?;
-        comparison.findings(|subject, finding| match subject {
-            Subject::MovedMetadata => Ok(()),
-            _ => summary.report(&mut report, finding),
-        })?;
+        comparison.findings(|_, finding| summary.report(&mut report, finding))?;
+        if let Some(manifest) = baseline.authentic()
+            && let Some(absence) = Absence::find(manifest, &session.tree, &comparison, |_| false)
+        {
+            summary.warnings.push(absence.to_string());
+            summary.hints.extend(absence.hint(self.origin, options.directory.as_deref()));
+        }
         if comparison.excused_everything {
             summary.errors.push("nothing was checked: every selected file is missing".into());
         }
@@ -269,6 +276,7 @@ impl VerifyOptions {
             ignores_missing: self.ignore_missing,
             ignores_added: self.ignore_added,
             ignores_metadata: self.ignore_metadata,
+            mtimes: MtimeRule { window: self.mtime_window },
         })
     }
 }

@@ -33,6 +33,14 @@ impl Origin {
         Self { name: Name::Stream(name), place }
     }
 
+    /// The path that the manifest was opened by, if it has one.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.name {
+            Name::Path(path) => Some(path),
+            Name::Stream(_) => None,
+        }
+    }
+
     /// Makes `error` say that it is about this manifest.
     pub fn name_in(&self, error: Error) -> Error {
         match &self.name {

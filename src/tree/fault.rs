@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use crate::sys::Time;
+
 #[derive(Debug)]
 pub(crate) enum Fault {
     /// Nothing is there.
@@ -9,7 +11,10 @@ pub(crate) enum Fault {
     /// It became another kind of thing after it was first seen.
     Swapped,
     /// Its size is not the expected one, so it was not read.
-    OtherSize,
+    OtherSize {
+        size: u64,
+        mtime: Time,
+    },
     /// A followed link leads to a directory that it is in.
     Loop,
     Io(io::Error),
@@ -30,7 +35,7 @@ impl fmt::Display for Fault {
         match self {
             Self::Gone(error) | Self::Io(error) => f.write_str(&crate::error::cause(error)),
             Self::Swapped => f.write_str("it was replaced while it was read"),
-            Self::OtherSize => f.write_str("it has another size"),
+            Self::OtherSize { .. } => f.write_str("it has another size"),
             Self::Loop => f.write_str("the link makes a loop: it leads to a directory that it is in"),
         }
     }

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::names::Names;
-use super::{Cursor, Fault};
+use super::{Cursor, Fault, Seen};
 use crate::manifest::{Authentic, Match, RecordedPath};
 use crate::store::Place;
 use crate::sys::{FileId, FileType, Follow, Stat};
@@ -18,8 +18,16 @@ pub(crate) struct Filter<'a> {
 }
 
 impl Filter<'_> {
-    pub(super) fn stays_on_one_file_system(&self) -> bool {
-        self.manifest.is_some_and(|manifest| manifest.header().one_file_system)
+    pub fn follows_links(&self) -> bool {
+        self.manifest.is_some_and(|manifest| manifest.header().follow_links)
+    }
+
+    /// Whether a pattern leaves `path` out if it is a directory, and only then.
+    pub fn excludes_only_directory(&self, path: &RecordedPath) -> bool {
+        let place = self.manifest.zip(path.split());
+        place.is_some_and(|(manifest, (directory, name))| {
+            manifest.excludes().at(directory, name) == Match::DirectoriesOnly
+        })
     }
 }
 
@@ -57,6 +65,15 @@ impl Cursor<'_> {
                 let seen = self.look(&directory.join(name), manifest.header().follow_links.into());
                 !seen.is_ok_and(|seen| seen.stat.file_type == FileType::Directory)
             }
+        }
+    }
+
+    /// Whether the directory `seen` at `path` is on another file system, where a walk must stay on one.
+    pub fn is_mount_point(&mut self, path: &RecordedPath, seen: &Seen) -> Result<bool, Fault> {
+        let stays = self.tree.filter.manifest.is_some_and(|manifest| manifest.header().one_file_system);
+        match path.parent() {
+            Some(parent) if stays => Ok(self.identify(parent)?.device != seen.stat.id.device),
+            _ => Ok(false),
         }
     }
 

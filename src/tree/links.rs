@@ -2,7 +2,7 @@
 //!
 //! A link is followed if the user named it or a path behind it, if the manifest records that it
 //! was followed, or if new entries are being recorded under `follow-links`. Where the manifest
-//! records a real directory, a link in its place is a change: it is followed only by an update
+//! records a real directory or file, a link in its place is a change: it is followed only by an update
 //! that accepts this change.
 
 use crate::manifest::{Entry, Kind, List, PathSet, RecordedPath};
@@ -15,10 +15,12 @@ pub(crate) struct Policy {
     pub follow: Follow,
     /// A pipe or device that the user named is read, and another file system is entered.
     pub named: bool,
+    /// A directory is recorded without what is in it.
+    pub shallow: bool,
 }
 
 impl Policy {
-    pub const NAMED: Self = Self { follow: Follow::Yes, named: true };
+    pub const NAMED: Self = Self { follow: Follow::Yes, named: true, shallow: false };
 }
 
 pub(crate) struct LinkRule<'a> {
@@ -34,7 +36,7 @@ pub(crate) struct LinkRule<'a> {
 impl LinkRule<'_> {
     /// The policy for a path that is found in a directory, and is neither recorded nor named.
     pub fn for_new_path(&self) -> Policy {
-        Policy { follow: self.follows_new_links.into(), named: false }
+        Policy { follow: self.follows_new_links.into(), named: false, shallow: false }
     }
 
     /// The policy for an entry that is recorded anew: as near as can be told, the one it was tagged with.
@@ -46,6 +48,7 @@ impl LinkRule<'_> {
         Policy {
             follow: (entry.is_followed() || self.follows_new_links).into(),
             named: entry.kind() == Kind::Stream,
+            shallow: false,
         }
     }
 
@@ -56,7 +59,9 @@ impl LinkRule<'_> {
                 let is_selected = self.named.is_empty() || self.named.has_ancestor_of(path);
                 self.records_changes && (self.named.contains(path) || self.follows_new_links && is_selected)
             }
-            Some(_) => true,
+            // Entries below a bare link come from a path that was named through it. An update never
+            // leaves any below what has become a link.
+            Some(entry) => entry.is_followed() || matches!(entry.kind(), Kind::Link | Kind::Unreadable),
             // Entries below an unrecorded link can only come from a path that was named through it.
             None => {
                 self.follows_new_links

@@ -6,11 +6,17 @@ use super::names::Names;
 use super::{Cursor, Fault, Policy, Root, Tree};
 use crate::manifest::{Kind, Record, RecordedPath, RecordedPathBuf};
 use crate::run::{Amount, Flush};
-use crate::sys::{FileId, FileType, Follow};
+use crate::sys::{FileId, FileType, Follow, Stat};
 
 /// The position of an item in its [`Listing`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ItemIndex(u32);
+
+impl ItemIndex {
+    /// The bounds of all indices, for ranges.
+    pub const FIRST: Self = Self(0);
+    pub const LAST: Self = Self(u32::MAX);
+}
 
 /// One value for each item of a listing.
 pub(crate) struct PerItem<T>(Vec<T>);
@@ -52,10 +58,10 @@ pub(crate) struct Item<'a> {
 }
 
 impl Item<'_> {
-    /// The size, if this is a regular file.
-    pub fn file_size(&self, cursor: &mut Cursor) -> Option<u64> {
+    /// The state of this item, if it is a regular file.
+    pub fn file_stat(&self, cursor: &mut Cursor) -> Option<Stat> {
         let stat = cursor.look(&self.path, self.policy.follow).ok()?.stat;
-        (stat.file_type == FileType::File).then_some(stat.size)
+        (stat.file_type == FileType::File).then_some(stat)
     }
 }
 
@@ -158,13 +164,13 @@ impl Listing {
         listed.any(|&(record, id)| id == wanted && record.kind == Kind::Directory)
     }
 
-    /// Totals the regular files for which `counts` holds, given their size. It costs a stat for each.
-    pub fn measure(&self, tree: &Tree, counts: impl Fn(&Item, u64) -> bool + Sync) -> Amount {
+    /// Totals the regular files for which `counts` holds. It costs a stat for each.
+    pub fn measure(&self, tree: &Tree, counts: impl Fn(&Item, &Stat) -> bool + Sync) -> Amount {
         let mut total = Amount::default();
         let look = |cursor: &mut Cursor, position, batch: &mut Amount| {
             let item = self.nth(position);
-            if let Some(size) = item.file_size(cursor).filter(|&size| counts(&item, size)) {
-                *batch += Amount::file(size);
+            if let Some(file) = item.file_stat(cursor).filter(|file| counts(&item, file)) {
+                *batch += Amount::file(file.size);
             }
             Flush::Later
         };

@@ -34,6 +34,11 @@ impl Names {
         (0..self.len()).map(|position| self.get(position))
     }
 
+    /// The names must be sorted.
+    pub fn contains(&self, name: &[u8]) -> bool {
+        self.items.binary_search_by(|item| item.of(&self.bytes).cmp(name)).is_ok()
+    }
+
     pub(super) fn push(&mut self, name: &[u8], file_type: Option<FileType>) {
         self.items.push(Name { start: self.bytes.len(), len: name.len() as u32, file_type });
         self.bytes.extend_from_slice(name);

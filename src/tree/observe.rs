@@ -154,7 +154,7 @@ impl<'a> Observer<'a> {
                 .map(|content| self.tagged(record, content, path)),
             // The size of a file that takes no room on a disk may lie, so only reading tells.
             Purpose::Check(expected) if stat.stored && stat.size != expected.size => {
-                return Err(Fault::OtherSize);
+                return Err(Fault::OtherSize { size: stat.size, mtime: stat.modified });
             }
             Purpose::Check(&Record { tag, size, .. }) => {
                 let fits = |content: &Content| {

@@ -87,7 +87,7 @@ fn visit(cursor: &mut Cursor, path: RecordedPathBuf, policy: Policy) -> Option<F
         Ok(seen) if seen.stat.file_type != FileType::Directory => return None,
         Ok(seen) => kind_of_directory(cursor, &path, policy, &seen).and_then(|kind| {
             let mut stat = seen.stat;
-            if kind == Kind::Directory {
+            if kind == Kind::Directory && !policy.shallow {
                 (stat, names) = cursor.list(&path, seen.followed.into())?;
             }
             Ok((Record::untagged(kind, seen.followed, (&stat).into()), stat.id))
@@ -107,10 +107,7 @@ fn kind_of_directory(
         return Ok(Kind::Directory);
     }
     let id = seen.stat.id;
-    if cursor.tree.filter.stays_on_one_file_system()
-        && let Some(parent) = path.parent()
-        && cursor.identify(parent)?.device != id.device
-    {
+    if cursor.is_mount_point(path, seen)? {
         return Ok(Kind::Mount);
     }
     if seen.followed && path.ancestors().any(|above| cursor.identify(above).is_ok_and(|above| above == id)) {

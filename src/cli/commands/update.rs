@@ -9,7 +9,7 @@ use indicatif::HumanCount;
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result, shown};
-use crate::cli::flags::{ExpectFlags, ResourceFlags, TreeFlags};
+use crate::cli::flags::{ExpectFlags, MtimeFlags, ResourceFlags, TreeFlags};
 use crate::cli::results::Results;
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{Stdin, is_dash};
@@ -18,8 +18,7 @@ use crate::cli::{manifest, summary};
 /// Record added, moved or changed files in a manifest
 ///
 /// Each difference is printed with whether it was accepted. All other entries, and the header,
-/// stay as they are. Recorded files are read only to accept `changed`, and a CORRUPT file is
-/// accepted only if it is itself named as a PATH.
+/// stay as they are. Recorded files are read only to accept `changed` or `corrupt`.
 #[derive(clap::Args)]
 pub struct Args {
     /// The manifest, which is replaced
@@ -29,14 +28,17 @@ pub struct Args {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     secret: SecretFlags,
-    /// Accept added, moved, changed, missing or all
+    /// Accept added,moved,changed,missing,all,corrupt
     ///
-    /// The default is added,moved, which loses nothing that was recorded.
+    /// The default is added,moved, which loses nothing that was recorded. `all` leaves out `corrupt`.
+    /// `changed` accepts a CORRUPT file only if it is itself a PATH, and the PATHs select no intact file.
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
     accept: Vec<Accepted>,
     /// Skip files whose size and mtime are unchanged
     #[arg(long)]
     trust_mtime: bool,
+    #[command(flatten)]
+    mtimes: MtimeFlags,
     /// Report what would be done, and write nothing
     #[arg(short = 'n', long)]
     dry_run: bool,
@@ -61,6 +63,7 @@ enum Accepted {
     Changed,
     Missing,
     All,
+    Corrupt,
 }
 
 pub fn run(mut args: Args, console: &Console) -> Result<u8> {
@@ -94,16 +97,20 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     });
     let outcome = outcome.map_err(explain)?;
     let json = args.json.then(|| {
-        let mut json = summary::to_json(&outcome, options.accept.changed);
+        let mut json = summary::to_json(&outcome, reads_recorded_files(&options));
         json["left"] = outcome.unaccepted().into();
         json["written"] = outcome.written().is_some().into();
         json
     });
-    summary::finish(&outcome, results, json, console)?;
+    summary::finish(&outcome, results, json, console).map_err(|failure| failure.after_update(&outcome))?;
     if !args.quiet {
         console.note(describe(&outcome, &options));
     }
     Ok(outcome.status())
+}
+
+fn reads_recorded_files(options: &UpdateOptions) -> bool {
+    options.accept.changed || options.accept.corrupt
 }
 
 /// A failed write of the results can have the same kind, but names no file.
@@ -120,6 +127,7 @@ impl Args {
         options.label = self.expect.label.clone();
         options.seal = self.expect.expect_seal;
         options.trust_mtime = self.trust_mtime;
+        options.mtime_window = self.mtimes.mtime_window;
         options.dry_run = self.dry_run;
         if !self.accept.is_empty() {
             let has = |kind| self.accept.contains(&kind) || self.accept.contains(&Accepted::All);
@@ -127,6 +135,7 @@ impl Args {
             options.accept.moved = has(Accepted::Moved);
             options.accept.changed = has(Accepted::Changed);
             options.accept.missing = has(Accepted::Missing);
+            options.accept.corrupt = self.accept.contains(&Accepted::Corrupt);
         }
         Ok(options)
     }
@@ -143,7 +152,10 @@ fn describe(outcome: &Summary, options: &UpdateOptions) -> String {
         None if options.dry_run => "dry run, nothing was written".into(),
         None => "the manifest stays as it is".into(),
     };
-    let unchecked =
-        if options.accept.changed { "" } else { "; recorded files were not checked, run `verify` for that" };
+    let unchecked = if reads_recorded_files(options) {
+        ""
+    } else {
+        "; recorded files were not checked, run `verify` for that"
+    };
     format!("compared {trees}: {}: {found}; {written}{unchecked}", summary::read(outcome))
 }

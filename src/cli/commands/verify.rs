@@ -6,7 +6,7 @@ use brwsum::{Finding, Shard, Summary, Verdict, VerifyOptions};
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result};
-use crate::cli::flags::{ExpectFlags, ResourceFlags, TreeFlags};
+use crate::cli::flags::{ExpectFlags, MtimeFlags, ResourceFlags, TreeFlags};
 use crate::cli::results::Results;
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{self, Stdin};
@@ -15,8 +15,8 @@ use crate::cli::{manifest, process, summary};
 /// Check files against a manifest
 ///
 /// The seal is checked before any listed file is opened. Then each path that differs gets one
-/// line: CHANGED, CORRUPT (other content under the recorded size and mtime), METADATA, MISSING,
-/// ADDED, MOVED or UNREADABLE.
+/// line: CHANGED, CORRUPT (other content with no sign of a write), METADATA, MISSING, ADDED,
+/// MOVED or UNREADABLE. A file that has moved and differs too is CHANGED at, or CORRUPT at, its new path.
 #[derive(clap::Args)]
 pub struct Args {
     /// The manifest, or - for standard input
@@ -54,6 +54,8 @@ pub struct Args {
     /// Do not report or fail on another mode, owner or mtime
     #[arg(long, hide_short_help = true)]
     ignore_metadata: bool,
+    #[command(flatten)]
+    mtimes: MtimeFlags,
     /// Check names, kinds, sizes and metadata only
     #[arg(long, conflicts_with = "stdin_name")]
     no_content: bool,
@@ -121,6 +123,7 @@ impl Args {
         options.ignore_missing = self.ignore_missing;
         options.ignore_added = self.ignore_added;
         options.ignore_metadata = self.ignore_metadata;
+        options.mtime_window = self.mtimes.mtime_window;
         options.no_content = self.no_content;
         options.shard = self.shard;
         options.salvage = self.salvage;

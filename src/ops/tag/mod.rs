@@ -114,7 +114,7 @@ fn run(
     let (header, paths) = (options.header(secret)?, recorded_paths(&options.paths)?);
     let (pool, origin) = (Pool::new(&options.resources), output.origin.clone());
     let manifest = Authentic::empty(header, secret, options.resources.kernel, &pool)?;
-    let goal = Goal::Update(Update { records_added: true, records_changes: false, trusts_mtime: false });
+    let goal = Goal::Update(Update { records_added: true, ..Update::default() });
     let scope = Scope { directory: options.directory.as_deref(), paths, manifest: &origin };
     let session = Session::open(Baseline::Authentic(&manifest), goal, scope, &pool, &options.resources)?;
 

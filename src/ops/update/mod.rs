@@ -1,17 +1,19 @@
 //! Records added, moved or changed files in a manifest.
 
-mod guard;
 mod plan;
+mod remarks;
 
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use plan::Plan;
 
 use super::Summary;
+use super::absence::Absence;
 use super::session::{Scope, Session};
-use crate::compare::{Difference, Finding, Goal, Update};
+use crate::compare::{Finding, Goal, MtimeRule, Update};
 use crate::error::{Error, Result};
 use crate::key::Secret;
 use crate::manifest::{Baseline, Expected, Manifest};
@@ -25,17 +27,20 @@ use crate::tree::recorded_paths;
 pub struct Accept {
     /// New paths, and those that were unreadable and can be read now.
     pub added: bool,
-    /// Files that are proven to have moved, with the directories that they left and entered.
+    /// Files that are proven to have moved, and the directories, links and empty files that went along.
     pub moved: bool,
-    /// Other content or metadata. A corrupt file is accepted only if it is itself one of the paths.
+    /// Other content or metadata. A corrupt file is accepted only if it is itself one of the paths,
+    /// and these select no intact file.
     pub changed: bool,
     /// Paths that are gone.
     pub missing: bool,
+    /// Corrupt files. This gives up the only proof of what they held.
+    pub corrupt: bool,
 }
 
 impl Default for Accept {
     fn default() -> Self {
-        Self { added: true, moved: true, changed: false, missing: false }
+        Self { added: true, moved: true, changed: false, missing: false, corrupt: false }
     }
 }
 
@@ -51,10 +56,12 @@ pub struct UpdateOptions {
     pub label: Option<OsString>,
     /// Fail unless the manifest has this seal.
     pub seal: Option<[u8; 32]>,
-    /// Which differences to accept. Recorded files are read only to accept `changed`.
+    /// Which differences to accept. Recorded files are read only to accept `changed` or `corrupt`.
     pub accept: Accept,
     /// Do not read files whose recorded size and mtime still hold.
     pub trust_mtime: bool,
+    /// Take mtimes that are at most this far apart for equal.
+    pub mtime_window: Duration,
     /// Report what would be done, and write nothing.
     pub dry_run: bool,
     /// If another update holds the manifest, fail with [`io::ErrorKind::WouldBlock`] instead of waiting.
@@ -66,7 +73,8 @@ pub struct UpdateOptions {
 /// Authenticates the manifest in a file, records the accepted differences, and replaces it.
 ///
 /// The file is locked meanwhile, and is replaced whole or not at all. Once that is done, each
-/// difference goes to `report`, with whether it was accepted.
+/// difference goes to `report`, with whether it was accepted. Should that fail, the error has the
+/// [new seal](Error::new_seal).
 ///
 /// ```
 /// use brwsum::{Output, Secret, TagOptions, UpdateOptions, Verdict};
@@ -107,13 +115,20 @@ pub fn update(
         Session::open(Baseline::Authentic(&manifest), options.goal(), scope, &pool, &options.resources)?;
 
     let (mut summary, selection) = (Summary::default(), session.select());
-    let new_trees = session.new_roots(&selection.unrecorded, &mut summary)?;
+    let mut new_trees = session.new_roots(&selection.unrecorded, &mut summary)?;
     if selection.entries.is_empty() && new_trees.is_empty() {
         return Err(Error::usage("there is nothing to update"));
     }
-    let comparison = session.comparer().compare(&selection.entries, new_trees, |_| Ok(()))?;
-    guard::ensure_trees_are_present(&manifest, &session.tree, &comparison)?;
-    let plan = Plan::new(&comparison, options.accept, session.paths());
+    let (comparer, mut cursor) = (session.comparer(), session.tree.cursor());
+    let new_paths = selection.unrecorded.iter().map(|unrecorded| unrecorded.path);
+    new_trees.extend(new_paths.flat_map(|path| comparer.new_parents(&mut cursor, path)));
+    drop(cursor);
+    let comparison = comparer.compare(&selection.entries, new_trees, |_| Ok(()))?;
+    let is_named = |path: &_| session.paths().contains(path);
+    if let Some(absence) = Absence::find(&manifest, &session.tree, &comparison, is_named) {
+        return Err(absence.refusal(&origin, options.directory.as_deref()));
+    }
+    let plan = Plan::new(&comparison, options.accept, session.paths(), &selection.entries);
     (summary.entries, summary.seal) = (plan.entries_after(), manifest.seal());
     if summary.entries == 0 {
         return Err(origin.name_in(Error::usage("no entry would be left, so nothing was written")));
@@ -125,11 +140,16 @@ pub fn update(
         summary.seal = Some(locked.replace(|out| plan.write(&manifest, out))?.0);
     }
 
-    plan.findings(|finding| summary.report(&mut report, finding))?;
-    for (index, difference) in &comparison.differences {
-        if matches!(difference, Difference::IsTheManifest) {
-            summary.warn_left_out(&manifest.list().get(*index).path());
+    plan.findings(|finding| summary.report(&mut report, finding)).map_err(|error| {
+        match summary.written().zip(summary.seal) {
+            Some((file, seal)) => error.after_replacing(file, seal),
+            None => error,
         }
+    })?;
+    remarks::add(&mut summary, &comparison, &plan, options.accept);
+    if options.accept.changed {
+        let streams = selection.entries.iter().map(|&index| manifest.list().get(index));
+        remarks::warn_of_streams(&mut summary, streams.filter(|&entry| comparer.leaves_stream(entry)));
     }
     session.summarize(&comparison, &mut summary);
     Ok(summary)
@@ -140,7 +160,9 @@ impl UpdateOptions {
         Goal::Update(Update {
             records_added: self.accept.added,
             records_changes: self.accept.changed,
+            records_rot: self.accept.corrupt,
             trusts_mtime: self.trust_mtime,
+            mtimes: MtimeRule { window: self.mtime_window },
         })
     }
 }

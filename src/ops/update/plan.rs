@@ -4,10 +4,12 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use super::Accept;
-use crate::compare::{Addition, Comparison, Difference, Finding, Subject};
+use crate::compare::{Addition, Comparison, Difference, Finding, Subject, Verdict};
 use crate::error::Result;
 use crate::key::Tag;
-use crate::manifest::{Authentic, Entry, Kind, PathSet, PerEntry, Record, RecordedPathBuf, Writer};
+use crate::manifest::{
+    Authentic, Entry, EntryIndex, Kind, PathSet, PerEntry, Record, RecordedPath, RecordedPathBuf, Writer,
+};
 use crate::tree::PerItem;
 
 pub(super) struct Plan<'a> {
@@ -19,41 +21,73 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(comparison: &'a Comparison<'a>, accept: Accept, named: &PathSet) -> Self {
+    pub fn new(
+        comparison: &'a Comparison<'a>,
+        accept: Accept,
+        named: &PathSet,
+        selected: &[EntryIndex],
+    ) -> Self {
         let mut plan = Self {
             comparison,
             accept,
             accepted_entries: comparison.list.per_entry(false),
             accepted_additions: comparison.listing.per_item(false),
         };
-        plan.decide_entries(named);
+        // A list with intact files in it was made by a shell or by find, and says nothing about rot.
+        let is_intact = |&index: &EntryIndex| {
+            let verdict = comparison.difference(index).map(Difference::verdict);
+            comparison.list.get(index).kind() == Kind::File
+                && matches!(verdict, None | Some(Verdict::Metadata | Verdict::Moved))
+        };
+        plan.decide_entries(Some(named).filter(|_| accept.changed && !selected.iter().any(is_intact)));
         plan.decide_additions();
         plan
     }
 
-    fn decide_entries(&mut self, named: &PathSet) {
-        let Accept { added, moved, changed, missing } = self.accept;
+    /// `singled_out` are the paths whose rot is accepted because they were named.
+    fn decide_entries(&mut self, singled_out: Option<&PathSet>) {
+        let Accept { added, moved, changed, missing, corrupt } = self.accept;
+        let takes_rot =
+            |path: &RecordedPath| corrupt || singled_out.is_some_and(|named| named.contains(path));
         // Backwards, so that a directory is decided after all that is in it.
         for (index, difference) in self.comparison.differences.iter().rev() {
             let entry = self.comparison.list.get(*index);
-            self.accepted_entries[*index] = match difference {
-                Difference::Changed(Some(_)) | Difference::Metadata(_) | Difference::IsTheManifest => changed,
-                Difference::Corrupt(_) => changed && named.contains(&entry.path()),
+            let is_wanted = match difference {
+                Difference::Changed(Some(_)) | Difference::Metadata(_) => changed,
+                Difference::IsTheManifest | Difference::IsExcluded => changed,
+                Difference::Displaced { is_corrupt: false, .. } => changed,
+                Difference::Displaced { is_corrupt: true, to } => {
+                    takes_rot(&entry.path()) || takes_rot(&self.comparison.listing.get(*to).path)
+                }
+                Difference::Corrupt(Some(_)) => takes_rot(&entry.path()),
                 Difference::NowReadable(_) => added,
                 Difference::Moved(_) => moved,
+                Difference::Followed(_) => missing || moved && self.drops_all_below(entry),
                 Difference::Missing => missing || moved && self.was_emptied(entry),
-                Difference::Changed(None) | Difference::Unreadable(_) | Difference::NeverRead => false,
+                Difference::TargetMissing(_) => missing,
+                Difference::Changed(None) | Difference::Corrupt(None) => false,
+                Difference::Unreadable(_) | Difference::NeverRead => false,
             };
+            // Entries below a bare link are read through it, and nothing would list what is added there.
+            let becomes_link = entry.kind() != Kind::Link
+                && difference.new_record().is_some_and(|new| new.kind == Kind::Link);
+            self.accepted_entries[*index] = is_wanted && (!becomes_link || self.drops_all_below(entry));
         }
     }
 
     /// Whether this is a directory that had entries, all of which are dropped.
     fn was_emptied(&self, directory: Entry) -> bool {
-        if directory.kind() != Kind::Directory {
-            return false;
-        }
-        let mut inside = self.comparison.list.within(&directory.path()).skip(1);
-        inside.len() > 0 && inside.all(|entry| self.accepted_entries[entry.index])
+        let had_entries = || self.comparison.list.within(&directory.path()).len() > 1;
+        directory.kind() == Kind::Directory && had_entries() && self.drops_all_below(directory)
+    }
+
+    fn drops_all_below(&self, top: Entry) -> bool {
+        self.comparison.list.within(&top.path()).skip(1).all(|entry| self.accepts(entry))
+    }
+
+    /// Whether the entry differs, and is replaced or dropped.
+    pub fn accepts(&self, entry: Entry) -> bool {
+        self.accepted_entries[entry.index]
     }
 
     fn decide_additions(&mut self) {
@@ -63,7 +97,12 @@ impl<'a> Plan<'a> {
         for index in listing.indices().rev() {
             let path = listing.get(index).path;
             let is_accepted = match &additions[index] {
-                Addition::MovedFrom(..) => self.accept.moved,
+                Addition::Arrived { from, .. } => match self.comparison.difference(*from) {
+                    Some(Difference::Followed(_)) => {
+                        self.accept.added || self.accept.moved || needed.remove(&path)
+                    }
+                    _ => self.accepted_entries[*from],
+                },
                 Addition::New(Some(_)) => self.accept.added || needed.remove(&path),
                 Addition::New(None) | Addition::Unreadable(_) | Addition::Recorded => false,
             };
@@ -96,11 +135,10 @@ impl<'a> Plan<'a> {
         listing.indices().filter(|&index| self.accepted_additions[index]).filter_map(|index| {
             let mut record = *additions[index].record()?;
             // A move proves the content. It is no reason to accept another mode, owner or mtime.
-            if let Addition::MovedFrom(entry, _) = additions[index] {
-                let old = list.get(entry).record().metadata;
-                if !self.accept.changed && record.metadata.differs_from(&old) {
-                    record.metadata = old;
-                }
+            if let Addition::Arrived { from, has_other_metadata: true, .. } = additions[index]
+                && !self.accept.changed
+            {
+                record.metadata = list.get(from).record().metadata;
             }
             Some((listing.get(index).path, record))
         })
@@ -133,8 +171,7 @@ impl<'a> Plan<'a> {
             let accepted = match subject {
                 Subject::Entry(index) => self.accepted_entries[index],
                 Subject::Addition(index) => self.accepted_additions[index],
-                Subject::MovedMetadata if self.accept.moved && !self.accept.changed => false,
-                Subject::MovedMetadata => return Ok(()),
+                Subject::MovedMetadata(index) => self.accepted_additions[index] && self.accept.changed,
             };
             report(Finding { accepted: Some(accepted), ..finding })
         })

@@ -1,4 +1,4 @@
-//! Pairs missing files with added ones.
+//! Pairs missing files with added ones that have their content.
 //!
 //! A tag covers its path, so equal files do not look equal and no table can match them. An added
 //! file must be tried under each old path that it might have had. Trying all pairs would be
@@ -6,17 +6,23 @@
 
 use std::borrow::Cow;
 use std::cmp::{Ordering, Reverse};
+use std::collections::BTreeSet;
 
+use crate::compare::mtime::{MtimeRule, Nanos};
 use crate::manifest::RecordedPath;
 
 /// How many neighbours on each side a file is tried against, in one sort order.
 const NEIGHBOURS: usize = 8;
-/// The budget of the last round: a number of tries for each unpaired file, plus a fixed number.
+/// The budget of each of the last two rounds: a number of tries for each unpaired file, plus a fixed number.
 const TRIES_PER_FILE: usize = 16;
 const FIXED_TRIES: usize = 1 << 20;
+/// What each pair that is found by its mtime adds to that budget. Files that were written in one tick
+/// of the clock share an mtime, and there can be hundreds.
+const TRIES_EARNED: usize = 2048;
 
 pub(super) struct Candidate<'a> {
     pub size: u64,
+    pub mtime: Option<Nanos>,
     pub path: Cow<'a, RecordedPath>,
 }
 
@@ -25,6 +31,7 @@ pub(super) struct Candidate<'a> {
 pub(super) fn pair(
     old: &[Candidate],
     new: &[Candidate],
+    mtimes: MtimeRule,
     fits: impl FnMut(usize, usize) -> bool,
 ) -> Vec<(usize, usize)> {
     let mut pairing =
@@ -35,6 +42,7 @@ pub(super) fn pair(
     pairing.among_neighbours(by_end, |a, b| a.name() == b.name());
     pairing.among_neighbours(by_end, |a, b| a.name() != b.name());
     pairing.among_neighbours(|a, b| a.as_bytes().cmp(b.as_bytes()), |_, _| true);
+    pairing.by_mtime(mtimes);
     pairing.in_sequence();
     pairing.partners.into_iter().enumerate().filter_map(|(from, to)| Some((from, to?))).collect()
 }
@@ -100,6 +108,36 @@ impl<F: FnMut(usize, usize) -> bool> Pairing<'_, F> {
         self.waiting = waiting;
     }
 
+    /// Renaming keeps the mtime. So try the old files of the size whose mtime agrees, while the budget lasts.
+    fn by_mtime(&mut self, rule: MtimeRule) {
+        let (old, new) = (self.old, self.new);
+        let key = |from: usize| Some((old[from].size, old[from].mtime?, from));
+        let mut free: BTreeSet<_> = self.unpaired().into_iter().filter_map(key).collect();
+        let mut waiting = std::mem::take(&mut self.waiting);
+        let mut spare = FIXED_TRIES + TRIES_PER_FILE * waiting.len();
+        waiting.retain(|&to| {
+            let (size, Some(mtime)) = (new[to].size, new[to].mtime.filter(|_| !free.is_empty())) else {
+                return true;
+            };
+            let ranges = rule.agreeing(mtime).into_iter();
+            let candidates = ranges
+                .flat_map(|range| free.range((size, *range.start(), 0)..=(size, *range.end(), usize::MAX)));
+            let mut tries = 0usize;
+            let found = candidates
+                .take(NEIGHBOURS + spare)
+                .inspect(|_| tries += 1)
+                .find(|&&(.., from)| self.try_pair(from, to))
+                .copied();
+            spare -= tries.saturating_sub(NEIGHBOURS);
+            if let Some(found) = found {
+                free.remove(&found);
+                spare += TRIES_EARNED;
+            }
+            found.is_none()
+        });
+        self.waiting = waiting;
+    }
+
     /// Renaming tends to keep the order of files. So go on from where the last pair was found,
     /// through all old files of the size, while the shared budget lasts.
     fn in_sequence(&mut self) {
@@ -149,6 +187,16 @@ mod tests {
         new: impl Fn(usize) -> String,
         alike: bool,
     ) -> (usize, usize) {
+        rename_with_mtimes(count, old, new, alike, |_| None)
+    }
+
+    fn rename_with_mtimes(
+        count: usize,
+        old: impl Fn(usize) -> String,
+        new: impl Fn(usize) -> String,
+        alike: bool,
+        mtime: impl Fn(usize) -> Option<Nanos>,
+    ) -> (usize, usize) {
         let sorted = |name: &dyn Fn(usize) -> String| {
             let mut files: Vec<_> = (0..count).map(|file| (name(file), file)).collect();
             files.sort();
@@ -156,7 +204,11 @@ mod tests {
                 .into_iter()
                 .map(|(path, file)| {
                     (
-                        Candidate { size: 1, path: Cow::Owned(RecordedPathBuf::normalize(path.as_bytes())) },
+                        Candidate {
+                            size: 1,
+                            mtime: mtime(file),
+                            path: Cow::Owned(RecordedPathBuf::normalize(path.as_bytes())),
+                        },
                         file,
                     )
                 })
@@ -164,7 +216,7 @@ mod tests {
         };
         let ((old, was), (new, is)): ((Vec<_>, Vec<_>), (Vec<_>, Vec<_>)) = (sorted(&old), sorted(&new));
         let mut tries = 0;
-        let pairs = pair(&old, &new, |from, to| {
+        let pairs = pair(&old, &new, MtimeRule::default(), |from, to| {
             tries += 1;
             alike || was[from] == is[to]
         });
@@ -195,6 +247,12 @@ mod tests {
             10_000
         );
         assert_eq!(rename(1_000, old, scrambled, false).0, 1_000);
+    }
+
+    #[test]
+    fn unrelated_names_are_found_by_their_mtimes_even_if_hundreds_share_one() {
+        let tick = |n: usize| Some(1 + (n / 300) as Nanos * 4_000_000);
+        assert_eq!(rename_with_mtimes(50_000, |n| n.to_string(), scrambled, false, tick).0, 50_000);
     }
 
     #[test]

@@ -1,0 +1,217 @@
+//! Finds files that have moved and have other content too.
+//!
+//! Left as MISSING and ADDED, a file that rots and is then moved would be sealed in by the next update.
+//! No tag can prove such a pair, so it rests on name, size, mtime and place. Pairing too much only makes
+//! the user accept a change by its name; pairing too little loses a good tag.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
+
+use super::{Expected, Matcher, has_content, lost_files};
+use crate::compare::mtime::{Nanos, nanos, precise_mtime};
+use crate::compare::spelling::{folded, folded_key};
+use crate::compare::{Comparison, Difference};
+use crate::manifest::{Entry, Kind, List, Record, RecordedPath, RecordedPathBuf};
+use crate::sys::Follow;
+use crate::tree::{Fault, ItemIndex};
+
+/// How many added files of one name are looked at for one missing file, under one rule.
+const MAX_NAMESAKES: usize = 64;
+const ANY_TIME: RangeInclusive<Nanos> = Nanos::MIN..=Nanos::MAX;
+
+/// The added files that no move explains, in the two orders that the rules search.
+#[derive(Default)]
+struct Strangers {
+    by_name_and_size: BTreeSet<(u64, u64, Nanos, ItemIndex)>,
+    by_name_and_mtime: BTreeSet<(u64, Nanos, ItemIndex)>,
+}
+
+/// The key of an added file's name, its size and its mtime.
+fn traits(comparison: &Comparison, item: ItemIndex) -> Option<(u64, u64, Nanos)> {
+    let record = comparison.additions[item].record().filter(|record| record.kind == Kind::File)?;
+    Some((folded_key(comparison.listing.get(item).path.name()), record.size, nanos(record.metadata.mtime?)))
+}
+
+impl Strangers {
+    fn new(comparison: &Comparison) -> Self {
+        let mut strangers = Self::default();
+        for item in comparison.listing.indices().filter(|&item| comparison.is_unmatched(item)) {
+            if let Some((name, size, mtime)) = traits(comparison, item) {
+                strangers.by_name_and_size.insert((name, size, mtime, item));
+                strangers.by_name_and_mtime.insert((name, mtime, item));
+            }
+        }
+        strangers
+    }
+
+    fn remove(&mut self, comparison: &Comparison, item: ItemIndex) {
+        if let Some((name, size, mtime)) = traits(comparison, item) {
+            self.by_name_and_size.remove(&(name, size, mtime, item));
+            self.by_name_and_mtime.remove(&(name, mtime, item));
+        }
+    }
+
+    fn with_size(
+        &self,
+        name: u64,
+        size: u64,
+        mtimes: RangeInclusive<Nanos>,
+    ) -> impl Iterator<Item = ItemIndex> {
+        let (first, last) = mtimes.into_inner();
+        let range = (name, size, first, ItemIndex::FIRST)..=(name, size, last, ItemIndex::LAST);
+        self.by_name_and_size.range(range).map(|&(.., item)| item).take(MAX_NAMESAKES)
+    }
+
+    fn with_mtime(&self, name: u64, mtimes: RangeInclusive<Nanos>) -> impl Iterator<Item = ItemIndex> {
+        let (first, last) = mtimes.into_inner();
+        let range = (name, first, ItemIndex::FIRST)..=(name, last, ItemIndex::LAST);
+        self.by_name_and_mtime.range(range).map(|&(.., item)| item).take(MAX_NAMESAKES)
+    }
+}
+
+impl<'a> Matcher<'_, 'a> {
+    /// Applies the rules, from the strongest evidence to the weakest.
+    pub(super) fn match_displaced(&mut self, expected: &Expected) {
+        if lost_files(self.comparison).next().is_none() {
+            return;
+        }
+        let strangers = &mut Strangers::new(self.comparison);
+        let in_expected_place = |this: &Self, entry: Entry, needs_rot: bool| {
+            let places = expected.places(this.comparison, &entry.path());
+            places
+                .into_iter()
+                .find(|&item| this.is_rot(entry, item) || !needs_rot && this.has_size_of(entry, item))
+        };
+        self.apply(strangers, |this, _, entry| in_expected_place(this, entry, true));
+        self.apply(strangers, |this, strangers, entry| this.rotten_namesake(strangers, entry));
+        let twins = self.only_twins(strangers);
+        self.apply(strangers, |_, _, entry| twins.get(&size_and_mtime(&entry.record())?).copied());
+        self.apply(strangers, |this, _, entry| in_expected_place(this, entry, false));
+        let mut deserted = HashMap::new();
+        self.apply(strangers, |this, strangers, entry| this.left_behind(strangers, entry, &mut deserted));
+    }
+
+    /// An update of a new path must not take in the rotten copy of a file that it was not asked about.
+    pub(super) fn match_rot_outside_selection(&mut self) {
+        let (mut strangers, mut cursor) = (Strangers::new(self.comparison), self.comparer.tree.cursor());
+        if strangers.by_name_and_size.is_empty() {
+            return;
+        }
+        let is_suspect = |entry: &Entry| {
+            self.rotten_namesake(&strangers, *entry).is_some()
+                && self.comparison.difference(entry.index).is_none()
+                && matches!(cursor.look(&entry.path(), Follow::No), Err(Fault::Gone(_)))
+        };
+        let suspects: Vec<_> = self.comparison.list.entries().filter(is_suspect).collect();
+        // What has merely moved stays an addition, since its old entry is not to be touched.
+        let sound: HashMap<_, _> =
+            self.search(&suspects).into_iter().map(|(entry, item)| (entry.index, item)).collect();
+        sound.values().for_each(|&item| strangers.remove(self.comparison, item));
+        for entry in suspects.into_iter().filter(|entry| !sound.contains_key(&entry.index)) {
+            if let Some(to) = self.rotten_namesake(&strangers, entry).filter(|&to| !self.fits(entry, to)) {
+                strangers.remove(self.comparison, to);
+                let difference = Difference::Displaced { to, is_corrupt: true };
+                self.arrive(entry, &difference);
+                self.comparison.differences.push((entry.index, difference));
+            }
+        }
+        self.comparison.differences.sort_by_key(|&(entry, _)| entry);
+    }
+
+    /// Joins each missing file with the added one that `rule` gives for it.
+    fn apply(
+        &mut self,
+        strangers: &mut Strangers,
+        mut rule: impl FnMut(&Self, &Strangers, Entry<'a>) -> Option<ItemIndex>,
+    ) {
+        if strangers.by_name_and_size.is_empty() {
+            return;
+        }
+        for entry in lost_files(self.comparison).collect::<Vec<_>>() {
+            let Some(to) = rule(self, strangers, entry) else { continue };
+            strangers.remove(self.comparison, to);
+            // The search by content is bounded, and may not have tried this pair.
+            let difference = match self.fits(entry, to) {
+                true => Difference::Moved(to),
+                false => Difference::Displaced { to, is_corrupt: self.is_rot(entry, to) },
+            };
+            self.join(entry, difference);
+        }
+    }
+
+    /// An added file of the same name, with a size and an mtime that would be rot in one place.
+    fn rotten_namesake(&self, strangers: &Strangers, entry: Entry) -> Option<ItemIndex> {
+        let name = folded_key(entry.path().name());
+        strangers.with_mtime(name, ANY_TIME).next().filter(|_| has_content(entry))?;
+        let record = entry.record();
+        let mtime = nanos(record.metadata.mtime?);
+        let agreeing = self.comparer.goal.mtimes().agreeing(mtime).into_iter();
+        let same_size = agreeing.flat_map(|mtimes| strangers.with_size(name, record.size, mtimes));
+        let mut candidates = same_size.chain(strangers.with_mtime(name, mtime..=mtime));
+        candidates.find(|&item| self.is_rot(entry, item) && self.has_name_of(entry, item))
+    }
+
+    /// The sizes and precise mtimes that exactly one missing file and one added file have, with the latter.
+    fn only_twins(&self, strangers: &Strangers) -> HashMap<(u64, Nanos), ItemIndex> {
+        let mut groups: HashMap<_, (usize, Vec<ItemIndex>)> = HashMap::new();
+        for key in lost_files(self.comparison).filter_map(|entry| size_and_mtime(&entry.record())) {
+            groups.entry(key).or_default().0 += 1;
+        }
+        for &(_, size, mtime, item) in &strangers.by_name_and_size {
+            groups.entry((size, mtime)).and_modify(|(_, added)| added.push(item));
+        }
+        let alone = groups.into_iter().filter(|(_, (missing, added))| *missing == 1 && added.len() == 1);
+        alone.map(|(key, (_, added))| (key, added[0])).collect()
+    }
+
+    /// What a pair looks like after an update has recorded the moves of its siblings, so that these no
+    /// longer show the way. `deserted` remembers which folders have no recorded file left.
+    fn left_behind(
+        &self,
+        strangers: &Strangers,
+        entry: Entry,
+        deserted: &mut HashMap<RecordedPathBuf, bool>,
+    ) -> Option<ItemIndex> {
+        let (path, list) = (entry.path(), self.comparison.list);
+        let mut namesakes = strangers.with_size(folded_key(path.name()), entry.size(), ANY_TIME).peekable();
+        let old_folder = namesakes.peek().and(path.parent())?;
+        let has_left = |file: Entry| self.comparison.difference(file.index).is_some_and(Difference::is_gone);
+        if !*deserted.entry(old_folder.to_owned()).or_insert_with(|| files_in(list, old_folder).all(has_left))
+        {
+            return None;
+        }
+        let has_taken_siblings = |folder: &RecordedPath| {
+            list.find(folder).is_some()
+                && (folder.name() == old_folder.name() || files_in(list, folder).next().is_some())
+        };
+        namesakes.find(|&item| {
+            let new_path = self.comparison.listing.get(item).path;
+            self.has_name_of(entry, item) && new_path.parent().is_some_and(has_taken_siblings)
+        })
+    }
+
+    fn added_file(&self, item: ItemIndex) -> Option<&Record> {
+        self.comparison.additions[item].record().filter(|record| record.kind == Kind::File)
+    }
+
+    fn is_rot(&self, entry: Entry, item: ItemIndex) -> bool {
+        let mtimes = self.comparer.goal.mtimes();
+        self.added_file(item).is_some_and(|new| mtimes.is_rot(&entry.record(), new.size, new.metadata.mtime))
+    }
+
+    fn has_size_of(&self, entry: Entry, item: ItemIndex) -> bool {
+        self.added_file(item).is_some_and(|new| new.size == entry.size())
+    }
+
+    fn has_name_of(&self, entry: Entry, item: ItemIndex) -> bool {
+        folded(entry.path().name()) == folded(self.comparison.listing.get(item).path.name())
+    }
+}
+
+fn size_and_mtime(record: &Record) -> Option<(u64, Nanos)> {
+    Some((record.size, precise_mtime(record)?))
+}
+
+fn files_in<'a>(list: &'a List, folder: &RecordedPath) -> impl Iterator<Item = Entry<'a>> {
+    list.children(folder).filter(|child| child.kind() == Kind::File)
+}

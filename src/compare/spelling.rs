@@ -1,0 +1,57 @@
+//! Names that differ only in letter case or Unicode form, which some file systems take for one.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Comparison, Difference};
+use crate::manifest::RecordedPathBuf;
+
+const MAX_HINTS: usize = 10;
+
+/// One spelling for all cases and forms of a name or path. Bytes that are not text stay as they are.
+pub(super) fn folded(name: &[u8]) -> Vec<u8> {
+    composed(name).map_or_else(|| name.to_vec(), |text| text.to_lowercase().into_bytes())
+}
+
+/// A short key for [`folded`]. Others may have the same, so a match is only a candidate.
+pub(super) fn folded_key(name: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    folded(name).hash(&mut hasher);
+    hasher.finish()
+}
+
+fn composed(name: &[u8]) -> Option<Cow<'_, str>> {
+    let text = str::from_utf8(name).ok()?;
+    Some(if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() })
+}
+
+impl Comparison<'_> {
+    /// Warnings for missing and added names that differ only in Unicode form or letter case, as when
+    /// a tree has passed through another file system.
+    pub fn spelling_warnings(&self) -> Vec<String> {
+        let mut gone = HashMap::new();
+        for (index, difference) in &self.differences {
+            let has_left = matches!(difference, Difference::Missing) || difference.destination().is_some();
+            if self.listing.len() > 0 && has_left {
+                gone.insert(folded_key(&self.list.get(*index).path_bytes()), *index);
+            }
+        }
+        if gone.is_empty() {
+            return Vec::new();
+        }
+        let warn = |new: RecordedPathBuf| {
+            let old = self.list.get(*gone.get(&folded_key(new.as_bytes()))?).path();
+            let (old_bytes, new_bytes) = (old.as_bytes(), new.as_bytes());
+            // What lies under such a name needs no warning of its own.
+            (folded(old_bytes) == folded(new_bytes) && old.name() != new.name()).then(|| {
+                let how =
+                    if composed(old_bytes) == composed(new_bytes) { "Unicode form" } else { "letter case" };
+                format!("{old} and {new} differ only in {how}")
+            })
+        };
+        self.listing.indices().filter_map(|item| warn(self.listing.get(item).path)).take(MAX_HINTS).collect()
+    }
+}

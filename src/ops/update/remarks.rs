@@ -1,0 +1,58 @@
+//! What an update should tell beside its findings.
+
+use super::Accept;
+use super::plan::Plan;
+use crate::compare::{Comparison, Difference, Verdict};
+use crate::error::Hint;
+use crate::manifest::{Entry, Kind};
+use crate::ops::Summary;
+
+pub(super) fn add(summary: &mut Summary, comparison: &Comparison, plan: &Plan, accept: Accept) {
+    let (mut unexplained, mut has_refused_rot) = (Vec::new(), false);
+    for (index, difference) in &comparison.differences {
+        let entry = comparison.list.get(*index);
+        match difference {
+            Difference::IsTheManifest => summary.warn_left_out(&entry.path()),
+            _ if !plan.accepts(entry) => has_refused_rot |= difference.verdict() == Verdict::Corrupt,
+            _ if may_be_rot(entry, difference) => unexplained.push(entry),
+            _ => {}
+        }
+    }
+    if let Some(files) = first_and_count(unexplained.into_iter()) {
+        summary.warnings.push(format!(
+            "{files}: other content of the same size was accepted; no mtime is recorded, so it may be rot"
+        ));
+    }
+    if has_refused_rot && accept.changed {
+        summary.hints.push(Hint::AcceptCorrupt);
+    }
+    if accept.added {
+        summary.warn_not_entered(&comparison.listing);
+    }
+}
+
+pub(super) fn warn_of_streams<'a>(summary: &mut Summary, unread: impl Iterator<Item = Entry<'a>>) {
+    let warning =
+        |streams| format!("{streams}: a pipe or device is read again only if it is named as a path");
+    summary.warnings.extend(first_and_count(unread).map(warning));
+}
+
+/// Whether a file has other content of the same size, and no mtime that could show a write.
+fn may_be_rot(entry: Entry, difference: &Difference) -> bool {
+    let old = entry.record();
+    let has_same_size = match difference {
+        Difference::Changed(Some(new)) => (new.kind, new.size) == (old.kind, old.size) && new.tag != old.tag,
+        Difference::Displaced { .. } => true,
+        _ => false,
+    };
+    has_same_size && old.kind == Kind::File && old.metadata.mtime.is_none()
+}
+
+/// Such as "a" or "a and 2 more".
+fn first_and_count<'a>(mut entries: impl Iterator<Item = Entry<'a>>) -> Option<String> {
+    let first = entries.next()?.path();
+    Some(match entries.count() {
+        0 => first.to_string(),
+        more => format!("{first} and {more} more"),
+    })
+}
