@@ -239,3 +239,21 @@ fn linking_the_library_runs_nothing_before_main() {
     let child = child.unwrap();
     assert!(String::from_utf8_lossy(&child.stdout).contains("1 passed"), "{child:?}");
 }
+
+#[test]
+fn an_update_whose_report_fails_still_gives_the_new_seal() {
+    let (scratch, secret) = (tempfile::tempdir().unwrap(), Secret::key(&[7; 32]));
+    let manifest = scratch.path().join("m");
+    let mut options = TagOptions::default();
+    (options.directory, options.paths) = (Some(scratch.path().into()), vec![".".into()]);
+    assert!(
+        brwsum::tag(Output::create(&manifest).unwrap(), &secret, &options, |_| Ok(())).unwrap().is_success()
+    );
+    std::fs::write(scratch.path().join("new"), "text").unwrap();
+
+    let mut options = brwsum::UpdateOptions::default();
+    options.directory = Some(scratch.path().into());
+    let error =
+        brwsum::update(&manifest, &secret, &options, |_| Err(std::io::Error::other("full"))).unwrap_err();
+    assert_eq!(error.new_seal(), Some(brwsum::inspect(Input::open(&manifest).unwrap()).unwrap().seal()));
+}

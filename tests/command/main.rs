@@ -10,6 +10,7 @@ mod docs;
 mod files;
 mod fresh;
 mod limits;
+mod links;
 mod manual;
 mod model;
 mod names;
