@@ -68,7 +68,7 @@ impl<'a> Results<'a> {
     }
 
     pub fn finish(mut self) -> Result<()> {
-        self.flush().map_err(Failure::cannot_write)
+        self.flush().and_then(|()| process::confirm_stdout()).map_err(Failure::cannot_write)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Linux, macOS and other Unix systems.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, IntoRawFd};
 use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::path::Path;
 
@@ -14,6 +14,17 @@ pub fn stdin() -> io::Result<File> {
 /// Standard output without `std`, which takes a write to a bad descriptor for a success.
 pub fn stdout() -> io::Result<File> {
     Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+}
+
+/// Closes a copy of standard output. On Linux that makes a network file system send the data, and
+/// report a full disk or quota, which the close at the end of the process would hide.
+#[allow(unsafe_code)]
+pub fn confirm_stdout() -> io::Result<()> {
+    retry(|| {
+        let copy = stdout()?.into_raw_fd();
+        // SAFETY: `into_raw_fd` gave up an open descriptor, so nothing else uses or closes it.
+        if unsafe { libc::close(copy) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    })
 }
 
 /// Standard input as content to hash. A pipe is made larger, so that its two ends take fewer turns.
@@ -28,7 +39,7 @@ pub fn stdin_for_content() -> io::Result<File> {
 
 /// Whether standard input is a pipe with data in it.
 pub fn stdin_has_data() -> bool {
-    stdin().and_then(|stdin| stdin.metadata()).is_ok_and(|metadata| metadata.file_type().is_fifo())
+    stdin().and_then(|stdin| metadata(&stdin)).is_ok_and(|metadata| metadata.file_type().is_fifo())
         && rustix::io::ioctl_fionread(io::stdin()).is_ok_and(|waiting| waiting > 0)
 }
 
@@ -52,7 +63,21 @@ fn is_name_of(path: &Path, by_name: &str, by_number: &str) -> bool {
 
 /// Whether this is a regular file that its group or others may read.
 pub fn others_can_read(file: &File) -> bool {
-    file.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o044 != 0)
+    metadata(file).is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o044 != 0)
+}
+
+fn metadata(file: &File) -> io::Result<Metadata> {
+    retry(|| file.metadata())
+}
+
+/// Calls `call` again for as long as a signal interrupts it.
+fn retry<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    loop {
+        match call() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => return result,
+        }
+    }
 }
 
 /// Keeps all signals away from the calling thread.

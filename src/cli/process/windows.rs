@@ -13,6 +13,11 @@ pub fn stdout() -> io::Result<File> {
     Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
 }
 
+/// Windows reports no failed write when a file is closed.
+pub fn confirm_stdout() -> io::Result<()> {
+    Ok(())
+}
+
 pub fn stdin_for_content() -> io::Result<File> {
     stdin()
 }
