@@ -5,15 +5,15 @@ use std::io;
 use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{AtFlags, CWD, Mode, OFlags};
-use rustix::io::{Errno, ReadWriteFlags};
+use rustix::fs::{AtFlags, CWD, FallocateFlags, Mode, OFlags};
+use rustix::io::{Errno, ReadWriteFlags, retry_on_intr};
 
-use super::Cached;
+use super::{Cached, retry};
 
 /// Reads what the page cache has at `offset`.
 pub(crate) fn read_cached(file: &File, buffer: &mut [u8], offset: u64) -> Cached {
     let buffers = &mut [io::IoSliceMut::new(buffer)];
-    match rustix::io::preadv2(file, buffers, offset, ReadWriteFlags::NOWAIT) {
+    match retry_on_intr(|| rustix::io::preadv2(file, buffers, offset, ReadWriteFlags::NOWAIT)) {
         // Some kernels give 0 for a miss, so only a plain read may declare the end of a file.
         Ok(0) | Err(Errno::AGAIN) => Cached::Miss,
         Ok(count) => Cached::Read(count),
@@ -44,19 +44,27 @@ pub(crate) fn widen_pipe(pipe: &File) {
 
 /// A file in `directory` that has no name, and vanishes unless [`give_name`] gives it one.
 pub(crate) fn create_unnamed(directory: &Path, mode: u32) -> Option<File> {
-    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-    let file = File::from(rustix::fs::open(directory, flags, Mode::from_raw_mode(mode)).ok()?);
-    Path::new(&in_proc(&file)).exists().then_some(file)
+    let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
+    let file = File::from(retry(|| rustix::fs::open(directory, flags, Mode::from_raw_mode(mode))).ok()?);
+    super::stat_path(Path::new(&in_proc(&file))).is_ok().then_some(file)
+}
+
+/// Fails if the disk or the user's quota is known to have no room for a first byte of `file`.
+pub(crate) fn ensure_room(file: &File) -> io::Result<()> {
+    match retry_on_intr(|| rustix::fs::fallocate(file, FallocateFlags::empty(), 0, 1)) {
+        Err(error @ (Errno::NOSPC | Errno::DQUOT)) => Err(error.into()),
+        _ => Ok(()),
+    }
 }
 
 /// Fails if `path` exists.
 pub(crate) fn give_name(file: &File, path: &Path) -> io::Result<()> {
-    Ok(rustix::fs::linkat(CWD, in_proc(file), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+    retry(|| rustix::fs::linkat(CWD, in_proc(file), CWD, path, AtFlags::SYMLINK_FOLLOW))
 }
 
 /// The name under which `file` was opened.
 pub(crate) fn path_of(file: &File) -> Option<PathBuf> {
-    std::fs::read_link(in_proc(file)).ok()
+    retry(|| std::fs::read_link(in_proc(file))).ok()
 }
 
 fn in_proc(file: &File) -> String {
@@ -67,5 +75,5 @@ fn in_proc(file: &File) -> String {
 pub(crate) fn is_generated(file: &File) -> bool {
     const FUSE: rustix::fs::FsWord = 0x6573_5546;
     // Such a file system has no blocks. Nor has one in user space that does not report them.
-    rustix::fs::fstatfs(file).is_ok_and(|found| found.f_blocks == 0 && found.f_type != FUSE)
+    retry(|| rustix::fs::fstatfs(file)).is_ok_and(|found| found.f_blocks == 0 && found.f_type != FUSE)
 }

@@ -8,8 +8,11 @@ mod platform;
 #[cfg_attr(not(target_os = "linux"), path = "not_linux.rs")]
 mod extras;
 
+mod retry;
+
 pub(crate) use extras::*;
 pub(crate) use platform::*;
+pub(crate) use retry::retry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileType {
@@ -44,6 +47,16 @@ pub(crate) struct Stat {
     pub modified: Time,
     /// When anything about the file last changed. Unlike `modified`, a user cannot set it.
     pub changed: Time,
+}
+
+/// Tells a file from one that took its place, and from itself after a write. A rename leaves it alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Version(FileId, u64, Time);
+
+impl Stat {
+    pub fn version(&self) -> Version {
+        Version(self.id, self.size, self.modified)
+    }
 }
 
 /// Whether a symbolic link at the end of a path is followed.

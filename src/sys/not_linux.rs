@@ -22,13 +22,17 @@ pub(crate) fn create_unnamed(_directory: &Path, _mode: u32) -> Option<File> {
     None
 }
 
+pub(crate) fn ensure_room(_file: &File) -> io::Result<()> {
+    Ok(())
+}
+
 pub(crate) fn give_name(_file: &File, _path: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
 #[cfg(target_vendor = "apple")]
 pub(crate) fn path_of(file: &File) -> Option<PathBuf> {
-    super::os_string(rustix::fs::getpath(file).ok()?.into_bytes()).map(PathBuf::from)
+    super::os_string(super::retry(|| rustix::fs::getpath(file)).ok()?.into_bytes()).map(PathBuf::from)
 }
 
 #[cfg(not(target_vendor = "apple"))]

@@ -154,6 +154,35 @@ pub(crate) fn copy_permissions(file: &File, old: &Metadata) -> io::Result<()> {
     file.set_permissions(old.permissions())
 }
 
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    file.sync_all().or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Windows reports a failed write when it is made or synced, and not when the file is closed.
+pub(crate) fn close(_file: File) -> io::Result<()> {
+    Ok(())
+}
+
+/// `std` has only the rename that replaces.
+pub(crate) fn rename_new(_from: &Path, _to: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Whether the system or the file system lacks the call.
+pub(crate) fn is_unsupported(error: &io::Error) -> bool {
+    const INVALID_FUNCTION: i32 = 1;
+    const NOT_SUPPORTED: i32 = 50;
+    error.kind() == io::ErrorKind::Unsupported
+        || matches!(error.raw_os_error(), Some(INVALID_FUNCTION | NOT_SUPPORTED))
+}
+
+/// Whether the system may have refused because some process has the file open.
+pub(crate) fn is_in_use(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+}
+
 /// Windows has no such call.
 pub(crate) fn sync_directory(_directory: &Path) -> io::Result<()> {
     Ok(())

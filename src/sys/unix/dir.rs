@@ -42,7 +42,7 @@ impl Dir {
         mut each: impl FnMut(&[u8], Option<FileType>),
     ) -> io::Result<Stat> {
         let fd = self.open_directory(name, OFlags::DIRECTORY, follow)?;
-        let stat = convert(&fs::fstat(&fd)?);
+        let stat = convert(&retry_on_intr(|| fs::fstat(&fd))?);
         let mut found = |name: &std::ffi::CStr, file_type| match name.to_bytes() {
             b"." | b".." => {}
             name => each(name, (file_type != fs::FileType::Unknown).then(|| convert_type(file_type))),
@@ -51,14 +51,22 @@ impl Dir {
         {
             let mut buffer = [std::mem::MaybeUninit::uninit(); 32 << 10];
             let mut entries = fs::RawDir::new(fd, &mut buffer);
-            while let Some(entry) = entries.next().transpose()? {
-                found(entry.file_name(), entry.file_type());
+            while let Some(entry) = entries.next() {
+                match entry {
+                    Ok(entry) => found(entry.file_name(), entry.file_type()),
+                    Err(Errno::INTR) => {}
+                    Err(error) => return Err(error.into()),
+                }
             }
         }
         #[cfg(not(target_os = "linux"))]
-        for entry in fs::Dir::new(fd)? {
-            let entry = entry?;
-            found(entry.file_name(), entry.file_type());
+        {
+            let mut directory = fs::Dir::new(fd)?;
+            // After an error, this reader goes on only from the start.
+            let entries: Vec<_> = retry_on_intr(|| {
+                directory.by_ref().collect::<Result<_, _>>().inspect_err(|_| directory.rewind())
+            })?;
+            entries.iter().for_each(|entry| found(entry.file_name(), entry.file_type()));
         }
         Ok(stat)
     }
@@ -69,7 +77,7 @@ impl Dir {
     }
 
     pub fn read_link(&self, name: &[u8]) -> io::Result<Vec<u8>> {
-        Ok(fs::readlinkat(self.fd(), name, Vec::new())?.into_bytes())
+        Ok(retry_on_intr(|| fs::readlinkat(self.fd(), name, Vec::new()))?.into_bytes())
     }
 
     /// Opens what should be a regular file. Should it have become a pipe, this does not block.
@@ -117,12 +125,12 @@ pub(crate) fn is_wrong_type(error: &io::Error) -> bool {
 }
 
 pub(crate) fn stat_file(file: &File) -> io::Result<Stat> {
-    Ok(convert(&fs::fstat(file)?))
+    Ok(convert(&retry_on_intr(|| fs::fstat(file))?))
 }
 
 /// Follows links.
 pub(crate) fn stat_path(path: &Path) -> io::Result<Stat> {
-    Ok(convert(&fs::stat(path)?))
+    Ok(convert(&retry_on_intr(|| fs::stat(path))?))
 }
 
 fn convert_type(file_type: fs::FileType) -> FileType {

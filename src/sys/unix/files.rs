@@ -5,9 +5,13 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
+use rustix::io::Errno;
+
+use crate::sys::retry;
+
 /// Leaves the file's position undefined.
 pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-    Ok(rustix::io::pread(file, buffer, offset)?)
+    retry(|| rustix::io::pread(file, &mut *buffer, offset))
 }
 
 /// Creates a file that must not exist yet. The umask applies to `mode`.
@@ -17,21 +21,58 @@ pub(crate) fn create_new(path: &Path, mode: u32) -> io::Result<File> {
 
 /// Gives `file` the permissions of `old`, and as much of its owner and group as this user may.
 pub(crate) fn copy_permissions(file: &File, old: &Metadata) -> io::Result<()> {
-    let chown = |user| std::os::unix::fs::fchown(file, user, Some(old.gid()));
+    let chown = |user| retry(|| std::os::unix::fs::fchown(file, user, Some(old.gid())));
     let _ = chown(Some(old.uid())).or_else(|_| chown(None));
     // Some file systems refuse any chmod, and give every file the same permissions.
-    if file.metadata()?.permissions() == old.permissions() {
+    if retry(|| file.metadata())?.permissions() == old.permissions() {
         Ok(())
     } else {
-        file.set_permissions(old.permissions())
+        if_supported(file.set_permissions(old.permissions()))
+    }
+}
+
+/// Makes the content of `file` durable, where the file system allows.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        // On macOS that was F_FULLFSYNC, which shares refuse.
+        Err(error) if is_unsupported(&error) => if_supported(retry(|| rustix::fs::fsync(file))),
+        result => result,
     }
 }
 
 /// Makes a change of names in `directory` durable, where the file system and permissions allow.
 pub(crate) fn sync_directory(directory: &Path) -> io::Result<()> {
-    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
-    match File::open(directory).and_then(|directory| directory.sync_all()) {
-        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => Ok(()),
-        result => result,
+    match File::open(directory).and_then(|directory| sync(&directory)) {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Ok(()),
+        result => if_supported(result),
     }
+}
+
+/// Renames in one step unless `to` exists. Many file systems [do not support](is_unsupported) that.
+#[cfg(any(target_os = "linux", target_vendor = "apple"))]
+pub(crate) fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    retry(|| renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE))
+}
+
+#[cfg(not(any(target_os = "linux", target_vendor = "apple")))]
+pub(crate) fn rename_new(_from: &Path, _to: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Whether the system or the file system lacks the call, or one of its flags.
+pub(crate) fn is_unsupported(error: &io::Error) -> bool {
+    // NOTSUP and OPNOTSUPP are two numbers on macOS.
+    let numbers = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOSYS, Errno::INVAL, Errno::NOTTY, Errno::NOLCK];
+    error.kind() == io::ErrorKind::Unsupported
+        || Errno::from_io_error(error).is_some_and(|number| numbers.contains(&number))
+}
+
+/// Whether a file server may have refused because some process has the file open.
+pub(crate) fn is_in_use(error: &io::Error) -> bool {
+    matches!(Errno::from_io_error(error), Some(Errno::ACCESS | Errno::BUSY | Errno::TXTBSY))
+}
+
+fn if_supported(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
 }

@@ -1,11 +1,13 @@
 //! Linux, macOS and other Unix systems.
 
+mod close;
 mod dir;
 mod files;
 mod process;
 mod signals;
 
+pub(crate) use close::close;
 pub(crate) use dir::{Dir, is_wrong_type, stat_file, stat_path};
 pub(crate) use files::*;
 pub(crate) use process::*;
-pub(crate) use signals::{catch_bus_errors, guarded, hold_interrupts};
+pub(crate) use signals::{HeldInterrupts, catch_bus_errors, guarded, hold_interrupts};
