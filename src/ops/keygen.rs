@@ -5,19 +5,20 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::key::Secret;
-use crate::store::{Existing, write_file};
+use crate::store::{Access, Staged};
+use crate::sys;
 
 /// Writes a new random key to a file that only its owner can read, and returns the key.
 ///
 /// Nothing is ever overwritten, and the file is written whole or not at all.
 pub fn keygen(path: impl AsRef<Path>) -> Result<Secret> {
     let path = path.as_ref();
-    if path.symlink_metadata().is_ok() {
+    if sys::retry(|| path.symlink_metadata()).is_ok() {
         return Err(Error::usage("the file exists, and a key never overwrites anything").about_file(path));
     }
     let text = Secret::new_key_file()?;
-    write_file(path, Existing::Refuse { mode: 0o600 }, |file| {
-        file.write_all(&text).map_err(Error::cannot_write)
-    })?;
+    let (staged, ()) =
+        Staged::write(path, Access::Mode(0o600), |file| file.write_all(&text).map_err(Error::cannot_write))?;
+    staged.create_key()?;
     Secret::read_key(&text[..])
 }

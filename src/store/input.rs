@@ -52,7 +52,7 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn from_file(file: File, origin: Origin) -> Result<Self> {
-        if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_SIZE) {
+        if sys::retry(|| file.metadata()).is_ok_and(|metadata| metadata.len() > MAX_SIZE) {
             return Err(origin.name_in(Error::damaged(TOO_LARGE)));
         }
         Ok(Self { source: Box::new(file), origin })

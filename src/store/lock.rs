@@ -1,13 +1,20 @@
 //! Holds a manifest from reading it to replacing it, so that two updates never lose each other's work.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::atomic::{Existing, try_writing, write_file};
+use super::atomic::{Access, Staged};
+use super::flock::{Flock, open_to_lock};
 use super::place::through_links;
+use super::probe::try_creating;
+use super::rename_lock::RenameLock;
 use super::{Input, Origin};
 use crate::error::{Context, Error, ErrorKind, Result};
-use crate::sys::{self, Stat};
+use crate::sys::{self, Version, retry};
+
+const PAUSE: Duration = Duration::from_millis(50);
 
 /// The lock is on the manifest itself, so it needs no other file and ends with the process.
 pub(crate) struct Locked {
@@ -15,59 +22,86 @@ pub(crate) struct Locked {
     /// What the user should know about the lock.
     pub warnings: Vec<String>,
     file: File,
-    stat: Stat,
+    version: Version,
 }
 
 impl Locked {
     /// Locks the manifest at `path`. If another process has it, `wait` says whether to wait or to fail.
     pub fn open(path: &Path, wait: bool) -> Result<Self> {
-        if !path.metadata().context(path, "cannot open the manifest")?.is_file() {
+        let target = through_links(path);
+        let look = || {
+            RenameLock::wait_out(&target)?;
+            retry(|| path.metadata()).context(path, "cannot open the manifest")
+        };
+        if !again_if_gone(look)?.is_file() {
             return Err(Error::usage("only a manifest in a regular file can be updated").about_file(path));
         }
-        let path = through_links(path);
-        try_writing(&path).context(&path, "cannot write")?;
+        try_creating(&target).context(&target, "cannot write")?;
+        // A blocking lock would keep the manifest open, and on Windows and SMB fail the other's rename.
         loop {
-            // NFS locks only what is open for writing. Nothing is written through this.
-            let file = OpenOptions::new().read(true).write(true).open(&path).or_else(|_| File::open(&path));
-            let file = file.context(&path, "cannot open the manifest")?;
-            let locked = match file.try_lock() {
-                Err(TryLockError::WouldBlock) if wait => file.lock(),
-                Err(TryLockError::WouldBlock) => {
-                    let busy = ErrorKind::Io(std::io::ErrorKind::WouldBlock);
-                    return Err(Error::new(busy, "another update is under way").about_file(&path));
-                }
-                locked => locked.map_err(Into::into),
-            };
-            let stat =
-                locked.and_then(|()| sys::stat_file(&file)).context(&path, "cannot lock the manifest")?;
-            let locked = Self { path: path.clone(), warnings: Vec::new(), file, stat };
-            // Whoever held the lock may have put a new file in this one's place.
-            if locked.is_current() {
+            if let Some(locked) = again_if_gone(|| Self::try_open(&target))? {
                 return Ok(locked);
+            }
+            if !wait {
+                let busy = ErrorKind::Io(io::ErrorKind::WouldBlock);
+                return Err(Error::new(busy, "another update is under way").about_file(&target));
+            }
+            std::thread::sleep(PAUSE);
+        }
+    }
+
+    /// `None` if another process has the lock.
+    fn try_open(path: &Path) -> Result<Option<Self>> {
+        loop {
+            let cleared = RenameLock::wait_out(path)?;
+            let file = open_to_lock(path).context(path, "cannot open the manifest")?;
+            let flock = Flock::try_on(&file).context(path, "cannot lock the manifest")?;
+            if flock == Flock::Busy {
+                return Ok(None);
+            }
+            let version = sys::stat_file(&file).context(path, "cannot lock the manifest")?.version();
+            let warnings = flock.warning(path).into_iter().collect();
+            let locked = Self { path: path.to_owned(), warnings, file, version };
+            // Whoever held the lock may be about to put a new file in this one's place, or have done so.
+            if !(cleared && RenameLock::exists(path)) && locked.is_current() {
+                return Ok(Some(locked));
             }
         }
     }
 
+    /// The input must be dropped before [`Self::replace`], since it keeps the manifest open.
     pub fn input(&self) -> Result<Input<'static>> {
         Input::from_file(self.file.try_clone().context(&self.path, "cannot read")?, Origin::file(&self.path))
     }
 
     /// Replaces the manifest with what `write` writes.
     pub fn replace<T>(self, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
-        let old = self.file.metadata().context(&self.path, "cannot read")?;
-        write_file(&self.path, Existing::Replace(&old), |file| {
-            let result = write(file)?;
-            if !self.is_current() {
-                return Err(Error::usage(
-                    "something else replaced the manifest during the update, so nothing was written",
-                ));
-            }
-            Ok(result)
-        })
+        let path = self.path.clone();
+        let old = retry(|| self.file.metadata()).context(&path, "cannot read")?;
+        let (staged, result) = Staged::write(&path, Access::Like(&old), write)?;
+        staged.replace_manifest(|| self.close_if_current())?;
+        Ok(result)
+    }
+
+    fn close_if_current(self) -> Result<()> {
+        if self.is_current() {
+            return Ok(());
+        }
+        let message = "something else replaced the manifest during the update, so nothing was written";
+        Err(Error::usage(message).about_file(&self.path))
     }
 
     fn is_current(&self) -> bool {
-        let state = |stat: &Stat| (stat.id, stat.size, stat.modified);
-        sys::stat_path(&self.path).is_ok_and(|now| state(&now) == state(&self.stat))
+        sys::stat_path(&self.path).is_ok_and(|now| now.version() == self.version)
+    }
+}
+
+/// On a share, the manifest may be gone for a moment while another run replaces it. Each `attempt`
+/// starts by waiting for such a run.
+fn again_if_gone<T>(attempt: impl Fn() -> Result<T>) -> Result<T> {
+    use io::ErrorKind::{NotFound, StaleNetworkFileHandle};
+    match attempt() {
+        Err(error) if matches!(error.kind(), ErrorKind::Io(NotFound | StaleNetworkFileHandle)) => attempt(),
+        result => result,
     }
 }

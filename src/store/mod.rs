@@ -1,14 +1,19 @@
 //! Manifests, keys and path lists as files: opening, locking, and writing them whole or not at all.
 
 mod atomic;
+mod flock;
 mod input;
 mod lock;
 mod origin;
 mod output;
 mod path_list;
 mod place;
+mod probe;
+mod rename;
+mod rename_lock;
+mod temporary;
 
-pub(crate) use atomic::{Existing, write_file};
+pub(crate) use atomic::{Access, Staged};
 pub use input::Input;
 pub(crate) use lock::Locked;
 pub(crate) use origin::Origin;

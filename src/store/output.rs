@@ -6,11 +6,13 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::Origin;
-use super::atomic::{Existing, try_writing, write_file};
+use super::atomic::{Access, Staged};
 use super::place::{Place, through_links};
+use super::probe::try_writing;
+use super::rename_lock::RenameLock;
 use crate::error::{Context, Error, ErrorKind, Hint, Result};
 use crate::manifest::looks_like_manifest;
-use crate::sys;
+use crate::sys::{self, retry};
 
 /// Where a new manifest goes. Making one checks that it can be written, before any hashing.
 pub struct Output<'a> {
@@ -19,7 +21,12 @@ pub struct Output<'a> {
 }
 
 enum Target<'a> {
-    File { path: PathBuf, replace: bool },
+    File {
+        path: PathBuf,
+        replace: bool,
+    },
+    /// Standard output, a pipe or a device.
+    Open(File),
     Stream(Box<dyn Write + 'a>),
 }
 
@@ -45,7 +52,7 @@ impl<'a> Output<'a> {
     pub fn stdout() -> Result<Self> {
         let file = sys::stdout().map_err(|error| Error::io("cannot write to standard output", error))?;
         let origin = Origin::stream("standard output", Place::of_open(&file));
-        Ok(Self { target: Target::Stream(Box::new(file)), origin })
+        Ok(Self { target: Target::Open(file), origin })
     }
 
     fn file(path: &Path, replace: bool) -> Result<Self> {
@@ -54,10 +61,10 @@ impl<'a> Output<'a> {
         if descriptor == Some(1) {
             return Self::stdout();
         }
-        if descriptor.is_some() || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        if descriptor.is_some() || retry(|| path.metadata()).is_ok_and(|metadata| !metadata.is_file()) {
             let file = OpenOptions::new().append(true).open(path).context(path, "cannot write")?;
             let origin = Origin::opened(path, Place::of_open(&file));
-            return Ok(Self { target: Target::Stream(Box::new(file)), origin });
+            return Ok(Self { target: Target::Open(file), origin });
         }
         let path = through_links(path);
         if path
@@ -66,6 +73,7 @@ impl<'a> Output<'a> {
         {
             return Err(Error::usage("this is not a name for a file").about_file(&path));
         }
+        RenameLock::wait_out(&path)?;
         replaceable(&path, replace)?;
         try_writing(&path).context(&path, "cannot write")?;
         Ok(Self { origin: Origin::file(&path), target: Target::File { path, replace } })
@@ -74,7 +82,7 @@ impl<'a> Output<'a> {
     /// The file that would be replaced, if there is one now.
     pub(crate) fn existing_file(&self) -> Option<&Path> {
         match &self.target {
-            Target::File { path, replace: true } => Some(&**path).filter(|path| path.is_file()),
+            Target::File { path, replace: true } => retry(|| path.metadata()).ok()?.is_file().then_some(path),
             _ => None,
         }
     }
@@ -89,11 +97,16 @@ impl<'a> Output<'a> {
         self,
         text: &[u8],
         complete: bool,
-        _warnings: &mut Vec<String>,
+        warnings: &mut Vec<String>,
     ) -> Result<Option<PathBuf>> {
-        let put =
-            |out: &mut dyn Write| out.write_all(text).and_then(|()| out.flush()).map_err(Error::cannot_write);
+        let put = |out: &mut dyn Write| {
+            out.write_all(text).and_then(|()| retry(|| out.flush())).map_err(Error::cannot_write)
+        };
         let (mut path, replace) = match self.target {
+            Target::Open(mut file) => {
+                let closed = put(&mut file).and_then(|()| sys::close(file).map_err(Error::cannot_write));
+                return closed.map(|()| None).map_err(|error| self.origin.name_in(error));
+            }
             Target::Stream(mut out) => {
                 return put(&mut out).map(|()| None).map_err(|error| self.origin.name_in(error));
             }
@@ -105,11 +118,14 @@ impl<'a> Output<'a> {
             path = partial_of(&path);
             old = replaceable(&path, true)?;
         }
-        write_file(
-            &path,
-            old.as_ref().map_or(Existing::Refuse { mode: 0o666 }, Existing::Replace),
-            |file| put(file),
-        )?;
+        let access = old.as_ref().map_or(Access::Mode(0o666), Access::Like);
+        let (staged, ()) = Staged::write(&path, access, |file| put(file))?;
+        if old.is_some() {
+            let flock = staged.replace_manifest(|| replaceable(&path, true).map(drop))?;
+            warnings.extend(flock.warning(&path));
+        } else {
+            staged.create_manifest()?;
+        }
         Ok(Some(path))
     }
 }
@@ -122,7 +138,7 @@ fn partial_of(path: &Path) -> PathBuf {
 
 /// The file at `path`, if there is one. It is an error if that may not be replaced.
 fn replaceable(path: &Path, replace: bool) -> Result<Option<Metadata>> {
-    let metadata = match path.symlink_metadata() {
+    let metadata = match retry(|| path.symlink_metadata()) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         metadata => metadata.context(path, "cannot write")?,
     };

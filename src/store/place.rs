@@ -24,15 +24,26 @@ impl Place {
     /// Where a regular file was opened, as by a shell's `>` or `<`.
     pub fn of_open(file: &File) -> Option<Self> {
         sys::stat_file(file).ok().filter(|stat| stat.file_type == FileType::File)?;
-        Self::of(&sys::path_of(file)?)
+        let path = sys::path_of(file)?;
+        // The user may not be allowed to search the directories above the current one.
+        Self::of(&path).or_else(|| Self::of(&from_current_directory(&path)?))
     }
 }
 
 /// Follows the links at the end of `path`, so that their target is replaced and they stay links.
 pub(super) fn through_links(path: &Path) -> PathBuf {
-    let next = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
+    let next = |path: &PathBuf| Some(path.parent()?.join(sys::retry(|| path.read_link()).ok()?));
     // A loop is cut off here, and fails when the path is used.
     std::iter::successors(Some(path.to_owned()), next).take(40).last().unwrap_or_default()
+}
+
+/// The relative form of an absolute path that has no links in it.
+fn from_current_directory(path: &Path) -> Option<PathBuf> {
+    let current = std::env::current_dir().ok()?;
+    current.ancestors().enumerate().find_map(|(levels_up, ancestor)| {
+        let below = path.strip_prefix(ancestor).ok()?;
+        Some(PathBuf::from_iter(std::iter::repeat_n("..", levels_up)).join(below))
+    })
 }
 
 pub(super) fn directory_of(path: &Path) -> &Path {

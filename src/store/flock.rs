@@ -1,0 +1,42 @@
+//! Takes the system's lock on an open file.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io;
+use std::path::Path;
+
+use crate::sys;
+use crate::text::shown;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Flock {
+    Taken,
+    Busy,
+    /// The file system has no locks, as NFS without its lock service.
+    NotOffered,
+}
+
+impl Flock {
+    pub fn try_on(file: &File) -> io::Result<Self> {
+        let outcome = sys::retry(|| match file.try_lock() {
+            Ok(()) => Ok(Self::Taken),
+            Err(TryLockError::WouldBlock) => Ok(Self::Busy),
+            Err(TryLockError::Error(error)) => Err(error),
+        });
+        outcome.or_else(|error| if sys::is_unsupported(&error) { Ok(Self::NotOffered) } else { Err(error) })
+    }
+
+    /// What the user should know if this was the outcome for `manifest`.
+    pub fn warning(self, manifest: &Path) -> Option<String> {
+        (self == Self::NotOffered).then(|| {
+            format!(
+                "{}: the file system offers no locks, so write it from one run at a time",
+                shown(manifest)
+            )
+        })
+    }
+}
+
+/// NFS locks only what is open for writing. Nothing is written through this.
+pub(super) fn open_to_lock(path: &Path) -> io::Result<File> {
+    OpenOptions::new().read(true).write(true).open(path).or_else(|_| File::open(path))
+}

@@ -1,0 +1,113 @@
+//! Lets one process at a time look at a manifest and rename a new one over it.
+//!
+//! The lock on the manifest itself cannot do that, since the manifest must be closed for the rename.
+//! This one is on an empty file beside it, which exists only for that moment.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::flock::{Flock, open_to_lock};
+use crate::error::{Error, ErrorKind, Result};
+use crate::sys::{self, retry};
+use crate::text::shown;
+
+/// Far longer than any process that still runs holds the lock.
+const PATIENCE: Duration = Duration::from_secs(10);
+const PAUSE: Duration = Duration::from_millis(10);
+
+pub(super) struct RenameLock {
+    path: PathBuf,
+    pub flock: Flock,
+    is_removed: bool,
+    _file: File,
+}
+
+impl RenameLock {
+    /// Waits for the lock of `manifest`. The caller holds interrupts back, so the wait has a limit.
+    pub fn take(manifest: &Path) -> Result<Self> {
+        let (path, start) = (path_for(manifest), Instant::now());
+        loop {
+            let is_overdue = start.elapsed() > PATIENCE;
+            let failed = |error| Error::io(format_args!("cannot lock {}", shown(&path)), error);
+            match Self::try_take(&path, is_overdue) {
+                Ok(Some(lock)) => return Ok(lock),
+                Ok(None) if is_overdue => {
+                    let message = format!("another process holds {}, so nothing was written", shown(&path));
+                    return Err(Error::new(ErrorKind::Io(io::ErrorKind::TimedOut), message));
+                }
+                Err(error) if is_overdue || !may_be_going(&error) => return Err(failed(error)),
+                _ => std::thread::sleep(PAUSE),
+            }
+        }
+    }
+
+    /// Whether a process holds the lock of `manifest`, or was killed while it did.
+    pub fn exists(manifest: &Path) -> bool {
+        retry(|| path_for(manifest).symlink_metadata()).is_ok()
+    }
+
+    /// Waits for a rename that is under way, and removes a lock file that a killed process left.
+    ///
+    /// Returns `false` if that file cannot be removed, as another user's in `/tmp`.
+    pub fn wait_out(manifest: &Path) -> Result<bool> {
+        if !Self::exists(manifest) {
+            return Ok(true);
+        }
+        let _held = sys::hold_interrupts();
+        Ok(Self::take(manifest).map_err(|error| error.about_file(manifest))?.remove_file())
+    }
+
+    fn try_take(path: &Path, is_overdue: bool) -> io::Result<Option<Self>> {
+        let (file, is_new) = match sys::create_new(path, 0o666) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                if !retry(|| path.symlink_metadata())?.is_file() {
+                    return Err(error);
+                }
+                (open_to_lock(path)?, false)
+            }
+            created => (created?, true),
+        };
+        let flock = Flock::try_on(&file).inspect_err(|_| {
+            if is_new {
+                let _ = retry(|| fs::remove_file(path));
+            }
+        })?;
+        let is_ours = match flock {
+            // Whoever held the lock before has removed the file, unless it was killed.
+            Flock::Taken => sys::stat_file(&file)?.id == sys::stat_path(path)?.id,
+            Flock::Busy => false,
+            // Creating the file is the lock, and only time tells that its creator is dead.
+            Flock::NotOffered => is_new || is_overdue,
+        };
+        Ok(is_ours.then(|| Self { path: path.to_owned(), flock, is_removed: false, _file: file }))
+    }
+
+    fn remove_file(&mut self) -> bool {
+        // Only once: afterwards the name may be another process's lock.
+        self.is_removed = self.is_removed || retry(|| fs::remove_file(&self.path)).is_ok();
+        self.is_removed
+    }
+}
+
+impl Drop for RenameLock {
+    fn drop(&mut self) {
+        self.remove_file();
+    }
+}
+
+/// Whether `error` may only mean that the last holder is removing the lock file.
+fn may_be_going(error: &io::Error) -> bool {
+    use io::ErrorKind::{NotFound, StaleNetworkFileHandle};
+    matches!(error.kind(), NotFound | StaleNetworkFileHandle) || sys::is_in_use(error)
+}
+
+/// All spellings that a file system may take for one name have one lock file.
+fn path_for(manifest: &Path) -> PathBuf {
+    let name = manifest.file_name().unwrap_or_default().to_string_lossy();
+    let folded: String = name.to_lowercase().nfd().collect();
+    manifest.with_file_name(format!(".brwsum-lock-{:.16}.tmp", blake3::hash(folded.as_bytes()).to_hex()))
+}
