@@ -1,0 +1,53 @@
+//! Real exFAT, which has no hard links, no permissions, and in FUSE no rename that refuses to replace.
+
+use super::{CONTAINED, outdated, writers};
+use crate::shell::{Ran, Shell};
+
+/// Runs `script` with an empty exFAT disk at `d`, if one can be mounted here.
+fn on_exfat(script: &str) -> Option<Ran> {
+    let shell = outdated();
+    let mounted = |shell: &Shell, script: &str| {
+        shell.write("script", format!("mount -t exfat-fuse -o loop image d >/dev/null; {script}"));
+        let format = "rm -f image; truncate -s 8M image; mkfs.exfat image >/dev/null";
+        format!("PATH=$PATH:/usr/sbin:/sbin; {format}; unshare {CONTAINED} bash -euo pipefail script")
+    };
+    let has_tools = shell.can("PATH=/usr/sbin:/sbin:$PATH; command -v mount.exfat-fuse || exit 127");
+    (has_tools && shell.can(&mounted(&shell, "true"))).then(|| shell.run(&mounted(&shell, script)))
+}
+
+#[test]
+fn manifests_and_keys_are_written() {
+    let script =
+        "brwsum keygen d/key; brwsum tag t -k d/key -o d/m; touch t/later; brwsum update d/m -k d/key
+        brwsum verify d/m -k d/key; brwsum tag t --salt $SALT -o d/m --force; brwsum verify d/m; ls -A d";
+    let Some(ran) = on_exfat(script) else { return };
+    ran.gives(0, &["t/later: ADDED (accepted)", "key", "m"])
+        .says("other users can read d/key: its file system");
+}
+
+#[test]
+fn a_file_that_appears_at_the_last_moment_is_not_overwritten() {
+    if !Shell::new().can_trace() {
+        return;
+    }
+    let script = ": >trace; strace -o trace -e inject=fsync:signal=STOP:when=1 brwsum keygen d/key &
+        until grep -q 'stopped by' trace; do sleep 0.01; done; echo mine >d/KEY
+        kill -CONT $(cat /proc/$!/task/$!/children); wait $! || echo $?; cat d/KEY; ls -A d";
+    let Some(ran) = on_exfat(script) else { return };
+    ran.gives(0, &["2", "mine", "KEY"]).says("File exists");
+}
+
+#[test]
+fn a_name_that_cannot_be_or_a_full_disk_is_refused_before_any_hashing() {
+    // Reading the pipe would block.
+    let script = "mkfifo pipe; timeout 20 brwsum tag pipe -o 'd/what?' || echo $?
+        dd if=/dev/zero of=d/filler bs=4k 2>/dev/null || timeout 20 brwsum tag pipe -o d/m || echo $?; ls -A d";
+    let Some(ran) = on_exfat(script) else { return };
+    ran.gives(0, &["2", "2", "filler"]).says("d/what?: cannot write").says("d/m: cannot write");
+}
+
+#[test]
+fn updates_at_once_all_count() {
+    let Some(ran) = on_exfat(&format!("cp m d; {}", writers::MANY_UPDATES)) else { return };
+    ran.gives(0, &["m"]);
+}
