@@ -1,6 +1,6 @@
 //! Choosing an algorithm and a kernel, and `digest` and `algorithms`.
 
-use brwsum::hash::{Algorithm, HashKey, Kernel};
+use brwsum::hash::{Algorithm, AlgorithmFamily, HashKey, Kernel};
 
 use crate::processor::{kernels, levels};
 use crate::shell::Shell;
@@ -83,7 +83,7 @@ fn a_family_takes_a_prime_and_a_parameter() {
     shell.run("brwsum tag t -a polyhash --prime 7").fails(2, "1305, 1271");
     shell.run("brwsum tag t -a clhash --prime 1305").fails(2, "takes none");
     shell.run("brwsum tag t -a 4-hash1271 --param 3").fails(2, "go with a family");
-    shell.ok("brwsum tag t -a clhash").says("about 2^-63");
+    shell.ok("brwsum tag t -a clhash").says("about 2^-62.9:");
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn algorithms_lists_bounds_and_kernels() {
     let shell = Shell::new();
     let text = shell.ok("brwsum algorithms").out;
     assert!(
-        text.contains("2^-98 over 1305, 2^-97 over 1271") && text.contains("{1,8,256}-auth256"),
+        text.contains("2^-97.9 over 1305, 2^-96.9 over 1271") && text.contains("{1,8,256}-auth256"),
         "{text}"
     );
     let rows = shell.ok("brwsum algorithms --json").json();
@@ -109,6 +109,32 @@ fn algorithms_lists_bounds_and_kernels() {
         [("polyhash1305", -99.0), ("4-hash1271", -96.9), ("clhash", -62.99), ("8-auth256", -255.0)]
     {
         assert_eq!(rows.iter().find(|row| row["name"] == name).unwrap()["log2_bound_1gib"], bound);
+    }
+}
+
+#[test]
+fn no_printed_bound_is_stronger_than_the_proven_one() {
+    let text = Shell::new().ok("brwsum algorithms").out;
+    let page = include_str!("../../docs/algorithms.md").replace('−', "-");
+    let exponents = |line: &str| -> Vec<f64> {
+        let number = |text: &str| text.split([' ', ',', ';']).next().unwrap().parse().unwrap();
+        line.split("2^").skip(1).map(number).collect()
+    };
+    let table = page.lines().take_while(|line| !line.starts_with("##")).filter(|line| line.starts_with('|'));
+    let documented: Vec<_> = table.flat_map(exponents).collect();
+    for (family, paragraph) in AlgorithmFamily::all().zip(text.split("\n\n")) {
+        let mut members: Vec<_> =
+            family.primes().iter().map(|&p| family.member(Some(p), None).unwrap()).collect();
+        if members.is_empty() {
+            members.push(family.usual());
+        }
+        let proven: Vec<_> = members.iter().filter_map(|member| member.log2_bound(1 << 30)).collect();
+        let printed = exponents(paragraph.lines().find(|line| line.contains("bound:")).unwrap());
+        assert_eq!(printed.len(), proven.len(), "{paragraph}");
+        for (printed, proven) in printed.into_iter().zip(proven) {
+            assert!((proven..proven + 0.1).contains(&printed), "{proven} in {paragraph}");
+            assert!(documented.contains(&printed), "the docs lack {printed}");
+        }
     }
 }
 

@@ -28,6 +28,16 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     results::print(console, text).map(|()| 0)
 }
 
+/// A bound as a power of two, from its logarithm.
+pub(super) fn shown_bound(log2: f64) -> String {
+    format!("2^{}", round_up(log2, 10.0))
+}
+
+/// Rounds towards the weaker bound, so that no more is claimed than is proven.
+fn round_up(log2: f64, steps_per_bit: f64) -> f64 {
+    (log2 * steps_per_bit).ceil() / steps_per_bit
+}
+
 fn kernel_of(algorithm: Algorithm) -> Result<Kernel> {
     Ok(HashKey::new(algorithm, &vec![0; algorithm.key_len()])?.kernel())
 }
@@ -41,7 +51,7 @@ fn to_json(algorithm: Algorithm) -> Result<String> {
         "default": algorithm == Algorithm::default(),
         "key_bytes": algorithm.key_len(),
         "tag_bytes": algorithm.tag_len(),
-        "log2_bound_1gib": algorithm.log2_bound(GIB).map(|bound| (bound * 100.0).ceil() / 100.0),
+        "log2_bound_1gib": algorithm.log2_bound(GIB).map(|bound| round_up(bound, 100.0)),
         "kernel": kernel_of(algorithm)?.name(),
         "advice": algorithm.family().advice(),
     });
@@ -50,7 +60,7 @@ fn to_json(algorithm: Algorithm) -> Result<String> {
 
 fn describe(family: &'static AlgorithmFamily) -> Result<String> {
     let usual = family.usual();
-    let bound = |algorithm: Algorithm| algorithm.log2_bound(GIB).map(|bound| format!("2^{bound:.0}"));
+    let bound = |algorithm: Algorithm| algorithm.log2_bound(GIB).map(shown_bound);
     let over =
         |&prime: &u32| Some(format!("{} over {prime}", bound(family.member(Some(prime), None).ok()?)?));
     let bounds = match family.primes() {

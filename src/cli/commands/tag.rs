@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use brwsum::{Finding, Kdf, Output, Summary, TagOptions, escape};
 use clap::ValueEnum;
 
+use super::algorithms::shown_bound;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result, shown};
 use crate::cli::flags::{AlgorithmFlags, ResourceFlags, TreeFlags, parse_hex};
@@ -106,7 +107,10 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let algorithm = options.algorithm;
     if let Some(bound) = algorithm.log2_bound(1 << 30).filter(|&bound| bound > WEAK_BOUND) {
         let meaning = "good against accidents, weak against an adversary";
-        console.warn(format_args!("the forgery bound of {algorithm} is about 2^{bound:.0}: {meaning}"));
+        console.warn(format_args!(
+            "the forgery bound of {algorithm} is about {}: {meaning}",
+            shown_bound(bound)
+        ));
     }
     let secret = secret.read_new(console)?;
     let stream = paths.has_stdin.then(stdin::content).transpose()?;
