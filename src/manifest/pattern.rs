@@ -1,75 +1,76 @@
-//! The `exclude` patterns.
+//! The `exclude` patterns. What they mean is part of the format, and `docs/format.md` defines it.
 
-use globset::{Candidate, GlobBuilder, GlobSet, GlobSetBuilder};
+mod class;
+mod glob;
+mod trie;
+
+use glob::Glob;
+use trie::Trie;
 
 use super::{MAX_PATTERNS, RecordedPath, TOO_MANY_PATTERNS};
 use crate::text::escape;
 
-/// globset recurses once for each level of `{…}`, and its regular expressions allow no more.
-const MAX_BRACES: usize = 250;
-
-/// What the patterns exclude at one path.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What the patterns exclude at one path, from least to most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Match {
+    #[default]
     Nothing,
     DirectoriesOnly,
     Anything,
 }
 
-/// Four sets: for anything and for directories only, each by last name and by whole path.
-pub(crate) struct Excludes(Option<[[GlobSet; 2]; 2]>);
+#[derive(Default)]
+pub(crate) struct Excludes {
+    by_name: Trie,
+    by_path: Trie,
+    warnings: Vec<String>,
+}
 
 impl Excludes {
     pub fn new(patterns: &[String]) -> Result<Self, String> {
-        if patterns.is_empty() {
-            return Ok(Self(None));
-        }
         if patterns.len() > MAX_PATTERNS {
             return Err(TOO_MANY_PATTERNS.into());
         }
-        let mut sets: [[GlobSetBuilder; 2]; 2] =
-            std::array::from_fn(|_| std::array::from_fn(|_| GlobSetBuilder::new()));
-        for pattern in patterns {
-            let bad = |why: &str| {
-                format!("bad pattern `{}`: {}", escape(pattern.as_bytes()), escape(why.as_bytes()))
-            };
-            if pattern.is_empty() {
-                return Err("a pattern cannot be empty".into());
-            }
-            if pattern.matches('{').count() > MAX_BRACES {
-                return Err(bad("too many braces"));
-            }
-            let glob = pattern.strip_suffix('/').unwrap_or(pattern);
-            let set = &mut sets[usize::from(pattern.ends_with('/'))][usize::from(glob.contains('/'))];
-            let glob = GlobBuilder::new(glob.strip_prefix("./").unwrap_or(glob))
-                .literal_separator(true)
-                .backslash_escape(true)
-                .build();
-            set.add(glob.map_err(|error| bad(&error.kind().to_string()))?);
+        let mut excludes = Self::default();
+        patterns.iter().try_for_each(|pattern| excludes.add(pattern))?;
+        Ok(excludes)
+    }
+
+    fn add(&mut self, pattern: &str) -> Result<(), String> {
+        if pattern.is_empty() {
+            return Err("a pattern cannot be empty".into());
         }
-        let build = |set: &GlobSetBuilder| set.build().map_err(|_| "the patterns are too complex to compile");
-        let [[a, b], [c, d]] = &sets;
-        Ok(Self(Some([[build(a)?, build(b)?], [build(c)?, build(d)?]])))
+        let (text, excluded) = match pattern.strip_suffix('/') {
+            Some(text) => (text, Match::DirectoriesOnly),
+            None => (pattern, Match::Anything),
+        };
+        let shown = escape(pattern.as_bytes());
+        let glob = Glob::parse(text.strip_prefix("./").unwrap_or(text))
+            .map_err(|why| format!("bad pattern `{shown}`: {}", escape(why.as_bytes())))?;
+        if glob.has_class_beyond_ascii {
+            self.warnings.push(format!(
+                "the pattern `{shown}` may leave out other names than you mean: `[…]` matches one byte, \
+                 and a character outside ASCII has several; list such characters in braces, as in `{{ä,ö}}`"
+            ));
+        }
+        let trie = if text.contains('/') { &mut self.by_path } else { &mut self.by_name };
+        trie.insert(&glob.tokens, excluded);
+        Ok(())
     }
 
     /// What `tag` should say about patterns that may not mean what was intended.
     pub fn warnings(&self) -> Vec<String> {
-        Vec::new()
+        self.warnings.clone()
     }
 
     pub fn at(&self, directory: &RecordedPath, name: &[u8]) -> Match {
-        let Some([anything, directories]) = &self.0 else { return Match::Nothing };
-        let path = directory.join(name);
-        let candidates = [Candidate::from_bytes(name), Candidate::from_bytes(path.as_bytes())];
-        let matches = |sets: &[GlobSet; 2]| {
-            sets.iter().zip(&candidates).any(|(set, candidate)| set.is_match_candidate(candidate))
-        };
-        if matches(anything) {
-            Match::Anything
-        } else if matches(directories) {
-            Match::DirectoriesOnly
-        } else {
-            Match::Nothing
+        let by_name = self.by_name.find(name);
+        if by_name == Match::Anything || self.by_path.is_empty() {
+            return by_name;
         }
+        by_name.max(self.by_path.find(directory.join(name).as_bytes()))
     }
 }
+
+#[cfg(test)]
+mod tests;
