@@ -1,7 +1,11 @@
 //! Walks trees on all threads, one level of directories at a time, so that depth costs no stack.
 
+mod link_limit;
+
 use std::borrow::Cow;
 use std::io;
+
+use link_limit::LinkLimit;
 
 use super::listing::{Folder, Listing, Subfolder};
 use super::names::Names;
@@ -52,9 +56,11 @@ impl Tree<'_> {
 
         let mut listing = Listing::of_roots(&roots, self.links.for_new_path());
         let (mut level, mut path_bytes) = (0..1, 0);
+        let mut link_limit = LinkLimit::default();
         while !level.is_empty() {
             let slots: Vec<_> =
                 level.clone().flat_map(|folder| listing.possible_directories(folder)).collect();
+            link_limit.admit(self, &listing, &slots)?;
             let visit = |cursor: &mut Cursor, index: usize| {
                 let mut folder = visit(cursor, listing.path(slots[index]), listing.policy(slots[index]))?;
                 if may_be_covered {
