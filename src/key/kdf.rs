@@ -3,6 +3,7 @@
 use std::fmt;
 
 use argon2::{Argon2, Block, Params};
+use memmap2::MmapMut;
 use zeroize::Zeroizing;
 
 use super::Secret;
@@ -66,19 +67,18 @@ impl Kdf {
                 "cannot allocate the {mib} MiB of memory ({memory} KiB) that Argon2id needs"
             ))
         };
-        let threads =
-            pool.start().ok_or_else(|| Error::out_of_memory("cannot start a thread for Argon2id"))?;
+        // Ask the system first, since a program's allocator may end the process and never name Argon2id.
+        MmapMut::map_anon(params.block_count() * Block::SIZE).map_err(|_| too_much())?;
         let mut blocks = Vec::new();
         blocks.try_reserve_exact(params.block_count()).map_err(|_| too_much())?;
         blocks.resize(params.block_count(), Block::new());
         let mut blocks = Zeroizing::new(blocks);
         let mut stretched = Zeroizing::new(vec![0; 32]);
         let argon2 = Argon2::new(argon2::Algorithm::Argon2id, argon2::Version::V0x13, params);
-        threads
-            .install(|| {
-                argon2.hash_password_into_with_memory(&secret.bytes, salt, &mut stretched, &mut blocks[..])
-            })
-            .map_err(refused)?;
+        pool.install(|| {
+            argon2.hash_password_into_with_memory(&secret.bytes, salt, &mut stretched, &mut blocks[..])
+        })
+        .map_err(refused)?;
         Ok(stretched)
     }
 }

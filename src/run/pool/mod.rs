@@ -53,13 +53,25 @@ impl Pool {
     }
 
     /// The threads, unless the system refuses them.
-    pub fn start(&self) -> Option<&rayon::ThreadPool> {
+    fn start(&self) -> Option<&rayon::ThreadPool> {
         let build = || {
             // The threads inherit this for good, so that interrupts reach the caller's thread only.
             let _held = sys::hold_interrupts();
             rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok()
         };
         self.started.get_or_init(build).as_ref()
+    }
+
+    /// Runs a `job` that uses rayon by itself: on the threads, or else on this one alone.
+    pub fn install<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
+        if let Some(threads) = self.start() {
+            return threads.install(job);
+        }
+        // Outside any pool, rayon would try to start its global one, and panic. So this thread becomes
+        // a pool, which cannot be undone. That fails only if it is in a pool already.
+        let this_thread = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build();
+        std::mem::forget(this_thread);
+        job()
     }
 
     /// The threads, if there is more than one.
