@@ -11,8 +11,10 @@ mod flags;
 mod man;
 mod manifest;
 mod manual;
+mod memory;
 mod parse;
 mod process;
+mod prompt;
 mod results;
 mod secret;
 mod stdin;
@@ -21,13 +23,21 @@ mod summary;
 use std::process::ExitCode;
 
 use console::Console;
+use definition::Command;
 
 /// Runs the command with the arguments of this process.
 pub fn main() -> ExitCode {
+    memory::watch();
     let cli = match parse::arguments(std::env::args_os().collect()) {
         Ok(cli) => cli,
         Err(status) => return status.into(),
     };
+    if cli.command.is_silent() {
+        memory::be_silent();
+    }
+    if matches!(cli.command, Command::Bench(_)) {
+        memory::return_failures();
+    }
     let console = Console::new(cli.color, cli.progress, cli.command.is_silent());
     let status = cli.command.run(&console).unwrap_or_else(|failure| {
         if !failure.is_broken_pipe() {

@@ -10,6 +10,7 @@ use zeroize::Zeroizing;
 use super::console::Console;
 use super::failure::{Failure, Result, shown};
 use super::process;
+use super::prompt::{self, Typed};
 use super::stdin::{self, Stdin, is_dash};
 
 const KEY: &str = "BRWSUM_KEY";
@@ -76,18 +77,27 @@ impl SecretSource {
 
     /// Reads the secret of an existing manifest. A prompt asks for the kind that its `kdf` line names.
     pub fn read(&self, console: &Console, kdf: impl FnOnce() -> Result<Option<Kdf>>) -> Result<Secret> {
-        self.read_or_ask(console, || match kdf()? {
-            Some(Kdf::Key) => ask("Key: "),
-            Some(_) => ask("Passphrase: "),
-            None => ask("Passphrase or key: "),
+        self.read_or_ask(console, || {
+            let typed = ask(match kdf()? {
+                Some(Kdf::Key) => "Key: ",
+                Some(_) => "Passphrase: ",
+                None => "Passphrase or key: ",
+            })?;
+            if let Some(loss) = loss_in_passphrase(&typed) {
+                console.warn(format_args!(
+                    "the passphrase has {loss}; if the manifest opens, other passphrases open it too, \
+                     so tag again with a new one; if not, use --passphrase-file"
+                ));
+            }
+            to_secret(&typed)
         })
     }
 
     /// Reads the secret for a new manifest. A prompt asks twice.
     pub fn read_new(&self, console: &Console) -> Result<Secret> {
         self.read_or_ask(console, || {
-            let secret = ask("Passphrase or key: ")?;
-            if secret != ask("The same again: ")? {
+            let secret = ask_for_new("Passphrase or key: ")?;
+            if secret != ask_for_new("The same again: ")? {
                 return Err(Failure::usage("the two passphrases differ"));
             }
             Ok(secret)
@@ -132,10 +142,30 @@ fn open(path: &Path, what: &str, console: &Console) -> Result<File> {
     Ok(file)
 }
 
-fn ask(prompt: &str) -> Result<Secret> {
-    let typed = rpassword::prompt_password(prompt)
-        .map_err(|error| Failure::io("cannot read the passphrase", error))?;
-    let typed = Zeroizing::new(typed);
-    let is_key = typed.trim_start().starts_with(Secret::KEY_PREFIX);
-    Ok(if is_key { Secret::read_key(typed.as_bytes()) } else { Secret::passphrase(&typed) }?)
+fn ask(question: &str) -> Result<Typed> {
+    prompt::ask(question).map_err(|error| Failure::io("cannot read the passphrase", error))
+}
+
+/// Refuses a passphrase that did not arrive as it was typed.
+fn ask_for_new(question: &str) -> Result<Secret> {
+    let typed = ask(question)?;
+    match loss_in_passphrase(&typed) {
+        Some(loss) => Err(Failure::usage(format_args!("the passphrase has {loss}"))
+            .with_advice("type another, or save it as UTF-8 and use --passphrase-file")),
+        None => to_secret(&typed),
+    }
+}
+
+/// A key has a fixed form, so a loss that matters makes it invalid.
+fn loss_in_passphrase(typed: &Typed) -> Option<&'static str> {
+    typed.loss().filter(|_| !is_key(typed))
+}
+
+fn is_key(typed: &Typed) -> bool {
+    typed.text.trim_start().starts_with(Secret::KEY_PREFIX)
+}
+
+fn to_secret(typed: &Typed) -> Result<Secret> {
+    let text = &typed.text;
+    Ok(if is_key(typed) { Secret::read_key(text.as_bytes()) } else { Secret::passphrase(text) }?)
 }

@@ -68,13 +68,13 @@ impl Terminal {
         self.master.write_all(keys.as_bytes()).unwrap();
     }
 
-    fn answer(mut self, prompt: &str, keys: &str) -> Self {
+    fn answer(mut self, prompt: &str, keys: impl AsRef<[u8]>) -> Self {
         self.wait_for(prompt);
         while self.echoes() {
             assert!(self.child.try_wait().unwrap().is_none(), "{:?}", self.screen);
             std::thread::yield_now();
         }
-        self.type_in(keys);
+        self.master.write_all(keys.as_ref()).unwrap();
         self
     }
 
@@ -115,6 +115,77 @@ fn the_prompt_asks_for_the_kind_of_secret_that_the_header_names() {
             assert!(status == Some(0) && screen.starts_with(prompt), "{screen}");
         }
     }
+}
+
+const VERIFY: &str = "unset BRWSUM_KEY; exec brwsum verify p";
+
+/// Keys, the passphrase that brwsum 1.0 made of them, and the words for what was lost.
+const LOSSY: &[(&[u8], &str, &str)] = &[
+    // Two lines of CP1251.
+    (b"\xef\xe0\xf0\xee\xeb\xfc\n", "\u{fffd}\u{fffd}", "not UTF-8"),
+    (b"\xf1\xe5\xea\xf0\xe5\xf2\xfb\n", "\u{fffd}\u{fffd}", "not UTF-8"),
+    // In Latin-1, a letter takes the next two with it, and Enter too.
+    (b"gr\xfc\xdfe M\xe4rz!\n", "gr\u{fffd}\u{fffd} M\u{fffd}!", "not UTF-8"),
+    (b"caf\xe9\n\n", "caf\u{fffd}", "not UTF-8"),
+    (b"one\ttwo\n", "onetwo", "a tab"),
+    (b"one\x01\x04two\n", "onetwo", "control key"),
+    (b"one\xc2\x85two\n", "onetwo", "control key"),
+    (b"one\x1b[Dtwo\n", "onetwo", "an arrow"),
+];
+
+#[test]
+fn tag_refuses_a_passphrase_that_the_prompt_cannot_keep() {
+    let shell = Shell::tagged("");
+    for &(keys, _, loss) in LOSSY {
+        let mut terminal = Terminal::start(&shell, TAG).answer("Passphrase", keys);
+        terminal.wait_for("\n");
+        assert_eq!(terminal.wait_for(": "), "brwsum: ", "it asks again");
+        let (status, screen) = terminal.finish();
+        assert!(
+            status == Some(2) && screen.contains(loss) && screen.contains("--passphrase-file"),
+            "{screen}"
+        );
+    }
+    let terminal = Terminal::start(&shell, TAG).answer("Passphrase", "onetwo\n");
+    let (status, screen) = terminal.answer("again", "one\ttwo\n").finish();
+    assert!(status == Some(2) && screen.contains("a tab") && !screen.contains("two"), "{screen}");
+    assert!(!shell.path("p").exists());
+}
+
+#[test]
+fn a_manifest_made_with_such_a_passphrase_opens_with_a_warning() {
+    let shell = Shell::tagged("");
+    for &(keys, passphrase, loss) in LOSSY {
+        shell.write("words", passphrase);
+        shell.ok("brwsum tag t --kdf blake3 --passphrase-file words -o p --force");
+        for script in [VERIFY, "unset BRWSUM_KEY; exec brwsum update p"] {
+            let (status, screen) = Terminal::start(&shell, script).answer("Passphrase", keys).finish();
+            assert!(status == Some(0) && screen.contains("warning: the passphrase has"), "{screen}");
+            assert!(screen.contains(loss) && !screen.contains(passphrase), "{screen}");
+        }
+    }
+}
+
+#[test]
+fn enter_ends_the_line_within_a_broken_character() {
+    let shell = Shell::tagged("");
+    shell.write("words", "caf\u{fffd}");
+    shell.ok("brwsum tag t --kdf blake3 --passphrase-file words -o p");
+    assert_eq!(Terminal::start(&shell, VERIFY).answer("Passphrase", b"caf\xe9\n").finish().0, Some(0));
+}
+
+#[test]
+fn editing_keys_and_letters_outside_ascii_lose_nothing() {
+    let shell = Shell::tagged("");
+    let keys = b"\xff\tjunk\x15\xd0\xbf\xd1\x80 wrong\x17\xc2\xa3x\x7fy\x08\xfc\x7f\r";
+    let terminal = Terminal::start(&shell, TAG).answer("Passphrase", keys);
+    assert_eq!(terminal.answer("again", "пр £\n").finish().0, Some(0));
+    let (status, screen) = Terminal::start(&shell, VERIFY).answer("Passphrase", keys).finish();
+    assert!(status == Some(0) && !screen.contains("warning"), "{screen}");
+    // White space around a key never counts.
+    let terminal = Terminal::start(&shell, "unset BRWSUM_KEY; exec brwsum verify m");
+    let (status, screen) = terminal.answer("Key", format!("\t{KEY}")).finish();
+    assert!(status == Some(0) && !screen.contains("warning"), "{screen}");
 }
 
 #[test]

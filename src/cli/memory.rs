@@ -1,0 +1,125 @@
+//! Ends the process with status 2 and a message when memory runs out, where Rust would abort.
+
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+static IS_SILENT: AtomicBool = AtomicBool::new(false);
+static RETURNS_FAILURES: AtomicBool = AtomicBool::new(false);
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
+
+/// Covers what the allocator does not see: the memory that the runtime and the C library take for
+/// each new thread. Without it they panic or abort, and leave the cause in `errno`.
+pub(super) fn watch() {
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        end_if_system_refused_memory();
+        report_panic(panic);
+    }));
+    #[cfg(all(unix, not(target_os = "linux")))]
+    catch_aborts();
+}
+
+// SAFETY: the section holds functions that are called before `main`, and so before the runtime takes
+// memory for the main thread. This one only makes a system call.
+#[cfg(target_os = "linux")]
+#[unsafe(link_section = ".init_array")]
+#[used]
+static BEFORE_THE_RUNTIME: extern "C" fn() = catch_aborts;
+
+#[cfg(unix)]
+extern "C" fn catch_aborts() {
+    extern "C" fn on_abort(_signal: libc::c_int) {
+        end_if_system_refused_memory();
+        // SAFETY: both calls are allowed in a signal handler, and take no pointer.
+        unsafe {
+            libc::signal(libc::SIGABRT, libc::SIG_DFL);
+            libc::raise(libc::SIGABRT);
+        }
+    }
+    // SAFETY: the handler has the signature that `signal` asks for. It allocates nothing, takes no
+    // lock, and makes only system calls that are allowed in a handler.
+    unsafe { libc::signal(libc::SIGABRT, on_abort as *const () as libc::sighandler_t) };
+}
+
+/// From now on, only the exit status tells that memory ran out.
+pub(super) fn be_silent() {
+    IS_SILENT.store(true, Relaxed);
+}
+
+/// From now on, a failed allocation is returned, for a command that has better words for it.
+pub(super) fn return_failures() {
+    RETURNS_FAILURES.store(true, Relaxed);
+}
+
+struct Allocator;
+
+// SAFETY: every call goes to the system's allocator as it is, and its answer is returned as it is.
+// Otherwise the process ends, without unwinding.
+unsafe impl GlobalAlloc for Allocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller keeps the contract, which is the same for both allocators.
+        checked(unsafe { System.alloc(layout) }, layout.size())
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as in `alloc`.
+        checked(unsafe { System.alloc_zeroed(layout) }, layout.size())
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: as in `alloc`, and `block` came from the system's allocator.
+        checked(unsafe { System.realloc(block, layout, size) }, size)
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: as in `realloc`.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+fn checked(block: *mut u8, size: usize) -> *mut u8 {
+    if block.is_null() && !RETURNS_FAILURES.load(Relaxed) {
+        end(format_args!("cannot allocate {} KiB more", size.div_ceil(1024)));
+    }
+    block
+}
+
+fn end_if_system_refused_memory() {
+    if io::Error::last_os_error().kind() == io::ErrorKind::OutOfMemory {
+        end(format_args!("the system refuses to give more"));
+    }
+}
+
+/// It allocates nothing and takes no lock.
+#[cold]
+fn end(detail: std::fmt::Arguments) -> ! {
+    // Of several threads that run out together, the first speaks and ends them all.
+    while IS_ENDING.swap(true, Relaxed) {
+        std::thread::sleep(Duration::from_secs(1));
+    }
+    let mut line = io::Cursor::new([0; 128]);
+    if !IS_SILENT.load(Relaxed) {
+        let _ = writeln!(line, "brwsum: out of memory: {detail}");
+    }
+    exit_with(&line.get_ref()[..line.position() as usize])
+}
+
+#[cfg(unix)]
+fn exit_with(message: &[u8]) -> ! {
+    let _ = rustix::io::write(io::stderr(), message);
+    // SAFETY: `_exit` takes no pointer, and runs no code of this process.
+    unsafe { libc::_exit(2) }
+}
+
+#[cfg(not(unix))]
+fn exit_with(message: &[u8]) -> ! {
+    let _ = io::stderr().write_all(message);
+    std::process::exit(2)
+}
