@@ -1,7 +1,7 @@
 //! The groups of flags that several commands take.
 
 use std::ffi::{OsStr, OsString};
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -58,6 +58,12 @@ pub(super) struct TreeFlags {
     /// The PATHs of --files-from end in a zero byte, as from find -print0
     #[arg(short = '0', long, requires = "files_from", hide_short_help = true)]
     null: bool,
+    /// Read files from the disk itself, and leave the page cache as it is
+    ///
+    /// Without this, a file that was just copied or read is checked in memory, and damage on the disk
+    /// does not show. There is a warning or an error where the cache cannot be bypassed.
+    #[arg(long, hide_short_help = true)]
+    pub no_cache: bool,
 }
 
 /// The PATHs of a command.
@@ -146,9 +152,13 @@ impl TypedValueParser for AlgorithmName {
 pub(super) struct ResourceFlags {
     /// Use at most N threads; 1 reads in manifest order
     ///
-    /// The default is one for each core, reading one file at a time from a rotational disk.
+    /// The default is one for each core. While they wait for a disk or a share, it is as many or as few
+    /// as prove fastest.
     #[arg(short = 'j', long, value_name = "N", hide_short_help = true)]
     threads: Option<NonZeroUsize>,
+    /// Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024
+    #[arg(long, value_name = "RATE", value_parser = parse_rate, hide_short_help = true)]
+    limit_rate: Option<NonZeroU64>,
     /// Read large files instead of mapping them into memory
     #[arg(long, hide_short_help = true)]
     no_mmap: bool,
@@ -163,11 +173,21 @@ impl ResourceFlags {
         self.kernel.require()?;
         let mut resources = Resources::default();
         resources.threads = self.threads;
+        resources.limit_rate = self.limit_rate;
         resources.map = !self.no_mmap;
         resources.kernel = self.kernel;
         resources.progress = console.bar.progress();
         Ok(resources)
     }
+}
+
+/// A number of bytes, in which K, M and G are powers of 1024.
+pub(super) fn parse_bytes(text: &str) -> Option<NonZeroU64> {
+    NonZeroU64::new(parse_size::Config::new().with_binary().parse_size(text).ok()?)
+}
+
+fn parse_rate(text: &str) -> Result<NonZeroU64, &'static str> {
+    parse_bytes(text).ok_or("it takes bytes a second, above zero, such as 500K or 50M")
 }
 
 fn kernel_parser() -> impl TypedValueParser<Value = Kernel> {

@@ -17,7 +17,7 @@ impl PartialEq for Tag {
 }
 
 /// The size and the hidden digest of some bytes. It can be compared and tagged, and nothing else.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Content {
     pub size: u64,
     digest: Digest,

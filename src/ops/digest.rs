@@ -42,7 +42,7 @@ pub fn digest(
     let work = |reader: &mut Reader, position: usize, batch: &mut Vec<_>| {
         let digest = match &mut *lock(&sources[position]) {
             Source::Path(path) => {
-                hash_path(reader, &key, path).map_err(|error| Error::from(error).about_file(path))
+                hash_path(reader, &pool, &key, path).map_err(|error| Error::from(error).about_file(path))
             }
             Source::Stream(stream) => {
                 reader.stream(stream, u64::MAX, LazyHasher::new(&key)).map_err(Error::from)
@@ -59,8 +59,11 @@ pub fn digest(
     pool.in_order(sources.len(), || Reader::new(&reading), work, deliver)
 }
 
-fn hash_path(reader: &mut Reader, key: &HashKey, path: &Path) -> io::Result<Digest> {
+fn hash_path(reader: &mut Reader, pool: &Pool, key: &HashKey, path: &Path) -> io::Result<Digest> {
+    // The writer of a pipe may be waiting for another to be opened.
+    let aside = path.metadata().is_ok_and(|found| !found.is_file()).then(|| pool.gate.step_aside());
     let file = File::open(path)?;
+    drop(aside);
     let stat = sys::stat_file(&file)?;
     if stat.file_type == FileType::File {
         return reader.record(&file, &stat, || LazyHasher::new(key));

@@ -20,6 +20,8 @@ pub(super) struct Scope<'a> {
     pub paths: PathSet,
     /// The manifest's own name, which is left out of the tree.
     pub manifest: &'a Origin,
+    /// Whether files are read from their devices.
+    pub no_cache: bool,
 }
 
 /// A manifest with its keys, and the tree as that manifest sees it.
@@ -51,7 +53,16 @@ impl<'a> Session<'a> {
         };
         let filter = Filter { manifest, manifest_place: scope.manifest.place.as_ref() };
         let tree = Tree::open(scope.directory, pool, links, filter)?;
-        Ok(Self { baseline, goal, tree, reading: ReadContext::new(pool, resources) })
+        let mut reading = ReadContext::new(pool, resources);
+        if scope.no_cache {
+            reading.bypass_cache()?;
+        }
+        Ok(Self { baseline, goal, tree, reading })
+    }
+
+    /// What the user should know about how paths were reached and files were read.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.tree.warnings().into_iter().chain(self.reading.warnings())
     }
 
     /// The paths that the user named.
@@ -107,7 +118,7 @@ impl<'a> Session<'a> {
         summary.read = comparison.read;
         summary.count_intact(comparison.intact);
         summary.warnings.extend(comparison.spelling_warnings());
-        summary.warnings.extend(self.tree.warnings());
+        summary.warnings.extend(self.warnings());
         let coarse = comparison.coarse_mtimes;
         if summary.unaccepted() > 0 && coarse.count == summary.differences() {
             summary.hints.push(Hint::MtimeWindow(Duration::from_secs(coarse.window)));

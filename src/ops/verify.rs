@@ -46,6 +46,8 @@ pub struct VerifyOptions {
     pub salvage: bool,
     /// Report intact paths too.
     pub report_ok: bool,
+    /// Read files from their devices, and leave the page cache as it is. Linux only.
+    pub no_cache: bool,
     /// Threads, mapping, kernel and progress.
     pub resources: Resources,
 }
@@ -208,7 +210,12 @@ impl Verifier<'_> {
             paths.insert(&entry.path());
             stream = Some((entry.index, source));
         }
-        let scope = Scope { directory: options.directory.as_deref(), paths, manifest: self.origin };
+        let scope = Scope {
+            directory: options.directory.as_deref(),
+            paths,
+            manifest: self.origin,
+            no_cache: options.no_cache,
+        };
         let session = Session::open(baseline, options.goal(), scope, self.pool, &options.resources)?;
         let comparer = Comparer { stream, ..session.comparer() };
 

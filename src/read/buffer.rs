@@ -1,10 +1,10 @@
 //! Room for what is read from a file.
 
 use crate::hash::MAX_PIECE;
+use crate::sys::DIRECT_ALIGNMENT as PAGE;
 
-const PAGE: usize = 4096;
-
-/// It is allocated on first use, and starts at a page, where copies and vector loads are fastest.
+/// It is allocated on first use, and starts at a page, as direct reads need.
+/// Copies and vector loads are fastest there too.
 #[derive(Default)]
 pub(super) struct Buffer(Vec<u8>);
 

@@ -1,130 +1,200 @@
 //! Shares one large file between threads.
 //!
-//! Threads claim its windows in order. One that is in the page cache is mapped, or read, by its
-//! thread alone. What must come from the disk is read while the claim is still held, so the disk
-//! sees one reader going front to back, and only the hashing is context.
+//! Threads claim its stretches in order. One that is in the page cache is mapped, or read, by its thread
+//! alone. Of those that must come from storage, only as many are read at once as has proved to be faster.
+//! At first that is one, so that a disk sees a single reader going front to back.
 
-use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+use std::thread::Scope;
 
+use super::Sink;
 use super::buffer::Buffer;
-use super::disk::Turn;
+use super::bypass::Route;
 use super::map::Mapper;
 use super::sink::PieceWriter;
-use super::{ReadContext, Sink};
-use crate::run::{Amount, lock};
+use super::source::{OpenFile, Source};
+use crate::run::{Amount, Permit, lock, spawn};
 use crate::sys::{self, Cached};
 
 /// Below this size, mapping and sharing cost more than they save.
 pub(super) const MIN_SIZE: u64 = 2 << 20;
-/// Pieces in a window: at most 8 MiB, which bounds the memory of a thread.
+/// Pieces in a window of cached data: at most 8 MiB, which bounds the memory of a thread.
 const WINDOW: Range<u64> = 4..32;
 /// Pieces that are read in order after a miss, before the cache is asked again. Asking reads a
 /// page out of order.
 const COLD_STRETCH: u64 = 1024;
-/// Pieces in one such read. Hashing them must take long enough for another thread to start the next.
+/// The most pieces in one read from storage. A direct read is longer, since nothing reads ahead of it.
 const COLD_READ: u64 = 4;
+const DIRECT_READ: u64 = 32;
+/// The pieces in the reads of all threads together, unless each has only one.
+const ALL_READS: u64 = 64;
+/// Pieces that are read through the cache before they are dropped from it, where it is to be bypassed.
+const EVICT_EVERY: u64 = 256;
 
 /// Writes the whole pieces in the first `size` bytes to `sink`, and returns how many bytes those
 /// are: none for a sink that needs them in order. `UnexpectedEof` means that the file ended early.
-pub(super) fn read_pieces<S: Sink>(
-    context: &ReadContext,
-    file: &File,
-    size: u64,
-    sparse: bool,
-    turn: &mut Turn,
-    sink: &S,
-) -> io::Result<u64> {
-    sys::expect_forward_reads(file);
-    let Some(write_piece) = sink.in_any_order() else { return Ok(0) };
-    let piece = sink.piece_len() as u64;
-    let pieces = size / piece;
-    let window = (pieces / (2 * context.pool.threads() as u64)).clamp(WINDOW.start, WINDOW.end);
-    if turn.is_needed() && is_cached(file, 0..size) != Some(true) {
-        turn.take();
+pub(super) fn read_pieces<S: Sink>(source: OpenFile, size: u64, sink: &S) -> io::Result<u64> {
+    if source.route != Route::Direct {
+        sys::expect_forward_reads(source.file);
     }
+    let Some(write_piece) = sink.in_any_order() else { return Ok(0) };
+    let (context, piece) = (source.context, sink.piece_len() as u64);
+    let (pieces, is_cold) = (size / piece, source.route != Route::Cached || context.throttle.is_some());
     let job = Job {
-        context,
-        file,
+        source,
         // In a file system in memory, mapping a hole would fill it.
-        mapper: context.mapper.filter(|_| S::TAKES_MAPPED_MEMORY && !sparse),
+        mapper: context.mapper.filter(|_| S::TAKES_MAPPED_MEMORY && !source.stat.sparse),
         write_piece,
         piece,
-        window: window * piece,
+        window: (pieces / (2 * context.pool.threads() as u64)).clamp(WINDOW.start, WINDOW.end) * piece,
         end: pieces * piece,
-        cached_if_unknown: !turn.is_taken(),
-        claims: Mutex::new(Claims { next: 0, cold_until: 0, outcome: Ok(()) }),
+        is_remote: OnceLock::new(),
+        claims: Mutex::new(Claims {
+            next: 0,
+            cold_until: if is_cold { u64::MAX } else { 0 },
+            in_flight: 0,
+            outcome: Ok(()),
+        }),
+        has_read: Condvar::new(),
     };
-    let helpers = usize::try_from(pieces.div_ceil(window) - 1).unwrap_or(usize::MAX);
-    context.pool.share(helpers, || {
-        if let Err(error) = job.work() {
-            lock(&job.claims).outcome = Err(error);
-        }
-    });
+    std::thread::scope(|scope| job.work(scope, None));
     std::mem::replace(&mut lock(&job.claims).outcome, Ok(()))?;
     Ok(job.end)
 }
 
 struct Job<'a> {
-    context: &'a ReadContext<'a>,
-    file: &'a File,
+    source: OpenFile<'a>,
     mapper: Option<Mapper>,
     write_piece: PieceWriter<'a>,
     /// Lengths in bytes.
     piece: u64,
     window: u64,
     end: u64,
-    cached_if_unknown: bool,
+    is_remote: OnceLock<bool>,
     claims: Mutex<Claims>,
+    has_read: Condvar,
 }
 
 struct Claims {
     next: u64,
     cold_until: u64,
+    /// The reads that are waiting for storage.
+    in_flight: usize,
     outcome: io::Result<()>,
 }
 
+enum Claim {
+    Cached(Range<u64>),
+    Cold(Range<u64>),
+}
+
 impl Job<'_> {
-    fn work(&self) -> io::Result<()> {
-        let mut buffer = Buffer::default();
+    /// A helper has a `permit` of its own, and leaves when there are too many threads. The thread
+    /// that opened the file has to stay, and pauses.
+    fn work<'s>(&'s self, scope: &'s Scope<'s, '_>, mut permit: Option<Permit>) {
+        let (context, mut buffer) = (self.source.context, Buffer::default());
+        let gate = &context.pool.gate;
         loop {
-            self.context.fail_if_stopped()?;
-            let mut claims = lock(&self.claims);
-            let start = claims.next;
-            if start == self.end || claims.outcome.is_err() {
-                return Ok(());
+            gate.tune();
+            match permit.map(Permit::renew) {
+                Some(None) => return,
+                renewed => permit = renewed.flatten(),
             }
-            let mut end = self.end.min(start + self.window);
-            if start >= claims.cold_until
-                && !is_cached(self.file, start..end).unwrap_or(self.cached_if_unknown)
-            {
-                claims.cold_until = start + COLD_STRETCH * self.piece;
+            if permit.is_none() {
+                gate.pause_if_over_limit();
             }
-            if start < claims.cold_until {
-                end = end.min(start + COLD_READ * self.piece);
-                claims.next = end;
-                let bytes = self.read(&mut buffer, start..end)?;
-                drop(claims);
-                self.write(start, bytes)?;
-            } else {
-                claims.next = end;
-                drop(claims);
-                self.read_cached(&mut buffer, start..end)?;
+            let Some(claim) = self.claim() else { return };
+            // Each new helper calls others in turn, so their number doubles until the gate is full.
+            let (Claim::Cached(range) | Claim::Cold(range)) = &claim;
+            for _ in 0..((self.end - range.end) / (range.end - range.start)).min(2) {
+                if let Some(permit) = gate.try_enter() {
+                    spawn(scope, move || self.work(scope, Some(permit)));
+                }
             }
-            self.context.pool.progress.advance(Amount::bytes(end - start));
+            let outcome = match &claim {
+                Claim::Cached(range) => self.read_cached(&mut buffer, range.clone()),
+                Claim::Cold(range) => self.read_cold(&mut buffer, range.clone()),
+            };
+            context.pool.progress.advance(Amount::bytes(range.end - range.start));
+            if let Err(error) = outcome.and_then(|()| context.fail_if_stopped()) {
+                lock(&self.claims).outcome = Err(error);
+            }
         }
     }
 
+    fn claim(&self) -> Option<Claim> {
+        let gate = &self.source.context.pool.gate;
+        let is_done = |claims: &Claims| claims.next == self.end || claims.outcome.is_err();
+        let must_wait = |claims: &mut Claims| !is_done(claims) && claims.in_flight >= gate.depth();
+        let mut claims =
+            self.has_read.wait_while(lock(&self.claims), must_wait).unwrap_or_else(PoisonError::into_inner);
+        if is_done(&claims) || claims.in_flight + 1 < gate.depth() {
+            self.has_read.notify_one();
+        }
+        if is_done(&claims) {
+            return None;
+        }
+        let start = claims.next;
+        claims.next = self.end.min(start + self.window);
+        if start >= claims.cold_until && !self.is_cached(start..claims.next) {
+            claims.cold_until = start + COLD_STRETCH * self.piece;
+        }
+        if start >= claims.cold_until {
+            self.has_read.notify_one();
+            return Some(Claim::Cached(start..claims.next));
+        }
+        let most = match self.source.route {
+            _ if self.source.context.throttle.is_some() => 1,
+            Route::Direct => DIRECT_READ,
+            Route::Cached | Route::Evicted => COLD_READ,
+        };
+        claims.next = self.end.min(start + (ALL_READS / gate.limit() as u64).clamp(1, most) * self.piece);
+        claims.in_flight += 1;
+        Some(Claim::Cold(start..claims.next))
+    }
+
+    /// Whether the page cache has both ends of `range`. Where the system cannot say, only a file that
+    /// is far away is taken to be cold.
+    fn is_cached(&self, range: Range<u64>) -> bool {
+        let file = self.source.file;
+        [range.start, range.end - 1].into_iter().all(|offset| match sys::probe_cache(file, offset) {
+            Cached::Hit => true,
+            Cached::Miss => false,
+            Cached::Unknown => !self.is_remote.get_or_init(|| sys::storage_of(file).is_remote()),
+        })
+    }
+
+    fn read_cold(&self, buffer: &mut Buffer, range: Range<u64>) -> io::Result<()> {
+        let bytes = self.read(buffer, range.clone());
+        lock(&self.claims).in_flight -= 1;
+        self.has_read.notify_one();
+        let stretch = EVICT_EVERY * self.piece;
+        if self.source.route == Route::Evicted && range.start / stretch != range.end / stretch {
+            sys::forget(self.source.file, 0..range.start);
+        }
+        self.write(range.start, bytes?)
+    }
+
     fn read_cached(&self, buffer: &mut Buffer, range: Range<u64>) -> io::Result<()> {
-        if let Some(window) = self.mapper.and_then(|mapper| mapper.map(self.file, range.clone())) {
-            return window.read(|bytes| self.write(range.start, bytes))?;
+        let gate = &self.source.context.pool.gate;
+        let mapper = self.mapper.filter(|_| !gate.has_extra_threads());
+        if let Some(window) = mapper.and_then(|mapper| mapper.map(self.source.file, range.clone())) {
+            let outcome = window.read(|bytes| self.write(range.start, bytes));
+            gate.count(range.end - range.start);
+            return outcome?;
         }
         for offset in range.step_by(self.piece as usize) {
             self.write(offset, self.read(buffer, offset..offset + self.piece)?)?;
         }
         Ok(())
+    }
+
+    fn read<'b>(&self, buffer: &'b mut Buffer, range: Range<u64>) -> io::Result<&'b [u8]> {
+        let (mut source, len) = (self.source, (range.end - range.start) as usize);
+        let bytes = source.read(buffer, range.start, len)?;
+        if bytes.len() == len { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
     }
 
     fn write(&self, start: u64, bytes: &[u8]) -> io::Result<()> {
@@ -133,29 +203,4 @@ impl Job<'_> {
             .zip(bytes.chunks(self.piece as usize))
             .try_for_each(|(offset, piece)| (self.write_piece)(offset, piece))
     }
-
-    fn read<'b>(&self, buffer: &'b mut Buffer, range: Range<u64>) -> io::Result<&'b [u8]> {
-        let (bytes, mut filled) = (buffer.first((range.end - range.start) as usize), 0);
-        while filled < bytes.len() {
-            match sys::read_at(self.file, &mut bytes[filled..], range.start + filled as u64) {
-                Ok(0) => return Err(io::ErrorKind::UnexpectedEof.into()),
-                Ok(count) => filled += count,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(bytes)
-    }
-}
-
-/// Whether the page cache has both ends of `range`, if the system can say.
-fn is_cached(file: &File, range: Range<u64>) -> Option<bool> {
-    for offset in [range.start, range.end - 1] {
-        match sys::read_cached(file, &mut [0], offset) {
-            Cached::Read(_) => {}
-            Cached::Miss => return Some(false),
-            Cached::Unknown => return None,
-        }
-    }
-    Some(true)
 }

@@ -2,7 +2,8 @@
 //! all threads.
 
 mod buffer;
-mod disk;
+mod bypass;
+mod hard_links;
 mod large;
 mod map;
 mod reader;
@@ -10,28 +11,54 @@ mod sink;
 mod source;
 mod stability;
 mod stream;
+mod throttle;
 
 use std::io;
 
-use disk::Disks;
+use bypass::Bypass;
+pub(crate) use hard_links::HardLinks;
 use map::Mapper;
 pub(crate) use reader::{Checked, Reader};
 pub(crate) use sink::Sink;
 pub(crate) use stream::SharedStream;
+use throttle::Throttle;
 
+use crate::error::{Error, Result};
 use crate::run::{Pool, Resources};
+use crate::sys;
 
 /// What the readers of one run share.
 pub(crate) struct ReadContext<'a> {
     pub pool: &'a Pool,
     mapper: Option<Mapper>,
-    disks: Disks,
+    throttle: Option<Throttle>,
+    bypass: Option<Bypass>,
 }
 
 impl<'a> ReadContext<'a> {
     pub fn new(pool: &'a Pool, resources: &Resources) -> Self {
-        let disks = Disks::new(resources.threads.is_none() && pool.threads() > 1);
-        Self { pool, mapper: resources.map.then(Mapper::new).flatten(), disks }
+        let mapper = resources.map.then(Mapper::new).flatten();
+        Self { pool, mapper, throttle: resources.limit_rate.map(Throttle::new), bypass: None }
+    }
+
+    /// From now on, files are read from their devices.
+    pub fn bypass_cache(&mut self) -> Result<()> {
+        if !sys::CAN_BYPASS_CACHE {
+            return Err(Error::usage("reading past the cache is only possible on Linux"));
+        }
+        self.bypass = Some(Bypass::default());
+        Ok(())
+    }
+
+    /// Where the cache was to be bypassed, and may not have been.
+    pub fn warnings(&self) -> Vec<String> {
+        self.bypass.as_ref().map(Bypass::warnings).unwrap_or_default()
+    }
+
+    fn keep_to_rate(&self, bytes: u64) {
+        if let Some(throttle) = &self.throttle {
+            throttle.wait_for(bytes, self.pool);
+        }
     }
 
     fn fail_if_stopped(&self) -> io::Result<()> {

@@ -1,16 +1,16 @@
 //! Reads one file or stream into a sink, and returns a result only if the file held still.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek};
 
 use super::buffer::Buffer;
-use super::disk::Turn;
-use super::source::{StoredFile, fill};
+use super::bypass::{self, Route};
+use super::source::{InOrder, OpenFile, Source};
 use super::stability::{changed_during_read, ensure_unchanged, is_fresh};
 use super::{ReadContext, Sink, large};
 use crate::hash::MAX_PIECE;
 use crate::run::Amount;
-use crate::sys::{self, Stat};
+use crate::sys::{self, Stat, Storage};
 
 /// A file below this size takes one read, since no sink's pieces are shorter.
 const ONE_READ: u64 = MAX_PIECE as u64 / 2;
@@ -25,8 +25,8 @@ pub(crate) enum Checked<T> {
 pub(crate) struct Reader<'a> {
     context: &'a ReadContext<'a>,
     buffer: Buffer,
-    /// The device of the last file, and whether it is read one file at a time.
-    last_device: Option<(u64, bool)>,
+    /// The device of the last file, and its kind of file system.
+    last_device: Option<(u64, Storage)>,
 }
 
 impl<'a> Reader<'a> {
@@ -45,15 +45,15 @@ impl<'a> Reader<'a> {
         new_sink: impl Fn() -> S,
     ) -> io::Result<S::Output> {
         let needs_second_pass = is_fresh(before);
-        let mut turn = self.turn(before.id.device);
-        let mut outcome = self.read_one_pass(file, before, u64::MAX, &mut turn, &new_sink);
+        let mut route = self.route(file, before);
+        let mut outcome = self.read_one_pass(file, before, u64::MAX, &mut route, &new_sink);
         if needs_second_pass
             && let Ok((size, first)) = &outcome
             && *size == before.size
         {
             self.context.pool.progress.expect(|| Amount::bytes(before.size));
             file.rewind()?;
-            if self.read_one_pass(file, before, u64::MAX, &mut turn, &new_sink)?.1 != *first {
+            if self.read_one_pass(file, before, u64::MAX, &mut route, &new_sink)?.1 != *first {
                 outcome = Err(changed_during_read());
             }
         }
@@ -71,8 +71,8 @@ impl<'a> Reader<'a> {
         new_sink: impl Fn() -> S,
         is_expected: impl FnOnce(&S::Output) -> bool,
     ) -> io::Result<Checked<S::Output>> {
-        let mut turn = self.turn(before.id.device);
-        let outcome = self.read_one_pass(file, before, size.saturating_add(1), &mut turn, &new_sink);
+        let mut route = self.route(file, before);
+        let outcome = self.read_one_pass(file, before, size.saturating_add(1), &mut route, &new_sink);
         let checked = outcome.map(|(_, output)| match is_expected(&output) {
             true => Checked::AsExpected,
             false => Checked::Differs(output),
@@ -84,35 +84,75 @@ impl<'a> Reader<'a> {
         checked
     }
 
-    /// Reads any source to its end, or to `limit` bytes.
-    pub fn stream<S: Sink>(&mut self, source: impl Read, limit: u64, sink: S) -> io::Result<S::Output> {
-        self.read_remainder(source, 0, limit, sink).map(|(_, output)| output)
+    /// Like [`Self::check`], for a caller that needs the result in any case.
+    pub fn read_up_to<S: Sink>(
+        &mut self,
+        file: &File,
+        before: &Stat,
+        size: u64,
+        new_sink: impl Fn() -> S,
+    ) -> io::Result<S::Output> {
+        let mut route = self.route(file, before);
+        let outcome = self.read_one_pass(file, before, size.saturating_add(1), &mut route, &new_sink);
+        ensure_unchanged(file, before)?;
+        outcome.map(|(_, output)| output)
     }
 
+    /// Reads any source to its end, or to `limit` bytes.
+    pub fn stream<S: Sink>(&mut self, source: impl Read, limit: u64, sink: S) -> io::Result<S::Output> {
+        // Its writer may be waiting for another of our streams to be read.
+        let context = self.context;
+        let _aside = context.pool.gate.step_aside();
+        self.read_remainder(InOrder { context, source }, 0, limit, sink, || {}).map(|(_, output)| output)
+    }
+
+    /// Some file systems refuse direct reads only when one is made. Then the `route` changes.
     fn read_one_pass<S: Sink>(
         &mut self,
-        mut file: &File,
+        file: &File,
         stat: &Stat,
         limit: u64,
-        turn: &mut Turn<'a>,
+        route: &mut Route,
         new_sink: impl Fn() -> S,
     ) -> io::Result<(u64, S::Output)> {
+        let source = OpenFile { context: self.context, file, stat, route: *route };
+        if *route != Route::Evicted {
+            match self.read_file(source, limit, &new_sink) {
+                Err(error) if *route == Route::Direct && is_refusal(&error) => sys::set_direct(file, false)?,
+                outcome => return outcome,
+            }
+            *route = Route::Evicted;
+        }
+        bypass::evict(file, stat.size)?;
+        let outcome = self.read_file(OpenFile { route: Route::Evicted, ..source }, limit, &new_sink);
+        sys::forget(file, 0..0);
+        outcome
+    }
+
+    fn read_file<S: Sink>(
+        &mut self,
+        source: OpenFile,
+        limit: u64,
+        new_sink: impl Fn() -> S,
+    ) -> io::Result<(u64, S::Output)> {
+        let OpenFile { context, file, stat, route } = source;
         let (mut sink, mut done) = (new_sink(), 0);
         let size = stat.size.min(limit);
         if size >= large::MIN_SIZE {
-            match large::read_pieces(self.context, file, size, stat.sparse, turn, &sink) {
+            match large::read_pieces(source, size, &sink) {
                 Ok(len) => done = len,
                 // The size lied, or the file shrank. Plain reads will find its end, or its bad sector.
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => sink = new_sink(),
                 Err(error) => return Err(error),
             }
-            file.seek(SeekFrom::Start(done))?;
         }
-        let (total, output) = match stat.stored {
-            true => self.read_remainder(StoredFile::new(file, stat.size, done, turn), done, limit, sink)?,
-            false => self.read_remainder(file, done, limit, sink)?,
+        let pause = || context.pool.gate.pause_if_over_limit();
+        // A file that takes no room may be made up as it is read, and allow no reads by offset.
+        let (total, output) = match stat.stored || size >= large::MIN_SIZE || route == Route::Direct {
+            true => self.read_remainder(source, done, limit, sink, pause)?,
+            false => self.read_remainder(InOrder { context, source: file }, 0, limit, sink, pause)?,
         };
-        if total < size && (stat.stored || !sys::is_generated(file)) {
+        if total < size && (stat.stored || sys::storage_of(file) != Storage::Generated) {
             return Err(io::Error::other(format!("reading ended after {total} of its {} bytes", stat.size)));
         }
         Ok((total, output))
@@ -121,32 +161,40 @@ impl<'a> Reader<'a> {
     /// Reads on after the `done` bytes that `sink` already has. Also returns the total.
     fn read_remainder<S: Sink>(
         &mut self,
-        mut source: impl Read,
+        mut source: impl Source,
         mut done: u64,
         limit: u64,
         mut sink: S,
+        between_pieces: impl Fn(),
     ) -> io::Result<(u64, S::Output)> {
         let piece_len = sink.piece_len() as u64;
         loop {
-            let buffer = self.buffer.first(piece_len.min(limit - done) as usize);
-            let count = fill(&mut source, buffer)?;
-            done += count as u64;
-            self.context.pool.progress.advance(Amount::bytes(count as u64));
-            if count < buffer.len() || done == limit {
-                return Ok((done, sink.finish(&buffer[..count], done)?));
+            let len = piece_len.min(limit - done) as usize;
+            let bytes = source.read(&mut self.buffer, done, len)?;
+            done += bytes.len() as u64;
+            self.context.pool.progress.advance(Amount::bytes(bytes.len() as u64));
+            if bytes.len() < len || done == limit {
+                return Ok((done, sink.finish(bytes, done)?));
             }
-            sink.append(buffer)?;
+            sink.append(bytes)?;
             self.context.fail_if_stopped()?;
+            between_pieces();
         }
     }
 
-    fn turn(&mut self, device: u64) -> Turn<'a> {
-        let disks = &self.context.disks;
-        let known = self.last_device.filter(|&(last, _)| last == device);
-        let (_, in_turns) =
-            *self.last_device.insert(known.unwrap_or_else(|| (device, disks.takes_turns(device))));
-        if in_turns { disks.turn(self.context.pool) } else { Turn::not_needed() }
+    fn route(&mut self, file: &File, stat: &Stat) -> Route {
+        let Some(bypass) = self.context.bypass.as_ref().filter(|_| stat.size > 0) else {
+            return Route::Cached;
+        };
+        let known = self.last_device.filter(|&(device, _)| device == stat.id.device);
+        let (_, storage) =
+            *self.last_device.insert(known.unwrap_or_else(|| (stat.id.device, sys::storage_of(file))));
+        bypass.route(file, storage)
     }
+}
+
+fn is_refusal(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported)
 }
 
 #[cfg(test)]

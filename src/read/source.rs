@@ -1,59 +1,90 @@
-//! A regular file as a plain source of bytes.
+//! Files and streams as sources of bytes. Every read goes through here, and is counted and capped.
 
 use std::fs::File;
 use std::io::{self, Read};
 
-use super::disk::Turn;
-use crate::sys::{self, Cached};
+use super::ReadContext;
+use super::buffer::Buffer;
+use super::bypass::Route;
+use crate::sys::{self, DIRECT_ALIGNMENT, Stat};
 
-/// A file whose size can be believed. It is read by offset, which takes no lock in the kernel.
-pub(super) struct StoredFile<'s, 'a> {
-    file: &'s File,
-    turn: &'s mut Turn<'a>,
-    size: u64,
-    offset: u64,
-    ended: bool,
+pub(super) trait Source {
+    /// The `len` bytes at `offset`, or fewer at the end.
+    fn read<'b>(&mut self, buffer: &'b mut Buffer, offset: u64, len: usize) -> io::Result<&'b [u8]>;
 }
 
-impl<'s, 'a> StoredFile<'s, 'a> {
-    pub fn new(file: &'s File, size: u64, offset: u64, turn: &'s mut Turn<'a>) -> Self {
-        Self { file, turn, size, offset, ended: false }
-    }
+/// A regular file. It is read by offset, which takes no lock in the kernel.
+#[derive(Clone, Copy)]
+pub(super) struct OpenFile<'a> {
+    pub context: &'a ReadContext<'a>,
+    pub file: &'a File,
+    pub stat: &'a Stat,
+    pub route: Route,
+}
 
-    fn read_at_offset(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.turn.is_needed() && self.offset != self.size {
-            if let Cached::Read(count) = sys::read_cached(self.file, buffer, self.offset) {
-                return Ok(count);
+impl OpenFile<'_> {
+    /// Reads until `buffer` is full or the file ends, and returns how many bytes it read.
+    fn fill(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        let mut filled = 0;
+        while filled < buffer.len() {
+            let count = match sys::read_at(self.file, &mut buffer[filled..], offset + filled as u64) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                count => count?,
+            };
+            filled += count;
+            // A short read that stops exactly at a size that can be believed is the end, which saves one more.
+            let is_believed = self.stat.stored || self.route == Route::Direct;
+            if count == 0 || is_believed && offset + filled as u64 == self.stat.size {
+                break;
             }
-            self.turn.take();
         }
-        sys::read_at(self.file, buffer, self.offset)
+        Ok(filled)
+    }
+
+    /// Reads the whole blocks around the bytes that are wanted.
+    fn read_direct<'b>(&self, buffer: &'b mut Buffer, offset: u64, len: usize) -> io::Result<&'b [u8]> {
+        let before = (offset % DIRECT_ALIGNMENT as u64) as usize;
+        let blocks = buffer.first((before + len).next_multiple_of(DIRECT_ALIGNMENT));
+        let filled = self.fill(blocks, offset - before as u64)?;
+        Ok(&blocks[filled.min(before)..filled.min(before + len)])
     }
 }
 
-impl Read for StoredFile<'_, '_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.ended {
-            return Ok(0);
-        }
-        let count = self.read_at_offset(buffer)?;
-        self.offset += count as u64;
-        // A short read that stops exactly at the size is the end, which saves one more read.
-        self.ended = count < buffer.len() && self.offset == self.size;
-        Ok(count)
+impl Source for OpenFile<'_> {
+    fn read<'b>(&mut self, buffer: &'b mut Buffer, offset: u64, len: usize) -> io::Result<&'b [u8]> {
+        let expected = self.stat.size.saturating_sub(offset).min(len as u64);
+        self.context.keep_to_rate(expected);
+        let bytes = if self.route == Route::Direct {
+            self.read_direct(buffer, offset, len)?
+        } else {
+            let bytes = buffer.first(len);
+            let filled = self.fill(bytes, offset)?;
+            &bytes[..filled]
+        };
+        self.context.pool.gate.count(bytes.len() as u64);
+        Ok(bytes)
     }
 }
 
-/// Reads until `buffer` is full or `source` ends, and returns how many bytes it read.
-pub(super) fn fill(source: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
-    let mut filled = 0;
-    while filled < buffer.len() {
-        match source.read(&mut buffer[filled..]) {
-            Ok(0) => break,
-            Ok(count) => filled += count,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
+/// Anything that is read from start to end.
+pub(super) struct InOrder<'a, R> {
+    pub context: &'a ReadContext<'a>,
+    pub source: R,
+}
+
+impl<R: Read> Source for InOrder<'_, R> {
+    fn read<'b>(&mut self, buffer: &'b mut Buffer, _offset: u64, len: usize) -> io::Result<&'b [u8]> {
+        let (bytes, mut filled) = (buffer.first(len), 0);
+        while filled < len {
+            match self.source.read(&mut bytes[filled..]) {
+                Ok(0) => break,
+                Ok(count) => filled += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
         }
+        self.context.keep_to_rate(filled as u64);
+        self.context.pool.gate.count(filled as u64);
+        Ok(&bytes[..filled])
     }
-    Ok(filled)
 }

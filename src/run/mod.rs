@@ -4,7 +4,7 @@ mod pool;
 mod progress;
 mod resources;
 
-pub(crate) use pool::{Flush, Pool, lock};
+pub(crate) use pool::{Descriptors, Flush, Gate, Permit, Pool, lock, spawn};
 pub(crate) use progress::Meter;
 pub use progress::{Amount, Progress};
 pub use resources::Resources;

@@ -1,6 +1,6 @@
 //! The options that change how fast a run is, and never its result.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 
 use super::Progress;
 use crate::kernel::Kernel;
@@ -9,14 +9,16 @@ use crate::kernel::Kernel;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Resources {
-    /// The most threads. By default one for each core, reading one file at a time from a
-    /// rotational disk. The limit on open files may allow fewer.
+    /// The most threads. By default one for each core, and while they wait for storage, as many or as
+    /// few as prove fastest. The limit on open files may allow fewer.
     pub threads: Option<NonZeroUsize>,
     /// Map large files into memory, which is faster than reading them.
     ///
     /// This **installs a handler for SIGBUS** in the process, for good, to survive a file that
     /// shrinks while it is mapped. So it is off by default.
     pub map: bool,
+    /// The most bytes of content to read in a second, over all threads.
+    pub limit_rate: Option<NonZeroU64>,
     /// The highest instruction set that hashing may use.
     pub kernel: Kernel,
     /// Counts the work here, and lets another thread cancel it.

@@ -4,7 +4,7 @@
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod platform;
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "not_linux.rs")]
 mod extras;
 
@@ -24,7 +24,7 @@ pub(crate) enum FileType {
 }
 
 /// Tells one file from all others while it exists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FileId {
     pub device: u64,
     pub inode: u64,
@@ -38,6 +38,8 @@ pub(crate) struct Stat {
     pub file_type: FileType,
     pub id: FileId,
     pub size: u64,
+    /// How many names the file has.
+    pub links: u64,
     /// Whether the file takes up room. Those of `/proc` and `/sys` do not, and their sizes lie.
     pub stored: bool,
     /// Whether it takes up less room than its size, as a file with holes does.
@@ -72,12 +74,53 @@ impl From<bool> for Follow {
     }
 }
 
-/// The outcome of a read that must not wait for a disk.
+/// Whether the page cache has a byte.
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub(crate) enum Cached {
-    Read(usize),
-    /// The first byte is not in memory.
+    Hit,
     Miss,
-    /// The system cannot say.
     Unknown,
+}
+
+/// Direct reads start and end at multiples of this, in the file and in memory.
+pub(crate) const DIRECT_ALIGNMENT: usize = 4096;
+
+/// What kind of file system a file is on.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Storage {
+    Ext4OrXfs,
+    Zfs,
+    Memory,
+    /// Its files are made up as they are read, as in `/proc` and `/sys`, so their sizes mean nothing.
+    Generated,
+    Network,
+    UserSpace,
+    Other,
+}
+
+impl Storage {
+    /// Whether requests go to another machine or program.
+    pub fn is_remote(self) -> bool {
+        matches!(self, Self::Network | Self::UserSpace)
+    }
+}
+
+/// How a file's bytes lie on its disk.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Layout {
+    Blocks,
+    Compressed,
+    /// Among the file system's metadata.
+    Inline,
+}
+
+/// Totals for all threads of the process.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Usage {
+    pub processor: std::time::Duration,
+    /// How often a thread gave up its core, and how often one was made to.
+    pub waits: u64,
+    pub preemptions: u64,
 }

@@ -1,20 +1,40 @@
-//! What other systems do in place of the calls in `linux.rs`.
+//! What other systems do in place of the calls in `linux/`.
 
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Cached;
+use super::{Cached, Layout, Storage};
 
-pub(crate) fn read_cached(_file: &File, _buffer: &mut [u8], _offset: u64) -> Cached {
+pub(crate) const CAN_BYPASS_CACHE: bool = false;
+
+pub(crate) fn probe_cache(_file: &File, _offset: u64) -> Cached {
     Cached::Unknown
 }
 
 pub(crate) fn expect_forward_reads(_file: &File) {}
 
-pub(crate) fn is_rotational(_device: u64) -> bool {
-    false
+pub(crate) fn storage_of(_file: &File) -> Storage {
+    Storage::Other
 }
+
+pub(crate) fn promises_direct_reads(_file: &File) -> Option<bool> {
+    Some(false)
+}
+
+pub(crate) fn set_direct(_file: &File, _direct: bool) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub(crate) fn layout_of(_file: &File) -> Layout {
+    Layout::Blocks
+}
+
+pub(crate) fn evict(_file: &File, _size: u64) -> io::Result<bool> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub(crate) fn forget(_file: &File, _range: std::ops::Range<u64>) {}
 
 pub(crate) fn widen_pipe(_pipe: &File) {}
 
@@ -38,8 +58,4 @@ pub(crate) fn path_of(file: &File) -> Option<PathBuf> {
 #[cfg(not(target_vendor = "apple"))]
 pub(crate) fn path_of(_file: &File) -> Option<PathBuf> {
     None
-}
-
-pub(crate) fn is_generated(_file: &File) -> bool {
-    false
 }

@@ -108,6 +108,7 @@ pub(crate) fn stat_file(file: &File) -> io::Result<Stat> {
         file_type: FileType::Special,
         id,
         size: 0,
+        links: 1,
         stored: false,
         sparse: false,
         mode: None,
@@ -128,6 +129,7 @@ pub(crate) fn stat_file(file: &File) -> io::Result<Stat> {
         file_type: convert_type(metadata.file_type()),
         id: FileId { device: information.volume_serial_number(), inode: information.file_index() },
         size: metadata.len(),
+        links: information.number_of_links(),
         stored: metadata.len() > 0,
         modified,
         changed: modified,
@@ -186,6 +188,11 @@ pub(crate) fn is_in_use(error: &io::Error) -> bool {
 /// Windows has no such call.
 pub(crate) fn sync_directory(_directory: &Path) -> io::Result<()> {
     Ok(())
+}
+
+/// Windows does not count how often threads wait.
+pub(crate) fn usage() -> Option<super::Usage> {
+    None
 }
 
 pub(crate) fn open_file_limit() -> usize {

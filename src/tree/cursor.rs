@@ -5,6 +5,7 @@ use std::io;
 
 use super::{Fault, Tree};
 use crate::manifest::{Kind, Metadata, RecordedPath, RecordedPathBuf};
+use crate::run::Descriptors;
 use crate::store::Place;
 use crate::sys::{Dir, FileId, FileType, Follow, Stat};
 
@@ -42,13 +43,20 @@ pub(crate) struct Cursor<'a> {
     path: RecordedPathBuf,
     /// The deepest directories on the way to it, each with the length of its path.
     open: VecDeque<(usize, Dir)>,
+    descriptors: Descriptors<'a>,
     ignores_link_rule: bool,
 }
 
 impl<'a> Tree<'a> {
     pub fn cursor(&'a self) -> Cursor<'a> {
         let path = RecordedPath::CURRENT.to_owned();
-        Cursor { tree: self, path, open: VecDeque::new(), ignores_link_rule: false }
+        Cursor {
+            tree: self,
+            path,
+            open: VecDeque::new(),
+            descriptors: self.pool.directories(),
+            ignores_link_rule: false,
+        }
     }
 
     /// Keeps those of `paths` that exist for other programs, which pass through every link.
@@ -122,7 +130,7 @@ impl Cursor<'_> {
             let (len, parent) = self.open.back().map_or((0, &self.tree.root), |(len, parent)| (*len, parent));
             let next = target.next_prefix(len);
             let directory = self.enter(parent, next)?;
-            if self.open.len() == self.tree.pool.directories_per_thread() {
+            if self.open.len() == self.descriptors.count() {
                 self.open.pop_front();
             }
             self.open.push_back((next.as_bytes().len(), directory));

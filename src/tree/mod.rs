@@ -26,6 +26,7 @@ pub(crate) use walk::Root;
 
 use crate::error::{Context, Result};
 use crate::manifest::{RecordedPath, RecordedPathBuf};
+use crate::read::HardLinks;
 use crate::run::{Pool, lock};
 use crate::sys::{self, Dir};
 use crate::text::shown;
@@ -40,6 +41,7 @@ pub(crate) struct Tree<'a> {
     pub pool: &'a Pool,
     pub links: LinkRule<'a>,
     pub filter: Filter<'a>,
+    hard_links: HardLinks,
     /// Paths that were found to lead out of `directory`.
     exits: Mutex<BTreeSet<RecordedPathBuf>>,
 }
@@ -58,7 +60,15 @@ impl<'a> Tree<'a> {
         };
         let directory =
             directory.map(|directory| directory.canonicalize().unwrap_or_else(|_| directory.to_owned()));
-        Ok(Self { root, directory, pool, links, filter, exits: Mutex::default() })
+        Ok(Self {
+            root,
+            directory,
+            pool,
+            links,
+            filter,
+            hard_links: HardLinks::default(),
+            exits: Mutex::default(),
+        })
     }
 
     /// Whether the user chose a directory, so that absolute paths lie under `.` too.

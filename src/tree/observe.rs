@@ -6,8 +6,8 @@ use std::io::{self, Read};
 use super::{Cursor, Fault, Item, Tree};
 use crate::key::{Content, Tagger};
 use crate::manifest::{Kind, Metadata, Record, RecordedPath};
-use crate::read::{Checked, ReadContext, Reader};
-use crate::run::{Amount, Meter};
+use crate::read::{Checked, HardLinks, ReadContext, Reader};
+use crate::run::{Amount, Pool};
 use crate::sys::{self, FileType, Follow, Stat};
 
 /// Why content is read, which decides how far and how carefully.
@@ -34,11 +34,14 @@ pub(crate) struct Observed {
     pub record: Record,
     /// What was read, for trying it under other paths. Absent after a check that matched.
     pub content: Option<Content>,
+    /// A file whose content was known from another of its names counts, but not its bytes.
+    pub read: Amount,
 }
 
 impl Observed {
     fn without_content(record: Record) -> Self {
-        Self { record, content: None }
+        let read = if record.kind.is_file() { Amount::file(record.size) } else { Amount::default() };
+        Self { record, content: None, read }
     }
 }
 
@@ -47,12 +50,19 @@ pub(crate) struct Observer<'a> {
     pub cursor: Cursor<'a>,
     reader: Reader<'a>,
     tagger: &'a Tagger,
-    progress: &'a Meter,
+    hard_links: &'a HardLinks,
+    pool: &'a Pool,
 }
 
 impl<'a> Observer<'a> {
     pub fn new(tree: &'a Tree<'a>, reading: &'a ReadContext<'a>, tagger: &'a Tagger) -> Self {
-        Self { cursor: tree.cursor(), reader: Reader::new(reading), tagger, progress: &tree.pool.progress }
+        Self {
+            cursor: tree.cursor(),
+            reader: Reader::new(reading),
+            tagger,
+            hard_links: &tree.hard_links,
+            pool: tree.pool,
+        }
     }
 
     /// Makes the entry for something that a walk found. The error is its cause, in words.
@@ -100,7 +110,11 @@ impl<'a> Observer<'a> {
         }
         let opened = match kind {
             Kind::File => directory.open_file(name, followed.into()),
-            _ => directory.open_stream(name, followed.into()),
+            _ => {
+                // Its writer may be waiting for another of our pipes to be opened.
+                let _aside = self.pool.gate.step_aside();
+                directory.open_stream(name, followed.into())
+            }
         };
         let file = opened.map_err(not_opened)?;
         let stat = sys::stat_file(&file).map_err(Fault::Io)?;
@@ -134,7 +148,7 @@ impl<'a> Observer<'a> {
         purpose: Purpose,
     ) -> Result<Observed, Fault> {
         let content = self.reader.stream(source, purpose.limit(), self.tagger.hasher());
-        self.progress.advance(Amount::file(0));
+        self.pool.progress.advance(Amount::file(0));
         Ok(self.tagged(record, content.map_err(Fault::Io)?, path))
     }
 
@@ -148,14 +162,15 @@ impl<'a> Observer<'a> {
     ) -> Result<Observed, Fault> {
         let tagger = self.tagger;
         let outcome = match purpose {
-            Purpose::Record => self
-                .reader
-                .record(file, stat, || tagger.hasher())
-                .map(|content| self.tagged(record, content, path)),
             // The size of a file that takes no room on a disk may lie, so only reading tells.
             Purpose::Check(expected) if stat.stored && stat.size != expected.size => {
                 return Err(Fault::OtherSize { size: stat.size, mtime: stat.modified });
             }
+            _ if HardLinks::applies_to(stat) => self.read_hard_link(file, stat, path, record, purpose),
+            Purpose::Record => self
+                .reader
+                .record(file, stat, || tagger.hasher())
+                .map(|content| self.tagged(record, content, path)),
             Purpose::Check(&Record { tag, size, .. }) => {
                 let fits = |content: &Content| {
                     content.size == size && tagger.tag(record.kind as u8, content, path.as_bytes()) == tag
@@ -166,12 +181,37 @@ impl<'a> Observer<'a> {
                 })
             }
         };
-        self.progress.advance(Amount::file(0));
+        self.pool.progress.advance(Amount::file(0));
         outcome.map_err(Fault::Io)
+    }
+
+    fn read_hard_link(
+        &mut self,
+        file: &File,
+        stat: &Stat,
+        path: &RecordedPath,
+        record: Record,
+        purpose: Purpose,
+    ) -> io::Result<Observed> {
+        let (new_sink, mut was_read) = (|| self.tagger.hasher(), false);
+        let content = self.hard_links.get_or_read(stat, &self.pool.gate, || {
+            was_read = true;
+            match purpose {
+                Purpose::Record => self.reader.record(file, stat, new_sink),
+                Purpose::Check(expected) => self.reader.read_up_to(file, stat, expected.size, new_sink),
+            }
+        })?;
+        let observed = self.tagged(record, content, path);
+        if was_read {
+            return Ok(observed);
+        }
+        self.pool.progress.advance(Amount::bytes(stat.size));
+        Ok(Observed { read: Amount::file(0), ..observed })
     }
 
     fn tagged(&self, record: Record, content: Content, path: &RecordedPath) -> Observed {
         let tag = self.tagger.tag(record.kind as u8, &content, path.as_bytes());
-        Observed { record: Record { tag, size: content.size, ..record }, content: Some(content) }
+        let record = Record { tag, size: content.size, ..record };
+        Observed { content: Some(content), ..Observed::without_content(record) }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result};
-use crate::cli::flags::{AlgorithmFlags, ResourceFlags};
+use crate::cli::flags::{AlgorithmFlags, ResourceFlags, parse_bytes};
 use crate::cli::results::Results;
 
 /// The rounds go through all kernels in turn, so that a noisy moment hurts them alike.
@@ -35,12 +35,7 @@ pub struct Args {
 }
 
 fn parse_size(text: &str) -> Result<usize, &'static str> {
-    let (digits, shift) = match text.as_bytes().last() {
-        Some(b'K' | b'k') => (&text[..text.len() - 1], 10),
-        Some(b'M' | b'm') => (&text[..text.len() - 1], 20),
-        _ => (text, 0),
-    };
-    let size = digits.parse::<usize>().ok().and_then(|number| number.checked_mul(1 << shift));
+    let size = parse_bytes(text).and_then(|size| usize::try_from(size.get()).ok());
     size.filter(|size| (1..=1 << 30).contains(size)).ok_or("it takes a size from 1 to 1024M")
 }
 

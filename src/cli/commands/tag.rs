@@ -146,6 +146,7 @@ impl Args {
         options.kdf = self.kdf()?;
         options.resources = self.resources.resolve(console)?;
         options.directory = self.tree.directory.clone();
+        options.no_cache = self.tree.no_cache;
         options.salt = self.salt;
         options.label = self.label.clone();
         options.excludes = self.exclude.clone();

@@ -124,6 +124,7 @@ impl Args {
         let mut options = UpdateOptions::default();
         options.resources = self.resources.resolve(console)?;
         options.directory = self.tree.directory.clone();
+        options.no_cache = self.tree.no_cache;
         options.label = self.expect.label.clone();
         options.seal = self.expect.expect_seal;
         options.trust_mtime = self.trust_mtime;

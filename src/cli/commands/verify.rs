@@ -118,6 +118,7 @@ impl Args {
         let mut options = VerifyOptions::default();
         options.resources = self.resources.resolve(console)?;
         options.directory = self.tree.directory.clone();
+        options.no_cache = self.tree.no_cache;
         options.label = self.expect.label.clone();
         options.seal = self.expect.expect_seal;
         options.ignore_missing = self.ignore_missing;

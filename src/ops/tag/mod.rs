@@ -48,6 +48,8 @@ pub struct TagOptions {
     pub one_file_system: bool,
     /// The metadata to record.
     pub metadata: Columns,
+    /// Read files from their devices, and leave the page cache as it is. Linux only.
+    pub no_cache: bool,
     /// Threads, mapping, kernel and progress.
     pub resources: Resources,
     /// The file that the secret came from, to get a warning if it is among those tagged.
@@ -115,7 +117,12 @@ fn run(
     let (pool, origin) = (Pool::new(&options.resources), output.origin.clone());
     let manifest = Authentic::empty(header, secret, options.resources.kernel, &pool)?;
     let goal = Goal::Update(Update { records_added: true, ..Update::default() });
-    let scope = Scope { directory: options.directory.as_deref(), paths, manifest: &origin };
+    let scope = Scope {
+        directory: options.directory.as_deref(),
+        paths,
+        manifest: &origin,
+        no_cache: options.no_cache,
+    };
     let session = Session::open(Baseline::Authentic(&manifest), goal, scope, &pool, &options.resources)?;
 
     let mut summary = Summary::default();
@@ -159,7 +166,7 @@ fn run(
     }
     summary.count_intact(summary.entries.saturating_sub(summary.unaccepted()));
     summary.warn_not_entered(&listing);
-    summary.warnings.extend(session.tree.warnings());
+    summary.warnings.extend(session.warnings());
     if secret_is_named || secret_file.is_some_and(|place| listing.has_entered(place.directory)) {
         let danger = "whoever gets the tree can forge its manifest";
         summary.warnings.push(format!("the key or passphrase file lies in the tagged tree: {danger}"));

@@ -39,9 +39,7 @@ pub(super) fn record_all<'a>(
         };
         match observed {
             Ok(observed) => {
-                if observed.record.kind.is_file() {
-                    batch.read += Amount::file(observed.record.size);
-                }
+                batch.read += observed.read;
                 batch.entries.push(&item.path, &observed.record, header.layout());
                 Flush::Later
             }

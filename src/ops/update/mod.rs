@@ -66,6 +66,8 @@ pub struct UpdateOptions {
     pub dry_run: bool,
     /// If another update holds the manifest, fail with [`io::ErrorKind::WouldBlock`] instead of waiting.
     pub no_wait: bool,
+    /// Read files from their devices, and leave the page cache as it is. Linux only.
+    pub no_cache: bool,
     /// Threads, mapping, kernel and progress.
     pub resources: Resources,
 }
@@ -110,7 +112,12 @@ pub fn update(
     let manifest = Manifest::read(source, &pool)
         .and_then(|manifest| manifest.authenticate(secret, expected, options.resources.kernel, &pool))
         .map_err(|error| origin.name_in(error))?;
-    let scope = Scope { directory: options.directory.as_deref(), paths, manifest: &origin };
+    let scope = Scope {
+        directory: options.directory.as_deref(),
+        paths,
+        manifest: &origin,
+        no_cache: options.no_cache,
+    };
     let session =
         Session::open(Baseline::Authentic(&manifest), options.goal(), scope, &pool, &options.resources)?;
 

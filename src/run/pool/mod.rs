@@ -1,8 +1,15 @@
-//! The threads of one run, and work that is shared between them but delivered in order.
+//! The threads of one run.
 
-use std::collections::BTreeMap;
+mod gate;
+mod ordered;
+mod tuner;
+
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::Scope;
+
+pub(crate) use gate::{Gate, Permit};
+pub(crate) use ordered::Flush;
 
 use super::{Meter, Resources};
 use crate::error::{Error, ErrorKind, Result};
@@ -10,49 +17,78 @@ use crate::sys;
 
 /// Descriptors left for the standard streams, the manifest, and whatever the caller holds.
 const SPARE_DESCRIPTORS: usize = 24;
-/// Descriptors that a thread needs beside the directories that it keeps: a file, and one in passing.
-const DESCRIPTORS_IN_USE: usize = 2;
+/// The least that a thread needs: a directory, a file, and one in passing.
+const DESCRIPTORS_PER_THREAD: usize = 3;
+/// The most directories that a thread keeps open beyond that.
+const MAX_EXTRA_DIRECTORIES: usize = 31;
 const MAX_THREADS: usize = 512;
-/// The most items that a thread claims at once.
-const MAX_BATCH: usize = 64;
-
-/// Whether a worker's results are delivered at once, or may wait for the rest of their batch.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Flush {
-    Now,
-    Later,
-}
+/// The most threads that slow storage gets unasked. Each has a buffer of 256 KiB.
+const MAX_DEPTH: usize = 192;
 
 /// Threads start when they are first needed, so a run over one small file never pays for them.
 pub(crate) struct Pool {
+    /// For work that keeps the processor busy.
     threads: usize,
-    descriptors: usize,
+    /// For work that waits.
+    max_threads: usize,
+    spare_descriptors: AtomicUsize,
     started: OnceLock<Option<rayon::ThreadPool>>,
     failed: AtomicBool,
+    pub gate: Gate,
     pub progress: Meter,
 }
 
+/// The right to keep a number of directories open. It ends when it is dropped.
+pub(crate) struct Descriptors<'a> {
+    pool: &'a Pool,
+    extra: usize,
+}
+
+impl Descriptors<'_> {
+    pub fn count(&self) -> usize {
+        1 + self.extra
+    }
+}
+
+impl Drop for Descriptors<'_> {
+    fn drop(&mut self) {
+        self.pool.spare_descriptors.fetch_add(self.extra, Relaxed);
+    }
+}
+
 impl Pool {
-    /// As many threads as were asked for, or as there are cores, within the limit on open files.
+    /// As many threads as were asked for. Otherwise one for each core, and more or fewer while they wait
+    /// for storage. The limit on open files may allow fewer.
     pub fn new(resources: &Resources) -> Self {
-        let wanted =
-            resources.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+        let (asked, cores) =
+            (resources.threads.map(usize::from), std::thread::available_parallelism().map_or(1, usize::from));
         let descriptors = sys::open_file_limit().saturating_sub(SPARE_DESCRIPTORS);
-        let threads = wanted.min(descriptors / (DESCRIPTORS_IN_USE + 1)).clamp(1, MAX_THREADS);
-        let progress = Meter::new(resources.progress.clone());
-        Self { threads, descriptors, started: OnceLock::new(), failed: AtomicBool::new(false), progress }
+        let allowed = (descriptors / DESCRIPTORS_PER_THREAD).clamp(1, MAX_THREADS);
+        let threads = asked.unwrap_or(cores).min(allowed);
+        let max_threads = asked.unwrap_or(MAX_DEPTH).clamp(threads, MAX_THREADS).min(allowed);
+        Self {
+            threads,
+            max_threads,
+            spare_descriptors: descriptors.saturating_sub(max_threads * DESCRIPTORS_PER_THREAD).into(),
+            started: OnceLock::new(),
+            failed: AtomicBool::new(false),
+            gate: Gate::new(threads, cores, asked.is_none().then_some(max_threads)),
+            progress: Meter::new(resources.progress.clone()),
+        }
     }
 
     pub fn threads(&self) -> usize {
         self.threads
     }
 
-    /// How many directories each thread may keep open.
-    pub fn directories_per_thread(&self) -> usize {
-        (self.descriptors / self.threads).saturating_sub(DESCRIPTORS_IN_USE).clamp(1, 32)
+    /// Descriptors for one thread's directories. Those who come first get more.
+    pub fn directories(&self) -> Descriptors<'_> {
+        let share = |spare: usize| (spare / (self.threads + 1)).min(MAX_EXTRA_DIRECTORIES);
+        let spare = self.spare_descriptors.fetch_update(Relaxed, Relaxed, |spare| Some(spare - share(spare)));
+        Descriptors { pool: self, extra: spare.map_or(0, share) }
     }
 
-    /// The threads, unless the system refuses them.
+    /// Rayon's threads, for work that never waits, unless the system refuses them.
     fn start(&self) -> Option<&rayon::ThreadPool> {
         let build = || {
             // The threads inherit this for good, so that interrupts reach the caller's thread only.
@@ -90,116 +126,13 @@ impl Pool {
             false => Ok(()),
         }
     }
-
-    /// Runs `job` here, and on up to `helpers` other threads as they come free.
-    pub fn share(&self, helpers: usize, job: impl Fn() + Sync) {
-        let Some(pool) = (helpers > 0).then(|| self.parallel()).flatten() else { return job() };
-        pool.in_place_scope(|scope| {
-            (0..helpers.min(self.threads - 1)).for_each(|_| scope.spawn(|_| job()));
-            job();
-        });
-    }
-
-    /// Lends this thread to a job of [`Self::share`], if one is waiting.
-    pub fn help(&self) -> bool {
-        let pool = self.started.get().and_then(Option::as_ref);
-        pool.and_then(rayon::ThreadPool::yield_now) == Some(rayon::Yield::Executed)
-    }
-
-    /// Does `work` for each index below `count`, and hands the results to `deliver` in order.
-    ///
-    /// Each thread has its own `worker`, and gathers the results of neighbouring items in a batch.
-    /// The first error from `deliver` stops the run.
-    pub fn in_order<W, B: Default + Send>(
-        &self,
-        count: usize,
-        worker: impl Fn() -> W + Sync,
-        work: impl Fn(&mut W, usize, &mut B) -> Flush + Sync,
-        deliver: impl FnMut(B) -> Result<()> + Send,
-    ) -> Result<()> {
-        let queue = Mutex::new(Queue { next: 0, early: BTreeMap::new(), consumer: deliver, outcome: Ok(()) });
-        let claimed = AtomicUsize::new(0);
-        let run = || {
-            let mut worker = worker();
-            loop {
-                // Batches shrink towards the end, so that the threads finish together.
-                let size =
-                    (count.saturating_sub(claimed.load(Relaxed)) / (8 * self.threads)).clamp(1, MAX_BATCH);
-                let first = claimed.fetch_add(size, Relaxed);
-                let (mut start, end, mut batch) = (first, count.min(first + size), B::default());
-                if first >= count {
-                    return;
-                }
-                for index in first..end {
-                    if self.is_stopped() {
-                        return;
-                    }
-                    let flush = work(&mut worker, index, &mut batch);
-                    // Work that was cut short has no true result, and must not be delivered.
-                    if (flush == Flush::Now || index + 1 == end) && !self.is_stopped() {
-                        let mut queue = lock(&queue);
-                        queue.deliver(start, index + 1, std::mem::take(&mut batch));
-                        if queue.outcome.is_err() {
-                            self.failed.store(true, Relaxed);
-                        }
-                        start = index + 1;
-                    }
-                }
-                self.help();
-            }
-        };
-        match (count > 1).then(|| self.parallel()).flatten() {
-            Some(pool) => drop(pool.broadcast(|_| run())),
-            None => run(),
-        }
-        let queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
-        queue.outcome?;
-        self.fail_if_cancelled()?;
-        assert_eq!(queue.next, count, "every item is delivered unless the run stops");
-        Ok(())
-    }
-
-    /// The results of `work` for each index below `count`.
-    pub fn map<W, T: Send>(
-        &self,
-        count: usize,
-        worker: impl Fn() -> W + Sync,
-        work: impl Fn(&mut W, usize) -> T + Sync,
-    ) -> Result<Vec<T>> {
-        let mut all = Vec::with_capacity(count);
-        let gather = |worker: &mut W, index, batch: &mut Vec<T>| {
-            batch.push(work(worker, index));
-            Flush::Later
-        };
-        self.in_order(count, worker, gather, |batch| {
-            all.extend(batch);
-            Ok(())
-        })?;
-        Ok(all)
-    }
 }
 
-/// Puts batches back in order.
-struct Queue<B, S> {
-    next: usize,
-    /// Batches that wait for an earlier one, by their first index, each with the index after its last.
-    early: BTreeMap<usize, (usize, B)>,
-    consumer: S,
-    outcome: Result<()>,
-}
-
-impl<B, S: FnMut(B) -> Result<()>> Queue<B, S> {
-    /// This is the serial part of a run. It is not inlined, so that profiles show it.
-    #[inline(never)]
-    fn deliver(&mut self, start: usize, end: usize, batch: B) {
-        self.early.insert(start, (end, batch));
-        while self.outcome.is_ok()
-            && let Some((end, batch)) = self.early.remove(&self.next)
-        {
-            self.outcome = (self.consumer)(batch);
-            self.next = end;
-        }
-    }
+/// Starts a thread, and says whether the system allowed it. If not, `job` is dropped.
+pub(crate) fn spawn<'s, T: Send + 's>(scope: &'s Scope<'s, '_>, job: impl FnOnce() -> T + Send + 's) -> bool {
+    // The thread inherits this for good, so that interrupts reach the caller's thread only.
+    let _held = sys::hold_interrupts();
+    std::thread::Builder::new().spawn_scoped(scope, job).is_ok()
 }
 
 /// Locks a mutex and ignores poisoning, since a panic is passed on when its thread is joined.

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use rustix::fs::{self, AtFlags, Mode, OFlags};
@@ -17,12 +18,23 @@ const SEARCH: OFlags = OFlags::PATH.union(OFlags::DIRECTORY);
 #[cfg(not(target_os = "linux"))]
 const SEARCH: OFlags = OFlags::DIRECTORY;
 
-/// An open directory. `None` is the current one.
-pub(crate) struct Dir(Option<OwnedFd>);
+/// Leaves the atime alone. Linux allows it to a file's owner and to root.
+#[cfg(target_os = "linux")]
+const KEEP_ATIME: OFlags = OFlags::NOATIME;
+#[cfg(not(target_os = "linux"))]
+const KEEP_ATIME: OFlags = OFlags::empty();
+
+/// An open directory.
+pub(crate) struct Dir {
+    /// `None` is the current one.
+    fd: Option<OwnedFd>,
+    /// Whether [`KEEP_ATIME`] was refused for a file in here.
+    has_foreign_files: AtomicBool,
+}
 
 impl Dir {
     pub fn current() -> Self {
-        Self(None)
+        Self { fd: None, has_foreign_files: false.into() }
     }
 
     pub fn open(path: &Path) -> io::Result<Self> {
@@ -31,7 +43,7 @@ impl Dir {
 
     /// Anything but a directory, and so a link that is not followed, is `NotADirectory`.
     pub fn enter(&self, name: &[u8], follow: Follow) -> io::Result<Self> {
-        Ok(Self(Some(self.open_directory(name, SEARCH, follow)?)))
+        Ok(Self { fd: Some(as_directory(self.open_at(name, SEARCH, follow), follow)?), ..Self::current() })
     }
 
     /// Calls `each` with every name in the directory `name`, and its type where that comes free.
@@ -41,7 +53,7 @@ impl Dir {
         follow: Follow,
         mut each: impl FnMut(&[u8], Option<FileType>),
     ) -> io::Result<Stat> {
-        let fd = self.open_directory(name, OFlags::DIRECTORY, follow)?;
+        let fd = as_directory(self.open_to_read(name, OFlags::DIRECTORY, follow), follow)?;
         let stat = convert(&retry_on_intr(|| fs::fstat(&fd))?);
         let mut found = |name: &std::ffi::CStr, file_type| match name.to_bytes() {
             b"." | b".." => {}
@@ -85,7 +97,7 @@ impl Dir {
         // A file server's lease refuses such an open until it is given up, which takes at most 45 s.
         let mut tries = 0;
         loop {
-            match self.open_at(name, OFlags::NONBLOCK, follow) {
+            match self.open_to_read(name, OFlags::NONBLOCK, follow) {
                 Err(Errno::AGAIN) if tries < 500 => std::thread::sleep(Duration::from_millis(100)),
                 result => return Ok(result?.into()),
             }
@@ -98,11 +110,18 @@ impl Dir {
         Ok(self.open_at(name, OFlags::empty(), follow)?.into())
     }
 
-    fn open_directory(&self, name: &[u8], flags: OFlags, follow: Follow) -> rustix::io::Result<OwnedFd> {
-        match self.open_at(name, flags, follow) {
-            Err(Errno::LOOP | Errno::MLINK) if follow == Follow::No => Err(Errno::NOTDIR),
-            result => result,
+    /// Opens a file or directory so that reading it keeps its atime, if the system allows that.
+    fn open_to_read(&self, name: &[u8], flags: OFlags, follow: Follow) -> rustix::io::Result<OwnedFd> {
+        if !self.has_foreign_files.load(Relaxed) {
+            match self.open_at(name, flags | KEEP_ATIME, follow) {
+                Err(Errno::PERM) => self.has_foreign_files.store(true, Relaxed),
+                opened => return opened,
+            }
         }
+        // Among the files of others, asking afterwards is cheaper than opening twice.
+        let fd = self.open_at(name, flags, follow)?;
+        let _ = retry_on_intr(|| fs::fcntl_setfl(&fd, flags | KEEP_ATIME));
+        Ok(fd)
     }
 
     fn open_at(&self, name: &[u8], mut flags: OFlags, follow: Follow) -> rustix::io::Result<OwnedFd> {
@@ -112,7 +131,15 @@ impl Dir {
     }
 
     fn fd(&self) -> BorrowedFd<'_> {
-        self.0.as_ref().map_or(fs::CWD, AsFd::as_fd)
+        self.fd.as_ref().map_or(fs::CWD, AsFd::as_fd)
+    }
+}
+
+/// Systems differ in how they refuse to open a link as a directory.
+fn as_directory(opened: rustix::io::Result<OwnedFd>, follow: Follow) -> rustix::io::Result<OwnedFd> {
+    match opened {
+        Err(Errno::LOOP | Errno::MLINK) if follow == Follow::No => Err(Errno::NOTDIR),
+        opened => opened,
     }
 }
 
@@ -148,6 +175,7 @@ fn convert(stat: &fs::Stat) -> Stat {
         file_type: convert_type(fs::FileType::from_raw_mode(stat.st_mode)),
         id: FileId { device: stat.st_dev as u64, inode: stat.st_ino as u64 },
         size: stat.st_size as u64,
+        links: stat.st_nlink as u64,
         stored: stat.st_blocks != 0 && stat.st_size != 0,
         sparse: (stat.st_blocks as u64) < stat.st_size as u64 / 512,
         mode: Some(stat.st_mode as u16 & 0o7777),

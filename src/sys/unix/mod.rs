@@ -5,9 +5,11 @@ mod dir;
 mod files;
 mod process;
 mod signals;
+mod usage;
 
 pub(crate) use close::close;
 pub(crate) use dir::{Dir, is_wrong_type, stat_file, stat_path};
 pub(crate) use files::*;
 pub(crate) use process::*;
 pub(crate) use signals::{HeldInterrupts, catch_bus_errors, guarded, hold_interrupts};
+pub(crate) use usage::usage;

@@ -1,38 +1,17 @@
 //! What only Linux offers. `not_linux.rs` has what other systems do in its place.
 
+mod cache;
+
 use std::fs::File;
 use std::io;
 use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 
+pub(crate) use cache::*;
 use rustix::fs::{AtFlags, CWD, FallocateFlags, Mode, OFlags};
-use rustix::io::{Errno, ReadWriteFlags, retry_on_intr};
+use rustix::io::{Errno, retry_on_intr};
 
-use super::{Cached, retry};
-
-/// Reads what the page cache has at `offset`.
-pub(crate) fn read_cached(file: &File, buffer: &mut [u8], offset: u64) -> Cached {
-    let buffers = &mut [io::IoSliceMut::new(buffer)];
-    match retry_on_intr(|| rustix::io::preadv2(file, buffers, offset, ReadWriteFlags::NOWAIT)) {
-        // Some kernels give 0 for a miss, so only a plain read may declare the end of a file.
-        Ok(0) | Err(Errno::AGAIN) => Cached::Miss,
-        Ok(count) => Cached::Read(count),
-        Err(_) => Cached::Unknown,
-    }
-}
-
-/// Asks for more read-ahead.
-pub(crate) fn expect_forward_reads(file: &File) {
-    let _ = rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::Sequential);
-}
-
-pub(crate) fn is_rotational(device: u64) -> bool {
-    let at = format!("/sys/dev/block/{}:{}", rustix::fs::major(device), rustix::fs::minor(device));
-    // A partition has no queue of its own.
-    let flag =
-        ["queue", "../queue"].iter().find_map(|queue| std::fs::read(format!("{at}/{queue}/rotational")).ok());
-    flag.is_some_and(|flag| flag.starts_with(b"1"))
-}
+use super::retry;
 
 /// Lets a pipe hold more, so that its writer and reader take fewer turns.
 pub(crate) fn widen_pipe(pipe: &File) {
@@ -69,11 +48,4 @@ pub(crate) fn path_of(file: &File) -> Option<PathBuf> {
 
 fn in_proc(file: &File) -> String {
     format!("/proc/self/fd/{}", file.as_raw_fd())
-}
-
-/// Whether `file` is made up as it is read, as in `/proc` and `/sys`, so that its size means nothing.
-pub(crate) fn is_generated(file: &File) -> bool {
-    const FUSE: rustix::fs::FsWord = 0x6573_5546;
-    // Such a file system has no blocks. Nor has one in user space that does not report them.
-    retry(|| rustix::fs::fstatfs(file)).is_ok_and(|found| found.f_blocks == 0 && found.f_type != FUSE)
 }

@@ -1,0 +1,92 @@
+//! Makes the reads of a file come from its device, and says so where they cannot.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
+use std::sync::Mutex;
+
+use crate::run::lock;
+use crate::sys::{self, Layout, Storage};
+
+/// The way that a file's bytes take.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Route {
+    Cached,
+    /// Past the page cache, which stays as it is.
+    Direct,
+    /// Through the page cache, from which the file is dropped before and after.
+    Evicted,
+}
+
+/// Why a file may have come from memory after all.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Caveat {
+    NoDevice,
+    Inline,
+    UserSpace,
+    Zfs,
+}
+
+#[derive(Default)]
+pub(super) struct Bypass {
+    /// How many files each applies to.
+    caveats: Mutex<BTreeMap<Caveat, u64>>,
+}
+
+impl Bypass {
+    /// Chooses the route for an open file, and sets the file up for it.
+    pub fn route(&self, file: &File, storage: Storage) -> Route {
+        let caveat = match storage {
+            Storage::Memory | Storage::Generated => {
+                self.note(Caveat::NoDevice);
+                return Route::Cached;
+            }
+            Storage::UserSpace => Some(Caveat::UserSpace),
+            Storage::Zfs => Some(Caveat::Zfs),
+            Storage::Ext4OrXfs | Storage::Network | Storage::Other => None,
+        };
+        let promise = if storage.is_remote() { None } else { sys::promises_direct_reads(file) };
+        let needs_no_look = storage.is_remote() || storage == Storage::Ext4OrXfs && promise == Some(true);
+        // btrfs takes the flag for direct reads, and then serves compressed and inline data from the cache.
+        let layout = if needs_no_look { Layout::Blocks } else { sys::layout_of(file) };
+        caveat
+            .or((layout == Layout::Inline).then_some(Caveat::Inline))
+            .into_iter()
+            .for_each(|caveat| self.note(caveat));
+        let is_direct =
+            promise != Some(false) && layout == Layout::Blocks && sys::set_direct(file, true).is_ok();
+        if is_direct { Route::Direct } else { Route::Evicted }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let warn = |(caveat, &count): (&Caveat, &u64)| {
+            let reason = match caveat {
+                Caveat::NoDevice => "the file system is in memory, and has no device",
+                Caveat::Inline => {
+                    "the file system keeps small files among its own metadata, which stays cached"
+                }
+                Caveat::UserSpace => {
+                    "a program serves the file system (FUSE), and may have a cache of its own"
+                }
+                Caveat::Zfs => "ZFS has a cache of its own",
+            };
+            let files = if count == 1 { "file" } else { "files" };
+            format!("{count} {files} may have come from a cache, not from a device: {reason}")
+        };
+        lock(&self.caveats).iter().map(warn).collect()
+    }
+
+    fn note(&self, caveat: Caveat) {
+        *lock(&self.caveats).entry(caveat).or_default() += 1;
+    }
+}
+
+/// For [`Route::Evicted`], before each pass.
+pub(super) fn evict(file: &File, size: u64) -> io::Result<()> {
+    let cause = match sys::evict(file, size) {
+        Ok(true) => return Ok(()),
+        Ok(false) => "a part of it stays in the cache, as when a program has it mapped".into(),
+        Err(error) => format!("it cannot be dropped from the cache: {}", crate::error::cause(&error)),
+    };
+    Err(io::Error::other(format!("direct reads are refused, and {cause}")))
+}

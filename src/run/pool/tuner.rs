@@ -1,0 +1,291 @@
+//! Finds how many requests the storage wants in flight, from the throughput that it gives.
+//!
+//! No flag tells: virtual disks call themselves rotational, and shares and btrfs have no such flag.
+//! While the threads keep their cores busy, there is nothing to find. Once they wait, the depth drops to
+//! one, which suits a spinning disk, and goes up for as long as that is faster. From then on it tries
+//! a step up or down now and again, the more seldom the more the last such try has cost.
+
+use std::time::Duration;
+
+use crate::sys::Usage;
+
+/// The factor between one depth and the next.
+const STEP: usize = 4;
+/// A step up must gain this much, and a step down may lose this much.
+const GAIN_UP: f64 = 1.1;
+const GAIN_DOWN: f64 = 0.98;
+/// After a failed try, the next one waits so many times as long as was lost. That bounds the loss at 3%.
+const PATIENCE: f64 = 32.0;
+/// Threads wait if they use less than this share of their cores.
+const BUSY: f64 = 0.75;
+/// Processor time is counted in ticks, so a shorter look could not tell waiting from working.
+const LOOK_FOR_WAITS: Duration = Duration::from_millis(10);
+/// How long a run stays untuned once it is warm again, so that false alarms cost little.
+const STAY_WARM: Duration = Duration::from_millis(100);
+/// A measurement takes a fortieth of the time so far, within these limits.
+const SHORTEST: Duration = Duration::from_millis(3);
+const LONGEST: Duration = Duration::from_millis(250);
+
+/// Totals since the start of the run, or the difference between two such.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sample {
+    pub time: Duration,
+    pub requests: u64,
+    /// Bytes, and a fixed number more for each file.
+    pub work: u64,
+    /// `None` if the system does not say. Then throughput alone decides.
+    pub usage: Option<Usage>,
+}
+
+impl Sample {
+    fn since(self, start: Self) -> Self {
+        let usage = self.usage.zip(start.usage).map(|(now, start)| Usage {
+            processor: now.processor.saturating_sub(start.processor),
+            waits: now.waits.saturating_sub(start.waits),
+            preemptions: now.preemptions.saturating_sub(start.preemptions),
+        });
+        Self {
+            time: self.time - start.time,
+            requests: self.requests - start.requests,
+            work: self.work - start.work,
+            usage,
+        }
+    }
+
+    fn rate(self) -> f64 {
+        self.work as f64 / self.time.as_secs_f64()
+    }
+
+    /// Threads that other programs keep from their cores are idle too, but do not wait.
+    fn shows_waiting(self, cores: usize) -> bool {
+        self.usage.is_none_or(|usage| {
+            usage.processor < self.time.mul_f64(BUSY * cores as f64) && 4 * usage.waits > usage.preemptions
+        })
+    }
+
+    fn shows_no_waiting(self, cores: usize) -> bool {
+        !self.shows_waiting(cores) && self.usage.is_some_and(|usage| 64 * usage.waits < self.requests)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Direction {
+    Up,
+    Down,
+}
+
+/// A step that is being tried.
+#[derive(Clone, Copy)]
+struct Trial {
+    direction: Direction,
+    old_depth: usize,
+    /// The last measurement at the old depth.
+    old: Sample,
+    began: Sample,
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    Warm {
+        until: Duration,
+    },
+    Steady,
+    Trying(Trial),
+    /// Back at the old depth, until the requests of a failed trial are done.
+    Returning(Trial),
+}
+
+/// When a step in one direction is tried next.
+#[derive(Clone, Copy, Default)]
+struct Schedule {
+    not_before: Duration,
+    failures: u32,
+}
+
+pub(super) struct Tuner {
+    cores: usize,
+    max_depth: usize,
+    depth: usize,
+    phase: Phase,
+    /// Where the current measurement began.
+    start: Sample,
+    cold_since: Duration,
+    schedules: [Schedule; 2],
+}
+
+impl Tuner {
+    pub fn new(cores: usize, max_depth: usize) -> Self {
+        let (phase, start) = (Phase::Warm { until: Duration::ZERO }, Sample::default());
+        Self {
+            cores,
+            max_depth,
+            depth: 1,
+            phase,
+            start,
+            cold_since: Duration::ZERO,
+            schedules: Default::default(),
+        }
+    }
+
+    /// `None` while nothing waits for storage.
+    pub fn depth(&self) -> Option<usize> {
+        (!matches!(self.phase, Phase::Warm { .. })).then_some(self.depth)
+    }
+
+    /// How soon it wants another sample.
+    pub fn tick(&self) -> Duration {
+        if self.depth().is_some() { self.interval() / 3 } else { LOOK_FOR_WAITS }
+    }
+
+    /// Starts the current measurement anew, since other work begins.
+    pub fn restart(&mut self, now: Sample) {
+        self.start = now;
+        if let Phase::Trying(trial) = self.phase {
+            self.depth = self.depth.max(trial.old_depth);
+        }
+        if self.depth().is_some() {
+            self.phase = Phase::Steady;
+        }
+    }
+
+    /// `working` threads are at work, of which some may have begun under a greater depth.
+    pub fn observe(&mut self, now: Sample, working: usize) {
+        let (span, cores) = (now.since(self.start), working.clamp(1, self.cores));
+        let is_complete = span.time >= self.interval() && span.requests >= 2 * self.depth as u64 + 2;
+        match self.phase {
+            Phase::Warm { .. } if span.time < LOOK_FOR_WAITS => return,
+            Phase::Warm { until } if now.time >= until && working > 0 && span.shows_waiting(cores) => {
+                (self.phase, self.depth, self.cold_since) = (Phase::Steady, 1, now.time);
+                self.schedules = Default::default();
+            }
+            Phase::Warm { .. } => {}
+            _ if working > self.depth => {}
+            Phase::Returning(trial) => self.put_off(trial, now),
+            Phase::Steady if !is_complete => return,
+            Phase::Steady if span.shows_no_waiting(cores) => {
+                self.phase = Phase::Warm { until: now.time + STAY_WARM }
+            }
+            Phase::Steady => self.try_a_step(span, now),
+            Phase::Trying(trial) if is_complete || self.is_hopeless(trial, span) => {
+                self.judge(trial, span, now)
+            }
+            Phase::Trying(_) => return,
+        }
+        self.start = now;
+    }
+
+    fn interval(&self) -> Duration {
+        (self.start.time.saturating_sub(self.cold_since) / 40).clamp(SHORTEST, LONGEST)
+    }
+
+    fn try_a_step(&mut self, old: Sample, now: Sample) {
+        let steps = [
+            (Direction::Up, (self.depth * STEP).min(self.max_depth)),
+            (Direction::Down, self.depth.div_ceil(STEP)),
+        ];
+        let is_due = |&(direction, depth): &(Direction, usize)| {
+            depth != self.depth && now.time >= self.schedules[direction as usize].not_before
+        };
+        self.phase = Phase::Steady;
+        if let Some((direction, depth)) = steps.into_iter().find(is_due) {
+            self.phase = Phase::Trying(Trial { direction, old_depth: self.depth, old, began: now });
+            self.depth = depth;
+        }
+    }
+
+    /// Whether it is less than half as fast, even counting what is in flight as done.
+    fn is_hopeless(&self, trial: Trial, span: Sample) -> bool {
+        let in_flight = self.depth as f64 * trial.old.work as f64 / trial.old.requests as f64;
+        span.time >= self.interval()
+            && 2.0 * (span.work as f64 + in_flight) < trial.old.rate() * span.time.as_secs_f64()
+    }
+
+    fn judge(&mut self, trial: Trial, span: Sample, now: Sample) {
+        let (gain, back) = match trial.direction {
+            Direction::Up => (GAIN_UP, Direction::Down),
+            Direction::Down => (GAIN_DOWN, Direction::Up),
+        };
+        if span.rate() > gain * trial.old.rate() {
+            self.schedules = Default::default();
+            let wait = if span.rate() > 2.0 * trial.old.rate() { 32 } else { 4 };
+            self.schedules[back as usize].not_before = now.time + wait * span.time;
+            self.try_a_step(span, now);
+        } else {
+            (self.phase, self.depth) = (Phase::Returning(trial), trial.old_depth);
+        }
+    }
+
+    fn put_off(&mut self, trial: Trial, now: Sample) {
+        let whole = now.since(trial.began);
+        let lost = whole.time.mul_f64((1.0 - whole.rate() / trial.old.rate()).max(0.0));
+        let schedule = &mut self.schedules[trial.direction as usize];
+        schedule.not_before = now.time + (lost.mul_f64(PATIENCE) + whole.time) * (1 << schedule.failures);
+        schedule.failures = (schedule.failures + 1).min(3);
+        self.phase = Phase::Steady;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Runs for ten simulated seconds on two cores. At each depth, the `device` gives its requests a
+    /// second and the share of the cores that they take. Returns the requests a second that were reached.
+    fn simulate(device: impl Fn(f64, usize) -> (f64, f64)) -> (f64, Tuner) {
+        let (mut tuner, mut now, mut done, mut usage) =
+            (Tuner::new(2, 128), Sample::default(), 0.0, Usage::default());
+        tuner.restart(Sample { usage: Some(usage), ..now });
+        let tick = Duration::from_millis(1);
+        for _ in 0..10_000 {
+            let working = tuner.depth().unwrap_or(2);
+            let (rate, busy) = device(now.time.as_secs_f64(), working);
+            done += rate * tick.as_secs_f64();
+            usage.processor += tick.mul_f64(busy * working.min(2) as f64);
+            usage.waits += if busy < 1.0 { done as u64 - now.requests } else { 0 };
+            now = Sample {
+                time: now.time + tick,
+                requests: done as u64,
+                work: done as u64,
+                usage: Some(usage),
+            };
+            tuner.observe(now, working);
+        }
+        (done / 10.0, tuner)
+    }
+
+    fn share(depth: usize) -> (f64, f64) {
+        (150.0 * depth as f64, 0.1)
+    }
+
+    fn spinning_disk(depth: usize) -> (f64, f64) {
+        (if depth == 1 { 3000.0 } else { 120.0 }, 0.1)
+    }
+
+    #[test]
+    fn a_share_gets_all_the_requests_that_it_can_take() {
+        let (rate, _) = simulate(|_, depth| share(depth));
+        assert!(rate > 0.9 * share(128).0, "{rate}");
+        let (rate, tuner) = simulate(|_, depth| share(depth.min(16)));
+        assert!(rate > 0.9 * share(16).0 && tuner.depth() <= Some(64), "{rate}");
+    }
+
+    #[test]
+    fn a_spinning_disk_is_left_with_one() {
+        let (rate, _) = simulate(|_, depth| spinning_disk(depth));
+        assert!(rate > 0.96 * spinning_disk(1).0, "{rate}");
+    }
+
+    #[test]
+    fn work_from_memory_is_never_tuned() {
+        let (rate, tuner) = simulate(|_, depth| (100_000.0 * depth.min(2) as f64, 1.0));
+        assert_eq!((rate.round(), tuner.depth()), (200_000.0, None));
+    }
+
+    #[test]
+    fn it_follows_a_run_from_one_kind_of_storage_to_another() {
+        let (rate, _) = simulate(|time, depth| if time < 2.0 { spinning_disk(depth) } else { share(depth) });
+        assert!(rate > 0.5 * share(128).0, "{rate}");
+        let (_, tuner) = simulate(|time, depth| if time < 2.0 { share(depth) } else { (100_000.0, 1.0) });
+        assert_eq!(tuner.depth(), None);
+    }
+}

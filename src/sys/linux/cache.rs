@@ -1,0 +1,173 @@
+//! Asking the page cache, and getting past it.
+
+#![allow(unsafe_code)]
+
+use std::fs::File;
+use std::io;
+use std::num::NonZeroU64;
+use std::ops::Range;
+
+use rustix::fs::{Advice, AtFlags, OFlags, StatxFlags};
+use rustix::io::{Errno, ReadWriteFlags, retry_on_intr};
+use rustix::ioctl::{Updater, opcode};
+
+use crate::sys::{Cached, DIRECT_ALIGNMENT, Layout, Storage, retry};
+
+pub(crate) const CAN_BYPASS_CACHE: bool = true;
+
+/// Whether the page cache has the byte at `offset`. A miss starts to read it.
+pub(crate) fn probe_cache(file: &File, offset: u64) -> Cached {
+    let mut byte = [0];
+    let buffers = &mut [io::IoSliceMut::new(&mut byte)];
+    match retry_on_intr(|| rustix::io::preadv2(file, buffers, offset, ReadWriteFlags::NOWAIT)) {
+        // Some kernels give 0 for a miss.
+        Ok(0) | Err(Errno::AGAIN) => Cached::Miss,
+        Ok(_) => Cached::Hit,
+        Err(_) => Cached::Unknown,
+    }
+}
+
+/// Asks for more read-ahead.
+pub(crate) fn expect_forward_reads(file: &File) {
+    let _ = rustix::fs::fadvise(file, 0, None, Advice::Sequential);
+}
+
+pub(crate) fn storage_of(file: &File) -> Storage {
+    let Ok(found) = retry(|| rustix::fs::fstatfs(file)) else { return Storage::Other };
+    // The magic numbers of statfs(2).
+    match found.f_type as u32 {
+        0xef53 | 0x5846_5342 => Storage::Ext4OrXfs,
+        0x0102_1994 | 0x8584_58f6 => Storage::Memory,
+        0x6573_5546 => Storage::UserSpace,
+        0x2fc1_2fc1 => Storage::Zfs,
+        // NFS, three of SMB, Ceph, 9P, two of AFS, Lustre and GPFS.
+        0x6969 | 0x517b | 0xff53_4d42 | 0xfe53_4d42 | 0x00c3_6400 | 0x0102_1997 | 0x5346_414f
+        | 0x6b41_4653 | 0x0bd0_0bd0 | 0x4750_4653 => Storage::Network,
+        _ if found.f_blocks == 0 => Storage::Generated,
+        _ => Storage::Other,
+    }
+}
+
+/// Whether direct reads of this file reach the device, if the file system says. Some take the flag for
+/// any file, and then serve certain files from the cache.
+pub(crate) fn promises_direct_reads(file: &File) -> Option<bool> {
+    let found = retry(|| rustix::fs::statx(file, c"", AtFlags::EMPTY_PATH, StatxFlags::DIOALIGN)).ok()?;
+    let suits = |alignment: u32| alignment != 0 && DIRECT_ALIGNMENT.is_multiple_of(alignment as usize);
+    let says = StatxFlags::from_bits_retain(found.stx_mask).contains(StatxFlags::DIOALIGN);
+    says.then(|| suits(found.stx_dio_offset_align) && suits(found.stx_dio_mem_align))
+}
+
+/// Turns direct reads on or off. Before each of them, the system writes out what it holds of that range.
+pub(crate) fn set_direct(file: &File, direct: bool) -> io::Result<()> {
+    let mut flags = retry(|| rustix::fs::fcntl_getfl(file))?;
+    flags.set(OFlags::DIRECT, direct);
+    retry(|| rustix::fs::fcntl_setfl(file, flags))
+}
+
+/// How the file lies on its disk, after what is still in memory has been written out.
+pub(crate) fn layout_of(file: &File) -> Layout {
+    const WRITE_OUT_FIRST: u32 = 1;
+    const LAST: u32 = 1;
+    const ENCODED: u32 = 8;
+    const INLINE: u32 = 0x200;
+    const EXTENTS: usize = 128;
+    /// `struct fiemap` and `struct fiemap_extent` of linux/fiemap.h.
+    #[repr(C)]
+    #[derive(Default)]
+    struct Header {
+        start: u64,
+        length: u64,
+        flags: u32,
+        filled: u32,
+        room: u32,
+        reserved: u32,
+    }
+    #[repr(C)]
+    #[derive(Clone, Copy, Default)]
+    struct Extent {
+        logical: u64,
+        physical: u64,
+        length: u64,
+        reserved: [u64; 2],
+        flags: u32,
+        more_reserved: [u32; 3],
+    }
+    #[repr(C)]
+    struct Map(Header, [Extent; EXTENTS]);
+
+    let mut start = 0;
+    loop {
+        let header = Header {
+            start,
+            length: u64::MAX,
+            flags: WRITE_OUT_FIRST,
+            room: EXTENTS as u32,
+            ..Header::default()
+        };
+        let mut map = Map(header, [Extent::default(); EXTENTS]);
+        // SAFETY: this is FS_IOC_FIEMAP, which takes a header and then writes at most `room` extents after
+        // it. `Map` has that layout and that room, and any bits are valid for it.
+        let outcome = unsafe {
+            rustix::ioctl::ioctl(
+                file,
+                Updater::<{ opcode::read_write::<Header>(b'f', 11) }, Map>::new(&mut map),
+            )
+        };
+        let extents = &map.1[..EXTENTS.min(map.0.filled as usize)];
+        let flags = extents.iter().fold(0, |flags, extent| flags | extent.flags);
+        match (outcome, extents.last()) {
+            (Err(Errno::INTR), _) => {}
+            _ if flags & INLINE != 0 => return Layout::Inline,
+            _ if flags & ENCODED != 0 => return Layout::Compressed,
+            (Ok(()), Some(last)) if flags & LAST == 0 && last.length > 0 => {
+                start = last.logical + last.length
+            }
+            _ => return Layout::Blocks,
+        }
+    }
+}
+
+/// Writes the file out and drops it from the page cache. Returns whether it is gone, as far as can be told.
+pub(crate) fn evict(file: &File, size: u64) -> io::Result<bool> {
+    match retry_on_intr(|| rustix::fs::fdatasync(file)) {
+        // A read-only file system has nothing to write.
+        Ok(()) | Err(Errno::INVAL | Errno::ROFS) => {}
+        Err(error) => return Err(error.into()),
+    }
+    // A page that is busy just then stays, so try more than once.
+    for pause in [0, 1, 10, 100] {
+        std::thread::sleep(std::time::Duration::from_millis(pause));
+        retry(|| rustix::fs::fadvise(file, 0, None, Advice::DontNeed))?;
+        if has_cached_pages(file, size) != Some(true) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Drops from the page cache what reads have brought in. An empty range reaches to the end of the file.
+pub(crate) fn forget(file: &File, range: Range<u64>) {
+    let _ =
+        rustix::fs::fadvise(file, range.start, NonZeroU64::new(range.end - range.start), Advice::DontNeed);
+}
+
+/// `None` if the system does not tell, as for a file that the user neither owns nor may write.
+fn has_cached_pages(file: &File, size: u64) -> Option<bool> {
+    const STRETCH: u64 = 1 << 30;
+    let is_any_resident = |offset: u64, len: usize| {
+        // SAFETY: the mapping is never read, so it does not matter what becomes of the file.
+        let map = unsafe { memmap2::MmapOptions::new().offset(offset).len(len).map(file) }.ok()?;
+        let mut pages = vec![0; len.div_ceil(rustix::param::page_size())];
+        // SAFETY: the range is mapped and starts at a page, and `pages` has a byte for each page in it.
+        let status = unsafe { libc::mincore(map.as_ptr().cast_mut().cast(), len, pages.as_mut_ptr()) };
+        (status == 0).then(|| pages.iter().any(|page| page & 1 != 0))
+    };
+    // Where it does not tell, it claims to have every page, even one far past the end.
+    if is_any_resident(size.checked_next_multiple_of(STRETCH)?.checked_add(STRETCH)?, 1)? {
+        return None;
+    }
+    let mut offsets = (0..size).step_by(STRETCH as usize);
+    offsets.try_fold(false, |any, offset| {
+        Some(any || is_any_resident(offset, STRETCH.min(size - offset) as usize)?)
+    })
+}
