@@ -1,0 +1,73 @@
+// Reads files and does nothing with them: the least time that any checksum tool can take on a warm cache.
+//
+//   floor FILE          maps it in windows of 8 MiB, and touches each cache line
+//   floor DIRECTORY...  opens, reads and closes the regular files directly in each
+//
+// It runs one thread on each core.
+
+#include <dirent.h>
+#include <err.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { WINDOW = 8 << 20, READ = 256 << 10, LINE = 64, AHEAD = 4096 };
+
+static char **arguments;
+static size_t job_count;
+static atomic_size_t next_job;
+static int large_file;
+static off_t large_size;
+
+static void touch_window(size_t job) {
+    off_t start = (off_t)job * WINDOW;
+    size_t length = large_size - start < WINDOW ? large_size - start : WINDOW;
+    volatile char *bytes = mmap(NULL, length, PROT_READ, MAP_SHARED, large_file, start);
+    if (bytes == MAP_FAILED) err(2, "mmap");
+    for (size_t offset = 0; offset < length; offset += LINE) {
+        __builtin_prefetch((char *)bytes + offset + AHEAD);
+        (void)bytes[offset];
+    }
+    munmap((void *)bytes, length);
+}
+
+static void read_directory(size_t job) {
+    static _Thread_local _Alignas(4096) char buffer[READ];
+    DIR *directory = opendir(arguments[job]);
+    if (!directory) err(2, "%s", arguments[job]);
+    struct dirent *entry;
+    while ((entry = readdir(directory))) {
+        if (entry->d_type != DT_REG) continue;
+        int file = openat(dirfd(directory), entry->d_name, O_RDONLY);
+        ssize_t count = READ;
+        while (count == READ) count = read(file, buffer, READ);
+        if (count < 0) err(2, "%s", entry->d_name);
+        close(file);
+    }
+    closedir(directory);
+}
+
+static void *work(void *unused) {
+    size_t job;
+    while ((job = next_job++) < job_count) (large_size ? touch_window : read_directory)(job);
+    return unused;
+}
+
+int main(int argc, char **argv) {
+    struct stat first;
+    if (argc < 2 || stat(argv[1], &first) != 0) errx(2, "usage: floor FILE | DIRECTORY...");
+    arguments = argv + 1;
+    job_count = argc - 1;
+    if (S_ISREG(first.st_mode)) {
+        large_file = open(argv[1], O_RDONLY);
+        large_size = first.st_size;
+        job_count = (large_size + WINDOW - 1) / WINDOW;
+    }
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    pthread_t threads[cores];
+    for (long core = 0; core < cores; core++) pthread_create(&threads[core], NULL, work, NULL);
+    for (long core = 0; core < cores; core++) pthread_join(threads[core], NULL);
+}
