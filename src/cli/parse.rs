@@ -10,7 +10,7 @@ use clap::{CommandFactory, FromArgMatches};
 
 use super::definition::Cli;
 use super::failure::shown;
-use super::{console, manual};
+use super::{console, manual, process};
 
 /// What other tools call each command.
 const SYNONYMS: [(&str, &[&str]); 5] = [
@@ -40,7 +40,7 @@ pub(super) fn arguments(mut words: Vec<OsString>) -> Result<Cli, u8> {
         .and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches));
     parsed.map_err(|error| match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
-            error.print().and_then(|()| std::io::stdout().flush()).map_or(2, |()| 0)
+            error.print().and_then(|()| std::io::stdout().flush()).and_then(|()| process::confirm_stdout()).map_or(2, |()| 0)
         }
         _ => {
             let _ = console::write_to_stderr(&explain(error, &words));

@@ -57,7 +57,7 @@ impl<'a> Tree<'a> {
             None => Dir::current(),
         };
         let directory =
-            directory.map(|directory| directory.canonicalize().unwrap_or_else(|_| directory.to_owned()));
+            directory.map(|directory| sys::retry(|| directory.canonicalize()).unwrap_or_else(|_| directory.to_owned()));
         Ok(Self { root, directory, pool, links, filter, exits: Mutex::default() })
     }
 
@@ -76,7 +76,7 @@ impl<'a> Tree<'a> {
     fn note_if_outside(&self, path: &RecordedPath) {
         let Some(directory) = &self.directory else { return };
         let relative = sys::os_string(path.as_bytes()[usize::from(path.is_absolute())..].to_vec());
-        let real = relative.and_then(|relative| directory.join(relative).canonicalize().ok());
+        let real = relative.and_then(|relative| sys::retry(|| directory.join(&relative).canonicalize()).ok());
         if real.is_some_and(|real| !real.starts_with(directory)) {
             let mut exits = lock(&self.exits);
             exits.insert(path.to_owned());

@@ -7,6 +7,7 @@ use crate::key::Tag;
 use crate::manifest::{Authentic, Manifest, RecordedPath, Writer};
 use crate::run::Pool;
 use crate::store::{Input, Place};
+use crate::sys;
 use crate::text::shown;
 use crate::tree::{Root, Tree};
 
@@ -35,7 +36,7 @@ pub(super) fn leave_out(
     like: &Authentic,
     tree: &Tree,
 ) -> Result<Option<(Tag, u64)>> {
-    let Some(place) = Place::of(file).filter(|_| file.exists()) else { return Ok(None) };
+    let Some(place) = Place::of(file).filter(|_| sys::stat_path(file).is_ok()) else { return Ok(None) };
     let (whole, mut cursor) = (Manifest::read(&text[..], tree.pool)?, tree.cursor());
     let kept: Vec<_> = whole.entries().filter(|entry| !cursor.is_at(&entry.path(), &place)).collect();
     if kept.len() == whole.entries().len() {
