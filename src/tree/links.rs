@@ -55,13 +55,15 @@ impl LinkRule<'_> {
     /// Whether a link at `path` is followed on the way to something below it.
     pub(super) fn may_pass_through(&self, path: &RecordedPath) -> bool {
         match self.recorded.find(path) {
-            Some(entry) if matches!(entry.kind(), Kind::Directory | Kind::Mount) && !entry.is_followed() => {
+            // Entries below a bare link come from a path that was named through it. An update never
+            // leaves any below what has become a link.
+            Some(entry) if entry.is_followed() || matches!(entry.kind(), Kind::Link | Kind::Unreadable) => {
+                true
+            }
+            Some(_) => {
                 let is_selected = self.named.is_empty() || self.named.has_ancestor_of(path);
                 self.records_changes && (self.named.contains(path) || self.follows_new_links && is_selected)
             }
-            // Entries below a bare link come from a path that was named through it. An update never
-            // leaves any below what has become a link.
-            Some(entry) => entry.is_followed() || matches!(entry.kind(), Kind::Link | Kind::Unreadable),
             // Entries below an unrecorded link can only come from a path that was named through it.
             None => {
                 self.follows_new_links
