@@ -115,15 +115,22 @@ impl Comparer<'_> {
                 Difference::TargetMissing(Some(Box::new(link)))
             }
             (FileType::Link, _) if old.record.followed => Difference::TargetMissing(None),
-            (FileType::Directory, _)
-                if is_listed
-                    && !self.tree.links.named.contains(old.path)
-                    && self.tree.filter.excludes_only_directory(old.path) =>
-            {
-                Difference::IsExcluded
-            }
+            _ if self.has_become_excluded(observer, old) => Difference::IsExcluded,
             _ => Difference::Changed(None),
         })
+    }
+
+    /// Whether recording the path anew would enter a directory that a `name/` pattern keeps `tag` out of.
+    fn has_become_excluded(&self, observer: &mut Observer, old: &Recorded) -> bool {
+        let policy = self.tree.links.for_entry(old.entry);
+        old.record.kind != Kind::Directory
+            && old.entry.parent().is_some()
+            && !self.tree.links.named.contains(old.path)
+            && self.tree.filter.excludes_only_directory(old.path)
+            && observer
+                .cursor
+                .look(old.path, policy.follow)
+                .is_ok_and(|seen| seen.kind(false) == Kind::Directory)
     }
 
     /// An update reads a pipe or device only if it is named. What it gives now need not be a new version
@@ -135,9 +142,12 @@ impl Comparer<'_> {
 
     /// A `u` entry never passes a check, even if its path is gone. An update must be able to drop it.
     fn examine_never_read(&self, observer: &mut Observer, old: &Recorded) -> Difference {
-        let mut look = || observer.cursor.look(old.path, self.tree.links.for_entry(old.entry).follow);
+        let follow = self.tree.links.for_entry(old.entry).follow;
         match self.goal {
-            Goal::Update(_) if matches!(look(), Err(Fault::Gone(_))) => Difference::Missing,
+            Goal::Update(_) if matches!(observer.cursor.look(old.path, follow), Err(Fault::Gone(_))) => {
+                Difference::Missing
+            }
+            Goal::Update(_) if self.has_become_excluded(observer, old) => Difference::IsExcluded,
             _ => Difference::NeverRead,
         }
     }

@@ -14,6 +14,7 @@ mod manual;
 mod model;
 mod names;
 mod output;
+mod pairing;
 mod patterns;
 #[path = "../hash/processor.rs"]
 mod processor;

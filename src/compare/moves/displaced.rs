@@ -4,10 +4,10 @@
 //! No tag can prove such a pair, so it rests on name, size, mtime and place. Pairing too much only makes
 //! the user accept a change by its name; pairing too little loses a good tag.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use super::{Expected, Matcher, has_content, lost_files};
+use super::{Expected, Matcher, Pair, has_content, lost_files};
 use crate::compare::mtime::{Nanos, nanos, precise_mtime};
 use crate::compare::spelling::{folded, folded_key};
 use crate::compare::{Comparison, Difference};
@@ -33,9 +33,12 @@ fn traits(comparison: &Comparison, item: ItemIndex) -> Option<(u64, u64, Nanos)>
 }
 
 impl Strangers {
-    fn new(comparison: &Comparison) -> Self {
+    /// `moves` are found, and not joined yet.
+    fn new(comparison: &Comparison, moves: &[Pair]) -> Self {
+        let moved: HashSet<_> = moves.iter().map(|&(_, item)| item).collect();
         let mut strangers = Self::default();
-        for item in comparison.listing.indices().filter(|&item| comparison.is_unmatched(item)) {
+        let unmatched = comparison.listing.indices().filter(|&item| comparison.is_unmatched(item));
+        for item in unmatched.filter(|item| !moved.contains(item)) {
             if let Some((name, size, mtime)) = traits(comparison, item) {
                 strangers.by_name_and_size.insert((name, size, mtime, item));
                 strangers.by_name_and_mtime.insert((name, mtime, item));
@@ -72,10 +75,11 @@ impl Strangers {
 impl<'a> Matcher<'_, 'a> {
     /// Applies the rules, from the strongest evidence to the weakest.
     pub(super) fn match_displaced(&mut self, expected: &Expected) {
-        if lost_files(self.comparison).next().is_none() {
+        let seeks_outside = self.comparer.seeks_rot_outside_selection();
+        if lost_files(self.comparison).next().is_none() && !seeks_outside {
             return;
         }
-        let strangers = &mut Strangers::new(self.comparison);
+        let strangers = &mut Strangers::new(self.comparison, &[]);
         let in_expected_place = |this: &Self, entry: Entry, needs_rot: bool| {
             let places = expected.places(this.comparison, &entry.path());
             places
@@ -84,6 +88,9 @@ impl<'a> Matcher<'_, 'a> {
         };
         self.apply(strangers, |this, _, entry| in_expected_place(this, entry, true));
         self.apply(strangers, |this, strangers, entry| this.rotten_namesake(strangers, entry));
+        if seeks_outside {
+            self.match_rot_outside_selection(strangers);
+        }
         let twins = self.only_twins(strangers);
         self.apply(strangers, |_, _, entry| twins.get(&size_and_mtime(&entry.record())?).copied());
         self.apply(strangers, |this, _, entry| in_expected_place(this, entry, false));
@@ -92,30 +99,46 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// An update of a new path must not take in the rotten copy of a file that it was not asked about.
-    pub(super) fn match_rot_outside_selection(&mut self) {
-        let (mut strangers, mut cursor) = (Strangers::new(self.comparison), self.comparer.tree.cursor());
+    fn match_rot_outside_selection(&mut self, strangers: &mut Strangers) {
         if strangers.by_name_and_size.is_empty() {
             return;
         }
+        let mut cursor = self.comparer.tree.cursor();
         let is_suspect = |entry: &Entry| {
-            self.rotten_namesake(&strangers, *entry).is_some()
+            self.rotten_namesake(strangers, *entry).is_some()
                 && self.comparison.difference(entry.index).is_none()
                 && matches!(cursor.look(&entry.path(), Follow::No), Err(Fault::Gone(_)))
         };
         let suspects: Vec<_> = self.comparison.list.entries().filter(is_suspect).collect();
         // What has merely moved stays an addition, since its old entry is not to be touched.
-        let sound: HashMap<_, _> =
-            self.search(&suspects).into_iter().map(|(entry, item)| (entry.index, item)).collect();
-        sound.values().for_each(|&item| strangers.remove(self.comparison, item));
-        for entry in suspects.into_iter().filter(|entry| !sound.contains_key(&entry.index)) {
-            if let Some(to) = self.rotten_namesake(&strangers, entry).filter(|&to| !self.fits(entry, to)) {
-                strangers.remove(self.comparison, to);
-                let difference = Difference::Displaced { to, is_corrupt: true };
-                self.arrive(entry, &difference);
-                self.comparison.differences.push((entry.index, difference));
-            }
+        for (entry, to) in self.rotten_copies(&suspects, &self.search(&suspects)) {
+            strangers.remove(self.comparison, to);
+            let difference = Difference::Displaced { to, is_corrupt: true };
+            self.arrive(entry, &difference);
+            self.comparison.differences.push((entry.index, difference));
         }
         self.comparison.differences.sort_by_key(|&(entry, _)| entry);
+    }
+
+    /// Pairs `lost` files with rotten namesakes that none of the `moves` explains.
+    ///
+    /// What looks like a move may be a sound copy of a file that has rotted elsewhere. So a file that has
+    /// moved is paired too, after the others, unless its mtime may be one that a build gives to all files.
+    pub(super) fn rotten_copies(&self, lost: &[Entry<'a>], moves: &[Pair<'a>]) -> Vec<Pair<'a>> {
+        let mut strangers = Strangers::new(self.comparison, moves);
+        if strangers.by_name_and_size.is_empty() {
+            return Vec::new();
+        }
+        let moved: HashSet<_> = moves.iter().map(|(entry, _)| entry.index).collect();
+        let unmoved = lost.iter().copied().filter(|entry| !moved.contains(&entry.index));
+        let precise =
+            moves.iter().map(|&(entry, _)| entry).filter(|entry| precise_mtime(&entry.record()).is_some());
+        let pair = |entry| {
+            let to = self.rotten_namesake(&strangers, entry).filter(|&to| !self.fits(entry, to))?;
+            strangers.remove(self.comparison, to);
+            Some((entry, to))
+        };
+        unmoved.chain(precise).filter_map(pair).collect()
     }
 
     /// Joins each missing file with the added one that `rule` gives for it.
@@ -180,13 +203,10 @@ impl<'a> Matcher<'_, 'a> {
         {
             return None;
         }
-        let has_taken_siblings = |folder: &RecordedPath| {
-            list.find(folder).is_some()
-                && (folder.name() == old_folder.name() || files_in(list, folder).next().is_some())
-        };
+        let is_recorded = |folder: &RecordedPath| list.find(folder).is_some();
         namesakes.find(|&item| {
             let new_path = self.comparison.listing.get(item).path;
-            self.has_name_of(entry, item) && new_path.parent().is_some_and(has_taken_siblings)
+            self.has_name_of(entry, item) && new_path.parent().is_some_and(is_recorded)
         })
     }
 

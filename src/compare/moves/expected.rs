@@ -11,6 +11,7 @@ use crate::tree::ItemIndex;
 /// Of a folder whose files were scattered, only the places that got the most are kept.
 const MAX_DESTINATIONS: usize = 16;
 
+#[derive(Default)]
 pub(super) struct Expected {
     /// Where each folder went, the likeliest place first.
     destinations: HashMap<RecordedPathBuf, Vec<RecordedPathBuf>>,
@@ -20,6 +21,9 @@ pub(super) struct Expected {
 
 impl Expected {
     pub fn new(comparison: &Comparison) -> Self {
+        if comparison.missing().next().is_none() {
+            return Self::default();
+        }
         let unmatched = comparison.listing.indices().filter(|&item| comparison.is_unmatched(item));
         let key = |item| (folded_key(comparison.listing.get(item).path.as_bytes()), item);
         let mut additions: Vec<_> = unmatched.map(key).collect();

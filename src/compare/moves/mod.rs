@@ -24,6 +24,9 @@ use crate::tree::{Item, ItemIndex, Observer};
 /// What an added file that may have moved has in it. Boxed, so that no copy of a digest is left behind.
 pub(super) type Contents = Vec<(ItemIndex, Box<Content>)>;
 
+/// A missing entry, and the addition that it has become.
+type Pair<'a> = (Entry<'a>, ItemIndex);
+
 /// Tells from its size and mtime whether an added file must be read in the search for moves.
 #[derive(Default)]
 pub(super) struct Wanted {
@@ -74,26 +77,32 @@ pub(super) struct Matcher<'m, 'a> {
 impl Matcher<'_, '_> {
     pub fn match_all(&mut self) -> Result<()> {
         self.match_by_content();
-        if self.comparison.missing().next().is_some() {
-            let expected = Expected::new(self.comparison);
-            self.match_without_content(&expected)?;
-            self.match_displaced(&expected);
-        }
-        if self.comparer.seeks_rot_outside_selection() {
-            self.match_rot_outside_selection();
-        }
+        let expected = Expected::new(self.comparison);
+        self.match_without_content(&expected)?;
+        self.match_displaced(&expected);
         Ok(())
     }
 
     fn match_by_content(&mut self) {
         let lost: Vec<_> = lost_files(self.comparison).collect();
-        for (entry, item) in self.search(&lost) {
+        let mut moves = self.search(&lost);
+        let rotten = if moves.is_empty() { Vec::new() } else { self.rotten_copies(&lost, &moves) };
+        let has_moved =
+            |entry: Entry| moves.binary_search_by_key(&entry.index, |(moved, _)| moved.index).is_ok();
+        if rotten.iter().any(|&(entry, _)| has_moved(entry)) {
+            for (entry, to) in rotten {
+                self.join(entry, Difference::Displaced { to, is_corrupt: true });
+            }
+            // A sound copy that is free again may be another missing file.
+            moves = self.search(&lost_files(self.comparison).collect::<Vec<_>>());
+        }
+        for (entry, item) in moves {
             self.join(entry, Difference::Moved(item));
         }
     }
 
     /// Pairs files from `lost`, which is in order, with unmatched additions that fit their tags.
-    fn search<'e>(&self, lost: &[Entry<'e>]) -> Vec<(Entry<'e>, ItemIndex)> {
+    fn search<'e>(&self, lost: &[Entry<'e>]) -> Vec<Pair<'e>> {
         if lost.is_empty() {
             return Vec::new();
         }

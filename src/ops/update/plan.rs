@@ -49,6 +49,9 @@ impl<'a> Plan<'a> {
         let Accept { added, moved, changed, missing, corrupt } = self.accept;
         let takes_rot =
             |path: &RecordedPath| corrupt || singled_out.is_some_and(|named| named.contains(path));
+        // After `mv a b`, the intact files of `b/*` are additions, since their entries are not selected.
+        let is_added_file = |item| matches!(&self.comparison.additions[item], Addition::New(Some(new)) if new.kind == Kind::File);
+        let new_path_counts = !self.comparison.listing.indices().any(is_added_file);
         // Backwards, so that a directory is decided after all that is in it.
         for (index, difference) in self.comparison.differences.iter().rev() {
             let entry = self.comparison.list.get(*index);
@@ -57,28 +60,31 @@ impl<'a> Plan<'a> {
                 Difference::IsTheManifest | Difference::IsExcluded => changed,
                 Difference::Displaced { is_corrupt: false, .. } => changed,
                 Difference::Displaced { is_corrupt: true, to } => {
-                    takes_rot(&entry.path()) || takes_rot(&self.comparison.listing.get(*to).path)
+                    takes_rot(&entry.path())
+                        || new_path_counts && takes_rot(&self.comparison.listing.get(*to).path)
                 }
                 Difference::Corrupt(Some(_)) => takes_rot(&entry.path()),
                 Difference::NowReadable(_) => added,
                 Difference::Moved(_) => moved,
-                Difference::Followed(_) => missing || moved && self.drops_all_below(entry),
-                Difference::Missing => missing || moved && self.was_emptied(entry),
+                Difference::Followed(_) => missing || moved,
+                Difference::Missing => missing || moved && self.had_entries(entry),
                 Difference::TargetMissing(_) => missing,
                 Difference::Changed(None) | Difference::Corrupt(None) => false,
                 Difference::Unreadable(_) | Difference::NeverRead => false,
             };
-            // Entries below a bare link are read through it, and nothing would list what is added there.
-            let becomes_link = entry.kind() != Kind::Link
-                && difference.new_record().is_some_and(|new| new.kind == Kind::Link);
-            self.accepted_entries[*index] = is_wanted && (!becomes_link || self.drops_all_below(entry));
+            // Entries below a link that is bare or unrecorded are read through it, and nothing would list
+            // what is added there. So no other entry becomes a link, or makes room for one, above them.
+            let leaves_room = match difference.new_record() {
+                Some(new) => new.kind == Kind::Link,
+                None => difference.verdict() == Verdict::Missing,
+            };
+            let must_wait = || leaves_room && entry.kind() != Kind::Link && !self.drops_all_below(entry);
+            self.accepted_entries[*index] = is_wanted && !must_wait();
         }
     }
 
-    /// Whether this is a directory that had entries, all of which are dropped.
-    fn was_emptied(&self, directory: Entry) -> bool {
-        let had_entries = || self.comparison.list.within(&directory.path()).len() > 1;
-        directory.kind() == Kind::Directory && had_entries() && self.drops_all_below(directory)
+    fn had_entries(&self, directory: Entry) -> bool {
+        directory.kind() == Kind::Directory && self.comparison.list.within(&directory.path()).len() > 1
     }
 
     fn drops_all_below(&self, top: Entry) -> bool {
@@ -135,7 +141,8 @@ impl<'a> Plan<'a> {
         listing.indices().filter(|&index| self.accepted_additions[index]).filter_map(|index| {
             let mut record = *additions[index].record()?;
             // A move proves the content. It is no reason to accept another mode, owner or mtime.
-            if let Addition::Arrived { from, has_other_metadata: true, .. } = additions[index]
+            if let Addition::Arrived { from, .. } = additions[index]
+                && !matches!(self.comparison.difference(from), Some(Difference::Displaced { .. }))
                 && !self.accept.changed
             {
                 record.metadata = list.get(from).record().metadata;
