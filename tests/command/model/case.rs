@@ -1,12 +1,13 @@
 //! One tree and its manifest: runs the commands, and holds each against the oracle.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use super::coverage::Coverage;
 use super::disk::{Disk, Entries, Entry};
 use super::finding::{Finding, status_for};
 use super::manifest::{Manifest, Memory};
-use super::options::{Paths, Update};
+use super::options::{Paths, Update, window_argument};
 use super::promises::{self, Edit};
 use super::random::Random;
 use super::world::{MANIFEST, World};
@@ -44,38 +45,46 @@ impl<'a> Case<'a> {
     pub fn round(&mut self) {
         changes::make_several(&mut self.world, &mut self.random);
         let paths = generate::paths_to_check(&self.world, &mut self.random, &self.manifest.entries);
-        self.verify(&paths);
+        let window = generate::window(&mut self.random);
+        self.verify(&paths, window);
         let run = generate::update(&self.world, &mut self.random, &self.manifest.entries);
-        self.update(&run);
+        let mut held = self.update(&run);
+        held.retain(|finding| finding.is_displaced() && finding.accepted == Some(false));
+        for _ in 0..if held.is_empty() { 0 } else { 2 } {
+            let again = generate::update_again(&mut self.random, &run);
+            self.update(&again);
+            promises::pairs_stay_open(&self.disk, &self.manifest.entries, &held);
+        }
         // This also proves the seal, and that each new tag is of the content that is remembered for it.
-        self.verify(&Paths::default());
+        self.verify(&Paths::default(), Duration::ZERO);
     }
 
-    fn verify(&mut self, paths: &Paths) {
-        let report = self.world.brwsum(&["verify", MANIFEST], &paths.arguments());
+    fn verify(&mut self, paths: &Paths, window: Duration) {
+        let arguments: Vec<_> = paths.arguments().into_iter().chain(window_argument(window)).collect();
+        let report = self.world.brwsum(&["verify", MANIFEST], &arguments);
         self.coverage.note("verify", &report);
-        let (disk, recorded, exempt) = (&self.disk, &self.manifest.entries, &mut self.coverage.exemptions);
-        promises::silence_is_true(disk, recorded, paths, &report, &self.ever_named, exempt);
-        promises::moves_hide_nothing(disk, recorded, &report, exempt);
+        let (disk, recorded) = (&self.disk, &self.manifest.entries);
+        promises::silence_is_true(disk, recorded, paths, window, &report, &self.ever_named);
+        promises::moves_hide_nothing(disk, recorded, window, &report);
 
-        let (findings, status) = predict::verify(disk, recorded, paths, &report);
+        let (findings, status) = predict::verify(disk, recorded, paths, window, &report);
         assert_eq!(report.findings, findings, "what verify printed (left) is not what the model expects");
         assert_eq!(report.status, status, "the status of verify");
     }
 
-    fn update(&mut self, run: &Update) {
+    fn update(&mut self, run: &Update) -> Vec<Finding> {
         let old_text = self.world.read(MANIFEST);
         let mut report = self.world.brwsum(&["update", MANIFEST], &run.arguments());
         self.coverage.note_update(run, &report);
         self.ever_named.0.extend(run.paths.0.iter().cloned());
         let text = self.world.read(MANIFEST);
         let before = std::mem::replace(&mut self.manifest, self.memory.read(&text, &self.disk));
-        let (disk, after, exempt) = (&self.disk, &self.manifest, &mut self.coverage.exemptions);
+        let (disk, after) = (&self.disk, &self.manifest);
 
         assert_eq!(after.header, before.header, "the header was rewritten");
         let touched = before.diff(after);
-        Edit { disk, run, before: &before.entries, after: &after.entries }
-            .loses_and_blesses_nothing(&touched, exempt);
+        Edit { disk, run, before: &before.entries, after: &after.entries, report: &report }
+            .loses_and_blesses_nothing(&touched);
         let accepted = report.findings.iter().filter(|finding| finding.accepted == Some(true));
         let accepted: BTreeSet<_> = accepted.flat_map(Finding::paths).cloned().collect();
         assert_eq!(touched, accepted, "the lines that differ (left) are not those printed as accepted");
@@ -96,6 +105,7 @@ impl<'a> Case<'a> {
                 assert_eq!((report.status, &report.findings[..], text), (2, &[][..], old_text));
             }
         }
+        report.findings
     }
 }
 

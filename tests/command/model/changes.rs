@@ -37,6 +37,10 @@ const CHANGES: &[Change] = &[
     ("rot and rename", 1, has_bytes, &[rot, rename]),
     ("rot, move away and leave a link", 1, has_bytes, &[rot, leave_a_link]),
     ("rot and cut the mtime", 1, has_bytes, &[rot, cut_mtime]),
+    ("rot and shift the mtime", 1, has_bytes, &[rot, cut_mtime, shift_mtime]),
+    ("truncate under the old mtime and rename", 1, has_bytes, &[truncate, rename]),
+    ("rot and rename the folder", 3, has_bytes, &[rot, rename_its_folder]),
+    ("copy, rot and rename", 1, has_bytes, &[copy, rot, rename]),
     ("chmod and rename a file", 1, has_bytes, &[chmod, rename]),
     ("chmod and rename a folder", 2, Entry::is_folder, &[chmod, rename]),
 ];
@@ -124,6 +128,11 @@ fn cut_mtime(world: &mut World, _: &mut Random, path: &Path) {
     world.touch(path, Duration::from_secs(world.mtime(path).as_secs()));
 }
 
+/// As FAT does in summer.
+fn shift_mtime(world: &mut World, _: &mut Random, path: &Path) {
+    world.touch(path, world.mtime(path) + Duration::from_secs(3600));
+}
+
 fn remove(world: &mut World, _: &mut Random, path: &Path) {
     world.remove(path);
 }
@@ -144,6 +153,10 @@ fn rename(world: &mut World, random: &mut Random, path: &Path) {
     if let Some(to) = new_place(world, random, path) {
         world.rename(path, &to);
     }
+}
+
+fn rename_its_folder(world: &mut World, random: &mut Random, path: &Path) {
+    rename(world, random, path.parent().filter(|folder| folder.iter().count() > 1).unwrap_or(path));
 }
 
 fn rename_over_a_file(world: &mut World, random: &mut Random, path: &Path) {

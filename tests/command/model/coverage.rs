@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::exemptions::Exemptions;
-use super::finding::{Report, Verdict};
+use super::finding::{Finding, Report, Verdict};
 use super::options::{Update, WORDS, accept_sets};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,21 +20,28 @@ enum Event {
         words: Vec<&'static str>,
         with_paths: bool,
     },
+    /// `CORRUPT at` or `CHANGED at`.
+    Displaced {
+        verdict: Verdict,
+        accepted: Option<bool>,
+    },
     TrustMtime,
+    MtimeWindow,
+    AcceptCorrupt,
     Refusal,
 }
 
 #[derive(Default)]
 pub struct Coverage {
     events: BTreeSet<Event>,
-    pub exemptions: Exemptions,
 }
 
 impl Coverage {
     pub fn note(&mut self, command: &'static str, report: &Report) {
         self.events.insert(Event::Status { command, status: report.status });
-        for finding in &report.findings {
-            self.events.insert(Event::Verdict { verdict: finding.verdict, accepted: finding.accepted });
+        for finding @ &Finding { verdict, accepted, .. } in &report.findings {
+            self.events.insert(Event::Verdict { verdict, accepted });
+            self.events.extend(finding.is_displaced().then_some(Event::Displaced { verdict, accepted }));
         }
     }
 
@@ -45,6 +51,9 @@ impl Coverage {
             self.events
                 .insert(Event::Accept { words: run.accept.clone(), with_paths: !run.paths.0.is_empty() });
             self.events.extend((run.trust_mtime && run.accepts("changed")).then_some(Event::TrustMtime));
+            self.events.extend((!run.window.is_zero()).then_some(Event::MtimeWindow));
+            let has_rot = report.findings.iter().any(|finding| finding.verdict == Verdict::Corrupt);
+            self.events.extend((run.corrupt && has_rot).then_some(Event::AcceptCorrupt));
         }
         self.events.extend(report.errors.contains("is the disk mounted").then_some(Event::Refusal));
     }
@@ -78,7 +87,12 @@ impl Coverage {
         self.has(Event::Verdict { verdict: Verdict::Corrupt, accepted: Some(true) });
         self.has(Event::TrustMtime);
         self.has(Event::Refusal);
-        assert_eq!(self.exemptions.unused(), [], "these faults are mended, or no case reaches them");
+        self.has(Event::MtimeWindow);
+        self.has(Event::AcceptCorrupt);
+        for accepted in [None, Some(false), Some(true)] {
+            self.has(Event::Displaced { verdict: Verdict::Corrupt, accepted });
+            self.has(Event::Displaced { verdict: Verdict::Changed, accepted });
+        }
     }
 
     #[track_caller]

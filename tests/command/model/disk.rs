@@ -82,17 +82,17 @@ pub struct Disk {
     root: PathBuf,
     pub settings: Settings,
     /// A link at one of these paths leads nowhere for the paths below it.
-    pub real_folders: BTreeSet<PathBuf>,
+    pub real_paths: BTreeSet<PathBuf>,
 }
 
 impl Disk {
     pub fn new(root: &Path, settings: &Settings) -> Self {
-        Self { root: root.into(), settings: settings.clone(), real_folders: BTreeSet::new() }
+        Self { root: root.into(), settings: settings.clone(), real_paths: BTreeSet::new() }
     }
 
     /// What is at `path`. A dangling link is a link even with `follow`.
     pub fn look(&self, path: &Path, follow: bool) -> Option<Entry> {
-        let blocks = |above: &Path| self.real_folders.contains(above) && self.root.join(above).is_symlink();
+        let blocks = |above: &Path| self.real_paths.contains(above) && self.root.join(above).is_symlink();
         if path.ancestors().skip(1).any(blocks) {
             return None;
         }
@@ -121,6 +121,18 @@ impl Disk {
         Some(Entry { content, followed, metadata })
     }
 
+    /// What `old` is compared with. Where links are followed, a bare one must still lead nowhere.
+    pub fn look_again(&self, path: &Path, old: &Entry) -> Option<Entry> {
+        self.look(path, old.followed || old.link().is_some() && self.settings.follow_links)
+    }
+
+    /// The entry that a walk makes for `path`.
+    pub fn entry(&self, path: &Path, links: Links) -> Entry {
+        let entry = self.look(path, links != Links::Keep).expect("only what exists is walked");
+        let is_a_loop = entry.followed && links != Links::Named && self.leads_to_an_ancestor(path);
+        if is_a_loop { Entry::unreadable() } else { entry }
+    }
+
     /// Whether `path` will do as a PATH that is to be recorded.
     pub fn can_name(&self, path: &Path) -> bool {
         self.look(path, true).is_some_and(|entry| entry.link().is_none() || self.settings.follow_links)
@@ -129,6 +141,11 @@ impl Disk {
     pub fn is_excluded(&self, path: &Path) -> bool {
         let is_folder = self.look(path, self.settings.follow_links).is_some_and(|entry| entry.is_folder());
         self.settings.exclude(path, is_folder)
+    }
+
+    /// Whether it would not be excluded if it were a file.
+    pub fn is_excluded_as_a_folder(&self, path: &Path) -> bool {
+        self.is_excluded(path) && !self.settings.exclude(path, false)
     }
 
     /// What is in a folder and is not excluded.
@@ -144,10 +161,7 @@ impl Disk {
     pub fn walk(&self, roots: &Roots, below: Links, known: &Entries) -> Entries {
         let (mut entries, mut waiting) = (Entries::new(), roots.clone());
         while let Some((path, links)) = waiting.pop_first() {
-            let mut entry = self.look(&path, links != Links::Keep).expect("only what exists is walked");
-            if entry.followed && links != Links::Named && self.leads_to_an_ancestor(&path) {
-                entry = Entry::unreadable();
-            }
+            let entry = self.entry(&path, links);
             if entry.is_folder() {
                 for child in self.children(&path).into_iter().filter(|child| !known.contains_key(child)) {
                     waiting.entry(child).or_insert(below);

@@ -46,6 +46,11 @@ impl Finding {
         self.to.iter().chain([&self.path])
     }
 
+    /// Whether it is `CORRUPT at` or `CHANGED at`.
+    pub fn is_displaced(&self) -> bool {
+        self.to.is_some() && self.verdict != Verdict::Moved
+    }
+
     /// No generated name has a space, or needs an escape.
     pub fn parse(line: &str) -> Self {
         let (rest, accepted) = match line.split_once(" (") {
@@ -54,7 +59,9 @@ impl Finding {
             Some((rest, "not accepted)")) => (rest, Some(false)),
             Some(_) => panic!("unknown ending in `{line}`"),
         };
-        let (rest, to) = rest.split_once(" to ").map_or((rest, None), |(rest, to)| (rest, Some(to.into())));
+        let preposition = if rest.contains(": MOVED") { " to " } else { " at " };
+        let (rest, to) =
+            rest.split_once(preposition).map_or((rest, None), |(rest, to)| (rest, Some(to.into())));
         let (path, word) = rest.split_once(": ").expect("a finding starts with its path");
         let verdict = Verdict::ALL.into_iter().find(|verdict| format!("{verdict:?}").to_uppercase() == word);
         Self { path: parse_path(path), verdict: verdict.expect("a known verdict"), to, accepted }

@@ -1,6 +1,7 @@
 //! Random trees and arguments. Names and contents are few, so that they often collide.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::disk::{Disk, Entries};
 use super::options::{EXCLUDES, Paths, Settings, Update, accept_sets};
@@ -123,5 +124,17 @@ pub fn paths_to_check(world: &World, random: &mut Random, recorded: &Entries) ->
 pub fn update(world: &World, random: &mut Random, recorded: &Entries) -> Update {
     // Without a frequent `all`, differences pile up and `verify` never gets to say 0.
     let accept = if random.one_in(5) { vec!["all"] } else { random.pick(&accept_sets()) };
-    Update { accept, paths: paths_to_check(world, random, recorded), trust_mtime: random.one_in(4) }
+    let paths = paths_to_check(world, random, recorded);
+    Update { accept, paths, corrupt: random.one_in(8), trust_mtime: random.one_in(4), window: window(random) }
+}
+
+/// Another update of the same paths, which accepts no other content.
+pub fn update_again(random: &mut Random, first: &Update) -> Update {
+    let accept = random.pick(&[&[][..], &["added"], &["missing"], &["added", "moved", "missing"]]).to_vec();
+    Update { accept, paths: first.paths.clone(), corrupt: false, ..*first }
+}
+
+/// Mostly none. The wider ones span the times of other files.
+pub fn window(random: &mut Random) -> Duration {
+    Duration::from_secs(random.pick(&[0, 0, 0, 0, 0, 2, 30, 3602]))
 }

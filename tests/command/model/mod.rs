@@ -3,9 +3,9 @@
 //! The oracle shares no code with the crate, and computes no tag. It remembers the content behind
 //! each line of the manifest, and judges every run in two ways:
 //!
-//! - `predict` says what the run must print, return and write, by the rules in docs/usage.md.
+//! - `predict` says what the run must print, return and write, by the rules in docs/verdicts.md.
 //! - `promises` says what no rule may ever allow: losing a good line, sealing in rot, or passing over
-//!   a difference. The known faults are listed in `exemptions`.
+//!   a difference.
 //!
 //! A failure prints its seed, and its steps as a shell script. `BRWSUM_MODEL_SEED=N` runs that case
 //! alone, and `BRWSUM_MODEL_CASES=N` raises the number of cases.
@@ -15,11 +15,12 @@ mod changes;
 mod compare;
 mod coverage;
 mod disk;
-mod exemptions;
 mod finding;
 mod generate;
 mod manifest;
+mod mtime;
 mod options;
+mod pairs;
 mod predict;
 mod promises;
 mod random;

@@ -1,6 +1,7 @@
 //! The arguments of `tag` and `update`. Paths are relative, and the empty path stands for `.`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 pub fn parse_path(text: &str) -> PathBuf {
     if text == "." { PathBuf::new() } else { text.into() }
@@ -85,16 +86,24 @@ pub fn accept_sets() -> Vec<Vec<&'static str>> {
     (0..1 << WORDS.len()).map(|bits| subset(bits).collect()).chain([vec!["all"]]).collect()
 }
 
+pub fn window_argument(window: Duration) -> Option<String> {
+    (!window.is_zero()).then(|| format!("--mtime-window={}", window.as_secs()))
+}
+
 pub struct Update {
     pub accept: Vec<&'static str>,
     pub paths: Paths,
+    /// Whether `corrupt` is accepted too.
+    pub corrupt: bool,
     pub trust_mtime: bool,
+    pub window: Duration,
 }
 
 impl Update {
     pub fn accepts(&self, word: &str) -> bool {
         match self.accept[..] {
-            [] => matches!(word, "added" | "moved"),
+            _ if word == "corrupt" => self.corrupt,
+            [] => !self.corrupt && matches!(word, "added" | "moved"),
             ["all"] => true,
             _ => self.accept.contains(&word),
         }
@@ -102,8 +111,10 @@ impl Update {
 
     pub fn arguments(&self) -> Vec<String> {
         let mut arguments = self.paths.arguments();
-        if !self.accept.is_empty() {
-            arguments.push(format!("--accept={}", self.accept.join(",")));
+        arguments.extend(window_argument(self.window));
+        let words: Vec<_> = self.accept.iter().copied().chain(self.corrupt.then_some("corrupt")).collect();
+        if !words.is_empty() {
+            arguments.push(format!("--accept={}", words.join(",")));
         }
         if self.trust_mtime {
             arguments.push("--trust-mtime".into());

@@ -1,30 +1,44 @@
-//! When `update` must take a tree for an unmounted disk, and write nothing.
+//! When `update` must take a tree for an unmounted disk or the wrong directory, and write nothing.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::model::compare::Moves;
 use crate::model::disk::{Disk, Entries};
 use crate::model::options::Paths;
+use crate::model::pairs::{Evidence, Pairs};
+
+/// Whether no file of the tree `.` is left in place, and all that were found are in one folder with
+/// their whole paths.
+pub fn the_tree_has_sunk(found: &Evidence, paths: &Paths, pairs: &Pairs) -> bool {
+    let files = || found.recorded.iter().filter(|(_, entry)| entry.file().is_some()).map(|(path, _)| path);
+    let is_gone = |path: &PathBuf| {
+        found.missing.contains_key(path) || found.dangling.contains_key(path) || pairs.to(path).is_some()
+    };
+    let folder = |(from, to): (&Path, &Path)| {
+        to.to_str()?.strip_suffix(from.to_str()?)?.strip_suffix('/').map(String::from)
+    };
+    let folders: Vec<_> = files().filter_map(|from| Some(folder((from, pairs.to(from)?)))).collect();
+    let top = Path::new("");
+    found.recorded.contains_key(top)
+        && !paths.name(top)
+        && files().all(is_gone)
+        && folders.first().is_some_and(|first| first.is_some() && folders.iter().all(|other| other == first))
+}
 
 /// Whether a recorded tree that is no PATH has lost a file, and has none left.
-pub fn a_tree_is_gone(
-    disk: &Disk,
-    recorded: &Entries,
-    paths: &Paths,
-    missing: &Entries,
-    moves: &Moves,
-) -> bool {
+pub fn a_tree_is_gone(disk: &Disk, found: &Evidence, paths: &Paths, pairs: &Pairs) -> bool {
     let has_a_file = |tree: &Path| {
         let mut files =
-            recorded.iter().filter(|(path, entry)| entry.file().is_some() && path.starts_with(tree));
-        files.any(|(path, entry)| match moves.0.get(path) {
+            found.recorded.iter().filter(|(path, entry)| entry.file().is_some() && path.starts_with(tree));
+        files.any(|(path, entry)| match pairs.to(path) {
             Some(to) => to.starts_with(tree),
-            None => disk.look(path, entry.followed).is_some(),
+            None => {
+                disk.look(path, entry.followed).is_some_and(|now| !entry.followed || now.link().is_none())
+            }
         })
     };
-    let mut lost =
-        missing.iter().filter(|(path, entry)| entry.file().is_some() && !moves.0.contains_key(*path));
-    lost.any(|(file, _)| match tree_of(file, recorded, disk.settings.follow_links) {
+    let gone = found.missing.iter().chain(found.dangling);
+    let mut lost = gone.filter(|(path, entry)| entry.file().is_some() && pairs.to(path).is_none());
+    lost.any(|(file, _)| match tree_of(file, found.recorded, disk.settings.follow_links) {
         Some(tree) => !paths.name(tree) && !has_a_file(tree),
         // A file that was tagged on its own counts with all else in the manifest.
         None => !paths.name(file) && !has_a_file(Path::new("")),

@@ -1,12 +1,18 @@
 //! The findings of `update`, and the entries that it leaves.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use super::guard::a_tree_is_gone;
-use crate::model::compare::{self, Differences, Moves, Reads};
+use super::guard::{a_tree_is_gone, the_tree_has_sunk};
+use crate::model::compare::{self, Differences, Reads};
 use crate::model::disk::{Disk, Entries, Entry, Links, Roots};
 use crate::model::finding::{Finding, Report, Verdict};
+use crate::model::mtime::{is_rot, metadata_differs};
 use crate::model::options::Update;
+use crate::model::pairs::{Choice, Evidence, Pairs};
+
+const GONE: &str = "is the disk mounted";
+const SUNK: &str = "were found under";
 
 pub struct Outcome {
     pub findings: Vec<Finding>,
@@ -20,38 +26,49 @@ pub fn update(disk: &Disk, recorded: &Entries, run: &Update, report: &Report) ->
     // A folder that is about to be recorded as a followed link keeps its entries.
     let will_follow = |path: &Path| run.paths.name(path) || follow_links && run.paths.select(path);
     let disk = &compare::view(disk, recorded, |path| run.accepts("changed") && will_follow(path));
-    let reads = match (run.accepts("changed"), run.trust_mtime) {
+    let reads = match (run.accepts("changed") || run.accepts("corrupt"), run.trust_mtime) {
         (false, _) => Reads::None,
         (true, true) => Reads::ThoseWithAnotherMtime,
         (true, false) => Reads::All,
     };
     let links = Links::follow_if(follow_links);
-    let Differences { verdicts, missing, unrecorded } =
-        Differences::new(disk, recorded, &run.paths, reads, links);
+    let Differences { verdicts, missing, dangling, unrecorded } =
+        Differences::new(disk, recorded, &run.paths, reads, links, run.window);
     let outcome = Outcome { findings: Vec::new(), entries: recorded.clone() };
-    let mut model = Model { disk, recorded, run, missing, roots: unrecorded, outcome };
+    let mut model =
+        Model { disk, recorded, run, links, missing, roots: unrecorded, changes: BTreeMap::new(), outcome };
 
-    model.start_new_trees()?;
-    for (path, &verdict) in &verdicts {
-        model.settle_difference(path, verdict);
+    let mut added = model.start_new_trees()?;
+    verdicts.iter().for_each(|(path, &verdict)| model.note_difference(path, verdict));
+    for (path, entry) in disk.walk(&model.roots, links, recorded) {
+        if recorded.contains_key(&path) {
+            model.record_again(&path, entry);
+        } else {
+            added.insert(path, entry);
+        }
     }
-    let (again, added): (Entries, Entries) = disk
-        .walk(&model.roots, links, recorded)
-        .into_iter()
-        .partition(|(path, _)| recorded.contains_key(path));
-    again.into_iter().for_each(|(path, entry)| model.record_again(&path, entry));
 
-    // A refusal prints no moves.
-    let moves = if report.findings.is_empty() && report.status == 2 {
-        Moves::certain(&model.missing, &added)
-    } else {
-        Moves::as_printed(&report.findings, &model.missing, &added)
-    };
-    if a_tree_is_gone(disk, recorded, &run.paths, &model.missing, &moves) {
-        return Err("is the disk mounted".into());
+    let mut unselected = recorded.clone();
+    unselected.retain(|path, _| {
+        run.accepts("added") && !run.paths.select(path) && disk.look(path, false).is_none()
+    });
+    let (missing, dangling) = (&std::mem::take(&mut model.missing), &dangling);
+    let found =
+        Evidence { recorded, missing, unselected: &unselected, dangling, added: &added, window: run.window };
+    let pairs = found.pairs(match &report.errors {
+        errors if errors.contains(SUNK) => Choice::Nested,
+        _ if report.findings.is_empty() && report.status == 2 => Choice::Certain,
+        _ => Choice::AsPrinted(&report.findings),
+    });
+    if the_tree_has_sunk(&found, &run.paths, &pairs) && !report.errors.contains(GONE) {
+        return Err(SUNK.into());
     }
-    model.settle_missing(&moves, &added);
-    model.settle_added(&moves, &added);
+    if a_tree_is_gone(disk, &found, &run.paths, &pairs) {
+        return Err(GONE.into());
+    }
+    model.note_gone(&found, &pairs);
+    model.settle_entries(&pairs, &added);
+    model.settle_added(&pairs, &added);
     if model.outcome.entries.is_empty() {
         return Err("no entry would be left".into());
     }
@@ -62,121 +79,183 @@ struct Model<'a> {
     disk: &'a Disk,
     recorded: &'a Entries,
     run: &'a Update,
+    /// For new paths.
+    links: Links,
     missing: Entries,
     /// New paths, and entries that are to be recorded again.
     roots: Roots,
+    /// For each entry that differs: its verdict, and what it would become unless it is dropped.
+    changes: BTreeMap<PathBuf, (Verdict, Option<Entry>)>,
     outcome: Outcome,
 }
 
 impl Model<'_> {
-    fn leave(&mut self, path: &Path, verdict: Verdict) {
-        self.outcome.findings.push(Finding { accepted: Some(false), ..Finding::new(path, verdict) });
+    fn note(&mut self, path: &Path, verdict: Verdict, new: Option<Entry>) {
+        self.changes.insert(path.into(), (verdict, new));
     }
 
-    fn take(&mut self, path: &Path, verdict: Verdict, entry: Entry) {
-        self.outcome.findings.push(Finding { accepted: Some(true), ..Finding::new(path, verdict) });
-        self.outcome.entries.insert(path.into(), entry);
+    fn print(&mut self, finding: Finding, accepted: bool) {
+        self.outcome.findings.push(Finding { accepted: Some(accepted), ..finding });
     }
 
-    fn start_new_trees(&mut self) -> Result<(), String> {
+    fn is_listed(&self, path: &Path) -> bool {
+        path.parent().and_then(|parent| self.recorded.get(parent)).is_some_and(Entry::is_folder)
+    }
+
+    /// Returns what leads to them from a recorded folder.
+    fn start_new_trees(&mut self) -> Result<Entries, String> {
         let mut new: Vec<_> =
             self.run.paths.0.iter().filter(|path| !self.recorded.contains_key(*path)).collect();
         new.sort();
+        let mut parents = Entries::new();
         for named in new {
             if self.disk.can_name(named) {
                 self.roots.insert(named.clone(), Links::Named);
             } else if !self.recorded.keys().any(|path| path.starts_with(named)) {
                 return Err(format!("{}: ", named.display()));
             }
+            parents.extend(self.way_to(named).into_iter().filter(|(step, _)| !self.run.paths.select(step)));
         }
-        Ok(())
+        Ok(parents)
     }
 
-    fn settle_difference(&mut self, path: &Path, verdict: Verdict) {
-        let (old, run) = (&self.recorded[path], self.run);
-        if old.is_unreadable() {
-            return self.retry_unreadable(path);
-        }
-        let now = self.disk.look(path, old.followed).expect("it is not missing");
-        match verdict {
-            _ if !run.accepts("changed") => self.leave(path, verdict),
-            Verdict::Metadata => self.take(path, verdict, Entry { metadata: now.metadata, ..old.clone() }),
-            Verdict::Corrupt if run.paths.name(path) => self.take(path, verdict, now),
-            // A recorded link stays a link, even as a PATH.
-            Verdict::Changed if old.link().is_some() && now.link().is_some() => self.take(path, verdict, now),
-            Verdict::Changed => {
-                let links = Links::follow_if(old.followed || self.disk.settings.follow_links);
-                self.roots.insert(path.into(), if run.paths.name(path) { Links::Named } else { links });
+    /// As far as a walk from the nearest entry would go. Nothing, if that runs into a link loop.
+    fn way_to(&self, path: &Path) -> Entries {
+        let mut steps: Vec<_> =
+            path.ancestors().take_while(|step| !self.recorded.contains_key(*step)).collect();
+        let mut way = Entries::new();
+        let mut goes_on = steps.last().is_some_and(|first| self.is_listed(first));
+        while let Some(step) = steps.pop().filter(|_| goes_on) {
+            match self.disk.look(step, self.links != Links::Keep) {
+                Some(entry) if entry.is_unreadable() => return Entries::new(),
+                Some(entry) if !self.disk.is_excluded(step) => goes_on = entry.is_folder(),
+                _ => break,
             }
-            _ => self.leave(path, verdict),
+            way.insert(step.into(), self.disk.entry(step, self.links));
+        }
+        way
+    }
+
+    fn note_difference(&mut self, path: &Path, verdict: Verdict) {
+        let (old, run) = (&self.recorded[path], self.run);
+        let is_named = run.paths.name(path) || old.is_unreadable() && !self.is_listed(path);
+        let links =
+            if is_named { Links::Named } else { Links::follow_if(old.followed || self.links != Links::Keep) };
+        let target = self.disk.look(path, links != Links::Keep);
+        let is_excluded = !is_named
+            && self.is_listed(path)
+            && !old.is_folder()
+            && target.as_ref().is_some_and(Entry::is_folder)
+            && self.disk.settings.exclude(path, true)
+            && !self.disk.settings.exclude(path, false);
+        let now = self.disk.look_again(path, old);
+        let stays_a_link = old.link().is_some() && now.as_ref().is_some_and(|now| now.link().is_some());
+        match verdict {
+            _ if target.is_none() => self.missing.extend([(path.into(), old.clone())]),
+            Verdict::Metadata => {
+                self.note(path, verdict, now.map(|now| Entry { metadata: now.metadata, ..old.clone() }))
+            }
+            // A recorded link stays a link, even as a PATH.
+            Verdict::Changed if stays_a_link => self.note(path, verdict, now),
+            Verdict::Changed | Verdict::Unreadable if is_excluded => self.note(path, Verdict::Changed, None),
+            Verdict::Changed if run.accepts("changed") => self.roots.extend([(path.into(), links)]),
+            _ if old.is_unreadable() && run.accepts("added") => self.roots.extend([(path.into(), links)]),
+            _ => self.note(path, verdict, now),
         }
     }
 
-    fn retry_unreadable(&mut self, path: &Path) {
-        let parent = path.parent().and_then(|parent| self.recorded.get(parent));
-        let is_named = self.run.paths.name(path) || !parent.is_some_and(Entry::is_folder);
-        let links = if is_named { Links::Named } else { Links::follow_if(self.disk.settings.follow_links) };
-        if self.disk.look(path, links != Links::Keep).is_none() {
-            self.missing.insert(path.into(), self.recorded[path].clone());
-        } else if self.run.accepts("added") {
-            self.roots.insert(path.into(), links);
-        } else {
-            self.leave(path, Verdict::Unreadable);
+    fn record_again(&mut self, path: &Path, new: Entry) {
+        let verdict = match &self.recorded[path] {
+            _ if new.is_unreadable() => Verdict::Unreadable,
+            old if old.is_unreadable() => Verdict::Added,
+            old if is_rot(old, &new, self.run.window) => Verdict::Corrupt,
+            _ => Verdict::Changed,
+        };
+        self.note(path, verdict, Some(new));
+    }
+
+    fn note_gone(&mut self, found: &Evidence, pairs: &Pairs) {
+        for path in found.missing.keys().chain(pairs.0.keys()) {
+            self.note(path, pairs.finding(path).verdict, None);
+        }
+        for path in found.dangling.keys() {
+            let is_tagged_bare = self.is_listed(path) || self.links != Links::Keep;
+            self.note(path, Verdict::Missing, self.disk.look(path, false).filter(|_| is_tagged_bare));
         }
     }
 
-    fn record_again(&mut self, path: &Path, entry: Entry) {
-        if entry.is_unreadable() {
-            self.leave(path, Verdict::Unreadable);
-        } else if self.recorded[path].is_unreadable() {
-            self.take(path, Verdict::Added, entry);
-        } else {
-            self.take(path, Verdict::Changed, entry);
-        }
-    }
-
-    fn settle_missing(&mut self, moves: &Moves, added: &Entries) {
+    fn settle_entries(&mut self, pairs: &Pairs, added: &Entries) {
+        let (run, changes) = (self.run, std::mem::take(&mut self.changes));
+        let selects_an_intact_file = self.recorded.iter().any(|(path, entry)| {
+            let verdict = changes.get(path).map(|(verdict, _)| verdict);
+            entry.file().is_some()
+                && run.paths.select(path)
+                && matches!(verdict, None | Some(Verdict::Metadata | Verdict::Moved))
+        });
+        let selects_a_new_file =
+            added.iter().any(|(path, entry)| entry.file().is_some() && pairs.ending_at(path).is_none());
         // Backwards, so that a folder comes after all that was in it.
-        for (path, old) in std::mem::take(&mut self.missing).iter().rev() {
+        for (path, (verdict, new)) in changes.iter().rev() {
+            let (old, finding) = (&self.recorded[path], Finding { verdict: *verdict, ..pairs.finding(path) });
             let holds_some =
                 |entries: &Entries| entries.keys().any(|other| other != path && other.starts_with(path));
-            let is_emptied =
-                old.is_folder() && holds_some(self.recorded) && !holds_some(&self.outcome.entries);
-            let to = moves.0.get(path);
-            let accepted = match to {
-                Some(_) => self.run.accepts("moved"),
-                None => self.run.accepts("missing") || self.run.accepts("moved") && is_emptied,
+            let is_wanted = match verdict {
+                Verdict::Changed | Verdict::Metadata => run.accepts("changed"),
+                Verdict::Corrupt => {
+                    let is_named = run.paths.name(path)
+                        || !selects_a_new_file && finding.to.as_ref().is_some_and(|to| run.paths.name(to));
+                    run.accepts("corrupt") || run.accepts("changed") && is_named && !selects_an_intact_file
+                }
+                Verdict::Missing => {
+                    let is_emptied =
+                        old.is_folder() && holds_some(self.recorded) && self.disk.look(path, false).is_none();
+                    run.accepts("missing") || run.accepts("moved") && (is_emptied || pairs.to(path).is_some())
+                }
+                Verdict::Moved => run.accepts("moved"),
+                Verdict::Added => run.accepts("added"),
+                Verdict::Unreadable => false,
             };
-            self.outcome.findings.push(Finding { accepted: Some(accepted), ..moves.finding(path) });
+            let must_be_empty = old.link().is_none()
+                && new.as_ref().map_or(*verdict == Verdict::Missing, |new| new.link().is_some());
+            let accepted = is_wanted && !(must_be_empty && holds_some(&self.outcome.entries));
+            self.print(finding, accepted);
             if accepted {
                 self.outcome.entries.remove(path);
-                to.into_iter().for_each(|to| self.arrive(to, old, added[to].clone()));
+                self.outcome.entries.extend(new.clone().map(|new| (path.clone(), new)));
             }
         }
     }
 
-    /// A move proves the content, and says nothing for other metadata.
-    fn arrive(&mut self, to: &Path, old: &Entry, mut new: Entry) {
-        if new.metadata != old.metadata && !self.run.accepts("changed") {
-            new.metadata = old.metadata;
-            self.leave(to, Verdict::Metadata);
-        }
-        self.outcome.entries.insert(to.into(), new);
-    }
-
-    fn settle_added(&mut self, moves: &Moves, added: &Entries) {
-        for (path, entry) in added.iter().filter(|(path, _)| !moves.end_at(path)) {
-            let leads_to = |to: &Path| {
-                to.ancestors().take_while(|above| added.contains_key(*above)).any(|above| above == path)
+    fn settle_added(&mut self, pairs: &Pairs, added: &Entries) {
+        let run = self.run;
+        // Backwards, so that a folder comes after what needs it.
+        for (path, new) in added.iter().rev() {
+            let is_taken_child =
+                |child: &PathBuf| child.parent() == Some(path) && self.outcome.entries.contains_key(child);
+            let is_wanted = run.accepts("added") || added.keys().any(is_taken_child);
+            let origin = pairs.ending_at(path);
+            let accepted = match origin {
+                None => is_wanted && !new.is_unreadable(),
+                Some((_, Verdict::Missing)) => is_wanted || run.accepts("moved"),
+                Some((from, _)) => !self.outcome.entries.contains_key(from),
             };
-            let is_needed = self.run.accepts("moved") && moves.0.values().any(|to| leads_to(to));
-            if !self.run.accepts("added") && !is_needed {
-                self.leave(path, Verdict::Added);
-            } else if entry.is_unreadable() {
-                self.leave(path, Verdict::Unreadable);
-            } else {
-                self.take(path, Verdict::Added, entry.clone());
+            if matches!(origin, None | Some((_, Verdict::Missing))) {
+                let was_tried = new.is_unreadable() && run.accepts("added");
+                self.print(
+                    Finding::new(path, if was_tried { Verdict::Unreadable } else { Verdict::Added }),
+                    accepted,
+                );
             }
+            let mut new = new.clone();
+            // A move proves the content, and says nothing for other metadata.
+            if let Some((from, Verdict::Moved | Verdict::Missing)) = origin {
+                let old = self.recorded[from].metadata;
+                if metadata_differs(old, new.metadata, run.window) {
+                    self.print(Finding::new(path, Verdict::Metadata), accepted && run.accepts("changed"));
+                }
+                new.metadata = if run.accepts("changed") { new.metadata } else { old };
+            }
+            self.outcome.entries.extend(accepted.then(|| (path.clone(), new)));
         }
     }
 }
