@@ -15,6 +15,7 @@ mod manual;
 mod model;
 mod names;
 mod output;
+mod pairing;
 mod patterns;
 #[path = "../hash/processor.rs"]
 mod processor;
