@@ -69,8 +69,6 @@ pub enum Hint {
     Directory(PathBuf),
     /// Take mtimes that are at most this far apart for equal: they seem to have lost precision.
     MtimeWindow(Duration),
-    /// Restore the corrupt files, or accept them as such.
-    AcceptCorrupt,
 }
 
 impl Error {

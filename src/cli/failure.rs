@@ -97,9 +97,6 @@ pub(super) fn advice(hint: &Hint) -> Option<String> {
             "only mtimes differ, as after a copy that keeps them less exactly; --mtime-window {} allows for that",
             window.as_secs()
         ),
-        Hint::AcceptCorrupt => {
-            "restore the CORRUPT files from a backup; if their content is right, name only them, or use --accept corrupt".into()
-        }
         _ => return None,
     })
 }

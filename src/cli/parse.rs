@@ -39,9 +39,11 @@ pub(super) fn arguments(mut words: Vec<OsString>) -> Result<Cli, u8> {
         .try_get_matches_from_mut(&words)
         .and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches));
     parsed.map_err(|error| match error.kind() {
-        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
-            error.print().and_then(|()| std::io::stdout().flush()).and_then(|()| process::confirm_stdout()).map_or(2, |()| 0)
-        }
+        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => error
+            .print()
+            .and_then(|()| std::io::stdout().flush())
+            .and_then(|()| process::confirm_stdout())
+            .map_or(2, |()| 0),
         _ => {
             let _ = console::write_to_stderr(&explain(error, &words));
             2

@@ -85,13 +85,16 @@ impl<'a> Comparer<'a> {
     /// Whether this is an update of some paths, in a manifest that can tell rot.
     pub(super) fn seeks_rot_outside_selection(&self) -> bool {
         let has_mtimes = self.baseline.authentic().is_some_and(|manifest| manifest.header().columns.mtime);
-        has_mtimes && self.goal.records_added() && !self.tree.links.named.is_empty()
+        let may_take_it =
+            matches!(self.goal, Goal::Update(update) if update.records_added || self.goal.reads_content());
+        has_mtimes && may_take_it && !self.tree.links.named.is_empty()
     }
 
     /// Whether an update might take this item in. A move can need the directories on its way.
     fn needs_record(&self, item: &Item) -> bool {
         let Goal::Update(update) = self.goal else { return false };
-        update.records_added || item.directory.is_some() || self.baseline.list().find(&item.path).is_some()
+        let is_needed = update.records_added || self.seeks_rot_outside_selection();
+        is_needed || item.directory.is_some() || self.baseline.list().find(&item.path).is_some()
     }
 
     /// Reads an item if it needs a record, or may be a file that has moved.

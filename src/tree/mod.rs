@@ -56,8 +56,9 @@ impl<'a> Tree<'a> {
             Some(directory) => Dir::open(directory).context(directory, "cannot enter the directory")?,
             None => Dir::current(),
         };
-        let directory =
-            directory.map(|directory| sys::retry(|| directory.canonicalize()).unwrap_or_else(|_| directory.to_owned()));
+        let directory = directory.map(|directory| {
+            sys::retry(|| directory.canonicalize()).unwrap_or_else(|_| directory.to_owned())
+        });
         Ok(Self { root, directory, pool, links, filter, exits: Mutex::default() })
     }
 

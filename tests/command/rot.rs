@@ -40,7 +40,9 @@ fn rot_that_moved_with_its_folder_is_one_finding_that_no_number_of_updates_takes
             shell.ok("grep -qxFf good m");
             assert!(!has_line(&shell, "p/b/x"));
         }
-        shell.run(&format!("brwsum update m --accept {word}")).gives(0, &[&format!("{finding} (accepted)")]);
+        shell
+            .run(&format!("brwsum update m --accept {word}"))
+            .gives(0, &["p/a: MISSING (accepted)", &format!("{finding} (accepted)")]);
         shell.ok("brwsum verify m");
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use brwsum::{ErrorKind, Finding, Input, Summary, UpdateOptions};
+use brwsum::{ErrorKind, Finding, Input, Summary, UpdateOptions, Verdict};
 use clap::ValueEnum;
 use indicatif::HumanCount;
 
@@ -83,7 +83,11 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     })?;
 
     let mut results = Results::open(console)?;
-    let mut report = |finding: &Finding| results.finding(finding, args.json);
+    let mut has_left_rot = false;
+    let mut report = |finding: &Finding| {
+        has_left_rot |= finding.verdict == Verdict::Corrupt && finding.accepted == Some(false);
+        results.finding(finding, args.json)
+    };
     let outcome = console.bar.show_during(|| {
         options.no_wait = true;
         match brwsum::update(&args.manifest, &secret, &options, &mut report) {
@@ -104,6 +108,11 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     });
     summary::finish(&outcome, results, json, console).map_err(|failure| failure.after_update(&outcome))?;
     if !args.quiet {
+        if has_left_rot && options.accept.changed {
+            console.note(
+                "restore the CORRUPT files from a backup; if their content is right, use --accept corrupt",
+            );
+        }
         console.note(describe(&outcome, &options));
     }
     Ok(outcome.status())

@@ -66,6 +66,7 @@ impl<'a> Plan<'a> {
                 Difference::Corrupt(Some(_)) => takes_rot(&entry.path()),
                 Difference::NowReadable(_) => added,
                 Difference::Moved(_) => moved,
+                Difference::Followed(_) | Difference::Missing if self.held_displaced_file(entry) => true,
                 Difference::Followed(_) => missing || moved,
                 Difference::Missing => missing || moved && self.had_entries(entry),
                 Difference::TargetMissing(_) => missing,
@@ -81,6 +82,15 @@ impl<'a> Plan<'a> {
             let must_wait = || leaves_room && entry.kind() != Kind::Link && !self.drops_all_below(entry);
             self.accepted_entries[*index] = is_wanted && !must_wait();
         }
+    }
+
+    /// A folder that only waits for a `CORRUPT at` or a `CHANGED at` goes when that is accepted.
+    fn held_displaced_file(&self, directory: Entry) -> bool {
+        let is_displaced = |entry: Entry| {
+            matches!(self.comparison.difference(entry.index), Some(Difference::Displaced { .. }))
+        };
+        directory.kind() == Kind::Directory
+            && self.comparison.list.within(&directory.path()).any(is_displaced)
     }
 
     fn had_entries(&self, directory: Entry) -> bool {

@@ -2,19 +2,17 @@
 
 use super::Accept;
 use super::plan::Plan;
-use crate::compare::{Comparison, Difference, Verdict};
-use crate::error::Hint;
+use crate::compare::{Comparison, Difference};
 use crate::manifest::{Entry, Kind};
 use crate::ops::Summary;
 
 pub(super) fn add(summary: &mut Summary, comparison: &Comparison, plan: &Plan, accept: Accept) {
-    let (mut unexplained, mut has_refused_rot) = (Vec::new(), false);
+    let mut unexplained = Vec::new();
     for (index, difference) in &comparison.differences {
         let entry = comparison.list.get(*index);
         match difference {
             Difference::IsTheManifest => summary.warn_left_out(&entry.path()),
-            _ if !plan.accepts(entry) => has_refused_rot |= difference.verdict() == Verdict::Corrupt,
-            _ if may_be_rot(entry, difference) => unexplained.push(entry),
+            _ if plan.accepts(entry) && may_be_rot(entry, difference) => unexplained.push(entry),
             _ => {}
         }
     }
@@ -22,9 +20,6 @@ pub(super) fn add(summary: &mut Summary, comparison: &Comparison, plan: &Plan, a
         summary.warnings.push(format!(
             "{files}: other content of the same size was accepted; no mtime is recorded, so it may be rot"
         ));
-    }
-    if has_refused_rot && accept.changed {
-        summary.hints.push(Hint::AcceptCorrupt);
     }
     if accept.added {
         summary.warn_not_entered(&comparison.listing);

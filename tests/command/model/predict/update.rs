@@ -50,7 +50,9 @@ pub fn update(disk: &Disk, recorded: &Entries, run: &Update, report: &Report) ->
 
     let mut unselected = recorded.clone();
     unselected.retain(|path, _| {
-        run.accepts("added") && !run.paths.select(path) && disk.look(path, false).is_none()
+        ["added", "changed", "corrupt"].iter().any(|word| run.accepts(word))
+            && !run.paths.select(path)
+            && disk.look(path, false).is_none()
     });
     let (missing, dangling) = (&std::mem::take(&mut model.missing), &dangling);
     let found =
@@ -209,7 +211,14 @@ impl Model<'_> {
                 Verdict::Missing => {
                     let is_emptied =
                         old.is_folder() && holds_some(self.recorded) && self.disk.look(path, false).is_none();
-                    run.accepts("missing") || run.accepts("moved") && (is_emptied || pairs.to(path).is_some())
+                    let is_held = |(inner, (verdict, _)): (&std::path::PathBuf, &(Verdict, _))| {
+                        inner.starts_with(path)
+                            && matches!(verdict, Verdict::Changed | Verdict::Corrupt)
+                            && pairs.to(inner).is_some()
+                    };
+                    run.accepts("missing")
+                        || run.accepts("moved") && (is_emptied || pairs.to(path).is_some())
+                        || is_emptied && changes.iter().any(is_held)
                 }
                 Verdict::Moved => run.accepts("moved"),
                 Verdict::Added => run.accepts("added"),
