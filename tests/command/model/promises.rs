@@ -100,7 +100,12 @@ impl Edit<'_> {
         } else {
             only_in(self.after, self.before).any(|(_, new)| new.content == old.content)
         };
-        assert!(self.run.accepts("missing") || self.run.accepts("moved") && has_moved, "{path:?} was lost");
+        let is_taken_pair = |line: &Finding| {
+            line.is_displaced() && line.accepted == Some(true) && line.path.starts_with(path)
+        };
+        let may_follow =
+            self.run.accepts("moved") || old.is_folder() && self.report.findings.iter().any(is_taken_pair);
+        assert!(self.run.accepts("missing") || may_follow && has_moved, "{path:?} was lost");
         // Or the next update would add that rot.
         for line in self.report.findings.iter().filter(|line| line.verdict == Verdict::Added) {
             let new = self.disk.look(&line.path, self.disk.settings.follow_links).expect("it was added");
