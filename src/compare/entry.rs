@@ -8,7 +8,7 @@ use super::{Batch, Comparer, Difference, Goal};
 use crate::manifest::{Entry, Kind, Metadata, Record, RecordedPath};
 use crate::run::Amount;
 use crate::sys::{FileType, Time};
-use crate::tree::{Fault, Observer, Purpose, Root, Seen};
+use crate::tree::{Fault, Observed, Observer, Purpose, Root, Seen};
 
 /// `None` is an intact entry.
 type Outcome = Option<Difference>;
@@ -50,17 +50,13 @@ impl Comparer<'_> {
         let records_content = matches!(self.goal, Goal::Update(_)) && self.goal.reads_content();
         let purpose = if records_content { Purpose::Record } else { Purpose::Check(record) };
         if let Some((_, stream)) = self.stream.filter(|&(index, _)| index == entry.index) {
-            let new = observer.read_stream(stream, path, record.kind, purpose)?.record;
+            let new = observer.read_stream(stream, path, record.kind, purpose)?;
             return Ok(self.compare_content(record, new, batch));
         }
         // The usual case needs no stat first: the open file tells its kind and size.
         let checks_content = matches!(self.goal, Goal::Check(check) if check.reads_content);
         if checks_content && record.kind == Kind::File && !record.followed {
-            return Ok(self.compare_content(
-                record,
-                observer.read(path, Kind::File, false, purpose)?.record,
-                batch,
-            ));
+            return Ok(self.compare_content(record, observer.read(path, Kind::File, false, purpose)?, batch));
         }
 
         // Where links are followed, only one without a target is recorded as a link.
@@ -93,12 +89,9 @@ impl Comparer<'_> {
                 }
             }
             if self.must_read(old, &seen) {
-                let new = observer.read(path, record.kind, seen.followed, purpose)?.record;
-                return Ok(self.compare_content(
-                    record,
-                    Record { metadata: comparable(new.metadata), ..new },
-                    batch,
-                ));
+                let mut new = observer.read(path, record.kind, seen.followed, purpose)?;
+                new.record.metadata = comparable(new.record.metadata);
+                return Ok(self.compare_content(record, new, batch));
             }
         }
         Ok(self.compare_metadata(record, comparable((&seen.stat).into())))
@@ -115,15 +108,22 @@ impl Comparer<'_> {
                 Difference::TargetMissing(Some(Box::new(link)))
             }
             (FileType::Link, _) if old.record.followed => Difference::TargetMissing(None),
-            (FileType::Directory, _)
-                if is_listed
-                    && !self.tree.links.named.contains(old.path)
-                    && self.tree.filter.excludes_only_directory(old.path) =>
-            {
-                Difference::IsExcluded
-            }
+            _ if self.has_become_excluded(observer, old) => Difference::IsExcluded,
             _ => Difference::Changed(None),
         })
+    }
+
+    /// Whether recording the path anew would enter a directory that a `name/` pattern keeps `tag` out of.
+    fn has_become_excluded(&self, observer: &mut Observer, old: &Recorded) -> bool {
+        let policy = self.tree.links.for_entry(old.entry);
+        old.record.kind != Kind::Directory
+            && old.entry.parent().is_some()
+            && !self.tree.links.named.contains(old.path)
+            && self.tree.filter.excludes_only_directory(old.path)
+            && observer
+                .cursor
+                .look(old.path, policy.follow)
+                .is_ok_and(|seen| seen.kind(false) == Kind::Directory)
     }
 
     /// An update reads a pipe or device only if it is named. What it gives now need not be a new version
@@ -135,9 +135,12 @@ impl Comparer<'_> {
 
     /// A `u` entry never passes a check, even if its path is gone. An update must be able to drop it.
     fn examine_never_read(&self, observer: &mut Observer, old: &Recorded) -> Difference {
-        let mut look = || observer.cursor.look(old.path, self.tree.links.for_entry(old.entry).follow);
+        let follow = self.tree.links.for_entry(old.entry).follow;
         match self.goal {
-            Goal::Update(_) if matches!(look(), Err(Fault::Gone(_))) => Difference::Missing,
+            Goal::Update(_) if matches!(observer.cursor.look(old.path, follow), Err(Fault::Gone(_))) => {
+                Difference::Missing
+            }
+            Goal::Update(_) if self.has_become_excluded(observer, old) => Difference::IsExcluded,
             _ => Difference::NeverRead,
         }
     }
@@ -155,10 +158,13 @@ impl Comparer<'_> {
         }
     }
 
-    fn compare_content(&self, old: &Record, new: Record, batch: &mut Batch) -> Outcome {
-        if new.kind.is_file() {
-            batch.read += Amount::file(new.size);
-        }
+    fn compare_content(
+        &self,
+        old: &Record,
+        Observed { record: new, read, .. }: Observed,
+        batch: &mut Batch,
+    ) -> Outcome {
+        batch.read += read;
         if new.size == old.size && new.tag == old.tag {
             return self.compare_metadata(old, new.metadata);
         }

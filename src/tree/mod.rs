@@ -58,17 +58,11 @@ impl<'a> Tree<'a> {
             Some(directory) => Dir::open(directory).context(directory, "cannot enter the directory")?,
             None => Dir::current(),
         };
-        let directory =
-            directory.map(|directory| directory.canonicalize().unwrap_or_else(|_| directory.to_owned()));
-        Ok(Self {
-            root,
-            directory,
-            pool,
-            links,
-            filter,
-            hard_links: HardLinks::default(),
-            exits: Mutex::default(),
-        })
+        let real = |directory: &Path| {
+            sys::retry(|| directory.canonicalize()).unwrap_or_else(|_| directory.to_owned())
+        };
+        let (hard_links, exits) = Default::default();
+        Ok(Self { root, directory: directory.map(real), pool, links, filter, hard_links, exits })
     }
 
     /// Whether the user chose a directory, so that absolute paths lie under `.` too.
@@ -86,7 +80,7 @@ impl<'a> Tree<'a> {
     fn note_if_outside(&self, path: &RecordedPath) {
         let Some(directory) = &self.directory else { return };
         let relative = sys::os_string(path.as_bytes()[usize::from(path.is_absolute())..].to_vec());
-        let real = relative.and_then(|relative| directory.join(relative).canonicalize().ok());
+        let real = relative.and_then(|relative| sys::retry(|| directory.join(&relative).canonicalize()).ok());
         if real.is_some_and(|real| !real.starts_with(directory)) {
             let mut exits = lock(&self.exits);
             exits.insert(path.to_owned());

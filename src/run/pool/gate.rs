@@ -164,11 +164,9 @@ impl Gate {
     /// sample is due.
     pub(super) fn watch(&self, saw: &mut u64) {
         let tick = if self.is_fixed { Duration::MAX } else { lock(&self.tuning).tuner.tick() };
-        let is_quiet = |state: &mut State| {
-            self.naps.fetch_add(u64::from(state.events == *saw), Relaxed);
-            state.events == *saw
-        };
-        let waited = self.has_changed.wait_timeout_while(lock(&self.state), tick, is_quiet);
+        let state = lock(&self.state);
+        self.naps.fetch_add(u64::from(state.events == *saw), Relaxed);
+        let waited = self.has_changed.wait_timeout_while(state, tick, |state| state.events == *saw);
         *saw = waited.unwrap_or_else(PoisonError::into_inner).0.events;
         if !self.is_fixed {
             self.tune();

@@ -56,15 +56,17 @@ impl Sample {
         self.work as f64 / self.time.as_secs_f64()
     }
 
-    /// Threads that other programs keep from their cores are idle too, but do not wait.
+    fn is_busy(self, usage: Usage, cores: usize) -> bool {
+        usage.processor >= self.time.mul_f64(BUSY * cores as f64)
+    }
+
+    /// Threads that other programs keep from their cores are not busy either, but do not wait.
     fn shows_waiting(self, cores: usize) -> bool {
-        self.usage.is_none_or(|usage| {
-            usage.processor < self.time.mul_f64(BUSY * cores as f64) && 4 * usage.waits > usage.preemptions
-        })
+        self.usage.is_none_or(|usage| !self.is_busy(usage, cores) && 4 * usage.waits > usage.preemptions)
     }
 
     fn shows_no_waiting(self, cores: usize) -> bool {
-        !self.shows_waiting(cores) && self.usage.is_some_and(|usage| 64 * usage.waits < self.requests)
+        self.usage.is_some_and(|usage| 64 * usage.waits < self.requests && self.is_busy(usage, cores))
     }
 }
 
@@ -171,6 +173,25 @@ impl Tuner {
             }
             Phase::Trying(_) => return,
         }
+        if std::env::var_os("TUNE").is_some() {
+            eprintln!(
+                "{:7.1} span {:5.1} req {:4} rate {:7.0} work {} cpu {:.2} w {} p {} -> {:?} {}",
+                now.time.as_secs_f64() * 1e3,
+                span.time.as_secs_f64() * 1e3,
+                span.requests,
+                span.rate() / 262144.,
+                working,
+                span.usage.unwrap().processor.as_secs_f64() / span.time.as_secs_f64(),
+                span.usage.unwrap().waits,
+                span.usage.unwrap().preemptions,
+                self.depth(),
+                match self.phase {
+                    Phase::Trying(_) => "try",
+                    Phase::Returning(_) => "back",
+                    _ => "",
+                }
+            );
+        } // DEBUG
         self.start = now;
     }
 
