@@ -20,7 +20,7 @@ pub(crate) use fault::Fault;
 pub(crate) use filter::Filter;
 pub(crate) use links::{LinkRule, Policy};
 pub(crate) use listing::{Item, ItemIndex, Listing, PerItem};
-pub(crate) use observe::{Observer, Purpose};
+pub(crate) use observe::{Observed, Observer, Purpose};
 pub(crate) use paths::{recorded_path, recorded_paths};
 pub(crate) use walk::Root;
 

@@ -22,8 +22,8 @@ const DESCRIPTORS_PER_THREAD: usize = 3;
 /// The most directories that a thread keeps open beyond that.
 const MAX_EXTRA_DIRECTORIES: usize = 31;
 const MAX_THREADS: usize = 512;
-/// The most threads that slow storage gets unasked. Each has a buffer of 256 KiB.
-const MAX_DEPTH: usize = 192;
+/// The most threads that slow storage gets unasked. Each has up to 512 KiB of buffers.
+const MAX_DEPTH: usize = 128;
 
 /// Threads start when they are first needed, so a run over one small file never pays for them.
 pub(crate) struct Pool {

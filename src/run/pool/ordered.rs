@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed, Ordering::SeqCst};
 use std::sync::{Mutex, PoisonError};
 
-use super::gate::Permit;
+use super::gate::{Gate, Permit};
 use super::{Pool, lock, spawn};
 use crate::error::Result;
 
@@ -50,6 +50,7 @@ impl Pool {
                     self.gate.signal();
                 }
                 if ends_batch || flush == Flush::Now {
+                    lock(&unclaimed).unfinished -= index + 1 - start;
                     let mut queue = lock(&queue);
                     queue.deliver(start..index + 1, std::mem::take(&mut batch));
                     self.failed.fetch_or(queue.outcome.is_err(), Relaxed);
@@ -58,7 +59,7 @@ impl Pool {
                 let Some(renewed) = renewed else { return };
                 permit = renewed;
                 if ends_batch {
-                    claim = lock(&unclaimed).claim(self.gate.limit());
+                    claim = lock(&unclaimed).claim(&self.gate);
                     start = claim.start;
                 }
             }
@@ -94,7 +95,7 @@ impl Pool {
             }
         }
         let has_work = || !self.is_stopped() && lock(unclaimed).count > 0;
-        let claim = || lock(unclaimed).claim(self.gate.limit());
+        let claim = || lock(unclaimed).claim(&self.gate);
         let (threads, run, mut seen_events) = (&AtomicUsize::new(0), &run, 0);
         std::thread::scope(|scope| {
             let mut most = most;
@@ -143,20 +144,25 @@ impl Pool {
 struct Unclaimed {
     ranges: BTreeMap<usize, usize>,
     count: usize,
+    /// These, and about as many as the threads have and are not done with.
+    unfinished: usize,
 }
 
 impl Unclaimed {
     fn new(count: usize) -> Self {
-        let mut all = Self { ranges: BTreeMap::new(), count: 0 };
+        let mut all = Self { ranges: BTreeMap::new(), count: 0, unfinished: count };
         all.give_back(0..count);
         all
     }
 
-    /// The first items, so that a single thread goes through all in order. Batches shrink towards the
-    /// end, so that several finish together.
-    fn claim(&mut self, threads: usize) -> Range<usize> {
+    /// The first items, so that a single thread goes through all in order.
+    ///
+    /// Batches shrink towards the end, so that the cores finish together. Extra threads spread over all
+    /// that is left instead, since a share may look up only one name at a time in each directory.
+    fn claim(&mut self, gate: &Gate) -> Range<usize> {
         let (start, end) = self.ranges.pop_first().unwrap_or_default();
-        let split = end.min(start + (self.count / (2 * threads)).clamp(1, MAX_BATCH));
+        let share = if gate.has_extra_threads() { self.unfinished.div_ceil(gate.limit()) } else { self.count / (4 * gate.limit()) };
+        let split = end.min(start + share.clamp(1, MAX_BATCH));
         self.count -= end - start;
         self.give_back(split..end);
         start..split

@@ -52,6 +52,11 @@ impl Sample {
         }
     }
 
+    /// This measurement, and three quarters of an `earlier` one.
+    fn after_fading(self, earlier: Self) -> Self {
+        Self { time: self.time + earlier.time * 3 / 4, requests: self.requests + earlier.requests * 3 / 4, work: self.work + earlier.work * 3 / 4, ..self }
+    }
+
     fn rate(self) -> f64 {
         self.work as f64 / self.time.as_secs_f64()
     }
@@ -81,7 +86,7 @@ enum Direction {
 struct Trial {
     direction: Direction,
     old_depth: usize,
-    /// The last measurement at the old depth.
+    /// How it went at the old depth.
     old: Sample,
     began: Sample,
 }
@@ -111,6 +116,10 @@ pub(super) struct Tuner {
     phase: Phase,
     /// Where the current measurement began.
     start: Sample,
+    /// The last measurements at this depth, the older ones counting less.
+    recent: Sample,
+    /// How many requests must end before a measurement begins.
+    unsettled: u64,
     cold_since: Duration,
     schedules: [Schedule; 2],
 }
@@ -124,6 +133,8 @@ impl Tuner {
             depth: 1,
             phase,
             start,
+            recent: start,
+            unsettled: 0,
             cold_since: Duration::ZERO,
             schedules: Default::default(),
         }
@@ -141,10 +152,10 @@ impl Tuner {
 
     /// Starts the current measurement anew, since other work begins.
     pub fn restart(&mut self, now: Sample) {
-        self.start = now;
         if let Phase::Trying(trial) = self.phase {
             self.depth = self.depth.max(trial.old_depth);
         }
+        (self.start, self.recent, self.unsettled) = (now, Sample::default(), self.depth as u64);
         if self.depth().is_some() {
             self.phase = Phase::Steady;
         }
@@ -153,25 +164,38 @@ impl Tuner {
     /// `working` threads are at work, of which some may have begun under a greater depth.
     pub fn observe(&mut self, now: Sample, working: usize) {
         let (span, cores) = (now.since(self.start), working.clamp(1, self.cores));
-        let is_complete = span.time >= self.interval() && span.requests >= 2 * self.depth as u64 + 2;
+        let is_complete = span.time >= self.interval() && span.requests >= self.enough_requests();
         match self.phase {
             Phase::Warm { .. } if span.time < LOOK_FOR_WAITS => return,
             Phase::Warm { until } if now.time >= until && working > 0 && span.shows_waiting(cores) => {
                 (self.phase, self.depth, self.cold_since) = (Phase::Steady, 1, now.time);
-                self.schedules = Default::default();
+                (self.schedules, self.recent) = Default::default();
             }
             Phase::Warm { .. } => {}
-            _ if working > self.depth => {}
+            Phase::Trying(trial) if self.is_hopeless(trial, now) => self.go_back(trial),
+            // What a change of depth does shows only once the old requests are done, or the new ones flow.
+            _ if working > self.depth => {
+                self.start = now;
+                return;
+            }
+            _ if span.requests < self.unsettled => return,
+            _ if self.unsettled > 0 => self.unsettled = 0,
             Phase::Returning(trial) => self.put_off(trial, now),
-            Phase::Steady if !is_complete => return,
-            Phase::Steady if span.shows_no_waiting(cores) => {
-                self.phase = Phase::Warm { until: now.time + STAY_WARM }
+            _ if !is_complete => return,
+            Phase::Steady if span.shows_no_waiting(cores) => self.phase = Phase::Warm { until: now.time + STAY_WARM },
+            Phase::Steady => {
+                // A disk shows its speed only once the seeks of earlier readers are behind it.
+                let is_first = self.depth == 1 && self.recent.requests == 0;
+                self.recent = span.after_fading(self.recent);
+                if !is_first {
+                    self.try_a_step(if span.rate() > self.recent.rate() { span } else { self.recent }, now);
+                }
             }
-            Phase::Steady => self.try_a_step(span, now),
-            Phase::Trying(trial) if is_complete || self.is_hopeless(trial, span) => {
-                self.judge(trial, span, now)
-            }
-            Phase::Trying(_) => return,
+            Phase::Trying(trial) => match self.is_better(trial, span) {
+                Some(true) => self.keep(trial, span, now),
+                Some(false) => self.go_back(trial),
+                None => return,
+            },
         }
         if std::env::var_os("TUNE").is_some() {
             eprintln!(
@@ -199,41 +223,61 @@ impl Tuner {
         (self.start.time.saturating_sub(self.cold_since) / 40).clamp(SHORTEST, LONGEST)
     }
 
+    fn set_depth(&mut self, depth: usize) {
+        self.unsettled = if depth > self.depth { depth as u64 } else { 2 };
+        self.depth = depth;
+    }
+
+    fn go_back(&mut self, trial: Trial) {
+        self.phase = Phase::Returning(trial);
+        self.set_depth(trial.old_depth);
+    }
+
     fn try_a_step(&mut self, old: Sample, now: Sample) {
-        let steps = [
-            (Direction::Up, (self.depth * STEP).min(self.max_depth)),
-            (Direction::Down, self.depth.div_ceil(STEP)),
-        ];
+        // The first step up is small, since it is the one that makes a disk seek.
+        let up = if self.depth == 1 { 2 } else { self.depth * STEP };
+        let steps = [(Direction::Up, up.min(self.max_depth)), (Direction::Down, self.depth.div_ceil(STEP))];
         let is_due = |&(direction, depth): &(Direction, usize)| {
             depth != self.depth && now.time >= self.schedules[direction as usize].not_before
         };
         self.phase = Phase::Steady;
         if let Some((direction, depth)) = steps.into_iter().find(is_due) {
             self.phase = Phase::Trying(Trial { direction, old_depth: self.depth, old, began: now });
-            self.depth = depth;
+            self.set_depth(depth);
         }
     }
 
     /// Whether it is less than half as fast, even counting what is in flight as done.
-    fn is_hopeless(&self, trial: Trial, span: Sample) -> bool {
-        let in_flight = self.depth as f64 * trial.old.work as f64 / trial.old.requests as f64;
-        span.time >= self.interval()
-            && 2.0 * (span.work as f64 + in_flight) < trial.old.rate() * span.time.as_secs_f64()
+    fn is_hopeless(&self, trial: Trial, now: Sample) -> bool {
+        let (span, in_flight) = (now.since(trial.began), self.depth as u64 * trial.old.work / trial.old.requests);
+        span.time >= self.interval() && 2.0 * Sample { work: span.work + in_flight, ..span }.rate() < trial.old.rate()
     }
 
-    fn judge(&mut self, trial: Trial, span: Sample, now: Sample) {
-        let (gain, back) = match trial.direction {
-            Direction::Up => (GAIN_UP, Direction::Down),
-            Direction::Down => (GAIN_DOWN, Direction::Up),
+    /// `None` while the measurement is too short to tell.
+    fn is_better(&self, trial: Trial, span: Sample) -> Option<bool> {
+        let gain = span.rate() / trial.old.rate();
+        let is_final = span.requests >= 3 * self.enough_requests();
+        let noise = if is_final { 1.0 } else { 1.0 + 1.0 / (span.requests as f64).sqrt() };
+        let (needed, surely) = match trial.direction {
+            Direction::Up => (GAIN_UP, GAIN_UP.max(noise)),
+            Direction::Down => (GAIN_DOWN, GAIN_DOWN),
         };
-        if span.rate() > gain * trial.old.rate() {
-            self.schedules = Default::default();
-            let wait = if span.rate() > 2.0 * trial.old.rate() { 32 } else { 4 };
-            self.schedules[back as usize].not_before = now.time + wait * span.time;
-            self.try_a_step(span, now);
-        } else {
-            (self.phase, self.depth) = (Phase::Returning(trial), trial.old_depth);
-        }
+        if gain >= surely { Some(true) } else { (gain * noise < needed).then_some(false) }
+    }
+
+    fn enough_requests(&self) -> u64 {
+        self.depth as u64 + 3
+    }
+
+    fn keep(&mut self, trial: Trial, span: Sample, now: Sample) {
+        let back = match trial.direction {
+            Direction::Up => Direction::Down,
+            Direction::Down => Direction::Up,
+        };
+        let wait = if span.rate() > 2.0 * trial.old.rate() { 32 } else { 4 };
+        (self.schedules, self.recent) = (Default::default(), span);
+        self.schedules[back as usize].not_before = now.time + wait * span.time;
+        self.try_a_step(span, now);
     }
 
     fn put_off(&mut self, trial: Trial, now: Sample) {
