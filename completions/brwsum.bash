@@ -127,7 +127,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__bench)
-            opts="-a -j -h --algorithm --prime --param --size --json --threads --no-mmap --kernel --progress --color --help"
+            opts="-a -j -h --algorithm --prime --param --size --json --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -161,6 +161,10 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --limit-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --kernel)
                     COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
                     return 0
@@ -181,7 +185,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__digest)
-            opts="-a -j -h --hash-key --algorithm --prime --param --threads --no-mmap --kernel --progress --color --help"
+            opts="-a -j -h --hash-key --algorithm --prime --param --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -212,6 +216,10 @@ _brwsum() {
                     return 0
                     ;;
                 -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit-rate)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -455,7 +463,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__tag)
-            opts="-o -k -C -0 -a -q -j -h --output --force --key-file --passphrase-file --label --exclude --metadata --follow-links --one-file-system --directory --files-from --null --stdin-name --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --salt --quiet --threads --no-mmap --kernel --progress --color --help"
+            opts="-o -k -C -0 -a -q -j -h --output --force --key-file --passphrase-file --label --exclude --metadata --follow-links --one-file-system --directory --files-from --null --no-cache --stdin-name --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --salt --quiet --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -559,6 +567,10 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --limit-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --kernel)
                     COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
                     return 0
@@ -579,7 +591,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__update)
-            opts="-k -n -C -0 -q -j -h --key-file --passphrase-file --accept --trust-mtime --mtime-window --dry-run --label --expect-seal --directory --files-from --null --quiet --json --threads --no-mmap --kernel --progress --color --help"
+            opts="-k -n -C -0 -q -j -h --key-file --passphrase-file --accept --trust-mtime --mtime-window --dry-run --label --expect-seal --directory --files-from --null --no-cache --quiet --json --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -639,6 +651,10 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --limit-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --kernel)
                     COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
                     return 0
@@ -659,7 +675,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__verify)
-            opts="-k -C -0 -v -q -j -h --key-file --passphrase-file --label --expect-seal --directory --files-from --null --stdin-name --verbose --quiet --status --json --ignore-missing --ignore-added --ignore-metadata --mtime-window --no-content --shard --salvage --threads --no-mmap --kernel --progress --color --help"
+            opts="-k -C -0 -v -q -j -h --key-file --passphrase-file --label --expect-seal --directory --files-from --null --no-cache --stdin-name --verbose --quiet --status --json --ignore-missing --ignore-added --ignore-metadata --mtime-window --no-content --shard --salvage --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -720,6 +736,10 @@ _brwsum() {
                     return 0
                     ;;
                 -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit-rate)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -118,6 +118,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-passes -d 'Pas
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-lanes -d 'Lanes of Argon2id, 1 to 16 [default: 4]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l salt -d 'Use this salt of 32 hex digits, for a reproducible manifest' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
 portable\t''
 scalar\t''
@@ -133,6 +134,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l force -d 'Replace 
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l follow-links -d 'Follow symbolic links in directories'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l one-file-system -d 'Do not enter other file systems'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -146,6 +148,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l stdin-name -d '
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l shard -d 'Check only the K-th of N parts, counting from 1' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
 portable\t''
 scalar\t''
@@ -158,6 +161,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l color -d 'Colou
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s v -l verbose -d 'Also print a line for each intact path'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l status -d 'Print nothing, and only set the exit status'
@@ -183,6 +187,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l expect-seal -d 
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
 portable\t''
 scalar\t''
@@ -197,6 +202,7 @@ never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l trust-mtime -d 'Skip files whose size and mtime are unchanged'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s n -l dry-run -d 'Report what would be done, and write nothing'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-mmap -d 'Read large files instead of mapping them into memory'
@@ -270,6 +276,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l prime -d 'The pr
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l param -d 'The parameter of a family' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l size -d 'Message size, such as 4000 or 64K' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
 portable\t''
 scalar\t''
@@ -344,6 +351,7 @@ auth256\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l prime -d 'The prime of a family: 1271 or 1305' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l param -d 'The parameter of a family' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
 portable\t''
 scalar\t''

@@ -17,6 +17,8 @@ struct Batch {
     differences: Vec<(EntryIndex, Difference)>,
     contents: Contents,
     read: Amount,
+    /// The same, with the bytes that hard links saved.
+    gone_through: Amount,
 }
 
 impl<'a> Comparer<'a> {
@@ -41,9 +43,8 @@ impl<'a> Comparer<'a> {
         }
         let listing = self.tree.walk(roots)?;
         let wanted = if self.goal.seeks_moves() { Wanted::new(comparison) } else { Wanted::default() };
-        self.tree.pool.progress.expect(|| {
-            listing.measure(self.tree, |item, file| self.needs_record(item) || wanted.includes(file))
-        });
+        let mut estimate =
+            listing.estimate(self.tree, |item, file| self.needs_record(item) || wanted.includes(file));
 
         let work = |observer: &mut Observer, position, batch: &mut Batch| {
             let addition = self.examine_item(observer, &listing.nth(position), &wanted, batch);
@@ -52,6 +53,7 @@ impl<'a> Comparer<'a> {
         };
         let (mut additions, mut contents) = (PerItem::default(), Vec::new());
         let deliver = |batch: Batch| {
+            estimate.correct(&self.tree.pool.progress, batch.additions.len(), batch.gone_through);
             additions.extend(batch.additions);
             contents.extend(batch.contents);
             batch.differences.into_iter().for_each(|(entry, found)| comparison.set_difference(entry, found));
@@ -113,7 +115,10 @@ impl<'a> Comparer<'a> {
             return Addition::New(None);
         }
         let observed = observer.record(item);
-        batch.read += observed.as_ref().map_or(Amount::default(), |observed| observed.read);
+        if let Ok(observed) = &observed {
+            batch.read += observed.read;
+            batch.gone_through += observed.gone_through();
+        }
         if let Some(entry) = self.baseline.list().find(&item.path) {
             let difference = match observed.map(|observed| Box::new(observed.record)) {
                 Ok(record) if entry.kind() == Kind::Unreadable => Difference::NowReadable(record),

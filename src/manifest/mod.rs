@@ -56,6 +56,6 @@ fn digits(field: &[u8], base: u32) -> Option<u64> {
 
 /// What comes before and after the first `separator`.
 fn split_once(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
-    let at = text.iter().position(|&byte| byte == separator)?;
+    let at = memchr::memchr(separator, text)?;
     Some((&text[..at], &text[at + 1..]))
 }

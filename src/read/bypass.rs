@@ -43,7 +43,7 @@ impl Bypass {
             }
             Storage::UserSpace => Some(Caveat::UserSpace),
             Storage::Zfs => Some(Caveat::Zfs),
-            Storage::Ext4OrXfs | Storage::Network | Storage::Other => None,
+            Storage::Ext4OrXfs | Storage::Local | Storage::Network | Storage::Other => None,
         };
         let promise = if storage.is_remote() { None } else { sys::promises_direct_reads(file) };
         let needs_no_look = storage.is_remote() || storage == Storage::Ext4OrXfs && promise == Some(true);

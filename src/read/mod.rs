@@ -3,6 +3,7 @@
 
 mod buffer;
 mod bypass;
+mod glance;
 mod hard_links;
 mod large;
 mod map;

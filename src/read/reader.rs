@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek};
 
 use super::buffer::Buffer;
 use super::bypass::{self, Route};
+use super::glance::Glance;
 use super::source::{InOrder, OpenFile, Source};
 use super::stability::{changed_during_read, ensure_unchanged, is_fresh};
 use super::{ReadContext, Sink, large};
@@ -25,13 +26,36 @@ pub(crate) enum Checked<T> {
 pub(crate) struct Reader<'a> {
     context: &'a ReadContext<'a>,
     buffer: Buffer,
+    glance: Glance,
     /// The device of the last file, and its kind of file system.
     last_device: Option<(u64, Storage)>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(context: &'a ReadContext<'a>) -> Self {
-        Self { context, buffer: Buffer::default(), last_device: None }
+        Self { context, buffer: Buffer::default(), glance: Glance::default(), last_device: None }
+    }
+
+    /// Tries a shorter way than [`Self::record`], for what a listing has called a regular file and was just
+    /// opened. Also returns its state.
+    pub fn record_if_small<S: Sink>(
+        &mut self,
+        file: &File,
+        new_sink: impl Fn() -> S,
+    ) -> Option<(Stat, S::Output)> {
+        let context = self.context;
+        if !self.glance.is_promising() || context.bypass.is_some() || context.throttle.is_some() {
+            return None;
+        }
+        let (stat, bytes) = self.glance.read(file, self.buffer.first(ONE_READ as usize))?;
+        context.pool.gate.count(stat.size);
+        context.pool.progress.advance(Amount::file(stat.size));
+        Some((stat, new_sink().finish(bytes, stat.size).ok()?))
+    }
+
+    /// Notes a file that [`Self::record_if_small`] did not take.
+    pub fn learn(&mut self, file: &File, stat: &Stat) {
+        self.glance.learn(file, stat, ONE_READ as usize);
     }
 
     /// Reads a regular file that was just opened, and then had the state `before`.

@@ -17,17 +17,27 @@ pub(super) fn changed_during_read() -> io::Error {
 }
 
 /// Whether the file changed so recently that its times might not show a change during our read.
-///
+pub(super) fn is_fresh(stat: &Stat) -> bool {
+    // A time in the future, from another machine's clock, counts if it is as near.
+    let distance = changed_at(stat).map(|changed| changed.elapsed().unwrap_or_else(|ahead| ahead.duration()));
+    stat.size > 0 && distance.is_some_and(|distance| distance < margin(stat))
+}
+
+/// Whether the file's last change was over by `time`, on a file system that has our clock.
+pub(super) fn was_settled(stat: &Stat, time: SystemTime) -> bool {
+    changed_at(stat)
+        .and_then(|changed| time.duration_since(changed).ok())
+        .is_some_and(|age| age >= margin(stat))
+}
+
+fn changed_at(stat: &Stat) -> Option<SystemTime> {
+    let (seconds, nanos) = stat.changed;
+    SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds.try_into().ok()?, nanos))
+}
+
 /// File times move in ticks, and a write sets them when it starts, not when it ends. The margin is
 /// a tick, plus the longest that one write of the whole file should take.
-pub(super) fn is_fresh(stat: &Stat) -> bool {
-    let (seconds, nanos) = stat.changed;
-    let tick = if nanos == 0 { Duration::from_secs(2) } else { Duration::from_millis(20) };
-    let longest_write = Duration::from_nanos(stat.size.min(2 << 30));
-    let changed = u64::try_from(seconds)
-        .ok()
-        .and_then(|seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds, nanos)));
-    // A time in the future, from another machine's clock, counts if it is as near.
-    let distance = changed.map(|changed| changed.elapsed().unwrap_or_else(|ahead| ahead.duration()));
-    stat.size > 0 && distance.is_some_and(|distance| distance < tick + longest_write)
+fn margin(stat: &Stat) -> Duration {
+    let tick = if stat.changed.1 == 0 { Duration::from_secs(2) } else { Duration::from_millis(20) };
+    tick + Duration::from_nanos(stat.size.min(2 << 30))
 }

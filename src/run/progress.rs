@@ -21,6 +21,15 @@ impl Amount {
     pub(crate) fn bytes(bytes: u64) -> Self {
         Self { files: 0, bytes }
     }
+
+    /// This amount times a fraction.
+    pub(crate) fn scaled(self, numerator: u64, denominator: u64) -> Self {
+        let scale = |count: u64| {
+            (u128::from(count) * u128::from(numerator) / u128::from(denominator.max(1))).min(u64::MAX.into())
+                as u64
+        };
+        Self { files: scale(self.files), bytes: scale(self.bytes) }
+    }
 }
 
 impl std::ops::AddAssign for Amount {
@@ -80,8 +89,12 @@ impl Counter {
     }
 
     fn add(&self, amount: Amount) {
-        self.files.fetch_add(amount.files, Relaxed);
-        self.bytes.fetch_add(amount.bytes, Relaxed);
+        // All threads contend for these.
+        for (counter, more) in [(&self.files, amount.files), (&self.bytes, amount.bytes)] {
+            if more > 0 {
+                counter.fetch_add(more, Relaxed);
+            }
+        }
     }
 
     fn subtract(&self, amount: Amount) {
@@ -101,7 +114,8 @@ impl Progress {
         self.0.done.get()
     }
 
-    /// What will have been read at the end, as far as is known. The length of a stream is not.
+    /// What will have been read at the end, as far as is known. The length of a stream is not, and
+    /// the total of many new files is an estimate that improves as they are read.
     pub fn expected(&self) -> Amount {
         self.0.expected.get()
     }

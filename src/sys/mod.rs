@@ -90,6 +90,8 @@ pub(crate) const DIRECT_ALIGNMENT: usize = 4096;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Storage {
     Ext4OrXfs,
+    /// Another that is known to be on a disk of this machine.
+    Local,
     Zfs,
     Memory,
     /// Its files are made up as they are read, as in `/proc` and `/sys`, so their sizes mean nothing.
@@ -100,6 +102,11 @@ pub(crate) enum Storage {
 }
 
 impl Storage {
+    /// Whether file times come from this machine's clock.
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Ext4OrXfs | Self::Local | Self::Zfs | Self::Memory)
+    }
+
     /// Whether requests go to another machine or program.
     pub fn is_remote(self) -> bool {
         matches!(self, Self::Network | Self::UserSpace)

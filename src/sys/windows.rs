@@ -47,13 +47,13 @@ impl Dir {
         name: &[u8],
         follow: Follow,
         mut each: impl FnMut(&[u8], Option<FileType>),
-    ) -> io::Result<Stat> {
+    ) -> io::Result<(Self, Stat)> {
         let Self(path) = self.enter(name, follow)?;
         for entry in path.read_dir()? {
             let entry = entry?;
             each(entry.file_name().as_encoded_bytes(), entry.file_type().ok().map(convert_type));
         }
-        stat_path(&path)
+        stat_path(&path).map(|stat| (Self(path), stat))
     }
 
     pub fn stat(&self, name: &[u8], follow: Follow) -> io::Result<Stat> {

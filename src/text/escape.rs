@@ -24,8 +24,10 @@ fn is_plain(bytes: &[u8]) -> bool {
 /// assert_eq!(brwsum::escape(b"caf\xe9\n"), r"caf\xe9\x0a");
 /// ```
 pub fn escape(bytes: &[u8]) -> Cow<'_, str> {
-    if is_plain(bytes) {
-        return String::from_utf8_lossy(bytes);
+    if is_plain(bytes)
+        && let Ok(text) = str::from_utf8(bytes)
+    {
+        return text.into();
     }
     let mut text = String::with_capacity(bytes.len() + 8);
     let as_hex = |text: &mut String, bytes: &[u8]| {

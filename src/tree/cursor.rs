@@ -130,12 +130,26 @@ impl Cursor<'_> {
             let (len, parent) = self.open.back().map_or((0, &self.tree.root), |(len, parent)| (*len, parent));
             let next = target.next_prefix(len);
             let directory = self.enter(parent, next)?;
-            if self.open.len() == self.descriptors.count() {
-                self.open.pop_front();
-            }
-            self.open.push_back((next.as_bytes().len(), directory));
+            self.push(next, directory);
         }
         Ok(&self.open.back().expect("the loop ends at the target").1)
+    }
+
+    /// Takes over the real directory at `path`, which was just located and opened, for the paths in it.
+    pub(super) fn keep_open(&mut self, path: &RecordedPath, directory: Dir) {
+        let Some(parent) = path.parent() else { return };
+        if parent == RecordedPath::CURRENT {
+            self.open.clear();
+        }
+        path.clone_into(&mut self.path);
+        self.push(path, directory);
+    }
+
+    fn push(&mut self, path: &RecordedPath, directory: Dir) {
+        if self.open.len() == self.descriptors.count() {
+            self.open.pop_front();
+        }
+        self.open.push_back((path.as_bytes().len(), directory));
     }
 
     /// Opens the directory at `path`, whose `parent` is open.

@@ -37,10 +37,13 @@ impl Cursor<'_> {
         let mut names = Names::default();
         let (parent, name) = self.locate(path)?;
         let listed = parent.list(name, follow, |name, file_type| names.push(name, file_type));
-        let stat = listed.map_err(|error| match error.kind() {
+        let (directory, stat) = listed.map_err(|error| match error.kind() {
             io::ErrorKind::NotADirectory => Fault::Swapped,
             _ => Fault::in_lookup(error),
         })?;
+        if follow == Follow::No {
+            self.keep_open(path, directory);
+        }
         names.retain(|name, file_type| self.admits((path, stat.id), name, file_type));
         names.sort();
         Ok((stat, names))

@@ -3,9 +3,8 @@
 use std::ops::{Index, IndexMut};
 
 use super::names::Names;
-use super::{Cursor, Fault, Policy, Root, Tree};
+use super::{Cursor, Fault, Policy, Root};
 use crate::manifest::{Kind, Record, RecordedPath, RecordedPathBuf};
-use crate::run::{Amount, Flush};
 use crate::sys::{FileId, FileType, Follow, Stat};
 
 /// The position of an item in its [`Listing`].
@@ -162,24 +161,6 @@ impl Listing {
     pub fn has_entered(&self, wanted: FileId) -> bool {
         let mut listed = self.folders.iter().filter_map(|folder| folder.outcome.as_ref()?.as_ref().ok());
         listed.any(|&(record, id)| id == wanted && record.kind == Kind::Directory)
-    }
-
-    /// Totals the regular files for which `counts` holds. It costs a stat for each.
-    pub fn measure(&self, tree: &Tree, counts: impl Fn(&Item, &Stat) -> bool + Sync) -> Amount {
-        let mut total = Amount::default();
-        let look = |cursor: &mut Cursor, position, batch: &mut Amount| {
-            let item = self.nth(position);
-            if let Some(file) = item.file_stat(cursor).filter(|file| counts(&item, file)) {
-                *batch += Amount::file(file.size);
-            }
-            Flush::Later
-        };
-        let add = |batch| {
-            total += batch;
-            Ok(())
-        };
-        let outcome = tree.pool.in_order(self.len(), || tree.cursor(), look, add);
-        outcome.map_or(Amount::default(), |()| total)
     }
 
     pub(super) fn path(&self, slot: Slot) -> RecordedPathBuf {

@@ -2,6 +2,7 @@
 //! tree, and turning what is there into an entry.
 
 mod cursor;
+mod estimate;
 mod fault;
 mod filter;
 mod links;

@@ -40,8 +40,13 @@ pub(crate) struct Observed {
 
 impl Observed {
     fn without_content(record: Record) -> Self {
-        let read = if record.kind.is_file() { Amount::file(record.size) } else { Amount::default() };
-        Self { record, content: None, read }
+        let observed = Self { record, content: None, read: Amount::default() };
+        Self { read: observed.gone_through(), ..observed }
+    }
+
+    /// How far this has moved the progress, read or not.
+    pub fn gone_through(&self) -> Amount {
+        if self.record.kind.is_file() { Amount::file(self.record.size) } else { Amount::default() }
     }
 }
 
@@ -117,7 +122,16 @@ impl<'a> Observer<'a> {
             }
         };
         let file = opened.map_err(not_opened)?;
+        let records_file = kind == Kind::File && matches!(purpose, Purpose::Record);
+        if records_file
+            && let Some((stat, content)) = self.reader.record_if_small(&file, || self.tagger.hasher())
+        {
+            return Ok(self.tagged(Record::untagged(kind, followed, (&stat).into()), content, path));
+        }
         let stat = sys::stat_file(&file).map_err(Fault::Io)?;
+        if records_file {
+            self.reader.learn(&file, &stat);
+        }
         let record = Record::untagged(kind, followed, (&stat).into());
         match (stat.file_type, kind) {
             (FileType::File, _) => self.read_file(&file, &stat, path, record, purpose),

@@ -12,9 +12,9 @@ use crate::trace::{self, Trace, cached_bytes, noise, settle};
 
 const MIB: u64 = 1 << 20;
 const LARGE: u64 = 40 * MIB + 12_345;
-const FILES: [(&str, u64); 5] =
+pub const FILES: [(&str, u64); 5] =
     [("t/byte", 1), ("t/large", LARGE), ("t/least", 2 * MIB), ("t/medium", 700_001), ("t/small", 5000)];
-/// Without `-j`, the files of a rotational disk take turns.
+/// Without `-j`, the number of threads changes during the run.
 const THREADS: [&str; 3] = ["", "-j 1", "-j 4"];
 
 /// Leaves all of `name` in the page cache but `stretches`. The cache drops blocks of up to 2 MiB whole
@@ -37,15 +37,15 @@ fn try_to_evict(shell: &Shell, name: &str, stretches: &[Range<u64>]) -> bool {
 }
 
 #[track_caller]
-fn evict(shell: &Shell, name: &str, stretches: &[Range<u64>]) {
+pub fn evict(shell: &Shell, name: &str, stretches: &[Range<u64>]) {
     assert!(try_to_evict(shell, name, stretches), "{stretches:?} of {name} stay in the page cache");
 }
 
 /// All of any file here.
-const WHOLE: &[Range<u64>] = &[Range { start: 0, end: 1024 * MIB }];
+pub const WHOLE: &[Range<u64>] = &[Range { start: 0, end: 1024 * MIB }];
 
 /// With `files` in `t`, and the manifest `m` that was made while they were cached.
-fn set_up(files: &[(&str, u64)]) -> Option<Shell> {
+pub fn set_up(files: &[(&str, u64)]) -> Option<Shell> {
     let shell = Shell::on_disk();
     if !shell.has("fincore") {
         return None;
@@ -132,8 +132,9 @@ fn a_long_file_that_is_cold_only_at_first_gives_the_same_manifest() {
     }
 }
 
+/// More readers must prove to be faster, which `far.rs` tries on a disk that seeks.
 #[test]
-fn a_large_cold_file_is_read_forwards() {
+fn a_large_cold_file_is_read_forwards_at_first() {
     let Some(shell) = set_up(&[("t/large", LARGE)]).filter(trace::works) else { return };
     // Every other call of a thread is held up, so that one that does not wait its turn overtakes.
     let strace =
@@ -146,8 +147,10 @@ fn a_large_cold_file_is_read_forwards() {
             let trace = Trace::load(&shell);
             assert_eq!(trace.passes(LARGE), 1);
             let reads: Vec<_> = trace.accesses.iter().filter(|access| !access.mapped).collect();
-            let ranges: Vec<_> = reads.iter().map(|read| &read.range).collect();
-            assert!(ranges.windows(2).all(|pair| pair[0].end == pair[1].start), "`{threads}`: {ranges:?}");
+            // The tuner needs eight reads before it tries a second reader.
+            let in_order = if threads == "-j 1" { reads.len() } else { 8 };
+            let ranges: Vec<_> = reads.iter().take(in_order).map(|read| &read.range).collect();
+            assert!(ranges.windows(2).all(|pair| pair[0].end <= pair[1].start), "`{threads}`: {ranges:?}");
             reads.iter().map(|read| read.len()).sum::<u64>() > LARGE / 2
         });
         assert!(mostly_read, "`{threads}`: a cold file is mapped");

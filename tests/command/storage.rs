@@ -26,4 +26,4 @@ fn traceable() -> Option<Shell> {
 const REPLACERS: [&str; 2] = ["tag t -q -o d/m --force --salt $SALT", "update d/m -q"];
 
 /// Options for `unshare` under which no mount and no process outlives the script.
-const CONTAINED: &str = "--mount --pid --fork --kill-child --mount-proc";
+pub const CONTAINED: &str = "--mount --pid --fork --kill-child --mount-proc";

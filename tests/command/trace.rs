@@ -23,8 +23,8 @@ pub fn works(shell: &Shell) -> bool {
 
 /// What to put before a command, to record its use of `file` for [`Trace::load`].
 pub fn command(file: &str) -> String {
-    // With -z, each call that succeeds is one line, written when it returns.
-    format!("strace -f -z -ttt -s 0 -o trace -P \"$(realpath {file})\" -e trace={CALLS},lseek,close")
+    // With -z, each call that succeeds is one line, written when it returns. -qq keeps the ends of threads out of it.
+    format!("strace -f -qq -z -ttt -s 0 -o trace -P \"$(realpath {file})\" -e trace={CALLS},lseek,close")
 }
 
 #[derive(Debug)]

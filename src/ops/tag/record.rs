@@ -15,6 +15,9 @@ pub(super) type NamedStream<'a> = (&'a RecordedPath, SharedStream<'a>);
 pub(super) struct Batch<'a> {
     pub entries: Section,
     pub read: Amount,
+    /// The same, with the bytes that hard links saved.
+    gone_through: Amount,
+    items: usize,
     pub unreadable: Vec<(Item<'a>, String)>,
 }
 
@@ -24,12 +27,13 @@ pub(super) fn record_all<'a>(
     header: &Header,
     listing: &'a Listing,
     stream: Option<NamedStream>,
-    deliver: impl FnMut(Batch<'a>) -> Result<()> + Send,
+    mut deliver: impl FnMut(Batch<'a>) -> Result<()> + Send,
 ) -> Result<()> {
     let pool = session.tree.pool;
-    pool.progress.expect(|| listing.measure(&session.tree, |_, _| true));
+    let mut estimate = listing.estimate(&session.tree, |_, _| true);
     let work = |observer: &mut Observer, position, batch: &mut Batch<'a>| {
         let item = listing.nth(position);
+        batch.items += 1;
         let stream = stream.filter(|&(name, _)| *name == *item.path);
         let observed = match stream {
             Some((name, stream)) => observer
@@ -40,6 +44,7 @@ pub(super) fn record_all<'a>(
         match observed {
             Ok(observed) => {
                 batch.read += observed.read;
+                batch.gone_through += observed.gone_through();
                 batch.entries.push(&item.path, &observed.record, header.layout());
                 Flush::Later
             }
@@ -51,6 +56,10 @@ pub(super) fn record_all<'a>(
                 Flush::Now
             }
         }
+    };
+    let deliver = |batch: Batch<'a>| {
+        estimate.correct(&pool.progress, batch.items, batch.gone_through);
+        deliver(batch)
     };
     pool.in_order(listing.len(), || session.observer(), work, deliver)
 }

@@ -161,7 +161,11 @@ impl Unclaimed {
     /// that is left instead, since a share may look up only one name at a time in each directory.
     fn claim(&mut self, gate: &Gate) -> Range<usize> {
         let (start, end) = self.ranges.pop_first().unwrap_or_default();
-        let share = if gate.has_extra_threads() { self.unfinished.div_ceil(gate.limit()) } else { self.count / (4 * gate.limit()) };
+        let share = if gate.has_extra_threads() {
+            self.unfinished.div_ceil(gate.limit())
+        } else {
+            self.count / (4 * gate.limit())
+        };
         let split = end.min(start + share.clamp(1, MAX_BATCH));
         self.count -= end - start;
         self.give_back(split..end);

@@ -54,7 +54,12 @@ impl Sample {
 
     /// This measurement, and three quarters of an `earlier` one.
     fn after_fading(self, earlier: Self) -> Self {
-        Self { time: self.time + earlier.time * 3 / 4, requests: self.requests + earlier.requests * 3 / 4, work: self.work + earlier.work * 3 / 4, ..self }
+        Self {
+            time: self.time + earlier.time * 3 / 4,
+            requests: self.requests + earlier.requests * 3 / 4,
+            work: self.work + earlier.work * 3 / 4,
+            ..self
+        }
     }
 
     fn rate(self) -> f64 {
@@ -182,7 +187,9 @@ impl Tuner {
             _ if self.unsettled > 0 => self.unsettled = 0,
             Phase::Returning(trial) => self.put_off(trial, now),
             _ if !is_complete => return,
-            Phase::Steady if span.shows_no_waiting(cores) => self.phase = Phase::Warm { until: now.time + STAY_WARM },
+            Phase::Steady if span.shows_no_waiting(cores) => {
+                self.phase = Phase::Warm { until: now.time + STAY_WARM }
+            }
             Phase::Steady => {
                 // A disk shows its speed only once the seeks of earlier readers are behind it.
                 let is_first = self.depth == 1 && self.recent.requests == 0;
@@ -197,25 +204,6 @@ impl Tuner {
                 None => return,
             },
         }
-        if std::env::var_os("TUNE").is_some() {
-            eprintln!(
-                "{:7.1} span {:5.1} req {:4} rate {:7.0} work {} cpu {:.2} w {} p {} -> {:?} {}",
-                now.time.as_secs_f64() * 1e3,
-                span.time.as_secs_f64() * 1e3,
-                span.requests,
-                span.rate() / 262144.,
-                working,
-                span.usage.unwrap().processor.as_secs_f64() / span.time.as_secs_f64(),
-                span.usage.unwrap().waits,
-                span.usage.unwrap().preemptions,
-                self.depth(),
-                match self.phase {
-                    Phase::Trying(_) => "try",
-                    Phase::Returning(_) => "back",
-                    _ => "",
-                }
-            );
-        } // DEBUG
         self.start = now;
     }
 
@@ -249,8 +237,10 @@ impl Tuner {
 
     /// Whether it is less than half as fast, even counting what is in flight as done.
     fn is_hopeless(&self, trial: Trial, now: Sample) -> bool {
-        let (span, in_flight) = (now.since(trial.began), self.depth as u64 * trial.old.work / trial.old.requests);
-        span.time >= self.interval() && 2.0 * Sample { work: span.work + in_flight, ..span }.rate() < trial.old.rate()
+        let (span, in_flight) =
+            (now.since(trial.began), self.depth as u64 * trial.old.work / trial.old.requests);
+        span.time >= self.interval()
+            && 2.0 * Sample { work: span.work + in_flight, ..span }.rate() < trial.old.rate()
     }
 
     /// `None` while the measurement is too short to tell.
@@ -284,8 +274,9 @@ impl Tuner {
         let whole = now.since(trial.began);
         let lost = whole.time.mul_f64((1.0 - whole.rate() / trial.old.rate()).max(0.0));
         let schedule = &mut self.schedules[trial.direction as usize];
-        schedule.not_before = now.time + (lost.mul_f64(PATIENCE) + whole.time) * (1 << schedule.failures);
-        schedule.failures = (schedule.failures + 1).min(3);
+        let patience = if schedule.failures == 0 { PATIENCE } else { 2.0 * PATIENCE };
+        schedule.not_before = now.time + lost.mul_f64(patience) + whole.time * (1 << schedule.failures);
+        schedule.failures = (schedule.failures + 1).min(5);
         self.phase = Phase::Steady;
     }
 }

@@ -37,6 +37,8 @@ pub(crate) fn storage_of(file: &File) -> Storage {
     // The magic numbers of statfs(2).
     match found.f_type as u32 {
         0xef53 | 0x5846_5342 => Storage::Ext4OrXfs,
+        // btrfs, F2FS and overlayfs.
+        0x9123_683e | 0xf2f5_2010 | 0x794c_7630 => Storage::Local,
         0x0102_1994 | 0x8584_58f6 => Storage::Memory,
         0x6573_5546 => Storage::UserSpace,
         0x2fc1_2fc1 => Storage::Zfs,

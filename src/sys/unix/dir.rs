@@ -47,12 +47,13 @@ impl Dir {
     }
 
     /// Calls `each` with every name in the directory `name`, and its type where that comes free.
+    /// Returns that directory, still open, and its state.
     pub fn list(
         &self,
         name: &[u8],
         follow: Follow,
         mut each: impl FnMut(&[u8], Option<FileType>),
-    ) -> io::Result<Stat> {
+    ) -> io::Result<(Self, Stat)> {
         let fd = as_directory(self.open_to_read(name, OFlags::DIRECTORY, follow), follow)?;
         let stat = convert(&retry_on_intr(|| fs::fstat(&fd))?);
         let mut found = |name: &std::ffi::CStr, file_type| match name.to_bytes() {
@@ -62,7 +63,7 @@ impl Dir {
         #[cfg(target_os = "linux")]
         {
             let mut buffer = [std::mem::MaybeUninit::uninit(); 32 << 10];
-            let mut entries = fs::RawDir::new(fd, &mut buffer);
+            let mut entries = fs::RawDir::new(&fd, &mut buffer);
             while let Some(entry) = entries.next() {
                 match entry {
                     Ok(entry) => found(entry.file_name(), entry.file_type()),
@@ -73,14 +74,14 @@ impl Dir {
         }
         #[cfg(not(target_os = "linux"))]
         {
-            let mut directory = fs::Dir::new(fd)?;
+            let mut directory = fs::Dir::read_from(&fd)?;
             // After an error, this reader goes on only from the start.
             let entries: Vec<_> = retry_on_intr(|| {
                 directory.by_ref().collect::<Result<_, _>>().inspect_err(|_| directory.rewind())
             })?;
             entries.iter().for_each(|entry| found(entry.file_name(), entry.file_type()));
         }
-        Ok(stat)
+        Ok((Self { fd: Some(fd), ..Self::current() }, stat))
     }
 
     pub fn stat(&self, name: &[u8], follow: Follow) -> io::Result<Stat> {

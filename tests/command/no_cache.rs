@@ -1,0 +1,110 @@
+//! `--no-cache` reads the device, and leaves the page cache alone.
+
+use crate::cold::{FILES, WHOLE, evict, set_up};
+use crate::far::Mock;
+use crate::shell::{Ran, Shell};
+use crate::storage::CONTAINED;
+use crate::trace::{self, cached_bytes};
+
+/// Runs `script` with a new file system at `d`, on a loop device over the file `image`.
+fn on_loop_device(mkfs: &str, options: &str, script: &str) -> Option<Ran> {
+    let shell = Shell::new();
+    let mounted = |script: &str| {
+        shell.write("script", format!("mount -o loop,{options} image d; {script}"));
+        let format = format!("mkdir -p d; rm -f image; truncate -s 128M image; {mkfs} -q image >/dev/null");
+        format!("PATH=$PATH:/usr/sbin:/sbin; {format}; unshare {CONTAINED} bash -euo pipefail script")
+    };
+    shell.can(&mounted("true")).then(|| shell.run(&mounted(script)))
+}
+
+/// Copies files that have a mark near their ends, and overwrites the marks beneath the file system.
+const COPY_AND_DAMAGE: &str = r#"mkdir t
+    for size in 10000 700000 5000000; do { head -c $size /dev/urandom; echo the-mark; head -c 100 /dev/urandom; } >t/$size; done
+    brwsum tag t -o m; cp -a t d; brwsum verify m -C d --no-cache; cat d/t/* >/dev/null
+    for offset in $(grep -abo the-mark image | cut -d: -f1); do
+        printf X | dd of=image bs=1 seek=$offset conv=notrunc status=none
+    done
+    brwsum verify m -C d
+    brwsum verify m -C d --no-cache || echo $?"#;
+
+#[test]
+fn damage_beneath_the_cache_shows_and_unwritten_data_is_flushed_first() {
+    // With its data in the journal, ext4 takes the flag for direct reads and ignores it.
+    for (mkfs, options) in [("mkfs.ext4", "defaults"), ("mkfs.ext4", "data=journal")] {
+        let Some(ran) = on_loop_device(mkfs, options, COPY_AND_DAMAGE) else { continue };
+        ran.gives(0, &["t/10000: CHANGED", "t/5000000: CHANGED", "t/700000: CHANGED", "1"])
+            .never_says("warning");
+    }
+}
+
+#[test]
+fn damage_to_a_compressed_file_shows_too() {
+    let script = r#"mkdir t; { echo the-mark-0123456789; head -c 100000 /dev/zero; } >t/packed; echo tiny >t/tiny
+        brwsum tag t -o m; cp -a t d; sync -f d; cat d/t/* >/dev/null
+        for offset in $(grep -abo the-mark image | cut -d: -f1); do
+            printf X | dd of=image bs=1 seek=$offset conv=notrunc status=none
+        done
+        brwsum verify m -C d; brwsum verify m -C d --no-cache || echo $?"#;
+    let Some(ran) = on_loop_device("mkfs.btrfs", "compress-force=lzo", script) else { return };
+    // Its own checksum makes btrfs fail the read.
+    ran.gives(0, &["t/packed: UNREADABLE", "2"])
+        .says("1 file may have come from a cache")
+        .says("among its own metadata");
+}
+
+#[test]
+fn cold_files_stay_cold_and_warm_ones_stay_warm() {
+    let Some(shell) = set_up(&FILES) else { return };
+    let cached = || FILES.map(|(name, _)| cached_bytes(&shell, name));
+    // The pieces of this algorithm do not start at blocks of the disk.
+    shell.ok("sync t/*; brwsum tag t --salt $SALT -a 5-hash1271 -o odd");
+    for is_cold in [false, true] {
+        FILES.iter().filter(|_| is_cold).for_each(|(name, _)| evict(&shell, name, WHOLE));
+        let before = cached();
+        for command in [
+            "tag t --salt $SALT --no-cache | cmp - m",
+            "tag t --salt $SALT -a 5-hash1271 --no-cache | cmp - odd",
+            "verify m --no-cache -j 1",
+            "update m --no-cache --accept all",
+        ] {
+            shell.ok(&format!("brwsum {command}")).gives(0, &[]);
+            assert_eq!(cached(), before, "{command}");
+        }
+    }
+}
+
+#[test]
+fn where_direct_reads_are_refused_the_file_is_evicted_or_else_unreadable() {
+    let Some(shell) = set_up(&FILES[3..]).filter(trace::works) else { return };
+    let refusing = "strace -f -o /dev/null -P \"$PWD/t/medium\" -e inject=fcntl:error=EINVAL";
+    shell.ok(&format!("{refusing} brwsum verify m --no-cache")).never_says("warning");
+    assert_eq!(cached_bytes(&shell, "t/medium"), 0);
+    for (fault, cause) in [("retval=0", "stays in the cache"), ("error=ENOSYS", "cannot be dropped")] {
+        let script = format!(
+            "cat t/medium >/dev/null; {refusing} -e inject=fadvise64:{fault} brwsum verify m --no-cache"
+        );
+        shell.run(&script).gives(2, &["t/medium: UNREADABLE"]).says("direct reads are refused").says(cause);
+    }
+}
+
+#[test]
+fn a_file_system_that_refuses_only_the_read_itself_is_read_all_the_same() {
+    let files = [("small".into(), 5000), ("large".into(), 3 << 20)];
+    let Some(mock) = Mock::new("NO_DIRECT=1", files) else { return };
+    mock.run("brwsum verify m -C d --no-cache")
+        .gives(0, &[])
+        .says("2 files may have come from a cache")
+        .says("FUSE");
+}
+
+#[test]
+fn a_file_system_in_memory_gets_a_warning() {
+    let shell = Shell::new();
+    if shell.can_mount() {
+        let script =
+            "mkdir d; unshare -rm sh -ec 'mount -t tmpfs none d; echo a >d/a; brwsum tag d --no-cache'";
+        shell
+            .ok(script)
+            .says("1 file may have come from a cache, not from a device: the file system is in memory");
+    }
+}
