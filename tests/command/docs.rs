@@ -34,7 +34,10 @@ fn check(shell: &Shell, page: &str, set_up: &str) {
     let outputs: Vec<_> = ran.out.split('\0').skip(1).collect();
     assert_eq!(outputs.len(), steps.len(), "{ran:#?}");
     for ((command, expected), output) in steps.iter().zip(outputs) {
-        assert!(fits(expected, output), "{page}: `{command}` printed\n{output}\nand not\n{expected}");
+        // Whether `--no-cache` warns depends on the file system that the test runs on.
+        let lines = output.split_inclusive('\n');
+        let output: String = lines.filter(|line| !line.contains("may have come from a cache")).collect();
+        assert!(fits(expected, &output), "{page}: `{command}` printed\n{output}\nand not\n{expected}");
     }
 }
 

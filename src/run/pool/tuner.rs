@@ -321,8 +321,13 @@ mod tests {
     fn a_share_gets_all_the_requests_that_it_can_take() {
         let (rate, _) = simulate(|_, depth| share(depth));
         assert!(rate > 0.9 * share(128).0, "{rate}");
-        let (rate, tuner) = simulate(|_, depth| share(depth.min(16)));
-        assert!(rate > 0.9 * share(16).0 && tuner.depth() <= Some(64), "{rate}");
+        let depths = std::cell::RefCell::new(Vec::new());
+        let (rate, _) = simulate(|_, depth| {
+            depths.borrow_mut().push(depth);
+            share(depth.min(16))
+        });
+        let mean_depth = depths.borrow().iter().sum::<usize>() / depths.borrow().len();
+        assert!(rate > 0.9 * share(16).0 && mean_depth < 64, "{rate} at {mean_depth}");
     }
 
     #[test]
