@@ -6,6 +6,7 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::thread::Scope;
 
@@ -51,6 +52,7 @@ pub(super) fn read_pieces<S: Sink>(source: OpenFile, size: u64, sink: &S) -> io:
         window: (pieces / (2 * context.pool.threads() as u64)).clamp(WINDOW.start, WINDOW.end) * piece,
         end: pieces * piece,
         is_remote: OnceLock::new(),
+        has_relay: AtomicBool::new(false),
         claims: Mutex::new(Claims {
             next: 0,
             cold_until: if is_cold { u64::MAX } else { 0 },
@@ -59,7 +61,7 @@ pub(super) fn read_pieces<S: Sink>(source: OpenFile, size: u64, sink: &S) -> io:
         }),
         has_read: Condvar::new(),
     };
-    std::thread::scope(|scope| job.work(scope, None));
+    std::thread::scope(|scope| job.work(scope, Role::Owner));
     std::mem::replace(&mut lock(&job.claims).outcome, Ok(()))?;
     Ok(job.end)
 }
@@ -73,6 +75,7 @@ struct Job<'a> {
     window: u64,
     end: u64,
     is_remote: OnceLock<bool>,
+    has_relay: AtomicBool,
     claims: Mutex<Claims>,
     has_read: Condvar,
 }
@@ -85,32 +88,43 @@ struct Claims {
     outcome: io::Result<()>,
 }
 
+enum Role<'a> {
+    /// The thread that opened the file. It has to stay, so it pauses when there are too many.
+    Owner,
+    /// It has a permit of its own, and leaves when there are too many.
+    Helper(Permit<'a>),
+    /// It takes turns with a single reader, so that one reads while the other hashes.
+    Relay,
+}
+
 enum Claim {
     Cached(Range<u64>),
     Cold(Range<u64>),
 }
 
 impl Job<'_> {
-    /// A helper has a `permit` of its own, and leaves when there are too many threads. The thread
-    /// that opened the file has to stay, and pauses.
-    fn work<'s>(&'s self, scope: &'s Scope<'s, '_>, mut permit: Option<Permit>) {
+    fn work<'s>(&'s self, scope: &'s Scope<'s, '_>, mut role: Role<'s>) {
         let (context, mut buffer) = (self.source.context, Buffer::default());
         let gate = &context.pool.gate;
         loop {
             gate.tune();
-            match permit.map(Permit::renew) {
-                Some(None) => return,
-                renewed => permit = renewed.flatten(),
-            }
-            if permit.is_none() {
-                gate.pause_if_over_limit();
+            match role {
+                Role::Owner => gate.pause_if_over_limit(),
+                Role::Helper(permit) => match permit.renew() {
+                    Some(permit) => role = Role::Helper(permit),
+                    None => return,
+                },
+                Role::Relay if gate.has_single_reader() => {}
+                Role::Relay => return self.has_relay.store(false, Relaxed),
             }
             let Some(claim) = self.claim() else { return };
-            // Each new helper calls others in turn, so their number doubles until the gate is full.
+            // Each new helper calls others in turn, so their number soon fills the gate.
             let (Claim::Cached(range) | Claim::Cold(range)) = &claim;
             for _ in 0..((self.end - range.end) / (range.end - range.start)).min(2) {
                 if let Some(permit) = gate.try_enter() {
-                    spawn(scope, move || self.work(scope, Some(permit)));
+                    spawn(scope, move || self.work(scope, Role::Helper(permit)));
+                } else if gate.has_single_reader() && !self.has_relay.swap(true, Relaxed) {
+                    spawn(scope, move || self.work(scope, Role::Relay));
                 }
             }
             let outcome = match &claim {

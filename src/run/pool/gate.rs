@@ -89,6 +89,11 @@ impl Gate {
         self.depth.load(Relaxed).max(1)
     }
 
+    /// Whether one thread is all that the tuner allows, and all that there is, though there are more cores.
+    pub fn has_single_reader(&self) -> bool {
+        self.limit() == 1 && self.threads > 1 && !self.is_over_limit.load(Relaxed)
+    }
+
     pub(super) fn has_room(&self) -> bool {
         self.has_room.load(Relaxed)
     }

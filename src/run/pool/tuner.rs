@@ -11,11 +11,13 @@ use crate::sys::Usage;
 
 /// The factor between one depth and the next.
 const STEP: usize = 4;
-/// A step up must gain this much, and a step down may lose this much.
-const GAIN_UP: f64 = 1.1;
-const GAIN_DOWN: f64 = 0.98;
+/// A step must gain this much. A single reader is gentlest on a disk, so it need only be as good.
+const GAIN: f64 = 1.1;
+const GAIN_TO_ONE: f64 = 0.98;
 /// After a failed try, the next one waits so many times as long as was lost. That bounds the loss at 3%.
 const PATIENCE: f64 = 32.0;
+/// A rate that falls by this factor means other storage, for which nothing that was learnt holds.
+const OTHER_STORAGE: f64 = 8.0;
 /// Threads wait if they use less than this share of their cores.
 const BUSY: f64 = 0.75;
 /// Processor time is counted in ticks, so a shorter look could not tell waiting from working.
@@ -123,6 +125,8 @@ pub(super) struct Tuner {
     start: Sample,
     /// The last measurements at this depth, the older ones counting less.
     recent: Sample,
+    /// The last rate at a depth of one.
+    rate_of_one: f64,
     /// How many requests must end before a measurement begins.
     unsettled: u64,
     cold_since: Duration,
@@ -139,6 +143,7 @@ impl Tuner {
             phase,
             start,
             recent: start,
+            rate_of_one: 0.0,
             unsettled: 0,
             cold_since: Duration::ZERO,
             schedules: Default::default(),
@@ -193,6 +198,9 @@ impl Tuner {
             Phase::Steady => {
                 // A disk shows its speed only once the seeks of earlier readers are behind it.
                 let is_first = self.depth == 1 && self.recent.requests == 0;
+                if self.depth > 1 && OTHER_STORAGE * span.rate() < self.recent.rate() {
+                    (self.schedules, self.recent) = Default::default();
+                }
                 self.recent = span.after_fading(self.recent);
                 if !is_first {
                     self.try_a_step(if span.rate() > self.recent.rate() { span } else { self.recent }, now);
@@ -224,7 +232,12 @@ impl Tuner {
     fn try_a_step(&mut self, old: Sample, now: Sample) {
         // The first step up is small, since it is the one that makes a disk seek.
         let up = if self.depth == 1 { 2 } else { self.depth * STEP };
-        let steps = [(Direction::Up, up.min(self.max_depth)), (Direction::Down, self.depth.div_ceil(STEP))];
+        if self.depth == 1 {
+            self.rate_of_one = old.rate();
+        }
+        // A disk that seeks is as slow with two readers as with many, so single steps would not lead back.
+        let down = if old.rate() < 2.0 * self.rate_of_one { 1 } else { self.depth.div_ceil(STEP) };
+        let steps = [(Direction::Up, up.min(self.max_depth)), (Direction::Down, down)];
         let is_due = |&(direction, depth): &(Direction, usize)| {
             depth != self.depth && now.time >= self.schedules[direction as usize].not_before
         };
@@ -248,10 +261,8 @@ impl Tuner {
         let gain = span.rate() / trial.old.rate();
         let is_final = span.requests >= 3 * self.enough_requests();
         let noise = if is_final { 1.0 } else { 1.0 + 1.0 / (span.requests as f64).sqrt() };
-        let (needed, surely) = match trial.direction {
-            Direction::Up => (GAIN_UP, GAIN_UP.max(noise)),
-            Direction::Down => (GAIN_DOWN, GAIN_DOWN),
-        };
+        let (needed, surely) =
+            if self.depth == 1 { (GAIN_TO_ONE, GAIN_TO_ONE) } else { (GAIN, GAIN.max(noise)) };
         if gain >= surely { Some(true) } else { (gain * noise < needed).then_some(false) }
     }
 
@@ -348,5 +359,7 @@ mod tests {
         assert!(rate > 0.5 * share(128).0, "{rate}");
         let (_, tuner) = simulate(|time, depth| if time < 2.0 { share(depth) } else { (100_000.0, 1.0) });
         assert_eq!(tuner.depth(), None);
+        let (_, tuner) = simulate(|time, depth| if time < 2.0 { share(depth) } else { spinning_disk(depth) });
+        assert!(tuner.rate_of_one > 0.9 * spinning_disk(1).0);
     }
 }
