@@ -7,7 +7,8 @@ use crate::kernel::{HORNER_ROWS, Kernel, Limbs, MAX_LANES, Power, TREE_LEVELS};
 
 /// Limb `k` of every lane, in the order of the register.
 type Output = [[u64; MAX_LANES]; 5];
-type Body = unsafe extern "sysv64" fn(&mut Output, usize, *const Power, usize, &[*const u8; MAX_LANES]);
+pub(super) type Body =
+    unsafe extern "sysv64" fn(&mut Output, usize, *const Power, usize, &[*const u8; MAX_LANES]);
 
 /// Assembles one body of `lanes.s` for both instruction sets: `[AVX2, AVX-512]`.
 macro_rules! assemble {
@@ -36,6 +37,38 @@ macro_rules! assemble {
         }
         kernel as Body
     }};
+}
+
+#[inline]
+pub(super) fn tree_bodies(block: usize, adjacent: bool) -> [Body; 2] {
+    match block {
+        16 if adjacent => assemble!("TREE_KERNEL", block = 16, adjacent = 1),
+        16 => assemble!("TREE_KERNEL", block = 16, adjacent = 0),
+        15 => assemble!("TREE_KERNEL", block = 15, adjacent = 0),
+        _ => unreachable!("no prime has blocks of {block} bytes"),
+    }
+}
+
+pub(super) fn groups_bodies(block: usize, level: u32) -> [Body; 2] {
+    match (block, level) {
+        (15, 2) => assemble!("GROUPS_KERNEL 2", block = 15, adjacent = 0),
+        (15, 3) => assemble!("GROUPS_KERNEL 3", block = 15, adjacent = 0),
+        (15, 4) => assemble!("GROUPS_KERNEL 4", block = 15, adjacent = 0),
+        (15, 5) => assemble!("GROUPS_KERNEL 5", block = 15, adjacent = 0),
+        (16, 2) => assemble!("GROUPS_KERNEL 2", block = 16, adjacent = 0),
+        (16, 3) => assemble!("GROUPS_KERNEL 3", block = 16, adjacent = 0),
+        (16, 4) => assemble!("GROUPS_KERNEL 4", block = 16, adjacent = 0),
+        (16, 5) => assemble!("GROUPS_KERNEL 5", block = 16, adjacent = 0),
+        _ => unreachable!("no family has groups of level {level} and blocks of {block} bytes"),
+    }
+}
+
+pub(super) fn horner_bodies(block: usize) -> [Body; 2] {
+    match block {
+        16 => assemble!("HORNER_KERNEL", block = 16, adjacent = 1),
+        15 => assemble!("HORNER_KERNEL", block = 15, adjacent = 0),
+        _ => unreachable!("no prime has blocks of {block} bytes"),
+    }
 }
 
 /// Proof that the processor has AVX2, and perhaps the AVX-512 level too.
@@ -103,12 +136,7 @@ impl Lanes {
         let half = self.count() / 2;
         let adjacent =
             (0..self.count()).all(|lane| lane % half == 0 || lanes[lane] == lanes[lane - 1].wrapping_add(16));
-        let bodies = match block {
-            16 if adjacent => assemble!("TREE_KERNEL", block = 16, adjacent = 1),
-            16 => assemble!("TREE_KERNEL", block = 16, adjacent = 0),
-            15 => assemble!("TREE_KERNEL", block = 15, adjacent = 0),
-            _ => unreachable!("no prime has blocks of {block} bytes"),
-        };
+        let bodies = tree_bodies(block, adjacent);
         // SAFETY: each lane is a slice of the span that 2^level − 1 rows cover, the adjacent body
         // is taken only where lanes are adjacent, and it reads `level` squares.
         unsafe { self.run(bodies, stride, squares, 1 << (level - 3), &lanes) }
@@ -118,17 +146,7 @@ impl Lanes {
     /// `Poly(x^(2^level·n); BRW of each of its groups)` for each. `bytes` is a whole number of
     /// turns, at least one. `squares[j]` is `x^(2^j)`.
     pub fn groups(self, block: usize, squares: &[Power], level: u32, bytes: &[u8]) -> [Limbs; MAX_LANES] {
-        let bodies = match (block, level) {
-            (15, 2) => assemble!("GROUPS_KERNEL 2", block = 15, adjacent = 0),
-            (15, 3) => assemble!("GROUPS_KERNEL 3", block = 15, adjacent = 0),
-            (15, 4) => assemble!("GROUPS_KERNEL 4", block = 15, adjacent = 0),
-            (15, 5) => assemble!("GROUPS_KERNEL 5", block = 15, adjacent = 0),
-            (16, 2) => assemble!("GROUPS_KERNEL 2", block = 16, adjacent = 0),
-            (16, 3) => assemble!("GROUPS_KERNEL 3", block = 16, adjacent = 0),
-            (16, 4) => assemble!("GROUPS_KERNEL 4", block = 16, adjacent = 0),
-            (16, 5) => assemble!("GROUPS_KERNEL 5", block = 16, adjacent = 0),
-            _ => unreachable!("no family has groups of level {level} and blocks of {block} bytes"),
-        };
+        let bodies = groups_bodies(block, level);
         let group = ((1 << level) - 1) * block;
         let turn = group * self.count();
         assert!(!bytes.is_empty() && bytes.len().is_multiple_of(turn) && squares.len() > level as usize + 3);
@@ -141,11 +159,7 @@ impl Lanes {
     /// gives `Poly(y; its blocks)` for each. `bytes` is a whole number of steps of
     /// [`HORNER_ROWS`] rows, at least one. `powers[j]` is `y^(j + 1)`.
     pub fn horner(self, block: usize, powers: &[Power; HORNER_ROWS], bytes: &[u8]) -> [Limbs; MAX_LANES] {
-        let bodies = match block {
-            16 => assemble!("HORNER_KERNEL", block = 16, adjacent = 1),
-            15 => assemble!("HORNER_KERNEL", block = 15, adjacent = 0),
-            _ => unreachable!("no prime has blocks of {block} bytes"),
-        };
+        let bodies = horner_bodies(block);
         let row = block * self.count();
         let step = row * HORNER_ROWS;
         assert!(!bytes.is_empty() && bytes.len().is_multiple_of(step));

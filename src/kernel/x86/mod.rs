@@ -5,6 +5,8 @@ mod gfni;
 mod lanes;
 mod mulx;
 #[cfg(test)]
+mod proof;
+#[cfg(test)]
 mod tests;
 
 pub(crate) use clmul::Clmul;

@@ -23,7 +23,7 @@ impl Mulx {
 
 // SAFETY: the body keeps to the System V convention, and returns.
 #[unsafe(naked)]
-unsafe extern "sysv64" fn groups_1271(
+pub(super) unsafe extern "sysv64" fn groups_1271(
     out: &mut u128,
     groups: *const [u8; 225],
     powers: &[u128; 5],

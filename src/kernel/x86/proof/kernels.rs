@@ -1,0 +1,215 @@
+//! Each kernel's contract, as its file and its wrapper state it, and the tests that prove it.
+
+use iced_x86::CpuidFeature::{ADX, AVX, AVX2, AVX512_IFMA, AVX512_VBMI2, AVX512BW, AVX512F, BMI2};
+
+use super::call::{Arithmetic, Call};
+use super::code::Patch;
+use super::fault::Failure;
+use super::induction::Loop;
+use super::inputs::Inputs;
+use super::linear::{Linear, Region};
+use super::memory::Span;
+use super::reference::Reference;
+use crate::kernel::arch::lanes::{self, Body};
+use crate::kernel::arch::mulx;
+use crate::kernel::{HORNER_ROWS, MAX_LANES, TREE_LEVELS};
+
+pub const YMM: Arithmetic = Arithmetic {
+    name: "AVX2",
+    features: &[AVX, AVX2],
+    power_bits: [130, 130],
+    limb_tables: true,
+    places: &[0, 2, 1, 3],
+    limb_step: 64,
+    out_bytes: 320,
+    radix: 26,
+    limb_max: &[(1 << 26) + (1 << 16) - 1; 5],
+};
+
+pub const ZMM: Arithmetic = Arithmetic {
+    name: "AVX-512",
+    features: &[AVX, AVX2, AVX512F, AVX512BW, AVX512_IFMA, AVX512_VBMI2],
+    places: &[0, 2, 4, 6, 1, 3, 5, 7],
+    radix: 44,
+    limb_max: &[(1 << 44) + (1 << 20) - 1; 3],
+    ..YMM
+};
+
+/// The kernel states a bound of 2^127 + 8. That ties one word to the other, which ranges cannot do.
+const WORDS: Arithmetic = Arithmetic {
+    name: "mulx",
+    features: &[BMI2, ADX],
+    power_bits: [126, 127],
+    limb_tables: false,
+    places: &[0],
+    limb_step: 8,
+    out_bytes: 16,
+    radix: 64,
+    limb_max: &[u64::MAX, 1 << 63],
+};
+
+pub const UNCHANGED: Patch = &|_| {};
+
+fn message(region: usize, offset: usize) -> Linear {
+    Linear::start_of(Region::Message(region as u8)).plus(offset as i64)
+}
+
+fn rows(first: Linear, stride: Linear, count: usize) -> Vec<Linear> {
+    (0..count as i64).map(|row| first.add_multiple(row, stride).expect("a stride is no pointer")).collect()
+}
+
+/// The kernels of `lanes.s` for one instruction set and one prime.
+#[derive(Clone, Copy)]
+pub struct Vectors<'a> {
+    pub arithmetic: &'a Arithmetic,
+    pub block: usize,
+    pub patch: Patch<'a>,
+}
+
+impl<'a> Vectors<'a> {
+    fn lanes(self) -> usize {
+        self.arithmetic.places.len()
+    }
+
+    /// A call without a count or spans. Lane `i` starts at `first(i)`.
+    fn call(
+        self,
+        [avx2, avx512]: [Body; 2],
+        stride: Linear,
+        powers: u32,
+        first: impl Fn(usize) -> Linear,
+    ) -> Call<'a> {
+        let [out, table, lanes] = [Region::Out, Region::Powers, Region::Lanes].map(Linear::start_of);
+        Call {
+            arithmetic: self.arithmetic,
+            entry: (if self.lanes() == 4 { avx2 } else { avx512 }) as usize as u64,
+            patch: self.patch,
+            block: self.block,
+            arguments: vec![out, stride, table, Linear::new(0), lanes],
+            powers,
+            pointers: (0..MAX_LANES)
+                .map(|i| if i < self.lanes() { first(i) } else { Linear::new(0) })
+                .collect(),
+            spans: Vec::new(),
+        }
+    }
+
+    /// For any stride. Each lane, or each half of them if they are adjacent, lies anywhere.
+    pub fn check_tree(self, inputs: Inputs, level: u32, adjacent: bool) -> Result<(), Failure> {
+        let together = if adjacent { self.lanes() / 2 } else { 1 };
+        let first = |lane| message(lane / together, lane % together * self.block);
+        let count = (1 << level) - 1;
+        let mut call = self.call(lanes::tree_bodies(self.block, adjacent), Linear::STRIDE, level, first);
+        call.arguments[3] = Linear::new(1 << (level - 3));
+        let span = Span { strides: count as i64 - 1, bytes: (together * self.block) as i64 };
+        call.spans = vec![span; self.lanes() / together];
+        call.check(inputs, |lane| rows(first(lane), Linear::STRIDE, count), Reference::brw)
+    }
+
+    pub fn groups(self, level: u32) -> Loop<'a> {
+        let (count, stride) = ((1 << level) - 1, Linear::new(self.block as i64));
+        let first = |lane| message(0, lane * count * self.block);
+        let power = (level + self.lanes().ilog2()) as usize;
+        Loop {
+            call: self.call(lanes::groups_bodies(self.block, level), stride, level + 4, first),
+            turn_bytes: (self.lanes() * count * self.block) as i64,
+            addresses: (0..self.lanes()).map(|lane| rows(first(lane), stride, count)).collect(),
+            turn: Box::new(move |reference, sum, group| reference.add_group(sum, power, group)),
+        }
+    }
+
+    pub fn horner(self) -> Loop<'a> {
+        let stride = Linear::new((self.lanes() * self.block) as i64);
+        let first = |lane| message(0, lane * self.block);
+        Loop {
+            call: self.call(lanes::horner_bodies(self.block), stride, HORNER_ROWS as u32, first),
+            turn_bytes: stride.offset * HORNER_ROWS as i64,
+            addresses: (0..self.lanes()).map(|lane| rows(first(lane), stride, HORNER_ROWS)).collect(),
+            turn: Box::new(Reference::add_padded),
+        }
+    }
+}
+
+pub fn mulx_groups(patch: Patch) -> Loop {
+    let [out, powers] = [Region::Out, Region::Powers].map(Linear::start_of);
+    let call = Call {
+        arithmetic: &WORDS,
+        entry: mulx::groups_1271 as *const () as usize as u64,
+        patch,
+        block: 15,
+        arguments: vec![out, message(0, 0), powers, Linear::new(0)],
+        powers: 5,
+        pointers: Vec::new(),
+        spans: Vec::new(),
+    };
+    Loop {
+        call,
+        turn_bytes: 225,
+        addresses: vec![rows(message(0, 0), Linear::new(15), 15)],
+        turn: Box::new(|reference, sum, group| reference.add_group(sum, 4, group)),
+    }
+}
+
+fn all_vectors() -> impl Iterator<Item = Vectors<'static>> {
+    let both_primes = |arithmetic| [15, 16].map(|block| Vectors { arithmetic, block, patch: UNCHANGED });
+    [&YMM, &ZMM].into_iter().flat_map(both_primes)
+}
+
+fn assert_holds(result: Result<(), Failure>, arithmetic: &Arithmetic, block: usize, case: &str) {
+    if let Err(Failure { fault, place }) = result {
+        panic!("{fault:?} in {place}: {}, blocks of {block} bytes, {case}", arithmetic.name);
+    }
+}
+
+fn assert_loop_holds(kernel: &Loop, name: &str) {
+    let Call { arithmetic, block, .. } = kernel.call;
+    assert_holds(kernel.check_any_length(), arithmetic, block, &format!("{name}, any length"));
+    for inputs in Inputs::ALL {
+        assert_holds(kernel.check_turns(inputs, 4), arithmetic, block, &format!("{name}, {inputs:?}"));
+    }
+}
+
+fn assert_trees_hold(inputs: Inputs) {
+    for vectors in all_vectors() {
+        let layouts: &[bool] = if vectors.block == 16 { &[false, true] } else { &[false] };
+        for (level, &adjacent) in
+            TREE_LEVELS.flat_map(|level| layouts.iter().map(move |layout| (level, layout)))
+        {
+            let case = format!("level {level}, adjacent: {adjacent}");
+            assert_holds(
+                vectors.check_tree(inputs, level, adjacent),
+                vectors.arithmetic,
+                vectors.block,
+                &case,
+            );
+        }
+    }
+}
+
+#[test]
+fn trees_are_right_at_every_depth() {
+    assert_trees_hold(Inputs::Any);
+}
+
+#[test]
+fn trees_are_right_on_plain_values() {
+    assert_trees_hold(Inputs::AllOnes);
+    assert_trees_hold(Inputs::Random);
+}
+
+#[test]
+fn groups_are_right_at_every_size_and_length() {
+    for (vectors, level) in all_vectors().flat_map(|vectors| (2..=5).map(move |level| (vectors, level))) {
+        assert_loop_holds(&vectors.groups(level), &format!("level {level}"));
+    }
+}
+
+#[test]
+fn horner_is_right_at_every_length() {
+    all_vectors().for_each(|vectors| assert_loop_holds(&vectors.horner(), "Horner"));
+}
+
+#[test]
+fn mulx_is_right_at_every_length() {
+    assert_loop_holds(&mulx_groups(UNCHANGED), "groups");
+}
