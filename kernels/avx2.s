@@ -6,158 +6,212 @@
 // An operand is five limbs, the sum of ak 2^(26k). The unreduced SUM is five columns of the same
 // weights. vpmuludq multiplies the low 32 bits of two limbs.
 //
+// A block is first cut into three pieces, at bits 52 and 104. A piece has the weight of a column, and
+// is two limbs. So adding a block to a power or to SUM takes three additions, not five.
+//
 // Bounds
-//   block, power   every limb < 2^26
+//   block, power   every piece < 2^52, every limb < 2^26
 //   reduced        every limb < 2^26 + 2^16
 //   operand        reduced, or a power plus a block: every limb < 2^27, and F times it < 2^30
 //   one product    adds at most (1 + 4F) 2^54 <= 33 * 2^54 to a column
-//   SUM            at most 15 products and 16 blocks: every column < 496 * 2^54 < 2^63
+//   SUM            at most 15 products and 16 blocks: every column < 499 * 2^54 < 2^63
 //
-// Registers. B is never whole: its limbs are cut from the raw row one at a time.
-//   ymm0-4  SUM      ymm10-11  a raw row, low and high halves     ymm13  scratch     ymm15  F
-//   ymm5-9  A        ymm12     one limb of B                      ymm14  2^26 - 1
+// Registers. B is never whole: its limbs are cut from the row two at a time.
+//   ymm0-4  SUM      ymm10-11  a raw row, low and high halves     ymm13  scratch
+//   ymm5-9  A        ymm12, ymm15  limbs of B                     ymm14  2^26 - 1
 //
 // Lanes 0 to 3 read at r8 to r11, plus rax. In a register they lie in the order 0 2 1 3.
 
 .set .Llog_lanes, 2
 
+// Constants, in the frame behind the first slot's SUM: 2^52 - 1, F, and the byte 01 after a block.
+.set .Lmask52, 256
+.set .Lfold, 288
+.set .Lpadding, 320
+
 .macro SPLAT n, value
-    mov             ebx, \value
-    vmovd           xmm\n, ebx
+    mov             rbx, \value
+    vmovq           xmm\n, rbx
     vpbroadcastq    ymm\n, xmm\n
+.endm
+
+.macro CONSTANT place, value
+    SPLAT           13, \value
+    vmovdqa         [rsp + \place], ymm13
 .endm
 
 .macro SET_UP
     SPLAT           14, 0x3ffffff
+    CONSTANT        .Lmask52, 0xfffffffffffff
   .if .Lblock == 16
-    SPLAT           15, 5
+    CONSTANT        .Lfold, 5
   .else
-    SPLAT           15, 8
+    CONSTANT        .Lfold, 8
   .endif
 .endm
 
-// (ymm10, ymm11) = the next block of each lane. A 15-byte block is read with one byte of a
-// neighbour: the byte after it, or with back = 1 the byte before it.
+// Starts on the next block of each lane. Unless they are adjacent, (ymm10, ymm11) gets them. A 15-byte
+// block is read with one byte of a neighbour: the byte after it, or with back = 1 the byte before it.
 .macro NEXT_ROW back
   .if .Ladjacent
-    vmovdqu         ymm12, [r8 + rax]
-    vmovdqu         ymm13, [r10 + rax]
     prefetcht0      [r8 + rax + 2048]
   .else
     vmovdqu         xmm12, [r8 + rax - \back]
     vinserti128     ymm12, ymm12, [r9 + rax - \back], 1
     vmovdqu         xmm13, [r10 + rax - \back]
     vinserti128     ymm13, ymm13, [r11 + rax - \back], 1
-  .endif
-    add             rax, rsi
     vpunpcklqdq     ymm10, ymm12, ymm13
     vpunpckhqdq     ymm11, ymm12, ymm13
+  .endif
 .endm
 
-// out = limb k of the raw row, whose blocks begin at bit 8 * back.
-.macro LIMB out, k, back
-  .if \k == 0 && \back == 0
-    vpand           \out, ymm10, ymm14
-  .elseif \k <= 1
-    vpsrlq          \out, ymm10, 26 * \k + 8 * \back
-    vpand           \out, \out, ymm14
-  .elseif \k == 2
+// out = eight bytes of each of the four adjacent blocks, from this byte on.
+.macro WORD_AT out, byte
+    vmovdqu         \out, [r8 + rax + \byte]
+    vpblendd        \out, \out, [r8 + rax + 24 + \byte], 0xcc
+.endm
+
+// out = piece j of the row. Piece 2 comes last, and ends the row.
+.macro PIECE out, j, back
+  .if .Ladjacent
+   .if \j == 0
+    WORD_AT         \out, 0
+    vpand           \out, \out, [rsp + .Lmask52]
+   .elseif \j == 1
+    WORD_AT         \out, 5
+    vpsrlq          \out, \out, 12
+   .else
+    WORD_AT         \out, 8
+    vpsrlq          \out, \out, 40
+   .endif
+  .elseif \j == 0 && \back == 0
+    vpand           \out, ymm10, [rsp + .Lmask52]
+  .elseif \j == 0
+    vpsrlq          \out, ymm10, 8
+    vpand           \out, \out, [rsp + .Lmask52]
+  .elseif \j == 1
     vpsrlq          \out, ymm10, 52 + 8 * \back
     vpsllq          ymm13, ymm11, 12 - 8 * \back
     vpor            \out, \out, ymm13
-    vpand           \out, \out, ymm14
-  .elseif \k == 3
-    vpsrlq          \out, ymm11, 14 + 8 * \back
-    vpand           \out, \out, ymm14
+    vpand           \out, \out, [rsp + .Lmask52]
   .elseif .Lblock == 15 && \back == 0
     vpsllq          \out, ymm11, 8              // the neighbour's byte falls off
     vpsrlq          \out, \out, 48
   .else
     vpsrlq          \out, ymm11, 40 + 8 * \back
   .endif
+  .if \j == 2
+    add             rax, rsi
+  .endif
+.endm
+
+// out = piece j of power + the row.
+.macro PIECE_PLUS_POWER out, j, power
+    PIECE           \out, \j, 0
+  .if \j < 2
+    vpbroadcastq    ymm13, qword ptr [\power + 112 + 8 * \j]
+  .else
+    vpbroadcastq    ymm13, qword ptr [\power + 72]
+  .endif
+    vpaddq          \out, \out, ymm13
+.endm
+
+// (even, odd) = the two limbs of the piece in odd.
+.macro SPLIT even, odd
+    vpand           \even, \odd, ymm14
+    vpsrlq          \odd, \odd, 26
 .endm
 
 // A = the next row.
 .macro ROW_TO_A back
     NEXT_ROW        \back
-    LIMB            ymm5, 0, \back
-    LIMB            ymm6, 1, \back
-    LIMB            ymm7, 2, \back
-    LIMB            ymm8, 3, \back
-    LIMB            ymm9, 4, \back
+    PIECE           ymm6, 0, \back
+    SPLIT           ymm5, ymm6
+    PIECE           ymm8, 1, \back
+    SPLIT           ymm7, ymm8
+    PIECE           ymm9, 2, \back
 .endm
 
-// limb += limb k of power
-.macro PLUS_POWER limb, power, k
-    vpbroadcastq    ymm13, qword ptr [\power + 40 + 8 * \k]
-    vpaddq          \limb, \limb, ymm13
+// SUM += the next row. A is lost.
+.macro ADD_ROW back
+    NEXT_ROW        \back
+    PIECE           ymm5, 0, \back
+    vpaddq          ymm0, ymm0, ymm5
+    PIECE           ymm7, 1, \back
+    vpaddq          ymm2, ymm2, ymm7
+    PIECE           ymm9, 2, \back
+    vpaddq          ymm4, ymm4, ymm9
 .endm
 
-// ymm12 = limb k of B. With separated = 1, B is power + the raw row; otherwise it is power.
-.macro LIMB_OF_B power, separated, k
-  .if \separated
-    LIMB            ymm12, \k, 0
-    PLUS_POWER      ymm12, \power, \k
+// The limbs of piece j of B: the even one in ymm12, and the odd one in ymm15, if there is one.
+// With separated = 1, B is power + the row; otherwise it is power.
+.macro LIMBS_OF_B power, separated, j
+  .if \separated && \j < 2
+    PIECE_PLUS_POWER ymm15, \j, \power
+    SPLIT           ymm12, ymm15
+  .elseif \separated
+    PIECE_PLUS_POWER ymm12, \j, \power
   .else
-    vpbroadcastq    ymm12, qword ptr [\power + 40 + 8 * \k]
+    vpbroadcastq    ymm12, qword ptr [\power + 40 + 16 * \j]
+   .if \j < 2
+    vpbroadcastq    ymm15, qword ptr [\power + 48 + 16 * \j]
+   .endif
   .endif
 .endm
 
-// ymm12 = F times limb k of B, which it holds now. The table has these for a plain power.
-.macro FOLD_LIMB power, separated, k
+// b = F times limb k of B, which it holds now. The table has these for a plain power.
+.macro FOLD_LIMB b, power, separated, k
   .if \separated
-    vpmuludq        ymm12, ymm12, ymm15
+    vpmuludq        \b, \b, [rsp + .Lfold]
   .else
-    vpbroadcastq    ymm12, qword ptr [\power + 72 + 8 * \k]
+    vpbroadcastq    \b, qword ptr [\power + 72 + 8 * \k]
   .endif
 .endm
 
-// column += a ymm12. With fresh = 1, the column starts from 0.
-.macro TERM column, a, fresh=0
+// column += a b. With fresh = 1, the column starts from 0.
+.macro TERM column, a, b, fresh=0
   .if \fresh
-    vpmuludq        \column, \a, ymm12
+    vpmuludq        \column, \a, \b
   .else
-    vpmuludq        ymm13, \a, ymm12
+    vpmuludq        ymm13, \a, \b
     vpaddq          \column, \column, ymm13
   .endif
 .endm
 
 // SUM += A B. The term ai bk goes to column i + k, or times F to column i + k - 5.
 .macro ADD_PRODUCT power, separated, fresh
-    LIMB_OF_B       \power, \separated, 0
-    TERM            ymm0, ymm5, \fresh
-    TERM            ymm2, ymm7, \fresh
-    TERM            ymm3, ymm8, \fresh
-    TERM            ymm1, ymm6, \fresh
-    TERM            ymm4, ymm9, \fresh
-    LIMB_OF_B       \power, \separated, 1
-    TERM            ymm1, ymm5
-    TERM            ymm2, ymm6
-    TERM            ymm3, ymm7
-    TERM            ymm4, ymm8
-    FOLD_LIMB       \power, \separated, 1
-    TERM            ymm0, ymm9
-    LIMB_OF_B       \power, \separated, 2
-    TERM            ymm2, ymm5
-    TERM            ymm3, ymm6
-    TERM            ymm4, ymm7
-    FOLD_LIMB       \power, \separated, 2
-    TERM            ymm0, ymm8
-    TERM            ymm1, ymm9
-    LIMB_OF_B       \power, \separated, 3
-    TERM            ymm3, ymm5
-    TERM            ymm4, ymm6
-    FOLD_LIMB       \power, \separated, 3
-    TERM            ymm0, ymm7
-    TERM            ymm1, ymm8
-    TERM            ymm2, ymm9
-    LIMB_OF_B       \power, \separated, 4
-    TERM            ymm4, ymm5
-    FOLD_LIMB       \power, \separated, 4
-    TERM            ymm0, ymm6
-    TERM            ymm3, ymm9
-    TERM            ymm1, ymm7
-    TERM            ymm2, ymm8
+    LIMBS_OF_B      \power, \separated, 0
+    TERM            ymm0, ymm5, ymm12, \fresh
+    TERM            ymm2, ymm7, ymm12, \fresh
+    TERM            ymm3, ymm8, ymm12, \fresh
+    TERM            ymm1, ymm6, ymm12, \fresh
+    TERM            ymm4, ymm9, ymm12, \fresh
+    TERM            ymm1, ymm5, ymm15
+    TERM            ymm2, ymm6, ymm15
+    TERM            ymm3, ymm7, ymm15
+    TERM            ymm4, ymm8, ymm15
+    FOLD_LIMB       ymm15, \power, \separated, 1
+    TERM            ymm0, ymm9, ymm15
+    LIMBS_OF_B      \power, \separated, 1
+    TERM            ymm2, ymm5, ymm12
+    TERM            ymm3, ymm6, ymm12
+    TERM            ymm4, ymm7, ymm12
+    FOLD_LIMB       ymm12, \power, \separated, 2
+    TERM            ymm3, ymm5, ymm15
+    TERM            ymm4, ymm6, ymm15
+    FOLD_LIMB       ymm15, \power, \separated, 3
+    TERM            ymm0, ymm8, ymm12
+    TERM            ymm1, ymm9, ymm12
+    TERM            ymm0, ymm7, ymm15
+    TERM            ymm1, ymm8, ymm15
+    TERM            ymm2, ymm9, ymm15
+    LIMBS_OF_B      \power, \separated, 2
+    TERM            ymm4, ymm5, ymm12
+    FOLD_LIMB       ymm12, \power, \separated, 4
+    TERM            ymm0, ymm6, ymm12
+    TERM            ymm3, ymm9, ymm12
+    TERM            ymm1, ymm7, ymm12
+    TERM            ymm2, ymm8, ymm12
 .endm
 
 // SUM = 0
@@ -170,16 +224,15 @@
 // A = the next row, each block with a byte 01 appended.
 .macro PADDED_ROW_TO_A back
     ROW_TO_A        \back
-    vpor            ymm9, ymm9, ymm15
+    vpor            ymm9, ymm9, [rsp + .Lpadding]
 .endm
 
-// Trades F in ymm15 for the byte 01, as a bit of the top limb: 2^128 or 2^120.
-// ADD_SEPARATED and ADD_LEAF cannot follow.
+// The byte 01 after a block, as a bit of the top limb: 2^128 or 2^120.
 .macro SET_UP_PADDING
   .if .Lblock == 16
-    SPLAT           15, 0x1000000
+    CONSTANT        .Lpadding, 0x1000000
   .else
-    SPLAT           15, 0x10000
+    CONSTANT        .Lpadding, 0x10000
   .endif
 .endm
 
@@ -205,15 +258,14 @@
 
 // SUM += (x + M1)(x^2 + M2) + M3, over the next three rows. With fresh = 1, SUM starts from 0.
 .macro ADD_LEAF fresh
-    ROW_TO_A        0
-    PLUS_POWER      ymm5, rdx, 0
-    PLUS_POWER      ymm6, rdx, 1
-    PLUS_POWER      ymm7, rdx, 2
-    PLUS_POWER      ymm8, rdx, 3
-    PLUS_POWER      ymm9, rdx, 4
+    NEXT_ROW        0
+    PIECE_PLUS_POWER ymm6, 0, rdx
+    SPLIT           ymm5, ymm6
+    PIECE_PLUS_POWER ymm8, 1, rdx
+    SPLIT           ymm7, ymm8
+    PIECE_PLUS_POWER ymm9, 2, rdx
     ADD_SEPARATED   rdx+128, \fresh
-    ROW_TO_A        (16-.Lblock)
-    ADD_A
+    ADD_ROW         (16-.Lblock)
 .endm
 
 // low = from mod 2^26, and high = onto + from div 2^26
@@ -273,7 +325,7 @@
 .endm
 
 .macro FORGET_ARITHMETIC
-  .irp name, SPLAT, SET_UP, SET_UP_PADDING, NEXT_ROW, LIMB, ROW_TO_A, PLUS_POWER, LIMB_OF_B, FOLD_LIMB, TERM, ADD_PRODUCT, CLEAR_SUM, PADDED_ROW_TO_A, ADD_A, ADD_SEPARATED, ADD_SCALED, ADD_LEAF, CARRY, REDUCE_TO_A, SAVE_SUM, RESTORE_SUM, ADD_SAVED, STORE_A, WIPE_HIGH_REGISTERS
+  .irp name, SPLAT, CONSTANT, SET_UP, SET_UP_PADDING, NEXT_ROW, WORD_AT, PIECE, PIECE_PLUS_POWER, SPLIT, ROW_TO_A, ADD_ROW, LIMBS_OF_B, FOLD_LIMB, TERM, ADD_PRODUCT, CLEAR_SUM, PADDED_ROW_TO_A, ADD_A, ADD_SEPARATED, ADD_SCALED, ADD_LEAF, CARRY, REDUCE_TO_A, SAVE_SUM, RESTORE_SUM, ADD_SAVED, STORE_A, WIPE_HIGH_REGISTERS
     .purgem \name
   .endr
 .endm

@@ -136,6 +136,17 @@
     vpaddq          zmm2, zmm2, zmm8
 .endm
 
+// A = the next row.
+.macro ROW_TO_A back
+    NEXT_ROW        zmm6, zmm7, zmm8, \back
+.endm
+
+// SUM += the next row. A is lost.
+.macro ADD_ROW back
+    ROW_TO_A        \back
+    ADD_A
+.endm
+
 // SUM += (x + M1)(x^2 + M2) + M3, over the next three rows. With fresh = 1, SUM starts from 0.
 .macro ADD_LEAF fresh
     NEXT_ROW        zmm6, zmm7, zmm8, 0
@@ -153,8 +164,7 @@
     ADD_PRODUCT
   .else
     ADD_PRODUCT
-    NEXT_ROW        zmm6, zmm7, zmm8, (16-.Lblock)
-    ADD_A
+    ADD_ROW         (16-.Lblock)
   .endif
 .endm
 
@@ -234,7 +244,7 @@
 .endm
 
 .macro FORGET_ARITHMETIC
-  .irp name, SPLAT, SET_UP, SET_UP_PADDING, GATHER, NEXT_ROW, TERM, FOLD_B, ADD_PRODUCT, CLEAR_SUM, PADDED_ROW_TO_A, ADD_A, ADD_LEAF, ADD_SEPARATED, ADD_SCALED, REDUCE_TO_A, SAVE_SUM, RESTORE_SUM, ADD_SAVED, STORE_A, WIPE_HIGH_REGISTERS
+  .irp name, SPLAT, SET_UP, SET_UP_PADDING, GATHER, NEXT_ROW, TERM, FOLD_B, ADD_PRODUCT, CLEAR_SUM, PADDED_ROW_TO_A, ADD_A, ROW_TO_A, ADD_ROW, ADD_LEAF, ADD_SEPARATED, ADD_SCALED, REDUCE_TO_A, SAVE_SUM, RESTORE_SUM, ADD_SAVED, STORE_A, WIPE_HIGH_REGISTERS
     .purgem \name
   .endr
 .endm

@@ -1,4 +1,4 @@
-// The three vector kernels, written once over the arithmetic of avx2.s or avx512.s.
+// The vector kernels, written once over the arithmetic of avx2.s or avx512.s.
 //
 // Each lane reads its own run of blocks and yields one value mod p. A row is one block of every
 // lane. The caller chooses what the lanes are: streams, subtrees, groups or neighbouring blocks.
@@ -9,19 +9,21 @@
 //     rdx  powers   *const Power     128 bytes for each power of the key
 //     rcx  count    usize            at least 1; each kernel says of what
 //     r8   lanes    [*const u8; 8]   the first block of each lane
+//     r9   last     isize            only for ROWS_KERNEL
 // )
 //
-// Set before this file: .Lblock, 15 or 16; and .Ladjacent, 1 if in each half of the lanes the blocks
-// of a row lie side by side, so that one load takes them all.
+// Set before this file: .Lblock, 15 or 16; and .Ladjacent, 1 if in each four lanes the blocks of a row
+// lie side by side, so that they are loaded together.
 //
 // Only a lane's own span is read, from its first block to its last. Branches and addresses depend
-// on count, stride and lanes alone. What held a secret, in registers or on the stack, is wiped.
+// on the arguments alone. What held a secret, in registers or on the stack, is wiped.
 //
 // The frame has a slot of 512 bytes for one SUM at each level from 3 to 10. It is smaller than a
 // page, so it cannot step over a stack guard.
 
+// Keeps out, last and count at rbp, rbp + 8 and rbp + 16.
 .macro ENTER_KERNEL
-  .irp reg, rbp, rbx, r12, r13, r14, r15, rdi
+  .irp reg, rbp, rbx, r12, r13, r14, r15, rcx, r9, rdi
     push            \reg
   .endr
     mov             rbp, rsp
@@ -52,7 +54,7 @@
 9:  sub             rdi, 128
     jae             8b
     mov             rsp, rbp
-  .irp reg, rdi, r15, r14, r13, r12, rbx, rbp
+  .irp reg, rdi, r9, rcx, r15, r14, r13, r12, rbx, rbp
     pop             \reg
   .endr
     vzeroupper
@@ -81,6 +83,19 @@
   .endif
 .endm
 
+// A = SUM + the products that wait in the slots of levels 3 to j - 1, where rbx has j - 3 trailing
+// zeros. It leaves 128 (j - 3) in rdi, and in rbx the bits above its lowest one.
+.macro CLOSE_SUBTREE
+    xor             edi, edi
+    shr             rbx, 1
+    jc              3f
+2:  ADD_SAVED       rsp+4*rdi
+    add             edi, 128
+    shr             rbx, 1
+    jnc             2b
+3:  REDUCE_TO_A
+.endm
+
 // out = BRW(M1, ..., M(8 count - 1)), where count is a power of two, at most 256.
 // powers[j] = x^(2^j).
 //
@@ -95,20 +110,84 @@
 5:  ADD_SUBTREE     3, 1
     dec             rcx                         // now it has j - 3 trailing zeros
     mov             rbx, rcx
-    xor             edi, edi                    // 128 (level - 3)
-    shr             rbx, 1
-    jc              3f
-2:  ADD_SAVED       rsp+4*rdi
-    add             edi, 128
-    shr             rbx, 1
-    jnc             2b
-3:  REDUCE_TO_A
+    CLOSE_SUBTREE
     test            rbx, rbx                    // only count itself has a single bit
     jz              4f
     ADD_SEPARATED   rdx+rdi+384, 1
     SAVE_SUM        rsp+4*rdi
     jmp             5b
 4:  LEAVE_KERNEL
+.endm
+
+// Starts on up to four more rows, and counts four in rcx. The last such rows are at offset last.
+.macro NEXT_FOUR_ROWS
+    add             ecx, 4
+    cmp             rcx, [rbp + 16]
+    cmovae          rax, [rbp + 8]
+.endm
+
+// SUM = BRW of the next three rows, times x^4 plus the fourth.
+.macro FOUR_ROWS
+    NEXT_FOUR_ROWS
+    ADD_LEAF        1
+    REDUCE_TO_A
+    ADD_SEPARATED   rdx+256, 1
+.endm
+
+// out = BRW(M1, ..., M(count)), for any count below 2048. powers[j] = x^(2^j).
+//
+// The last one to four rows, those after a multiple of four, are not read in their place, but at the
+// offset last from each lane's first block. There the caller has a copy with zeros after it, and at
+// least one byte more.
+//
+// Whole runs of eight go as in TREE_KERNEL. BRW of all rows is then the sum of the products that still
+// wait, one for each set bit of count from bit 3 up, and BRW of the rows that are left: 10 products at most.
+.macro ROWS_KERNEL
+    ENTER_KERNEL
+    xor             ecx, ecx                    // rows so far
+    jmp             6f
+    .p2align 6
+5:  FOUR_ROWS
+    NEXT_FOUR_ROWS
+    ADD_LEAF        0
+    mov             ebx, ecx
+    shr             ebx, 3
+    CLOSE_SUBTREE
+    ADD_SEPARATED   rdx+rdi+384, 1
+    SAVE_SUM        rsp+4*rdi
+6:  lea             ebx, [rcx + 8]
+    cmp             rbx, [rbp + 16]
+    jbe             5b
+
+    CLEAR_SUM
+    test            byte ptr [rbp + 16], 4
+    jz              2f
+    FOUR_ROWS
+2:  mov             rax, [rbp + 8]
+    mov             rbx, [rbp + 16]
+    mov             ecx, ebx
+    and             ecx, 3
+    jz              4f
+    cmp             ecx, 2
+    jb              3f
+    je              2f
+    ADD_LEAF        0                           // three rows
+    jmp             4f
+2:  ROW_TO_A        0                           // two: M1 x + M2
+    ADD_SCALED      rdx, 0
+3:  ADD_ROW         0                           // one
+
+4:  xor             edi, edi
+    shr             rbx, 3
+    jz              4f
+2:  test            bl, 1
+    jz              3f
+    ADD_SAVED       rsp+4*rdi
+3:  add             edi, 128
+    shr             rbx, 1
+    jnz             2b
+4:  REDUCE_TO_A
+    LEAVE_KERNEL
 .endm
 
 // out = Poly(y; U1, ..., U(count)), where Ui is BRW of a group of 2^level - 1 blocks, and
@@ -162,7 +241,7 @@
 // All assembly of a program shares one namespace of macros.
 .macro FORGET_MACROS
     FORGET_ARITHMETIC
-  .irp name, FORGET_ARITHMETIC, ENTER_KERNEL, LEAVE_KERNEL, ADD_SUBTREE, TREE_KERNEL, GROUPS_KERNEL, HORNER_KERNEL, FORGET_MACROS
+  .irp name, FORGET_ARITHMETIC, ENTER_KERNEL, LEAVE_KERNEL, ADD_SUBTREE, CLOSE_SUBTREE, TREE_KERNEL, NEXT_FOUR_ROWS, FOUR_ROWS, ROWS_KERNEL, GROUPS_KERNEL, HORNER_KERNEL, FORGET_MACROS
     .purgem \name
   .endr
 .endm

@@ -15,6 +15,8 @@ pub(crate) struct Power {
     folded44: [u64; 2],
     radix26: [u64; 5],
     folded26: [u64; 4],
+    /// The top piece is the top limb of `radix26`.
+    radix52: [u64; 2],
 }
 
 impl DefaultIsZeroes for Power {}
@@ -31,6 +33,7 @@ impl Power {
             folded44: std::array::from_fn(|k| radix44[k + 1] * 4 * fold),
             radix26,
             folded26: std::array::from_fn(|k| radix26[k + 1] * fold),
+            radix52: [bits(0, 52), bits(52, 52)],
         }
     }
 }

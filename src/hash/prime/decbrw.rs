@@ -1,8 +1,8 @@
 //! `C-decbrwhash`: the terms are `Poly(x^d; BRW of each of C streams)` and the length.
 
+use super::UNIT_BLOCKS;
 use super::powers::Powers;
 use super::streams::{Run, Runs, Streams};
-use super::{UNIT_BLOCKS, horner};
 use crate::hash::Digest;
 use crate::hash::family::Family;
 use crate::hash::field::Field;
@@ -41,10 +41,16 @@ impl<F: Field, const C: usize> Family for DecBrw<F, C> {
     }
 
     fn finish(&self, cpu: Cpu, runs: &Self::State, tail: &[u8], length: u64) -> Digest {
-        let streams = self.streams(cpu).finish(runs, tail);
+        let mut values = self.streams(cpu).finish(runs, tail);
         let rows = length.div_ceil(Streams::<F, C>::ROW as u64);
         // d is the smallest power of two above the number of rows.
-        let y = self.0.square(u64::BITS - rows.leading_zeros());
-        self.0.digest_with_length(horner::poly(y, streams[0], streams[1..].iter().copied()), length)
+        let log_d = u64::BITS - rows.leading_zeros();
+        // Joining neighbours, then pairs of them, gives the polynomial with products that do not wait for each other.
+        for step in 0..C.ilog2() {
+            for pair in 0..C >> (step + 1) {
+                values[pair] = values[2 * pair].mul_add(self.0.square(log_d + step), values[2 * pair + 1]);
+            }
+        }
+        self.0.digest_with_length(values[0], length)
     }
 }

@@ -37,13 +37,21 @@ impl<F: Field> Powers<F> {
 
     /// The digest of terms whose `Poly(x; …)` is `value`.
     pub fn digest(&self, value: F) -> Digest {
-        let (low, _) = value.mul_add(self.x(), F::default()).residue();
-        Digest::new(&(low & Self::KEY_MASK).to_le_bytes())
+        Self::truncate(value.mul_add(self.x(), F::default()))
     }
 
     /// The same, with the message's length in bits as one more term.
+    #[inline]
     pub fn digest_with_length(&self, value: F, bytes: u64) -> Digest {
-        self.digest(value.mul_add(self.x(), F::new(8 * u128::from(bytes))))
+        // As value·x² + length·x, since the second product need not wait for the value.
+        Self::truncate(
+            value.mul_add(self.square(1), F::new(8 * u128::from(bytes)).mul_add(self.x(), F::default())),
+        )
+    }
+
+    #[inline]
+    fn truncate(value: F) -> Digest {
+        Digest::new(&(value.residue().0 & Self::KEY_MASK).to_le_bytes())
     }
 }
 

@@ -95,6 +95,14 @@ impl<F: Field, const C: usize> Streams<'_, F, C> {
     /// BRW of any number of rows.
     fn brw(&self, bytes: &[u8]) -> [F; C] {
         let rows = bytes.len().div_ceil(Self::ROW);
+        if let Some(lanes) = self.cpu.lanes.filter(|lanes| lanes.takes_rows(C, rows)) {
+            let mut values = [F::default(); C];
+            for (group, values) in values.chunks_mut(lanes.count()).enumerate() {
+                let limbs = lanes.rows(F::BLOCK, &self.powers.table, bytes, C, group * lanes.count());
+                values.iter_mut().zip(limbs).for_each(|(value, limbs)| *value = F::from_limbs(limbs));
+            }
+            return values;
+        }
         if rows >= 4 {
             let (left, right) = bytes.split_at(bytes.len().min(Self::ROW << rows.ilog2()));
             let left = self.run(left);

@@ -1,13 +1,17 @@
 //! The wrappers of `kernels/lanes.s`, and the two gates of bitsliced code.
 
 use std::arch::x86_64::{__m256i, _mm256_and_si256, _mm256_xor_si256};
-use std::mem::transmute;
+use std::mem::{MaybeUninit, transmute};
 
 use crate::kernel::{HORNER_ROWS, Kernel, Limbs, MAX_LANES, Power, TREE_LEVELS};
 
+/// The most streams that [`Lanes::rows`] takes.
+const MAX_STREAMS: usize = 16;
+
 /// Limb `k` of every lane, in the order of the register.
 type Output = [[u64; MAX_LANES]; 5];
-type Body = unsafe extern "sysv64" fn(&mut Output, usize, *const Power, usize, &[*const u8; MAX_LANES]);
+type Body =
+    unsafe extern "sysv64" fn(&mut Output, usize, *const Power, usize, &[*const u8; MAX_LANES], isize);
 
 /// Assembles one body of `lanes.s` for both instruction sets: `[AVX2, AVX-512]`.
 macro_rules! assemble {
@@ -23,6 +27,7 @@ macro_rules! assemble {
             powers: *const Power,
             count: usize,
             lanes: &[*const u8; MAX_LANES],
+            last: isize,
         ) {
             std::arch::naked_asm!(
                 concat!(".set .Lblock, ", $block),
@@ -100,9 +105,8 @@ impl Lanes {
         assert!((block..=bytes.len() >> 2).contains(&stride));
         let span = stride.saturating_mul((1 << level) - 2).saturating_add(block);
         let lanes = self.pointers(|lane| &bytes[start(lane)..][..span]);
-        let half = self.count() / 2;
         let adjacent =
-            (0..self.count()).all(|lane| lane % half == 0 || lanes[lane] == lanes[lane - 1].wrapping_add(16));
+            (0..self.count()).all(|lane| lane % 4 == 0 || lanes[lane] == lanes[lane - 1].wrapping_add(16));
         let bodies = match block {
             16 if adjacent => assemble!("TREE_KERNEL", block = 16, adjacent = 1),
             16 => assemble!("TREE_KERNEL", block = 16, adjacent = 0),
@@ -111,7 +115,47 @@ impl Lanes {
         };
         // SAFETY: each lane is a slice of the span that 2^level − 1 rows cover, the adjacent body
         // is taken only where lanes are adjacent, and it reads `level` squares.
-        unsafe { self.run(bodies, stride, squares, 1 << (level - 3), &lanes) }
+        unsafe { self.run(bodies, stride, squares, 1 << (level - 3), &lanes, 0) }
+    }
+
+    /// Whether [`Self::rows`] is the fastest way for so many rows of so many streams.
+    pub fn takes_rows(self, streams: usize, rows: usize) -> bool {
+        // Lanes beyond the streams would idle, so a long message is better cut into subtrees.
+        let limit = if self.count() > streams { 128 } else { 1 << TREE_LEVELS.end() };
+        streams.is_multiple_of(4) && streams <= MAX_STREAMS && (2..limit).contains(&rows)
+    }
+
+    /// BRW of the interleaved `streams` in `bytes`, from stream `first` on, which is a multiple of four.
+    /// Zeros fill the last row. Lanes beyond the last stream start again at stream 0. `squares[j]` is `x^(2^j)`.
+    #[inline]
+    pub fn rows(
+        self,
+        block: usize,
+        squares: &[Power],
+        bytes: &[u8],
+        streams: usize,
+        first: usize,
+    ) -> [Limbs; MAX_LANES] {
+        let (stride, levels) = (block * streams, *TREE_LEVELS.end() as usize);
+        let rows = bytes.len().div_ceil(stride);
+        assert!(streams.is_multiple_of(4) && streams <= MAX_STREAMS && first.is_multiple_of(4));
+        assert!((1..1 << levels).contains(&rows) && squares.len() >= levels && bytes.len() >= stride);
+        let bodies = match block {
+            16 => assemble!("ROWS_KERNEL", block = 16, adjacent = 1),
+            15 => assemble!("ROWS_KERNEL", block = 15, adjacent = 0),
+            _ => unreachable!("no prime has blocks of {block} bytes"),
+        };
+        let last_rows = &bytes[(rows - 1) / 4 * 4 * stride..];
+        let mut room = [MaybeUninit::<u8>::uninit(); 4 * 16 * MAX_STREAMS + 1];
+        let copy = &mut room[..4 * stride + 1];
+        copy.fill(MaybeUninit::new(0));
+        copy.iter_mut().zip(last_rows).for_each(|(to, &byte)| _ = to.write(byte));
+        let last = copy.as_ptr().expose_provenance().wrapping_sub(bytes.as_ptr().addr()) as isize;
+        let lanes = self.pointers(|lane| &bytes[(first + lane) % streams * block..]);
+        // SAFETY: each lane starts at a block of the first row, and each four are adjacent. The body reads
+        // the rows before `last_rows`, and perhaps one byte of those; then at most four rows and a byte,
+        // which `copy` holds; and `levels` squares.
+        unsafe { self.run(bodies, stride, squares, rows, &lanes, last) }
     }
 
     /// Deals the groups of `2^level − 1` blocks in `bytes` out to the `n` lanes in turn, and gives
@@ -134,7 +178,7 @@ impl Lanes {
         assert!(!bytes.is_empty() && bytes.len().is_multiple_of(turn) && squares.len() > level as usize + 3);
         let lanes = self.pointers(|lane| &bytes[lane * group..]);
         // SAFETY: the body reads the turns that `bytes` holds, and squares up to level + 3.
-        unsafe { self.run(bodies, block, squares, bytes.len() / turn, &lanes) }
+        unsafe { self.run(bodies, block, squares, bytes.len() / turn, &lanes, 0) }
     }
 
     /// Deals the blocks of `bytes` out to the lanes in turn, each with a byte 01 appended, and
@@ -151,7 +195,7 @@ impl Lanes {
         assert!(!bytes.is_empty() && bytes.len().is_multiple_of(step));
         let lanes = self.pointers(|lane| &bytes[lane * block..]);
         // SAFETY: the body reads the steps that `bytes` holds, in adjacent lanes, and eight powers.
-        unsafe { self.run(bodies, row, powers, bytes.len() / step, &lanes) }
+        unsafe { self.run(bodies, row, powers, bytes.len() / step, &lanes, 0) }
     }
 
     #[inline]
@@ -161,7 +205,7 @@ impl Lanes {
 
     /// # Safety
     ///
-    /// With these arguments, the body must read only live memory at `powers` and `lanes`.
+    /// With these arguments, the body must read only live memory at `powers`, `lanes` and `last`.
     #[inline]
     unsafe fn run(
         self,
@@ -170,12 +214,13 @@ impl Lanes {
         powers: &[Power],
         count: usize,
         lanes: &[*const u8; MAX_LANES],
+        last: isize,
     ) -> [Limbs; MAX_LANES] {
         let mut out = Output::default();
         let body = if self.avx512 { avx512 } else { avx2 };
         // SAFETY: `self` proves the instructions, the caller vouches for the reads, and a body
         // writes only `out` and its own frame.
-        unsafe { body(&mut out, stride, powers.as_ptr(), count, lanes) };
+        unsafe { body(&mut out, stride, powers.as_ptr(), count, lanes, last) };
         // A register interleaves the first half of the lanes with the second.
         if self.avx512 {
             [0, 2, 4, 6, 1, 3, 5, 7].map(|place| [out[0][place], out[1][place], out[2][place]])
