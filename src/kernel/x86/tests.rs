@@ -1,51 +1,25 @@
-//! The assembly with every limb at its bound. No real key has such powers, so these are made up.
+//! The wrappers and the assembly on this processor, with every limb at its bound. No real key has
+//! such powers, so these are made up.
 
 use std::io::Write;
 
 use num_bigint::BigUint;
 
+use super::proof::reference::Reference;
 use crate::kernel::{Cpu, HORNER_ROWS, Kernel, Lanes, Limbs, Power, TREE_LEVELS};
 
-/// Powers and blocks as big integers.
-struct Model {
-    block: usize,
-    p: BigUint,
-    powers: Vec<BigUint>,
+fn blocks(reference: &Reference, bytes: &[u8]) -> Vec<BigUint> {
+    bytes.chunks(reference.block).map(BigUint::from_bytes_le).collect()
 }
 
-impl Model {
-    fn new(block: usize, powers: Vec<BigUint>) -> Self {
-        let one = BigUint::from(1u8);
-        Self { block, p: if block == 16 { (one << 130) - 5u8 } else { (one << 127) - 1u8 }, powers }
-    }
+fn groups<'a>(reference: &Reference, power: usize, groups: impl Iterator<Item = &'a [u8]>) -> BigUint {
+    groups.fold(BigUint::ZERO, |sum, group| reference.add_group(sum, power, &blocks(reference, group)))
+}
 
-    fn blocks(&self, bytes: &[u8]) -> Vec<BigUint> {
-        bytes.chunks(self.block).map(BigUint::from_bytes_le).collect()
-    }
-
-    /// Of `2^level − 1` blocks.
-    fn brw(&self, blocks: &[BigUint]) -> BigUint {
-        let (half, power) = (blocks.len() / 2, &self.powers[blocks.len().ilog2() as usize]);
-        match blocks {
-            [a, b, c] => (&self.powers[0] + a) * (power + b) + c,
-            _ => {
-                (self.brw(&blocks[..half]) * (power + &blocks[half]) + self.brw(&blocks[half + 1..]))
-                    % &self.p
-            }
-        }
-    }
-
-    fn groups<'a>(&self, power: usize, groups: impl Iterator<Item = &'a [u8]>) -> BigUint {
-        groups.fold(BigUint::ZERO, |sum, group| {
-            (sum * &self.powers[power] + self.brw(&self.blocks(group))) % &self.p
-        })
-    }
-
-    fn check(&self, limbs: Limbs, expected: BigUint) {
-        assert!(limbs.iter().all(|&limb| limb < 1 << 45));
-        let value = limbs.iter().rfold(BigUint::ZERO, |value, &limb| (value << 44) + limb);
-        assert_eq!(value % &self.p, expected % &self.p);
-    }
+fn check(reference: &Reference, limbs: Limbs, expected: BigUint) {
+    assert!(limbs.iter().all(|&limb| limb < 1 << 45));
+    let value = limbs.iter().rfold(BigUint::ZERO, |value, &limb| (value << 44) + limb);
+    assert_eq!(value % &reference.p, expected % &reference.p);
 }
 
 /// Round 0 is all ones. Later rounds clear a few bits, so that reduced values vary and stay large.
@@ -67,7 +41,7 @@ fn skipped(kernel: Kernel) {
     .unwrap();
 }
 
-fn each_lanes(check: impl Fn(Lanes, &Model, &[Power], &[u8])) {
+fn each_lanes(test: impl Fn(Lanes, &Reference, &[Power], &[u8])) {
     for kernel in [Kernel::Avx2, Kernel::Avx512] {
         let Some(lanes) = Cpu::up_to(kernel).and_then(|cpu| cpu.lanes) else {
             skipped(kernel);
@@ -76,27 +50,48 @@ fn each_lanes(check: impl Fn(Lanes, &Model, &[Power], &[u8])) {
         for (round, block) in (0..12).flat_map(|round| [(round, 15), (round, 16)]) {
             let lows = nearly_all_ones(round, "powers", 16 * 12);
             let lows = lows.as_chunks().0.iter().map(|&low| u128::from_le_bytes(low));
-            let model =
-                Model::new(block, lows.clone().map(|low| (BigUint::from(3u8) << 128) + low).collect());
+            let reference =
+                Reference::new(block, lows.clone().map(|low| (BigUint::from(3u8) << 128) + low).collect());
             let powers: Vec<_> = lows.map(|low| Power::new((low, 3), block)).collect();
-            check(lanes, &model, &powers, &nearly_all_ones(round, "message", 128 << TREE_LEVELS.end()));
+            test(lanes, &reference, &powers, &nearly_all_ones(round, "message", 128 << TREE_LEVELS.end()));
         }
     }
 }
 
 #[test]
 fn trees_hold_their_bounds_at_every_depth() {
-    each_lanes(|lanes, model, powers, bytes| {
-        let (count, row) = (lanes.count(), lanes.count() * model.block);
-        let blocks = model.blocks(bytes);
+    each_lanes(|lanes, reference, powers, bytes| {
+        let (count, row) = (lanes.count(), lanes.count() * reference.block);
+        let blocks = blocks(reference, bytes);
         // Lanes side by side, and in reverse, take different loads.
         for (level, flip) in TREE_LEVELS.flat_map(|level| [(level, 0), (level, count - 1)]) {
-            let values =
-                lanes.tree(model.block, powers, level, bytes, row, |lane| (lane ^ flip) * model.block);
+            let values = lanes
+                .tree(reference.block, powers, level, bytes, row, |lane| (lane ^ flip) * reference.block);
             for (lane, &value) in values[..count].iter().enumerate() {
                 let own: Vec<_> =
                     blocks[lane ^ flip..].iter().step_by(count).take((1 << level) - 1).cloned().collect();
-                model.check(value, model.brw(&own));
+                check(reference, value, reference.brw(&own));
+            }
+        }
+    });
+}
+
+#[test]
+fn rows_hold_their_bounds() {
+    each_lanes(|lanes, reference, powers, bytes| {
+        for (streams, rows) in [(4, 2), (4, 7), (4, 2047), (8, 1024), (12, 5), (16, 30)] {
+            let row = streams * reference.block;
+            // The last row is whole, or has a single byte.
+            for len in [rows * row, (rows - 1) * row + 1] {
+                let mut padded = bytes[..len].to_vec();
+                padded.resize(rows * row, 0);
+                let (blocks, first) = (blocks(reference, &padded), streams - 4);
+                let values = lanes.rows(reference.block, powers, &bytes[..len], streams, first);
+                for (lane, &value) in values[..lanes.count()].iter().enumerate() {
+                    let own: Vec<_> =
+                        blocks[(first + lane) % streams..].iter().step_by(streams).cloned().collect();
+                    check(reference, value, reference.brw(&own));
+                }
             }
         }
     });
@@ -104,14 +99,15 @@ fn trees_hold_their_bounds_at_every_depth() {
 
 #[test]
 fn groups_hold_their_bounds() {
-    each_lanes(|lanes, model, powers, bytes| {
+    each_lanes(|lanes, reference, powers, bytes| {
         for level in 2..=5 {
-            let (count, group) = (lanes.count(), ((1 << level) - 1) * model.block);
+            let (count, group) = (lanes.count(), ((1 << level) - 1) * reference.block);
             let bytes = &bytes[..20 * count * group];
-            for (lane, &value) in lanes.groups(model.block, powers, level, bytes)[..count].iter().enumerate()
+            for (lane, &value) in
+                lanes.groups(reference.block, powers, level, bytes)[..count].iter().enumerate()
             {
                 let own = bytes.chunks(group).skip(lane).step_by(count);
-                model.check(value, model.groups((level + count.ilog2()) as usize, own));
+                check(reference, value, groups(reference, (level + count.ilog2()) as usize, own));
             }
         }
     });
@@ -119,19 +115,14 @@ fn groups_hold_their_bounds() {
 
 #[test]
 fn horner_holds_its_bounds() {
-    each_lanes(|lanes, model, powers, bytes| {
+    each_lanes(|lanes, reference, powers, bytes| {
         let count = lanes.count();
-        let bytes = &bytes[..20 * HORNER_ROWS * count * model.block];
-        let values = lanes.horner(model.block, powers.first_chunk().unwrap(), bytes);
+        let bytes = &bytes[..20 * HORNER_ROWS * count * reference.block];
+        let values = lanes.horner(reference.block, powers.first_chunk().unwrap(), bytes);
         for (lane, &value) in values[..count].iter().enumerate() {
-            let pad = BigUint::from(1u8) << (8 * model.block);
-            let own: Vec<_> =
-                model.blocks(bytes).into_iter().skip(lane).step_by(count).map(|block| block + &pad).collect();
-            let step = |sum: BigUint, rows: &[BigUint]| {
-                let scaled = rows.iter().rev().skip(1).zip(&model.powers).map(|(row, power)| row * power);
-                (sum * &model.powers[7] + scaled.sum::<BigUint>() + &rows[7]) % &model.p
-            };
-            model.check(value, own.chunks(HORNER_ROWS).fold(BigUint::ZERO, step));
+            let own: Vec<_> = blocks(reference, bytes).into_iter().skip(lane).step_by(count).collect();
+            let step = |sum, rows| reference.add_padded(sum, rows);
+            check(reference, value, own.chunks(HORNER_ROWS).fold(BigUint::ZERO, step));
         }
     });
 }
@@ -143,9 +134,9 @@ fn mulx_holds_its_bounds() {
         let bytes = nearly_all_ones(round % 20, &round.to_string(), 80 + 3 * 225);
         let mut powers: [u128; 5] = std::array::from_fn(|j| u128::from_le_bytes(bytes.as_chunks().0[j]) >> 1);
         powers[0] >>= 1;
-        let model = Model::new(15, powers.map(BigUint::from).into());
+        let reference = Reference::new(15, powers.map(BigUint::from).into());
         let value = mulx.groups_1271(&powers, bytes[80..].as_chunks().0);
         assert!(value < (1 << 127) + 8);
-        assert_eq!(value % &model.p, model.groups(4, bytes[80..].chunks(225)));
+        assert_eq!(value % &reference.p, groups(&reference, 4, bytes[80..].chunks(225)));
     }
 }

@@ -8,7 +8,7 @@ use super::fault::{Failure, Fault, require};
 use super::inputs::Inputs;
 use super::linear::{Linear, Region, Value};
 use super::machine::{Flags, Machine, RSP, State};
-use super::memory::{Memory, Span};
+use super::memory::{Memory, Spans};
 use super::numbers::Numbers;
 use super::reference::Reference;
 use super::word::{Number, Word};
@@ -16,6 +16,8 @@ use crate::kernel::Power;
 
 /// rdi, rsi, rdx, rcx, r8 and r9.
 const ARGUMENTS: [usize; 6] = [7, 6, 2, 1, 8, 9];
+/// The place of the count among them.
+pub const COUNT: usize = 3;
 /// rbx, rsp, rbp and r12 to r15.
 const CALLEE_SAVED: [usize; 7] = [3, RSP, 5, 12, 13, 14, 15];
 
@@ -48,8 +50,7 @@ pub struct Call<'a> {
     pub powers: u32,
     /// The contents of [`Region::Lanes`].
     pub pointers: Vec<Linear>,
-    /// For each [`Region::Message`].
-    pub spans: Vec<Span>,
+    pub spans: Spans,
 }
 
 fn left_by_caller(index: usize) -> Word {
@@ -66,10 +67,11 @@ fn limb_table(numbers: &mut Numbers, inputs: Inputs, number: Number, block: usiz
         table.extend(&limbs);
         table.extend(limbs[1..].iter().map(|limb| numbers.product(limb, &Word::new(fold)).bits(0, 64)));
     }
+    table.extend([bits(0, 52), bits(52, 52)]);
     if let [Some(low), Some(high), Some(top)] = [0, 64, 128].map(|from| bits(from, 64).constant()) {
         let power = Power::new((u128::from(low) | u128::from(high) << 64, top), block);
-        // SAFETY: `Power` is `repr(C)`, and starts with this many `u64`s.
-        let real = unsafe { (&raw const power).cast::<[u64; 14]>().read() };
+        // SAFETY: `Power` is `repr(C)`, and this many `u64`s fill it.
+        let real = unsafe { std::mem::transmute::<Power, [u64; 16]>(power) };
         assert_eq!(table, real.map(Word::new), "the checker has another layout than `Power`");
     }
     table
@@ -171,6 +173,14 @@ impl<'a> Call<'a> {
             value += machine.numbers.integer(&limb) << (self.arithmetic.radix * k);
         }
         Ok(value)
+    }
+
+    /// The head of the outer loop, from a call that goes round it. The checks hold for any address that
+    /// they reach, so this need not be trusted.
+    pub fn loop_head(&self) -> Result<u64, Failure> {
+        let mut machine = self.start(Inputs::Random);
+        machine.run_to_return()?;
+        machine.loop_head.ok_or(Fault::Unknown.at("a kernel without a loop"))
     }
 
     /// Checks the whole call. Each lane must give `formula` of the blocks at `addresses(lane)`.

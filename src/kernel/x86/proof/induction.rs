@@ -6,20 +6,18 @@
 
 use num_bigint::BigUint;
 
-use super::call::{Call, compare};
+use super::call::{COUNT, Call, compare};
 use super::fault::{Failure, Fault};
 use super::inputs::Inputs;
-use super::linear::{Linear, Value};
+use super::linear::{Linear, Region, Value};
 use super::machine::{Flags, Machine, State};
-use super::memory::Span;
+use super::memory::{Span, Spans};
 use super::numbers::Numbers;
 use super::reference::Reference;
 use super::word::Word;
 
 /// Ranges that still grow after this many turns are taken to grow for ever.
 const MOST_WIDENINGS: usize = 20;
-/// The place of the number of turns among the arguments.
-const COUNT: usize = 3;
 
 /// The value of a lane after a turn, from its value before and its blocks.
 pub type Turn = Box<dyn Fn(&Reference, BigUint, &[BigUint]) -> BigUint>;
@@ -35,8 +33,8 @@ pub struct Loop<'a> {
 }
 
 impl<'a> Loop<'a> {
-    fn spans(&self, turns: i64) -> Vec<Span> {
-        vec![Span { strides: 0, bytes: turns * self.turn_bytes }]
+    fn spans(&self, turns: i64) -> Spans {
+        vec![(Region::Message(0), Span { strides: 0, bytes: turns * self.turn_bytes })]
     }
 
     fn call_with(&self, count: Linear, readable_turns: i64) -> Call<'a> {
@@ -67,11 +65,7 @@ impl<'a> Loop<'a> {
         let mut finish_with = |turns: i64| {
             machine.state = invariant.clone();
             machine.state.memory.spans = self.spans(turns);
-            for value in scalars(&mut machine.state) {
-                if let Value::Linear(linear) = *value {
-                    *value = Linear { left: 0, ..linear }.plus(linear.left * (turns - 1)).into();
-                }
-            }
+            machine.state.replace_left(Linear::new(turns - 1));
             self.call.finish(&mut machine)
         };
         let (after_one, after_two) = (finish_with(1)?, finish_with(2)?);
@@ -82,16 +76,9 @@ impl<'a> Loop<'a> {
         })
     }
 
-    /// Any address would be sound here, since the invariant is checked.
-    fn head(&self) -> Result<u64, Failure> {
-        let mut machine = self.call_with(Linear::new(2), 2).start(Inputs::Random);
-        machine.run_to_return()?;
-        machine.loop_head.ok_or(Fault::Unknown.at("a kernel without a loop"))
-    }
-
     /// A state that covers the head of the loop in every turn. `machine` is at the entry.
     fn invariant(&self, machine: &mut Machine) -> Result<State, Failure> {
-        let head = self.head()?;
+        let head = self.call_with(Linear::new(2), 2).loop_head()?;
         machine.run_to(head)?;
         machine.state.flags = Flags::default();
         machine.state.least_left = 1;
@@ -153,18 +140,20 @@ impl Widener {
     fn cover(&mut self, numbers: &mut Numbers, value: &mut Value, next: Value) {
         let max = |value: Value| value.word().map_or(u64::MAX, |word| numbers.max(&word));
         let covered = match *value {
+            Value::Lost => next.word().is_err(),
             Value::Linear(linear) => next == linear.plus(linear.done * self.turn_bytes - linear.left).into(),
             Value::Word(word) => next == *value || self.variables.contains(&word) && max(next) <= max(*value),
         };
-        if !covered {
+        if covered {
+            return;
+        }
+        if value.word().is_err() && next.word().is_err() {
+            (*value, self.changed) = (Value::Lost, true);
+        } else {
             let max = max(*value).max(max(next));
             *value = self.variable(numbers, max);
         }
     }
-}
-
-fn scalars(state: &mut State) -> impl Iterator<Item = &mut Value> {
-    state.general.iter_mut().chain(state.memory.cells.values_mut())
 }
 
 /// Visits each register and cell of `state`, with what is in the same place in the later `next`.

@@ -2,7 +2,7 @@
 
 use iced_x86::CpuidFeature::{ADX, AVX, AVX2, AVX512_IFMA, AVX512_VBMI2, AVX512BW, AVX512F, BMI2};
 
-use super::call::{Arithmetic, Call};
+use super::call::{Arithmetic, COUNT, Call};
 use super::code::Patch;
 use super::fault::Failure;
 use super::induction::Loop;
@@ -10,6 +10,7 @@ use super::inputs::Inputs;
 use super::linear::{Linear, Region};
 use super::memory::Span;
 use super::reference::Reference;
+use super::rows::Rows;
 use crate::kernel::arch::lanes::{self, Body};
 use crate::kernel::arch::mulx;
 use crate::kernel::{HORNER_ROWS, MAX_LANES, TREE_LEVELS};
@@ -94,16 +95,24 @@ impl<'a> Vectors<'a> {
         }
     }
 
-    /// For any stride. Each lane, or each half of them if they are adjacent, lies anywhere.
+    /// For any stride. Each lane, or each four if they are adjacent, lies anywhere.
     pub fn check_tree(self, inputs: Inputs, level: u32, adjacent: bool) -> Result<(), Failure> {
-        let together = if adjacent { self.lanes() / 2 } else { 1 };
+        let together = if adjacent { 4 } else { 1 };
         let first = |lane| message(lane / together, lane % together * self.block);
         let count = (1 << level) - 1;
         let mut call = self.call(lanes::tree_bodies(self.block, adjacent), Linear::STRIDE, level, first);
-        call.arguments[3] = Linear::new(1 << (level - 3));
+        call.arguments[COUNT] = Linear::new(1 << (level - 3));
         let span = Span { strides: count as i64 - 1, bytes: (together * self.block) as i64 };
-        call.spans = vec![span; self.lanes() / together];
+        call.spans = (0..self.lanes() / together).map(|index| (Region::Message(index as u8), span)).collect();
         call.check(inputs, |lane| rows(first(lane), Linear::STRIDE, count), Reference::brw)
+    }
+
+    /// For any stride. Each four lanes are adjacent, and lie anywhere.
+    pub fn rows(self) -> Rows<'a> {
+        let first = |lane| message(lane / 4, lane % 4 * self.block);
+        let mut call = self.call(lanes::rows_bodies(self.block), Linear::STRIDE, *TREE_LEVELS.end(), first);
+        call.arguments.push(Linear::start_of(Region::ToLastRows));
+        Rows { call }
     }
 
     pub fn groups(self, level: u32) -> Loop<'a> {
@@ -195,6 +204,34 @@ fn trees_are_right_at_every_depth() {
 fn trees_are_right_on_plain_values() {
     assert_trees_hold(Inputs::AllOnes);
     assert_trees_hold(Inputs::Random);
+}
+
+fn assert_rows_hold(arithmetic: &Arithmetic) {
+    let most = (1 << TREE_LEVELS.end()) - 1;
+    for block in [15, 16] {
+        let kernel = Vectors { arithmetic, block, patch: UNCHANGED }.rows();
+        assert_holds(kernel.check_up_to(most), arithmetic, block, "rows");
+        for (count, inputs) in
+            (1..=24).chain([most]).flat_map(|count| [(count, Inputs::AllOnes), (count, Inputs::Random)])
+        {
+            assert_holds(
+                kernel.check(inputs, count),
+                arithmetic,
+                block,
+                &format!("{count} rows, {inputs:?}"),
+            );
+        }
+    }
+}
+
+#[test]
+fn avx2_rows_are_right_at_every_count() {
+    assert_rows_hold(&YMM);
+}
+
+#[test]
+fn avx512_rows_are_right_at_every_count() {
+    assert_rows_hold(&ZMM);
 }
 
 #[test]

@@ -17,6 +17,10 @@ pub enum Region {
     /// The array of pointers to the lanes.
     Lanes,
     Message(u8),
+    /// Where the rows kernel finds the last rows of the `Message` of the same index.
+    LastRows(u8),
+    /// No memory, but the distance from each `Message` to its `LastRows`.
+    ToLastRows,
     /// The program itself. Offsets are real addresses.
     Program,
 }
@@ -62,6 +66,7 @@ impl Linear {
         let region = match (self.region, factor, other.region) {
             (region, _, None) | (None, 1, region) => region,
             (a, -1, b) if a == b => None,
+            (Some(Region::Message(index)), 1, Some(Region::ToLastRows)) => Some(Region::LastRows(index)),
             _ => return Err(Fault::Unknown),
         };
         Ok(Self {
@@ -90,6 +95,8 @@ impl Linear {
 pub enum Value {
     Word(Word),
     Linear(Linear),
+    /// An address or a count that a loop has lost track of. It can only be moved.
+    Lost,
 }
 
 impl From<Linear> for Value {
@@ -112,13 +119,14 @@ impl Value {
     pub fn word(self) -> Result<Word, Fault> {
         match self {
             Self::Word(word) => Ok(word),
-            Self::Linear(_) => Err(Fault::Unknown),
+            Self::Linear(_) | Self::Lost => Err(Fault::Unknown),
         }
     }
 
     pub fn linear(self) -> Result<Linear, Fault> {
         match self {
             Self::Linear(linear) => Ok(linear),
+            Self::Lost => Err(Fault::Unknown),
             Self::Word(word) => {
                 require(word.constant().is_some(), Fault::SecretAddress)?;
                 Ok(Linear::new(word.known as i64))

@@ -34,11 +34,23 @@ pub struct State {
     pub least_left: i64,
 }
 
+impl State {
+    /// Puts `value` in the place of `LEFT`.
+    pub fn replace_left(&mut self, value: Linear) {
+        for place in self.general.iter_mut().chain(self.memory.cells.values_mut()) {
+            if let Value::Linear(linear) = *place {
+                let replaced = Linear { left: 0, ..linear }.add_multiple(linear.left, value);
+                *place = replaced.expect("a count is no pointer").into();
+            }
+        }
+    }
+}
+
 pub struct Machine<'a> {
     pub code: Code<'a>,
     pub numbers: Numbers,
     pub state: State,
-    /// Where the first jump backwards went.
+    /// Where the first jump went. Each kernel's outer loop comes back there in every turn.
     pub loop_head: Option<u64>,
 }
 
@@ -62,7 +74,7 @@ impl Machine<'_> {
                 return require(stop.is_none(), Fault::WrongResult).map_err(|fault| fault.at(place()));
             }
             self.step(&instruction).map_err(|fault| fault.at(place()))?;
-            if self.state.ip <= ip {
+            if self.state.ip != instruction.next_ip() {
                 self.loop_head.get_or_insert(self.state.ip);
             }
             if stop == Some(self.state.ip) {
@@ -94,12 +106,14 @@ impl Machine<'_> {
         Least { stride: self.state.memory.least_stride, left: self.state.least_left }
     }
 
-    /// A general register of 32 or 64 bits.
+    /// A general register, or its low end.
     pub fn register(&self, register: Register) -> Result<Value, Fault> {
         self.state.general[general_index(register)?].truncated(8 * register.size() as u32)
     }
 
     pub fn set_register(&mut self, register: Register, value: Value) -> Result<(), Fault> {
+        // A narrower write would keep the upper bits.
+        require(register.size() >= 4, Fault::Unknown)?;
         self.state.general[general_index(register)?] = value.truncated(8 * register.size() as u32)?;
         Ok(())
     }
@@ -138,6 +152,6 @@ impl Machine<'_> {
 }
 
 fn general_index(register: Register) -> Result<usize, Fault> {
-    require(register.is_gpr64() || register.is_gpr32(), Fault::Unknown)?;
-    Ok(register.number())
+    require(register.is_gpr() && !(Register::AH..=Register::BH).contains(&register), Fault::Unknown)?;
+    Ok(register.full_register().number())
 }

@@ -20,12 +20,15 @@ pub struct Span {
     pub bytes: i64,
 }
 
+/// The regions of the message that can be read.
+pub type Spans = Vec<(Region, Span)>;
+
 #[derive(Clone)]
 pub struct Memory {
     pub inputs: Inputs,
     /// The tables, and all that has been written, in aligned cells of eight bytes.
     pub cells: BTreeMap<(Region, i64), Value>,
-    pub spans: Vec<Span>,
+    pub spans: Spans,
     /// Whether the spans start `DONE` bytes into their regions.
     pub in_loop: bool,
     pub least_stride: i64,
@@ -35,14 +38,16 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// Rounds the stack pointer down to 64 bytes. The frame may then start up to 63 bytes lower, so
-    /// its size is taken to be only the room between `rsp` and what is on the stack.
+    /// Rounds the stack pointer down to 64 bytes. How far it moves is not known, so the
+    /// frame's size is taken to be only the room between `rsp` and what is on the stack.
     pub fn align_stack(&mut self, rsp: Linear) -> Result<Linear, Fault> {
         require(
             self.frame.is_none() && rsp.region == Some(Region::Stack) && !rsp.has_unknowns(),
             Fault::Unknown,
         )?;
-        require(rsp.offset - 63 >= -PAGE, Fault::OutOfBounds)?;
+        // The convention puts the return address 8 bytes above a multiple of 16.
+        let lowest = rsp.offset - (rsp.offset + 8).rem_euclid(16) - 48;
+        require(lowest >= -PAGE, Fault::OutOfBounds)?;
         let pushed = self.cells.keys().filter(|cell| cell.0 == Region::Stack).map(|cell| cell.1);
         self.frame = Some((rsp.offset, pushed.min().unwrap_or(0)));
         Ok(Linear::start_of(Region::Frame))
@@ -76,7 +81,7 @@ impl Memory {
     /// Reads up to eight bytes.
     pub fn load(&self, address: Linear, bytes: i64, rsp: Linear) -> Result<Value, Fault> {
         match address.region {
-            Some(Region::Message(_)) => self.message(address, bytes).map(Value::Word),
+            Some(Region::Message(_) | Region::LastRows(_)) => self.message(address, bytes).map(Value::Word),
             Some(Region::Program) if !address.has_unknowns() => {
                 let constant = program_bytes(address.offset as u64, bytes as usize);
                 Ok(Word::new(constant.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))).into())
@@ -100,8 +105,13 @@ impl Memory {
     /// Reads up to eight bytes of the message. Rows that are a multiple of `STRIDE` apart count as
     /// unrelated numbers, which covers every way in which they may overlap.
     pub fn message(&self, address: Linear, bytes: i64) -> Result<Word, Fault> {
-        let Some(Region::Message(index)) = address.region else { return Err(Fault::OutOfBounds) };
-        let span = self.spans[usize::from(index)];
+        let &(region, span) =
+            self.spans.iter().find(|span| Some(span.0) == address.region).ok_or(Fault::OutOfBounds)?;
+        let index = match region {
+            Region::Message(index) => 2 * index,
+            Region::LastRows(index) => 2 * index + 1,
+            _ => return Err(Fault::OutOfBounds),
+        };
         // An access that is inside at the least stride stays inside as the stride grows.
         let start = address.strides * self.least_stride + address.offset;
         let inside = (0..=span.strides).contains(&address.strides)

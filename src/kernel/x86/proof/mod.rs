@@ -26,6 +26,7 @@ mod numbers;
 mod planted;
 pub(super) mod reference;
 mod residue;
+mod rows;
 mod scalar;
 mod vector;
 mod word;

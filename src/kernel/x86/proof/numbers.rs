@@ -55,6 +55,17 @@ impl Numbers {
         Exact::Computed { index, bits: 128 - max.leading_zeros() }
     }
 
+    /// How many numbers have been made.
+    pub fn mark(&self) -> usize {
+        self.computed.len()
+    }
+
+    /// Frees the numbers made since `mark`. No word that holds one may be used again.
+    pub fn forget_since(&mut self, mark: usize) {
+        self.computed.truncate(mark);
+        self.half_used.clear();
+    }
+
     /// A new variable, which stands for any number up to `max`.
     pub fn any_up_to(&mut self, max: u64) -> Word {
         let residue = variable(Number::Computed(self.computed.len() as u32), 0);

@@ -113,6 +113,16 @@ fn a_tree_one_level_too_deep_is_found() {
 }
 
 #[test]
+fn rows_that_are_read_in_the_wrong_place_are_found() {
+    let rows: Check = |patch| Vectors { arithmetic: &ZMM, block: 15, patch }.rows().check_up_to(40);
+    // Only the counts that are multiples of four need the move.
+    assert_eq!(found(rows, is(Mnemonic::Cmovae), replace_with(NOP)), Some(Fault::OutOfBounds));
+    // Only counts from 16 up add a product that waited in the second slot.
+    let next_slot = |i: &Instruction| i.mnemonic() == Mnemonic::Add && has_immediate(i, 128);
+    assert!(!found_in_each(rows, next_slot, replace_with(NOP)).contains(&None));
+}
+
+#[test]
 fn a_branch_on_key_or_message_is_found() {
     // cmp qword ptr [r8], 0 and cmp qword ptr [rdx], 0
     for compare in [[0x49, 0x83, 0x38, 0], [0x48, 0x83, 0x3a, 0]] {
