@@ -9,10 +9,9 @@ use super::fault::{Fault, require};
 /// The longest instruction.
 const LONGEST: u64 = 15;
 
-/// Bytes of a kernel, or of a constant that it names by its distance from the instruction.
-pub fn program_bytes(address: u64, len: usize) -> &'static [u8] {
+fn program_bytes(address: u64, len: usize) -> &'static [u8] {
     // SAFETY: callers stay within pages that the processor itself would read if it ran the kernel.
-    // Those belong to the program's code and constants, which are readable and never change.
+    // Those belong to the program's code, which is readable and never changes.
     unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(address as usize), len) }
 }
 

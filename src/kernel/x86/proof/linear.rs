@@ -21,8 +21,6 @@ pub enum Region {
     LastRows(u8),
     /// No memory, but the distance from each `Message` to its `LastRows`.
     ToLastRows,
-    /// The program itself. Offsets are real addresses.
-    Program,
 }
 
 /// `region + offset + strides·STRIDE + done·DONE + left·LEFT`. In a loop, `DONE` is the bytes of

@@ -4,7 +4,7 @@ use iced_x86::{EncodingKind, Instruction, Mnemonic, Register, RflagsBits};
 
 use super::code::Code;
 use super::fault::{Failure, Fault, require};
-use super::linear::{Least, Linear, Region, Value};
+use super::linear::{Least, Linear, Value};
 use super::memory::Memory;
 use super::numbers::Numbers;
 use super::word::Word;
@@ -121,9 +121,6 @@ impl Machine<'_> {
     /// That of the instruction's memory operand.
     pub fn address(&self, instruction: &Instruction) -> Result<Linear, Fault> {
         let displacement = instruction.memory_displacement64() as i64;
-        if instruction.memory_base() == Register::RIP {
-            return Ok(Linear::start_of(Region::Program).plus(displacement));
-        }
         let scale = instruction.memory_index_scale().into();
         let mut address = Linear::new(displacement);
         for (factor, register) in [(1, instruction.memory_base()), (scale, instruction.memory_index())] {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::code::program_bytes;
 use super::fault::{Fault, require};
 use super::inputs::Inputs;
 use super::linear::{Linear, Region, Value};
@@ -54,7 +53,7 @@ impl Memory {
     }
 
     pub fn check_alignment(&self, address: Linear, bytes: i64) -> Result<(), Fault> {
-        let aligned_region = matches!(address.region, Some(Region::Frame | Region::Powers | Region::Program));
+        let aligned_region = matches!(address.region, Some(Region::Frame | Region::Powers));
         require(aligned_region && address.offset % bytes == 0, Fault::Misaligned)
     }
 
@@ -82,10 +81,6 @@ impl Memory {
     pub fn load(&self, address: Linear, bytes: i64, rsp: Linear) -> Result<Value, Fault> {
         match address.region {
             Some(Region::Message(_) | Region::LastRows(_)) => self.message(address, bytes).map(Value::Word),
-            Some(Region::Program) if !address.has_unknowns() => {
-                let constant = program_bytes(address.offset as u64, bytes as usize);
-                Ok(Word::new(constant.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))).into())
-            }
             _ => {
                 let (cell, bit) = self.cell(address, bytes, rsp)?;
                 let value = *self.cells.get(&cell).ok_or(Fault::OutOfBounds)?;

@@ -101,15 +101,11 @@ impl Machine<'_> {
                 self.set_logic_flags(Word::ZERO);
                 self.write(i, Word::ZERO.into())?;
             }
-            Shr | Shl => {
+            Shr => {
                 let (word, count, width) = (self.read(i, 0)?.word()?, self.constant(i, 1)?, width(i));
                 require((1..width.into()).contains(&count), Fault::Unknown)?;
-                let count = count as u32;
-                let (result, last_out) = match i.mnemonic() {
-                    Shr => (word.bits(count, 64), count - 1),
-                    _ => (word.moved(0, width - count, count), width - count),
-                };
-                self.state.flags.carry = Some(word.bits(last_out, 1));
+                let result = word.bits(count as u32, 64);
+                self.state.flags.carry = Some(word.bits(count as u32 - 1, 1));
                 self.state.flags.zero = result.constant().and_then(|value| flag(value == 0));
                 self.write(i, result.into())?;
             }

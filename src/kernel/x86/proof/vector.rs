@@ -75,11 +75,8 @@ impl Machine<'_> {
                 }
                 a
             }
-            Vmovd => build(1, 64, |_| Ok(dword(&a, 0)))?,
             Vmovq => build(1, 64, |_| Ok(a[0]))?,
             Vpbroadcastq => [a[0]; 8],
-            Vpbroadcastd => build(n, 32, |_| Ok(dword(&a, 0)))?,
-            Vbroadcasti128 => build(n, 64, |k| Ok(a[k % 2]))?,
             Vinserti128 | Vinserti32x4 => {
                 let place = immediate as usize % (n / 2);
                 build(n, 64, |k| Ok(if k / 2 == place { b[k % 2] } else { a[k] }))?
@@ -87,7 +84,6 @@ impl Machine<'_> {
             Vpunpcklqdq => build(n, 64, |k| Ok([&a, &b][k % 2][k & !1]))?,
             Vpunpckhqdq => build(n, 64, |k| Ok([&a, &b][k % 2][k | 1]))?,
             Vpblendd => build(n, 32, |k| Ok(dword([&a, &b][immediate as usize >> k & 1], k)))?,
-            Vpshufd => build(n, 32, |k| Ok(dword(&a, k & !3 | immediate as usize >> (k % 4 * 2) & 3)))?,
             Vpshufb => build(n, 8, |k| {
                 let choice = element(&b, 8, k).constant().ok_or(Fault::SecretAddress)? as usize;
                 Ok(if choice < 128 { element(&a, 8, k & !15 | choice & 15) } else { Word::ZERO })
@@ -99,7 +95,6 @@ impl Machine<'_> {
             Vpor | Vporq => build(n, 64, |k| a[k].join(&b[k]))?,
             Vpsrlq if by_immediate => build(n, 64, |k| Ok(a[k].bits(immediate, 64)))?,
             Vpsllq if by_immediate => build(n, 64, |k| Ok(a[k].shifted_left(immediate)))?,
-            Vpsrld if by_immediate => build(n, 32, |k| Ok(dword(&a, k).bits(immediate, 32)))?,
             Vpsrlvd => build(n, 32, |k| Ok(dword(&a, k).bits(count(dword(&b, k))?, 32)))?,
             Vpshrdq => {
                 let count = immediate % 64;
