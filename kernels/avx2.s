@@ -14,7 +14,8 @@
 //   reduced        every limb < 2^26 + 2^16
 //   operand        reduced, or a power plus a block: every limb < 2^27, and F times it < 2^30
 //   one product    adds at most (1 + 4F) 2^54 <= 33 * 2^54 to a column
-//   SUM            at most 15 products and 16 blocks: every column < 499 * 2^54 < 2^63
+//   SUM            at most 15 products and 16 blocks: every column < 499 * 2^54 < 2^63.
+//                  With F = 5, at most 10, of which one may come after REDUCE_LEAF_TO_A
 //
 // Registers. B is never whole: its limbs are cut from the row two at a time.
 //   ymm0-4  SUM      ymm10-11  a raw row, low and high halves     ymm13  scratch
@@ -136,25 +137,25 @@
 .macro ADD_ROW back
     NEXT_ROW        \back
     PIECE           ymm5, 0, \back
-    vpaddq          ymm0, ymm0, ymm5
     PIECE           ymm7, 1, \back
-    vpaddq          ymm2, ymm2, ymm7
     PIECE           ymm9, 2, \back
     vpaddq          ymm4, ymm4, ymm9
+    vpaddq          ymm0, ymm0, ymm5
+    vpaddq          ymm2, ymm2, ymm7
 .endm
 
-// The limbs of piece j of B: the even one in ymm12, and the odd one in ymm15, if there is one.
-// With separated = 1, B is power + the row; otherwise it is power.
-.macro LIMBS_OF_B power, separated, j
+// (even, odd) = the limbs of piece j of B; piece 2 has only the first. With separated = 1, B is
+// power + the row; otherwise it is power.
+.macro LIMBS_OF_B even, odd, j, power, separated
   .if \separated && \j < 2
-    PIECE_PLUS_POWER ymm15, \j, \power
-    SPLIT           ymm12, ymm15
+    PIECE_PLUS_POWER \odd, \j, \power
+    SPLIT           \even, \odd
   .elseif \separated
-    PIECE_PLUS_POWER ymm12, \j, \power
+    PIECE_PLUS_POWER \even, \j, \power
   .else
-    vpbroadcastq    ymm12, qword ptr [\power + 40 + 16 * \j]
+    vpbroadcastq    \even, qword ptr [\power + 40 + 16 * \j]
    .if \j < 2
-    vpbroadcastq    ymm15, qword ptr [\power + 48 + 16 * \j]
+    vpbroadcastq    \odd, qword ptr [\power + 48 + 16 * \j]
    .endif
   .endif
 .endm
@@ -178,40 +179,64 @@
   .endif
 .endm
 
-// SUM += A B. The term ai bk goes to column i + k, or times F to column i + k - 5.
+// SUM += A b 2^(26k), where b is limb k of B. The term ai bk goes to column i + k, or times F to
+// column i + k - 5.
+.macro TIMES_LIMB b, k, power, separated, fresh=0
+  .if \k == 0
+    TERM            ymm0, ymm5, \b, \fresh
+    TERM            ymm1, ymm6, \b, \fresh
+    TERM            ymm2, ymm7, \b, \fresh
+    TERM            ymm3, ymm8, \b, \fresh
+    TERM            ymm4, ymm9, \b, \fresh
+  .elseif \k == 1
+    TERM            ymm1, ymm5, \b
+    TERM            ymm2, ymm6, \b
+    TERM            ymm3, ymm7, \b
+    TERM            ymm4, ymm8, \b
+    FOLD_LIMB       \b, \power, \separated, 1
+    TERM            ymm0, ymm9, \b
+  .elseif \k == 2
+    TERM            ymm2, ymm5, \b
+    TERM            ymm3, ymm6, \b
+    TERM            ymm4, ymm7, \b
+    FOLD_LIMB       \b, \power, \separated, 2
+    TERM            ymm0, ymm8, \b
+    TERM            ymm1, ymm9, \b
+  .elseif \k == 3
+    TERM            ymm3, ymm5, \b
+    TERM            ymm4, ymm6, \b
+    FOLD_LIMB       \b, \power, \separated, 3
+    TERM            ymm0, ymm7, \b
+    TERM            ymm1, ymm8, \b
+    TERM            ymm2, ymm9, \b
+  .else
+    TERM            ymm4, ymm5, \b
+    FOLD_LIMB       \b, \power, \separated, 4
+    TERM            ymm0, ymm6, \b
+    TERM            ymm3, ymm9, \b
+    TERM            ymm1, ymm7, \b
+    TERM            ymm2, ymm8, \b
+  .endif
+.endm
+
+// SUM += A B. Adjacent lanes leave two registers free, so that each piece is cut a step ahead.
 .macro ADD_PRODUCT power, separated, fresh
-    LIMBS_OF_B      \power, \separated, 0
-    TERM            ymm0, ymm5, ymm12, \fresh
-    TERM            ymm2, ymm7, ymm12, \fresh
-    TERM            ymm3, ymm8, ymm12, \fresh
-    TERM            ymm1, ymm6, ymm12, \fresh
-    TERM            ymm4, ymm9, ymm12, \fresh
-    TERM            ymm1, ymm5, ymm15
-    TERM            ymm2, ymm6, ymm15
-    TERM            ymm3, ymm7, ymm15
-    TERM            ymm4, ymm8, ymm15
-    FOLD_LIMB       ymm15, \power, \separated, 1
-    TERM            ymm0, ymm9, ymm15
-    LIMBS_OF_B      \power, \separated, 1
-    TERM            ymm2, ymm5, ymm12
-    TERM            ymm3, ymm6, ymm12
-    TERM            ymm4, ymm7, ymm12
-    FOLD_LIMB       ymm12, \power, \separated, 2
-    TERM            ymm3, ymm5, ymm15
-    TERM            ymm4, ymm6, ymm15
-    FOLD_LIMB       ymm15, \power, \separated, 3
-    TERM            ymm0, ymm8, ymm12
-    TERM            ymm1, ymm9, ymm12
-    TERM            ymm0, ymm7, ymm15
-    TERM            ymm1, ymm8, ymm15
-    TERM            ymm2, ymm9, ymm15
-    LIMBS_OF_B      \power, \separated, 2
-    TERM            ymm4, ymm5, ymm12
-    FOLD_LIMB       ymm12, \power, \separated, 4
-    TERM            ymm0, ymm6, ymm12
-    TERM            ymm3, ymm9, ymm12
-    TERM            ymm1, ymm7, ymm12
-    TERM            ymm2, ymm8, ymm12
+    LIMBS_OF_B      ymm12, ymm15, 0, \power, \separated
+    TIMES_LIMB      ymm12, 0, \power, \separated, \fresh
+  .if .Ladjacent
+    LIMBS_OF_B      ymm10, ymm11, 1, \power, \separated
+    TIMES_LIMB      ymm15, 1, \power, \separated
+    TIMES_LIMB      ymm10, 2, \power, \separated
+    LIMBS_OF_B      ymm12, ymm15, 2, \power, \separated
+    TIMES_LIMB      ymm11, 3, \power, \separated
+  .else
+    TIMES_LIMB      ymm15, 1, \power, \separated
+    LIMBS_OF_B      ymm12, ymm15, 1, \power, \separated
+    TIMES_LIMB      ymm12, 2, \power, \separated
+    TIMES_LIMB      ymm15, 3, \power, \separated
+    LIMBS_OF_B      ymm12, ymm15, 2, \power, \separated
+  .endif
+    TIMES_LIMB      ymm12, 4, \power, \separated
 .endm
 
 // SUM = 0
@@ -294,6 +319,32 @@
     CARRY           ymm8, ymm8, ymm9, ymm9      // a4 < 2^26 + 2^13
 .endm
 
+// A = SUM, which is a single leaf, reduced just enough to be multiplied by a power plus a block.
+//
+// With F = 5 its columns are below (47, 37, 32, 16, 12) 2^52, so one carry out of each leaves limbs below
+// (59, 48, 38, 33, 17) 2^26, within 32 bits. That product adds less than 2^62.1 to a column.
+.macro REDUCE_LEAF_TO_A
+  .if .Lblock == 16
+    vpsrlq          ymm12, ymm4, 26
+    vpand           ymm5, ymm0, ymm14
+    vpmuludq        ymm12, ymm12, [rsp + .Lfold]
+    vpaddq          ymm5, ymm5, ymm12
+    CARRY_IN        ymm6, ymm1, ymm0
+    CARRY_IN        ymm7, ymm2, ymm1
+    CARRY_IN        ymm8, ymm3, ymm2
+    CARRY_IN        ymm9, ymm4, ymm3
+  .else
+    REDUCE_TO_A
+  .endif
+.endm
+
+// limb = column mod 2^26 + below div 2^26
+.macro CARRY_IN limb, column, below
+    vpsrlq          ymm13, \below, 26
+    vpand           \limb, \column, ymm14
+    vpaddq          \limb, \limb, ymm13
+.endm
+
 .macro SAVE_SUM slot
   .irp n, 0, 1, 2, 3, 4
     vmovdqa         [\slot + 32 * \n], ymm\n
@@ -325,7 +376,7 @@
 .endm
 
 .macro FORGET_ARITHMETIC
-  .irp name, SPLAT, CONSTANT, SET_UP, SET_UP_PADDING, NEXT_ROW, WORD_AT, PIECE, PIECE_PLUS_POWER, SPLIT, ROW_TO_A, ADD_ROW, LIMBS_OF_B, FOLD_LIMB, TERM, ADD_PRODUCT, CLEAR_SUM, PADDED_ROW_TO_A, ADD_A, ADD_SEPARATED, ADD_SCALED, ADD_LEAF, CARRY, REDUCE_TO_A, SAVE_SUM, RESTORE_SUM, ADD_SAVED, STORE_A, WIPE_HIGH_REGISTERS
+  .irp name, SPLAT, CONSTANT, SET_UP, SET_UP_PADDING, NEXT_ROW, WORD_AT, PIECE, PIECE_PLUS_POWER, SPLIT, ROW_TO_A, ADD_ROW, LIMBS_OF_B, FOLD_LIMB, TERM, TIMES_LIMB, ADD_PRODUCT, CLEAR_SUM, PADDED_ROW_TO_A, ADD_A, ADD_SEPARATED, ADD_SCALED, ADD_LEAF, CARRY, CARRY_IN, REDUCE_TO_A, REDUCE_LEAF_TO_A, SAVE_SUM, RESTORE_SUM, ADD_SAVED, STORE_A, WIPE_HIGH_REGISTERS
     .purgem \name
   .endr
 .endm

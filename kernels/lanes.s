@@ -74,7 +74,11 @@
     SAVE_SUM        rsp+512*(\level-3)
    .endif
     ADD_SUBTREE     (\level-1), 1
+   .if \level == 3
+    REDUCE_LEAF_TO_A
+   .else
     REDUCE_TO_A
+   .endif
    .if \fresh == 0
     RESTORE_SUM     rsp+512*(\level-3)
    .endif
@@ -130,7 +134,7 @@
 .macro FOUR_ROWS
     NEXT_FOUR_ROWS
     ADD_LEAF        1
-    REDUCE_TO_A
+    REDUCE_LEAF_TO_A
     ADD_SEPARATED   rdx+256, 1
 .endm
 

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use zeroize::Zeroize;
-
 /// A digest, as secret as the key that made it. It is compared in constant time, wiped when
 /// dropped, and hidden from `Debug`.
 #[derive(Clone)]
@@ -43,6 +41,8 @@ impl fmt::Debug for Digest {
 
 impl Drop for Digest {
     fn drop(&mut self) {
-        self.bytes.zeroize();
+        // One store, where `zeroize` would make one for each byte.
+        self.bytes = [0; 32];
+        zeroize::optimization_barrier(&self.bytes);
     }
 }

@@ -35,6 +35,12 @@ pub(super) trait Field: Copy + Default + zeroize::DefaultIsZeroes + Send + Sync 
     /// `self·factor + addend`.
     fn mul_add(self, factor: Self, addend: Self) -> Self;
 
+    /// The sum of the products of up to 32 pairs, none of which comes from [`Field::plus`].
+    #[inline(always)]
+    fn sum_of_products(pairs: impl Iterator<Item = (Self, Self)>) -> Self {
+        pairs.fold(Self::default(), |sum, (a, b)| a.mul_add(b, sum))
+    }
+
     /// The least residue: its low 128 bits, and the rest.
     fn residue(self) -> (u128, u64);
 

@@ -65,6 +65,9 @@ impl Field for P1271 {
 
     fn scalar_groups(cpu: Cpu, squares: &[Self], level: u32, groups: &[u8]) -> Option<Self> {
         let mulx = cpu.mulx.filter(|_| level == 4)?;
+        if groups.is_empty() {
+            return Some(Self::default());
+        }
         let powers = zeroize::Zeroizing::new(std::array::from_fn(|j| squares[j].residue().0));
         Some(Self(mulx.groups_1271(&powers, groups.as_chunks().0)))
     }

@@ -40,20 +40,17 @@ impl Field for P1305 {
 
     #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
-        let ([a0, a1, a2], [b0, b1, b2], [c0, c1, c2]) = (self.0, factor.0, addend.0);
-        // 2^132 = 20, so terms past the top column wrap round. Columns are below 41·2^92 + 2^55,
-        // and the top one, with nothing wrapped into it, is below 2^94.
-        let (f1, f2) = (20 * b1, 20 * b2);
-        let d0 = product(a0, b0) + product(a1, f2) + product(a2, f1);
-        let d1 = product(a0, b1) + product(a1, b0) + product(a2, f2);
-        let d2 = product(a0, b2) + product(a1, b1) + product(a2, b0);
-        // Split every column at once, which leaves limbs below 2^56; then carry those.
-        let r0 = (d0 as u64 & MASK44) + 5 * (d2 >> 42) as u64 + c0;
-        let r1 = (d1 as u64 & MASK44) + (d0 >> 44) as u64 + c1;
-        let r2 = (d2 as u64 & MASK42) + (d1 >> 44) as u64 + c2;
-        Self([(r0 & MASK44) + 5 * (r2 >> 42), (r1 & MASK44) + (r0 >> 44), (r2 & MASK42) + (r1 >> 44)])
+        reduce(columns(self, factor), addend)
     }
 
+    /// Each limb is below 2^45, so 32 products leave the columns below 41·2^95, and the top one below 2^97.
+    #[inline(always)]
+    fn sum_of_products(pairs: impl Iterator<Item = (Self, Self)>) -> Self {
+        let add = |sum: [u128; 3], more: [u128; 3]| [sum[0] + more[0], sum[1] + more[1], sum[2] + more[2]];
+        reduce(pairs.map(|(a, b)| columns(a, b)).fold([0; 3], add), Self::default())
+    }
+
+    #[inline(always)]
     fn residue(self) -> (u128, u64) {
         /// Carries up from `l0 + extra`: the value mod 2^130 in tight limbs, and what is above.
         fn carry([l0, l1, l2]: Limbs, extra: u64) -> (Limbs, u64) {
@@ -69,4 +66,26 @@ impl Field for P1305 {
         let ([l0, l1, l2], _) = carry(low, 5 * (above + at_least_p));
         (u128::from(l0) | u128::from(l1) << 44 | u128::from(l2) << 88, l2 >> 40)
     }
+}
+
+/// A product as three columns of weight 2^(44k). 2^132 = 20, so terms past the top column wrap round.
+/// Columns are below 41·2^92, and the top one, with nothing wrapped into it, is below 2^94.
+#[inline(always)]
+fn columns(P1305([a0, a1, a2]): P1305, P1305([b0, b1, b2]): P1305) -> [u128; 3] {
+    let (f1, f2) = (20 * b1, 20 * b2);
+    [
+        product(a0, b0) + product(a1, f2) + product(a2, f1),
+        product(a0, b1) + product(a1, b0) + product(a2, f2),
+        product(a0, b2) + product(a1, b1) + product(a2, b0),
+    ]
+}
+
+/// Takes columns below 2^101, the top one below 2^97. It splits all at once, which leaves limbs below
+/// 2^58, and then carries those.
+#[inline(always)]
+fn reduce([d0, d1, d2]: [u128; 3], P1305([c0, c1, c2]): P1305) -> P1305 {
+    let r0 = (d0 as u64 & MASK44) + 5 * (d2 >> 42) as u64 + c0;
+    let r1 = (d1 as u64 & MASK44) + (d0 >> 44) as u64 + c1;
+    let r2 = (d2 as u64 & MASK42) + (d1 >> 44) as u64 + c2;
+    P1305([(r0 & MASK44) + 5 * (r2 >> 42), (r1 & MASK44) + (r0 >> 44), (r2 & MASK42) + (r1 >> 44)])
 }

@@ -29,6 +29,11 @@ fn check<F: Field>(p: BigUint) {
     for (a, a_value) in &elements {
         assert_eq!(residue(*a), a_value % &p);
         for (b, b_value) in &elements {
+            let sum = F::sum_of_products(std::iter::repeat_n((*a, *b), 32));
+            assert_eq!(residue(sum.mul_add(sum, sum)), {
+                let sum = a_value * b_value * 32u8;
+                (&sum * &sum + &sum) % &p
+            });
             assert_eq!(residue(a.mul_add(*b, *b)), (a_value * b_value + b_value) % &p);
             let (a, b, a_value, b_value) = (a.plus(block), b.plus(block), a_value + block, b_value + block);
             let (result, result_value) = (a.mul_add(b, a), &a_value * b_value + &a_value);

@@ -1,5 +1,9 @@
 //! `C-decbrwhash`: the terms are `Poly(x^d; BRW of each of C streams)` and the length.
 
+use std::sync::OnceLock;
+
+use zeroize::Zeroizing;
+
 use super::UNIT_BLOCKS;
 use super::powers::Powers;
 use super::streams::{Run, Runs, Streams};
@@ -8,15 +12,35 @@ use crate::hash::family::Family;
 use crate::hash::field::Field;
 use crate::kernel::{Cpu, Kernel};
 
-pub(in crate::hash) struct DecBrw<F: Field, const C: usize>(Powers<F>);
+/// Messages of fewer than 2^15 rows are short enough to gain from weights that are kept.
+const KEPT_WEIGHTS: usize = 16;
+
+/// What each stream is multiplied by in the digest.
+type Weights<F, const C: usize> = Zeroizing<[F; C]>;
+
+pub(in crate::hash) struct DecBrw<F: Field, const C: usize> {
+    powers: Powers<F>,
+    /// By the logarithm of d, each made when it is first needed.
+    weights: [OnceLock<Weights<F, C>>; KEPT_WEIGHTS],
+}
 
 impl<F: Field, const C: usize> DecBrw<F, C> {
     pub fn new(key: &[u8; 16]) -> Self {
-        Self(Powers::new(key))
+        Self { powers: Powers::new(key), weights: Default::default() }
+    }
+
+    /// Stream `i` has the weight `x^(d·(C − 1 − i) + 2)`. With these, the digest is one sum of products,
+    /// none of which waits for another.
+    fn weights_for(&self, log_d: u32) -> Weights<F, C> {
+        let mut weights = Zeroizing::new([self.powers.square(1); C]);
+        for i in (1..C).rev() {
+            weights[i - 1] = weights[i].mul_add(self.powers.square(log_d), F::default());
+        }
+        weights
     }
 
     fn streams(&self, cpu: Cpu) -> Streams<'_, F, C> {
-        Streams { powers: &self.0, cpu }
+        Streams { powers: &self.powers, cpu }
     }
 }
 
@@ -41,16 +65,19 @@ impl<F: Field, const C: usize> Family for DecBrw<F, C> {
     }
 
     fn finish(&self, cpu: Cpu, runs: &Self::State, tail: &[u8], length: u64) -> Digest {
-        let mut values = self.streams(cpu).finish(runs, tail);
         let rows = length.div_ceil(Streams::<F, C>::ROW as u64);
         // d is the smallest power of two above the number of rows.
         let log_d = u64::BITS - rows.leading_zeros();
-        // Joining neighbours, then pairs of them, gives the polynomial with products that do not wait for each other.
-        for step in 0..C.ilog2() {
-            for pair in 0..C >> (step + 1) {
-                values[pair] = values[2 * pair].mul_add(self.0.square(log_d + step), values[2 * pair + 1]);
+        let fresh;
+        let weights = match self.weights.get(log_d as usize) {
+            Some(known) => known.get_or_init(|| self.weights_for(log_d)),
+            None => {
+                fresh = self.weights_for(log_d);
+                &fresh
             }
-        }
-        self.0.digest_with_length(values[0], length)
+        };
+        let values = self.streams(cpu).finish(runs, tail);
+        let terms = values.into_iter().zip(weights.iter().copied());
+        Powers::truncate(F::sum_of_products(terms.chain([(F::new(8 * u128::from(length)), self.powers.x())])))
     }
 }

@@ -4,7 +4,10 @@ use super::horner::{self, Sum};
 use super::powers::Powers;
 use super::streams::Streams;
 use crate::hash::field::Field;
-use crate::kernel::{Cpu, Kernel};
+use crate::kernel::{Cpu, Kernel, Lanes};
+
+/// On fewer groups, joining four lanes costs more than they gain over a scalar kernel.
+const MIN_GROUPS_FOR_LANES: usize = 32;
 
 /// `Poly(x^(2^level); BRW of each group)`, where `bytes` is whole groups of `2^level − 1` blocks.
 pub(super) fn sum<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32, bytes: &[u8]) -> Sum<F> {
@@ -12,7 +15,12 @@ pub(super) fn sum<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32, bytes: &[u
     let y = powers.square(level);
     let mut rest = bytes;
     let mut value = F::default();
-    if let Some(lanes) = cpu.lanes.filter(|lanes| bytes.len() >= group * lanes.count()) {
+    let is_worth_it = |lanes: &Lanes| {
+        let has_scalar_kernel = F::scalar_groups(cpu, &powers.squares, level, &[]).is_some();
+        let is_close_race = has_scalar_kernel && lanes.count() <= 4;
+        bytes.len() >= group * if is_close_race { MIN_GROUPS_FOR_LANES } else { lanes.count() }
+    };
+    if let Some(lanes) = cpu.lanes.filter(is_worth_it) {
         let turns;
         (turns, rest) = bytes.split_at(bytes.len() - bytes.len() % (group * lanes.count()));
         let values = lanes.groups(F::BLOCK, &powers.table, level, turns);

@@ -17,7 +17,15 @@ pub(super) fn blocks<F: Field>(bytes: &[u8]) -> impl Iterator<Item = F> {
     bytes.chunks(F::BLOCK).map(|block| F::new(F::block_or_zeros(block, 0)))
 }
 
-/// The same, each with a byte 01 appended.
+/// `Poly(x; start, the blocks of bytes)`. Only every other product waits for the one before.
+pub(super) fn in_pairs<F: Field>(powers: &Powers<F>, start: F, bytes: &[u8]) -> F {
+    let pairs = bytes.chunks_exact(2 * F::BLOCK);
+    let rest = blocks(pairs.remainder());
+    let terms = pairs.map(|pair| F::new(F::block(pair, 0)).mul_add(powers.x(), F::new(F::block(pair, 1))));
+    poly(powers.x(), poly(powers.square(1), start, terms), rest)
+}
+
+/// The blocks of `bytes`, each with a byte 01 appended.
 pub(super) fn padded_blocks<F: Field>(bytes: &[u8]) -> impl Iterator<Item = F> {
     bytes.chunks(F::BLOCK).map(|block| match F::block_or_zeros(block, 0) {
         value if block.len() == F::BLOCK => F::padded(value),

@@ -49,8 +49,9 @@ impl<F: Field> Powers<F> {
         )
     }
 
-    #[inline]
-    fn truncate(value: F) -> Digest {
+    /// The digest, given the whole polynomial's `value`.
+    #[inline(always)]
+    pub fn truncate(value: F) -> Digest {
         Digest::new(&(value.residue().0 & Self::KEY_MASK).to_le_bytes())
     }
 }

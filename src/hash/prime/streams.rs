@@ -60,6 +60,7 @@ impl<F: Field, const C: usize> Streams<'_, F, C> {
 
     /// BRW of each stream of `runs` and then `tail`. Zeros fill the last row. The tail has no more
     /// rows than the last run.
+    #[inline(always)]
     pub fn finish(&self, mut runs: &[Run<F, C>], tail: &[u8]) -> [F; C] {
         let rows = tail.len().div_ceil(Self::ROW);
         let value = if runs.last().is_some_and(|last| rows == 1 << last.level) {
@@ -93,16 +94,25 @@ impl<F: Field, const C: usize> Streams<'_, F, C> {
     }
 
     /// BRW of any number of rows.
+    #[inline(always)]
     fn brw(&self, bytes: &[u8]) -> [F; C] {
         let rows = bytes.len().div_ceil(Self::ROW);
-        if let Some(lanes) = self.cpu.lanes.filter(|lanes| lanes.takes_rows(C, rows)) {
-            let mut values = [F::default(); C];
-            for (group, values) in values.chunks_mut(lanes.count()).enumerate() {
-                let limbs = lanes.rows(F::BLOCK, &self.powers.table, bytes, C, group * lanes.count());
-                values.iter_mut().zip(limbs).for_each(|(value, limbs)| *value = F::from_limbs(limbs));
+        let Some(lanes) = self.cpu.lanes.filter(|lanes| lanes.takes_rows(C, rows)) else {
+            return self.brw_in_parts(bytes);
+        };
+        let mut values = [F::default(); C];
+        for first in (0..C).step_by(lanes.count().min(C)) {
+            let limbs = lanes.rows(F::BLOCK, &self.powers.table, bytes, C, first);
+            for lane in 0..lanes.count().min(C) {
+                values[first + lane] = F::from_limbs(limbs[lane]);
             }
-            return values;
         }
+        values
+    }
+
+    /// The same, as a run and the rest.
+    fn brw_in_parts(&self, bytes: &[u8]) -> [F; C] {
+        let rows = bytes.len().div_ceil(Self::ROW);
         if rows >= 4 {
             let (left, right) = bytes.split_at(bytes.len().min(Self::ROW << rows.ilog2()));
             let left = self.run(left);

@@ -61,7 +61,7 @@ impl<F: Field> Family for TwoLevel<F> {
             let [last] = Streams::<F, 1> { powers, cpu }.finish(&[], rest);
             value.mul_add(powers.square(self.d), last)
         } else {
-            horner::poly(powers.x(), value, horner::blocks(rest))
+            horner::in_pairs(powers, value, rest)
         };
         powers.digest_with_length(value, length)
     }

@@ -122,12 +122,12 @@ impl Lanes {
     pub fn takes_rows(self, streams: usize, rows: usize) -> bool {
         // Lanes beyond the streams would idle, so a long message is better cut into subtrees.
         let limit = if self.count() > streams { 128 } else { 1 << TREE_LEVELS.end() };
-        streams.is_multiple_of(4) && streams <= MAX_STREAMS && (2..limit).contains(&rows)
+        streams.is_multiple_of(4) && streams <= MAX_STREAMS && (3..limit).contains(&rows)
     }
 
     /// BRW of the interleaved `streams` in `bytes`, from stream `first` on, which is a multiple of four.
     /// Zeros fill the last row. Lanes beyond the last stream start again at stream 0. `squares[j]` is `x^(2^j)`.
-    #[inline]
+    #[inline(always)]
     pub fn rows(
         self,
         block: usize,
@@ -145,16 +145,25 @@ impl Lanes {
             15 => assemble!("ROWS_KERNEL", block = 15, adjacent = 0),
             _ => unreachable!("no prime has blocks of {block} bytes"),
         };
-        let last_rows = &bytes[(rows - 1) / 4 * 4 * stride..];
-        let mut room = [MaybeUninit::<u8>::uninit(); 4 * 16 * MAX_STREAMS + 1];
-        let copy = &mut room[..4 * stride + 1];
-        copy.fill(MaybeUninit::new(0));
-        copy.iter_mut().zip(last_rows).for_each(|(to, &byte)| _ = to.write(byte));
-        let last = copy.as_ptr().expose_provenance().wrapping_sub(bytes.as_ptr().addr()) as isize;
+        // The end of the message, then zeros. Fixed lengths make for a copy without a call or a branch.
+        let mut room = [MaybeUninit::<u8>::uninit(); 5 * 16 * MAX_STREAMS];
+        let (copy, zeros) = room[..5 * stride].split_at_mut(4 * stride);
+        zeros.fill(MaybeUninit::new(0));
+        let fill = |to: &mut [MaybeUninit<u8>], from: &[u8]| {
+            to.iter_mut().zip(from).for_each(|(to, &byte)| _ = to.write(byte))
+        };
+        match bytes.len().checked_sub(4 * stride) {
+            Some(start) => fill(copy, &bytes[start..][..4 * stride]),
+            None => fill(&mut copy[4 * stride - bytes.len()..], bytes),
+        }
+        let last_rows = bytes.len() - (rows - 1) / 4 * 4 * stride;
+        let last =
+            room[4 * stride - last_rows..].as_ptr().expose_provenance().wrapping_sub(bytes.as_ptr().addr())
+                as isize;
         let lanes = self.pointers(|lane| &bytes[(first + lane) % streams * block..]);
         // SAFETY: each lane starts at a block of the first row, and each four are adjacent. The body reads
-        // the rows before `last_rows`, and perhaps one byte of those; then at most four rows and a byte,
-        // which `copy` holds; and `levels` squares.
+        // the rows before the last ones, and perhaps one byte of those. At `last` it reads the rest: their
+        // bytes, less than a row of zeros to fill them, and perhaps one more. It reads `levels` squares.
         unsafe { self.run(bodies, stride, squares, rows, &lanes, last) }
     }
 
@@ -198,7 +207,7 @@ impl Lanes {
         unsafe { self.run(bodies, row, powers, bytes.len() / step, &lanes, 0) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pointers<'a>(self, lane: impl Fn(usize) -> &'a [u8]) -> [*const u8; MAX_LANES] {
         std::array::from_fn(|i| if i < self.count() { lane(i).as_ptr() } else { std::ptr::null() })
     }
@@ -206,7 +215,7 @@ impl Lanes {
     /// # Safety
     ///
     /// With these arguments, the body must read only live memory at `powers`, `lanes` and `last`.
-    #[inline]
+    #[inline(always)]
     unsafe fn run(
         self,
         [avx2, avx512]: [Body; 2],
@@ -225,13 +234,16 @@ impl Lanes {
         if self.avx512 {
             [0, 2, 4, 6, 1, 3, 5, 7].map(|place| [out[0][place], out[1][place], out[2][place]])
         } else {
-            [0, 2, 1, 3, 4, 4, 4, 4].map(|place| from_radix26(std::array::from_fn(|k| out[k][place])))
+            let lane = |place: usize| {
+                from_radix26([out[0][place], out[1][place], out[2][place], out[3][place], out[4][place]])
+            };
+            [lane(0), lane(2), lane(1), lane(3), [0; 3], [0; 3], [0; 3], [0; 3]]
         }
     }
 }
 
 /// Five limbs below 2^27, of weight 2^(26k), as three of weight 2^(44k).
-#[inline]
+#[inline(always)]
 fn from_radix26(limbs: [u64; 5]) -> Limbs {
     const MASK: u64 = (1 << 44) - 1;
     let low = limbs[0] + (limbs[1] << 26);

@@ -1,0 +1,67 @@
+//! Times hash functions in turns in one process, so that noise hurts them alike. `benches/peers` runs it.
+//!
+//! Each argument is a shared library that exports `void hash(const uint8_t *, size_t)`. The first is the
+//! one that the others are compared with.
+
+#![allow(unsafe_code)]
+
+use std::path::Path;
+use std::time::Instant;
+
+const SIZES: [usize; 8] = [64, 1000, 1500, 2048, 3000, 4000, 10_000, 512 << 10];
+/// Every length in here is tried too, for the first two libraries.
+const SHORT: std::ops::RangeInclusive<usize> = 1500..=4000;
+
+type Hash = unsafe extern "C" fn(*const u8, usize);
+
+/// The least nanoseconds that each function took for `message`.
+fn race(hashes: &[Hash], message: &[u8], rounds: usize) -> Vec<f64> {
+    let repeats = (100_000 / message.len()).clamp(1, 200);
+    let mut best = vec![f64::MAX; hashes.len()];
+    for (index, hash) in hashes.iter().enumerate().cycle().take(rounds * hashes.len()) {
+        let start = Instant::now();
+        // SAFETY: the function reads the bytes that it is told of, and nothing else.
+        (0..repeats).for_each(|_| unsafe { hash(message.as_ptr(), message.len()) });
+        best[index] = best[index].min(start.elapsed().as_nanos() as f64 / repeats as f64);
+    }
+    best
+}
+
+fn main() -> Result<(), libloading::Error> {
+    let paths: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if paths.len() < 2 {
+        println!("skipped: benches/peers gives it the libraries to compare");
+        return Ok(());
+    }
+    // SAFETY: the user vouches for the libraries.
+    let libraries: Vec<_> =
+        paths.iter().map(|path| unsafe { libloading::Library::new(path) }).collect::<Result<_, _>>()?;
+    // SAFETY: that is the function's type, and the libraries stay loaded to the end.
+    let hashes: Vec<Hash> = libraries
+        .iter()
+        .map(|library| unsafe { library.get(b"hash").map(|hash| *hash) })
+        .collect::<Result<_, _>>()?;
+    let mut bytes = vec![0; 512 << 10];
+    blake3::Hasher::new().finalize_xof().fill(&mut bytes);
+
+    let names = paths.iter().map(|path| Path::new(path).file_stem().unwrap_or_default().to_string_lossy());
+    println!(
+        "GB/s, and how many times as fast the first is\nbytes\t{}",
+        names.collect::<Vec<_>>().join("\t")
+    );
+    for size in SIZES {
+        let times = race(&hashes, &bytes[..size], 2000);
+        let cells = times.iter().map(|time| format!("{:.1} ({:.2})", size as f64 / time, time / times[0]));
+        println!("{size}\t{}", cells.collect::<Vec<_>>().join("\t"));
+    }
+    let gain = |size| {
+        race(&hashes[..2], &bytes[..size], 60).into_iter().rev().reduce(|second, first| second / first)
+    };
+    let mut gains: Vec<_> = SHORT.filter_map(gain).collect();
+    gains.sort_by(f64::total_cmp);
+    let [least, twentieth, median] = [0, gains.len() / 20, gains.len() / 2].map(|rank| gains[rank]);
+    println!(
+        "{SHORT:?} bytes, the first against the second: least {least:.2}, 5th percentile {twentieth:.2}, median {median:.2}"
+    );
+    Ok(())
+}
