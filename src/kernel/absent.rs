@@ -1,10 +1,9 @@
-//! The tokens on processors without kernels. None can exist, so no method is ever called.
+//! A stand-in for each token. An architecture takes those that it has no kernel for.
+//! None can exist, so no method is ever called.
 
-use super::{Bytes, Cpu, HORNER_ROWS, Kernel, Limbs, MAX_LANES, Power};
+#![allow(dead_code, reason = "an architecture takes only some of them")]
 
-pub(super) fn detect(_ceiling: Kernel) -> Cpu {
-    Cpu::default()
-}
+use super::{Bytes, HORNER_ROWS, Kernel, Limbs, MAX_LANES, Power};
 
 macro_rules! absent {
     ($($token:ident { $(fn $name:ident $(<$generic:ident>)? ($($argument:ty),*) -> $result:ty;)* })*) => {$(
@@ -22,13 +21,15 @@ macro_rules! absent {
 absent! {
     Lanes {
         fn level() -> Kernel;
-        fn count() -> usize;
-        fn with_avx2<T>(impl FnOnce() -> T) -> T;
-        fn xor([u8; 32], [u8; 32]) -> [u8; 32];
-        fn and([u8; 32], [u8; 32]) -> [u8; 32];
+        fn width() -> usize;
         fn tree(usize, &[Power], u32, &[u8], usize, impl Fn(usize) -> usize) -> [Limbs; MAX_LANES];
         fn groups(usize, &[Power], u32, &[u8]) -> [Limbs; MAX_LANES];
         fn horner(usize, &[Power; HORNER_ROWS], &[u8]) -> [Limbs; MAX_LANES];
+    }
+    Avx2 {
+        fn run<T>(impl FnOnce() -> T) -> T;
+        fn xor([u8; 32], [u8; 32]) -> [u8; 32];
+        fn and([u8; 32], [u8; 32]) -> [u8; 32];
     }
     Mulx {
         fn groups_1271(&[u128; 5], &[[u8; 225]]) -> u128;

@@ -2,24 +2,34 @@
 //!
 //! The safety argument is made once. A token such as [`Lanes`] comes only from [`Cpu`], which
 //! detects the instructions behind it. A token's methods take slices, and check that these cover
-//! every byte that the kernel reads. On processors other than x86-64 no token can exist, and
-//! callers take their portable path.
+//! every byte that the kernel reads. Each token stands for one capability. Where an architecture
+//! lacks it, the token is a type without values, and callers take their portable path.
 
 #![allow(unsafe_code)]
 
+#[cfg(not(target_arch = "x86_64"))]
+mod absent;
 mod level;
 mod power;
 
 #[cfg_attr(target_arch = "x86_64", path = "x86/mod.rs")]
-#[cfg_attr(not(target_arch = "x86_64"), path = "absent.rs")]
+#[cfg_attr(not(target_arch = "x86_64"), path = "other.rs")]
 mod arch;
 
-pub(crate) use arch::{Clmul, Gfni, Lanes, Mulx};
+pub(crate) use arch::{Avx2, Clmul, Gfni, LANE_COUNTS, Lanes, Mulx};
 pub use level::Kernel;
 pub(crate) use power::{Limbs, Power};
 
 /// The most lanes that a vector kernel has.
 pub(crate) const MAX_LANES: usize = 8;
+// Callers cut work in halves to fill the lanes, and find `x^count` among the key's squares.
+const _: () = {
+    let mut width = 0;
+    while width < LANE_COUNTS.len() {
+        assert!(LANE_COUNTS[width].is_power_of_two() && LANE_COUNTS[width] <= MAX_LANES);
+        width += 1;
+    }
+};
 /// The heights of the BRW subtrees that [`Lanes::tree`] takes.
 pub(crate) const TREE_LEVELS: std::ops::RangeInclusive<u32> = 3..=11;
 /// How many rows of [`Lanes::horner`] share one reduction.
@@ -41,8 +51,18 @@ impl Default for Bytes {
 pub(crate) struct Cpu {
     pub mulx: Option<Mulx>,
     pub lanes: Option<Lanes>,
+    pub avx2: Option<Avx2>,
     pub clmul: Option<Clmul>,
     pub gfni: Option<Gfni>,
+}
+
+impl Lanes {
+    /// How many lanes there are. It comes from [`LANE_COUNTS`], so a table that is made for each
+    /// of those fits every kernel.
+    #[inline]
+    pub fn count(self) -> usize {
+        LANE_COUNTS[self.width()]
+    }
 }
 
 impl Cpu {

@@ -55,14 +55,14 @@ impl Auth256 {
         }
         let pairs =
             blocks(&chunk[..direct]).zip(blocks(key)).chain(blocks(&rest).map(|block| (block, &NO_KEY)));
-        let value = match (cpu.gfni, cpu.lanes) {
+        let value = match (cpu.gfni, cpu.avx2) {
             (Some(gfni), _) => gfni.run(
                 #[inline(always)]
                 || inverse::interpolate(&fft::values(gfni, pairs)),
             ),
-            (None, Some(lanes)) => lanes.with_avx2(
+            (None, Some(avx2)) => avx2.run(
                 #[inline(always)]
-                || inverse::interpolate(&fft::values(Sliced(lanes), pairs)),
+                || inverse::interpolate(&fft::values(Sliced(avx2), pairs)),
             ),
             (None, None) => inverse::interpolate(&fft::values(Sliced(Words), pairs)),
         };
@@ -122,7 +122,7 @@ impl Family for Auth256 {
     }
 
     fn kernel(&self, cpu: Cpu) -> Kernel {
-        match (cpu.gfni, cpu.lanes) {
+        match (cpu.gfni, cpu.avx2) {
             (Some(_), _) => Kernel::Avx512,
             (None, Some(_)) => Kernel::Avx2,
             (None, None) => Kernel::Portable,

@@ -3,7 +3,7 @@
 
 use super::fft::{Arithmetic, Planes};
 use super::tower::{POINTS, times};
-use crate::kernel::Lanes;
+use crate::kernel::Avx2;
 
 type Plane = [u8; 32];
 
@@ -58,15 +58,15 @@ impl Bits for Words {
     }
 }
 
-impl Bits for Lanes {
+impl Bits for Avx2 {
     #[inline(always)]
     fn apart(self, work: impl FnOnce()) {
-        self.with_avx2(work);
+        self.run(work);
     }
 }
 
 /// F2, in vector registers.
-impl Level<Plane> for Lanes {
+impl Level<Plane> for Avx2 {
     #[inline(always)]
     fn add(self, a: Plane, b: Plane) -> Plane {
         self.xor(a, b)

@@ -4,7 +4,7 @@ use zeroize::{DefaultIsZeroes, Zeroizing};
 
 use super::powers::Powers;
 use crate::hash::field::Field;
-use crate::kernel::{Cpu, HORNER_ROWS, Power};
+use crate::kernel::{Cpu, HORNER_ROWS, LANE_COUNTS, Power};
 
 /// `Poly(y; start, terms…)`.
 #[inline]
@@ -50,15 +50,16 @@ impl<F: Field> Sum<F> {
     }
 }
 
-/// What the vector kernels need for `Poly` of padded blocks: `y` to `y^8`, for `y = x^4` and `x^8`.
-pub(super) struct Grouped([Zeroizing<[Power; HORNER_ROWS]>; 2]);
+/// What the vector kernels need for `Poly` of padded blocks: `y` to `y^8`, where `y = x^n` for
+/// each number `n` of lanes.
+pub(super) struct Grouped([Zeroizing<[Power; HORNER_ROWS]>; LANE_COUNTS.len()]);
 
 impl Grouped {
     pub fn new<F: Field>(powers: &Powers<F>) -> Self {
-        Self([2, 3].map(|j| {
-            let mut power = F::new(1);
+        Self(LANE_COUNTS.map(|count| {
+            let (y, mut power) = (powers.square(count.ilog2()), F::new(1));
             Zeroizing::new(std::array::from_fn(|_| {
-                power = power.mul_add(powers.square(j), F::default());
+                power = power.mul_add(y, F::default());
                 Power::new(power.residue(), F::BLOCK)
             }))
         }))
@@ -74,7 +75,7 @@ impl Grouped {
         let (value, rest) = match cpu.lanes {
             Some(lanes) if bytes.len() >= HORNER_ROWS * lanes.count() * F::BLOCK => {
                 let (steps, rest) = whole(HORNER_ROWS * lanes.count() * F::BLOCK);
-                let chains = lanes.horner(F::BLOCK, &self.0[lanes.count() / 8], steps);
+                let chains = lanes.horner(F::BLOCK, &self.0[lanes.width()], steps);
                 (poly(x, zero, chains[..lanes.count()].iter().copied().map(F::from_limbs)), rest)
             }
             _ if bytes.len() >= 16 * F::BLOCK => {

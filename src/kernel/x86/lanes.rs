@@ -1,7 +1,4 @@
-//! The wrappers of `kernels/lanes.s`, and the two gates of bitsliced code.
-
-use std::arch::x86_64::{__m256i, _mm256_and_si256, _mm256_xor_si256};
-use std::mem::transmute;
+//! The wrappers of `kernels/lanes.s`.
 
 use crate::kernel::{HORNER_ROWS, Kernel, Limbs, MAX_LANES, Power, TREE_LEVELS};
 
@@ -52,36 +49,9 @@ impl Lanes {
         if self.avx512 { Kernel::Avx512 } else { Kernel::Avx2 }
     }
 
-    pub fn count(self) -> usize {
-        if self.avx512 { 8 } else { 4 }
-    }
-
-    /// Calls `work`, and lets the compiler use AVX2 for whatever is inlined into it.
-    #[inline(always)]
-    pub fn with_avx2<T>(self, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2")]
-        #[inline(never)]
-        fn enabled<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: `self` proves AVX2.
-        unsafe { enabled(work) }
-    }
-
-    #[inline(always)]
-    pub fn xor(self, a: [u8; 32], b: [u8; 32]) -> [u8; 32] {
-        // SAFETY: `self` proves AVX2, and any 32 bytes are a vector.
-        unsafe {
-            transmute(_mm256_xor_si256(transmute::<[u8; 32], __m256i>(a), transmute::<[u8; 32], __m256i>(b)))
-        }
-    }
-
-    #[inline(always)]
-    pub fn and(self, a: [u8; 32], b: [u8; 32]) -> [u8; 32] {
-        // SAFETY: `self` proves AVX2, and any 32 bytes are a vector.
-        unsafe {
-            transmute(_mm256_and_si256(transmute::<[u8; 32], __m256i>(a), transmute::<[u8; 32], __m256i>(b)))
-        }
+    /// This kernel's place in [`super::LANE_COUNTS`].
+    pub fn width(self) -> usize {
+        usize::from(self.avx512)
     }
 
     /// BRW of `2^level − 1` blocks in each lane. Those of lane `i` lie `stride` bytes apart in

@@ -1,5 +1,6 @@
 //! The x86-64 kernels, and the only place where their tokens are made.
 
+mod avx2;
 mod clmul;
 mod gfni;
 mod lanes;
@@ -7,12 +8,16 @@ mod mulx;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use avx2::Avx2;
 pub(crate) use clmul::Clmul;
 pub(crate) use gfni::Gfni;
 pub(crate) use lanes::Lanes;
 pub(crate) use mulx::Mulx;
 
 use super::{Cpu, Kernel};
+
+/// The lanes of AVX2 and of AVX-512.
+pub(crate) const LANE_COUNTS: [usize; 2] = [4, 8];
 
 macro_rules! has {
     ($($feature:tt),+) => { $(std::arch::is_x86_feature_detected!($feature))&&+ };
@@ -27,6 +32,7 @@ pub(super) fn detect(ceiling: Kernel) -> Cpu {
     Cpu {
         mulx: (scalar && has!("bmi2", "adx")).then_some(Mulx(())),
         lanes,
+        avx2: avx2.then_some(Avx2(())),
         clmul: (scalar && has!("pclmulqdq")).then_some(Clmul(clmul_level)),
         gfni: (avx512 && has!("gfni", "avx512vbmi")).then_some(Gfni(())),
     }

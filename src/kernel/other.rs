@@ -1,0 +1,10 @@
+//! An architecture without kernels.
+
+pub(crate) use super::absent::{Avx2, Clmul, Gfni, Lanes, Mulx};
+use super::{Cpu, Kernel};
+
+pub(crate) const LANE_COUNTS: [usize; 0] = [];
+
+pub(super) fn detect(_ceiling: Kernel) -> Cpu {
+    Cpu::default()
+}
