@@ -166,7 +166,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --progress)
@@ -224,7 +224,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --progress)
@@ -572,7 +572,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --progress)
@@ -656,7 +656,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --progress)
@@ -744,7 +744,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --progress)

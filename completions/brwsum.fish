@@ -123,7 +123,8 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kernel -d 'Use no 
 portable\t''
 scalar\t''
 avx2\t''
-avx512\t''"
+avx512\t''
+neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -153,7 +154,8 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l kernel -d 'Use 
 portable\t''
 scalar\t''
 avx2\t''
-avx512\t''"
+avx512\t''
+neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -192,7 +194,8 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l kernel -d 'Use 
 portable\t''
 scalar\t''
 avx2\t''
-avx512\t''"
+avx512\t''
+neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -281,7 +284,8 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l kernel -d 'Use n
 portable\t''
 scalar\t''
 avx2\t''
-avx512\t''"
+avx512\t''
+neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -356,7 +360,8 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l kernel -d 'Use 
 portable\t''
 scalar\t''
 avx2\t''
-avx512\t''"
+avx512\t''
+neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"

@@ -20,12 +20,14 @@ pub enum Kernel {
     Avx2,
     /// x86-64 with AVX-512 and its IFMA and VBMI2 extensions.
     Avx512,
+    /// 64-bit Arm with NEON.
+    Neon,
 }
 
 impl Kernel {
-    /// `Auto`, and then every level from the lowest.
+    /// `Auto`, and then every level: those of x86-64 from the lowest, and that of Arm.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Auto, Self::Portable, Self::Scalar, Self::Avx2, Self::Avx512].into_iter()
+        [Self::Auto, Self::Portable, Self::Scalar, Self::Avx2, Self::Avx512, Self::Neon].into_iter()
     }
 
     /// The name that `Display` prints and `FromStr` takes.
@@ -36,6 +38,7 @@ impl Kernel {
             Self::Scalar => "scalar",
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
+            Self::Neon => "neon",
         }
     }
 
@@ -46,6 +49,7 @@ impl Kernel {
             Self::Scalar => "x86-64 with BMI2 and ADX",
             Self::Avx2 => "x86-64 with AVX2",
             Self::Avx512 => "x86-64 with AVX-512 IFMA and VBMI2",
+            Self::Neon => "64-bit Arm with NEON",
         }
     }
 }

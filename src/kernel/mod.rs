@@ -13,7 +13,17 @@ mod level;
 mod power;
 
 #[cfg_attr(target_arch = "x86_64", path = "x86/mod.rs")]
-#[cfg_attr(not(target_arch = "x86_64"), path = "other.rs")]
+#[cfg_attr(
+    all(target_arch = "aarch64", target_endian = "little", target_pointer_width = "64"),
+    path = "arm/mod.rs"
+)]
+#[cfg_attr(
+    not(any(
+        target_arch = "x86_64",
+        all(target_arch = "aarch64", target_endian = "little", target_pointer_width = "64")
+    )),
+    path = "other.rs"
+)]
 mod arch;
 
 pub(crate) use arch::{Avx2, Clmul, Gfni, LANE_COUNTS, Lanes, Mulx};
@@ -77,7 +87,7 @@ impl Cpu {
         let reached = match ceiling {
             Kernel::Auto | Kernel::Portable => true,
             Kernel::Scalar => cpu.mulx.is_some(),
-            Kernel::Avx2 | Kernel::Avx512 => cpu.vector_level() == ceiling,
+            Kernel::Avx2 | Kernel::Avx512 | Kernel::Neon => cpu.vector_level() == ceiling,
         };
         reached.then_some(cpu)
     }

@@ -152,12 +152,12 @@ fn a_kernel_works_if_the_processor_has_it_and_is_refused_if_not() {
     let shell = Shell::tagged("");
     for (kernel, present) in levels() {
         let needs = match kernel {
-            Kernel::Scalar => "BMI2 and ADX",
-            Kernel::Avx2 => "AVX2",
-            _ => "AVX-512 IFMA and VBMI2",
+            Kernel::Scalar => "x86-64 with BMI2 and ADX",
+            Kernel::Avx2 => "x86-64 with AVX2",
+            Kernel::Neon => "64-bit Arm with NEON",
+            _ => "x86-64 with AVX-512 IFMA and VBMI2",
         };
-        let refusal =
-            format!("this processor cannot run the {kernel} kernel, which needs x86-64 with {needs}\n");
+        let refusal = format!("this processor cannot run the {kernel} kernel, which needs {needs}\n");
         for command in ["tag t", "verify m", "update m", "bench -a blake3 --size 64"] {
             let ran = shell.run(&format!("brwsum {command} --kernel {kernel}"));
             if present {

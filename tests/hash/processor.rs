@@ -14,19 +14,33 @@ macro_rules! has {
     };
 }
 
-/// Every level from the lowest, each with whether this processor has it.
-pub fn levels() -> [(Kernel, bool); 4] {
+#[cfg(target_arch = "aarch64")]
+macro_rules! arm_has {
+    ($feature:tt) => {
+        std::arch::is_aarch64_feature_detected!($feature)
+    };
+}
+#[cfg(not(target_arch = "aarch64"))]
+macro_rules! arm_has {
+    ($feature:tt) => {
+        std::hint::black_box(false)
+    };
+}
+
+/// Every level, from the lowest of each architecture, each with whether this processor has it.
+pub fn levels() -> [(Kernel, bool); 5] {
     [
         (Kernel::Portable, true),
         (Kernel::Scalar, has!("bmi2", "adx")),
         (Kernel::Avx2, has!("avx2")),
         (Kernel::Avx512, has!("avx2", "avx512f", "avx512bw", "avx512ifma", "avx512vbmi2")),
+        (Kernel::Neon, arm_has!("neon")),
     ]
 }
 
 /// The kernels that an algorithm has, from the lowest, each with whether this processor can run it.
 pub fn kernels(algorithm: Algorithm) -> Vec<(Kernel, bool)> {
-    let [_, scalar, avx2, avx512] = levels().map(|(_, present)| present);
+    let [_, scalar, avx2, avx512, neon] = levels().map(|(_, present)| present);
     let (wide, bytes) = (has!("pclmulqdq", "vpclmulqdq"), has!("gfni", "avx512vbmi"));
     let (scalar, avx2, avx512) = match algorithm.to_string().as_str() {
         "blake3" => return vec![(Kernel::Auto, true)],
@@ -38,5 +52,11 @@ pub fn kernels(algorithm: Algorithm) -> Vec<(Kernel, bool)> {
     let mut kernels = vec![(Kernel::Portable, true)];
     kernels.extend(scalar.map(|present| (Kernel::Scalar, present)));
     kernels.extend([(Kernel::Avx2, avx2), (Kernel::Avx512, avx512)]);
+    match algorithm.to_string().as_str() {
+        "2-hash1271" | "3-hash1271" | "2-2lhash1271" | "3-2lhash1271" => {}
+        name if name.ends_with("auth256") => {}
+        "clhash" => kernels.push((Kernel::Neon, neon && arm_has!("aes"))),
+        _ => kernels.push((Kernel::Neon, neon)),
+    }
     kernels
 }

@@ -4,7 +4,13 @@ use super::horner::{self, Sum};
 use super::powers::Powers;
 use super::streams::Streams;
 use crate::hash::field::Field;
-use crate::kernel::{Cpu, Kernel};
+use crate::kernel::{Cpu, Kernel, Lanes};
+
+/// The vector kernel for groups of this level, unless portable code is faster.
+fn lanes<F: Field>(cpu: Cpu, level: u32) -> Option<Lanes> {
+    // Short groups are reduced so often that NEON loses to a Neoverse V2's scalar code mod 2^127 − 1.
+    cpu.lanes.filter(|lanes| !(lanes.level() == Kernel::Neon && F::BLOCK == 15 && level < 4))
+}
 
 /// `Poly(x^(2^level); BRW of each group)`, where `bytes` is whole groups of `2^level − 1` blocks.
 pub(super) fn sum<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32, bytes: &[u8]) -> Sum<F> {
@@ -12,7 +18,7 @@ pub(super) fn sum<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32, bytes: &[u
     let y = powers.square(level);
     let mut rest = bytes;
     let mut value = F::default();
-    if let Some(lanes) = cpu.lanes.filter(|lanes| bytes.len() >= group * lanes.count()) {
+    if let Some(lanes) = lanes::<F>(cpu, level).filter(|lanes| bytes.len() >= group * lanes.count()) {
         let turns;
         (turns, rest) = bytes.split_at(bytes.len() - bytes.len() % (group * lanes.count()));
         let values = lanes.groups(F::BLOCK, &powers.table, level, turns);
@@ -36,7 +42,7 @@ pub(super) fn sum<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32, bytes: &[u
 
 /// The kernel that [`sum`] takes for a long input.
 pub(super) fn kernel<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32) -> Kernel {
-    match cpu.vector_level() {
+    match lanes::<F>(cpu, level).map_or(Kernel::Portable, Lanes::level) {
         Kernel::Portable if F::scalar_groups(cpu, &powers.squares, level, &[]).is_some() => Kernel::Scalar,
         level => level,
     }

@@ -24,7 +24,7 @@ macro_rules! has {
 }
 
 pub(super) fn detect(ceiling: Kernel) -> Cpu {
-    let scalar = ceiling != Kernel::Portable;
+    let scalar = !matches!(ceiling, Kernel::Portable | Kernel::Neon);
     let avx2 = scalar && ceiling != Kernel::Scalar && has!("avx2");
     let avx512 = avx2 && ceiling != Kernel::Avx2 && has!("avx512f", "avx512bw", "avx512ifma", "avx512vbmi2");
     let lanes = avx2.then_some(Lanes { avx512 });
