@@ -109,6 +109,11 @@ impl AlgorithmFlags {
         self.algorithm.is_some() || self.prime.is_some() || self.param.is_some()
     }
 
+    /// Whether the name is a family's, and not that of one member.
+    pub fn names_family(&self, family: &AlgorithmFamily) -> bool {
+        self.algorithm.as_ref().is_some_and(|name| family.name().eq_ignore_ascii_case(name))
+    }
+
     pub fn resolve(&self) -> Result<Algorithm> {
         let name = self.algorithm.as_deref().unwrap_or(Algorithm::default().family().name());
         if let Some(family) = AlgorithmFamily::all().find(|family| family.name().eq_ignore_ascii_case(name)) {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::block_cipher::Scheme;
 use super::{Error, auth256, clhash};
 
 /// The construction behind an algorithm.
@@ -16,9 +17,10 @@ pub(crate) enum Construction {
     Clhash,
     Auth256,
     Blake3,
+    BlockCipher,
 }
 
-/// Algorithms that differ only in their prime and their parameter.
+/// Algorithms that differ only in their prime and their parameter, or that share a driver.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct AlgorithmFamily {
     pub(super) construction: Construction,
@@ -95,6 +97,14 @@ const FAMILIES: &[AlgorithmFamily] = &[
         usual_parameter: None,
         advice: "when even a holder of the key must be unable to make two files with one tag",
     },
+    AlgorithmFamily {
+        construction: Construction::BlockCipher,
+        name: "block-cipher",
+        primes: &[],
+        parameters: &[],
+        usual_parameter: None,
+        advice: "to study hashes built on AES: they have no key, and blake3 does the same job better",
+    },
 ];
 
 impl AlgorithmFamily {
@@ -127,12 +137,17 @@ impl AlgorithmFamily {
             return Err(Error::UnknownParameter(self, parameter));
         }
         let usual = self.usual();
-        Ok(Algorithm { family: self, prime: prime.or(usual.prime), parameter: parameter.or(usual.parameter) })
+        Ok(Algorithm { prime: prime.or(usual.prime), parameter: parameter.or(usual.parameter), ..usual })
     }
 
     /// The member that the family's name alone stands for.
     pub fn usual(&'static self) -> Algorithm {
-        Algorithm { family: self, prime: self.primes.first().copied(), parameter: self.usual_parameter }
+        let (prime, scheme) = (self.primes.first().copied(), self.schemes().next());
+        Algorithm { family: self, prime, parameter: self.usual_parameter, scheme }
+    }
+
+    fn schemes(&self) -> impl Iterator<Item = Scheme> {
+        Scheme::all().filter(|_| self.construction == Construction::BlockCipher)
     }
 
     /// Every member.
@@ -140,17 +155,20 @@ impl AlgorithmFamily {
         let each = |values: &'static [u32], or_none: bool| {
             or_none.then_some(None).into_iter().chain(values.iter().copied().map(Some))
         };
-        each(self.primes, self.primes.is_empty()).flat_map(move |prime| {
-            each(self.parameters, self.usual_parameter.is_none()).map(move |parameter| Algorithm {
-                family: self,
-                prime,
-                parameter,
-            })
-        })
+        let with_prime = move |prime| {
+            let parameters = each(self.parameters, self.usual_parameter.is_none());
+            parameters.map(move |parameter| Algorithm { prime, parameter, ..self.usual() })
+        };
+        let other_schemes =
+            self.schemes().skip(1).map(|scheme| Algorithm { scheme: Some(scheme), ..self.usual() });
+        each(self.primes, self.primes.is_empty()).flat_map(with_prime).chain(other_schemes)
     }
 
     /// The names of the members in short, such as `{2,3,4,5}-hash{1271,1305}`.
     pub fn name_pattern(&self) -> String {
+        if self.construction == Construction::BlockCipher {
+            return self.schemes().map(Scheme::name).collect::<Vec<_>>().join(", ");
+        }
         let set = |values: &[u32]| {
             format!("{{{}}}", values.iter().map(u32::to_string).collect::<Vec<_>>().join(","))
         };
@@ -169,6 +187,7 @@ pub struct Algorithm {
     pub(super) family: &'static AlgorithmFamily,
     pub(super) prime: Option<u32>,
     pub(super) parameter: Option<u32>,
+    pub(super) scheme: Option<Scheme>,
 }
 
 impl Algorithm {
@@ -192,12 +211,13 @@ impl Algorithm {
         self.parameter
     }
 
-    /// Bytes in a hash key.
+    /// Bytes in a hash key. The block-cipher hashes have none.
     pub fn key_len(self) -> usize {
         match self.family.construction {
             Construction::Clhash => clhash::KEY_LEN,
             Construction::Auth256 => auth256::KEY_LEN,
             Construction::Blake3 => 32,
+            Construction::BlockCipher => 0,
             _ => 16,
         }
     }
@@ -205,13 +225,19 @@ impl Algorithm {
     /// Bytes in a manifest's tag.
     pub fn tag_len(self) -> usize {
         match self.family.construction {
-            Construction::Auth256 | Construction::Blake3 => 32,
+            Construction::Auth256 | Construction::Blake3 | Construction::BlockCipher => 32,
             _ => 16,
         }
     }
 
+    /// Fails, with the reason, if a manifest must not rest on this algorithm.
+    pub fn require_fit_for_tags(self) -> Result<(), Error> {
+        self.scheme.and_then(Scheme::flaw).map_or(Ok(()), |flaw| Err(Error::UnfitForTags(self, flaw)))
+    }
+
     /// The base-2 logarithm of the proven share of keys under which two messages of at most
-    /// `bytes` bytes collide. BLAKE3 has no such proof, and Auth256 also needs it to have no collision.
+    /// `bytes` bytes collide. BLAKE3 and the hashes without a key have no such proof, and Auth256
+    /// also needs it to have no collision.
     pub fn log2_bound(self, bytes: u64) -> Option<f64> {
         let (block, log2_e) = if self.prime == Some(1271) { (15, -124.0) } else { (16, -125.0) };
         let n = bytes.div_ceil(block) as f64;
@@ -221,7 +247,7 @@ impl Algorithm {
             Construction::Hash | Construction::TwoLevel | Construction::Brw => 2.0 * n + 1.0,
             Construction::Clhash => return Some(2.004f64.log2() - 64.0),
             Construction::Auth256 => return Some(-255.0),
-            Construction::Blake3 => return None,
+            Construction::Blake3 | Construction::BlockCipher => return None,
         };
         Some(multiple.log2() + log2_e)
     }
@@ -237,7 +263,7 @@ impl fmt::Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parameter = self.parameter.map(|parameter| format!("{parameter}-")).unwrap_or_default();
         let prime = self.prime.map(|prime| prime.to_string()).unwrap_or_default();
-        f.pad(&(parameter + self.family.name + &prime))
+        f.pad(&(parameter + self.scheme.map_or(self.family.name, Scheme::name) + &prime))
     }
 }
 

@@ -193,7 +193,7 @@ impl Multiplier {
 /// Keep every fifth bit of each word. A column of their integer product then sums at most 13 bits,
 /// so its carries stop short of the next column, and its own bit is the carry-less one.
 #[inline(never)]
-fn portable_sum(factors: impl Iterator<Item = (u64, u64)>) -> u128 {
+pub(super) fn portable_sum(factors: impl Iterator<Item = (u64, u64)>) -> u128 {
     const FIFTHS: u128 = 0x2108_4210_8421_0842_1084_2108_4210_8421;
     let mut columns = [0; 5];
     for (a, b) in factors {

@@ -12,6 +12,9 @@ pub enum Error {
     /// A key for this algorithm had this wrong length.
     #[error("{0} takes a hash key of exactly {wanted} bytes, not {1}", wanted = .0.key_len())]
     KeyLength(Algorithm, usize),
+    /// The algorithm is only for bare digests, for this reason.
+    #[error("{0} is not for manifests: {1}")]
+    UnfitForTags(Algorithm, &'static str),
     /// No kernel level has this name.
     #[error("unknown kernel {0:?}; the names are {names}", names = list(Kernel::all()))]
     UnknownKernel(String),

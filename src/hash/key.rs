@@ -32,6 +32,10 @@ impl HashKey {
                 key.try_into().map_err(wrong_length)?,
                 algorithm.parameter.unwrap_or(0),
             )),
+            Construction::BlockCipher => {
+                <[u8; 0]>::try_from(key).map_err(wrong_length)?;
+                Arc::new(algorithm.scheme.expect("each member of the family has one"))
+            }
             _ if algorithm.prime == Some(1271) => {
                 over::<P1271>(algorithm, key.try_into().map_err(wrong_length)?)
             }
@@ -131,8 +135,9 @@ impl<'a> LazyHasher<'a> {
         Self { key, started: OnceLock::new() }
     }
 
-    /// The length of the pieces that [`Self::piece`] takes: at most [`super::MAX_PIECE`].
-    pub fn piece_len(&self) -> usize {
+    /// The length of the pieces that [`Self::piece`] takes: at most [`super::MAX_PIECE`]. `None` if it
+    /// takes none, since the algorithm needs its bytes in order.
+    pub fn piece_len(&self) -> Option<usize> {
         self.key.engine.piece_len()
     }
 

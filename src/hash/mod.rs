@@ -2,7 +2,8 @@
 //!
 //! **A bare digest authenticates nothing.** These are universal hash functions, not MACs: whoever
 //! sees one digest of a known message can solve for the key. Keep digests secret, or hide them
-//! behind a pseudorandom function as a manifest does.
+//! behind a pseudorandom function as a manifest does. The family `block-cipher` has no key at all, so
+//! anyone can make its digests; its [`HashKey`] is made from no bytes.
 //!
 //! ```
 //! use brwsum::hash::{Algorithm, HashKey};
@@ -21,6 +22,7 @@
 mod algorithm;
 mod auth256;
 mod blake3;
+mod block_cipher;
 mod clhash;
 mod digest;
 mod error;

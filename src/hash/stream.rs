@@ -17,8 +17,8 @@ pub(super) trait Engine: Send + Sync {
     fn digest(&self, cpu: Cpu, message: &[u8]) -> Digest;
     fn stream(self: Arc<Self>, cpu: Cpu) -> Box<dyn Stream>;
     fn kernel(&self, cpu: Cpu) -> Kernel;
-    /// The length of the parts that threads share.
-    fn piece_len(&self) -> usize;
+    /// The length of the parts that threads share, or `None` if bytes must come in order.
+    fn piece_len(&self) -> Option<usize>;
 }
 
 /// A message on its way through an [`Engine`]. Pieces come first, in any order, then updates.
@@ -42,9 +42,13 @@ impl<A: Family> Engine for A {
         Family::kernel(self, cpu)
     }
 
-    fn piece_len(&self) -> usize {
-        self.unit() << (MAX_PIECE / self.unit()).ilog2()
+    fn piece_len(&self) -> Option<usize> {
+        Some(longest_part(self))
     }
+}
+
+fn longest_part(family: &impl Family) -> usize {
+    family.unit() << (MAX_PIECE / family.unit()).ilog2()
 }
 
 struct Message<A: Family> {
@@ -75,7 +79,7 @@ impl<A: Family> Joined<A> {
 
 impl<A: Family> Stream for Message<A> {
     fn piece(&self, offset: u64, bytes: &[u8]) {
-        assert!(bytes.len() == self.family.piece_len() && self.tail.is_empty());
+        assert!(bytes.len() == longest_part(&*self.family) && self.tail.is_empty());
         let part = Box::new(Zeroizing::new(self.family.part(self.cpu, offset, bytes)));
         let joined = &mut *self.joined.lock().unwrap_or_else(PoisonError::into_inner);
         joined.early.insert(offset, part);
@@ -102,7 +106,7 @@ impl<A: Family> Stream for Message<A> {
             let aligned = (joined.length / unit as u64).trailing_zeros();
             let part;
             (part, bytes) =
-                bytes.split_at((unit << (bytes.len() / unit).ilog2().min(aligned)).min(family.piece_len()));
+                bytes.split_at((unit << (bytes.len() / unit).ilog2().min(aligned)).min(longest_part(family)));
             joined.absorb(family, self.cpu, part);
         }
         self.tail.extend_from_slice(bytes);

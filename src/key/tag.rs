@@ -58,7 +58,7 @@ impl Tagger {
 pub(crate) struct ContentHasher<'a>(LazyHasher<'a>);
 
 impl ContentHasher<'_> {
-    pub fn piece_len(&self) -> usize {
+    pub fn piece_len(&self) -> Option<usize> {
         self.0.piece_len()
     }
 

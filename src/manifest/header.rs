@@ -126,6 +126,7 @@ impl Header {
                 self.algorithm = known.ok_or_else(|| {
                     format!("unknown algorithm `{}`", escape(&value[..value.len().min(60)]))
                 })?;
+                self.algorithm.require_fit_for_tags().map_err(|error| error.to_string())?;
             }
             Field::Kdf => {
                 let kdf =

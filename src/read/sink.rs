@@ -41,11 +41,11 @@ impl Sink for ContentHasher<'_> {
     const TAKES_MAPPED_MEMORY: bool = true;
 
     fn piece_len(&self) -> usize {
-        self.piece_len()
+        self.piece_len().unwrap_or(MAX_PIECE)
     }
 
     fn in_any_order(&self) -> Option<PieceWriter<'_>> {
-        Some(infallible(|offset, piece| self.piece(offset, piece)))
+        self.piece_len().map(|_| infallible(|offset, piece| self.piece(offset, piece)))
     }
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -64,11 +64,11 @@ impl Sink for LazyHasher<'_> {
     const TAKES_MAPPED_MEMORY: bool = true;
 
     fn piece_len(&self) -> usize {
-        self.piece_len()
+        self.piece_len().unwrap_or(MAX_PIECE)
     }
 
     fn in_any_order(&self) -> Option<PieceWriter<'_>> {
-        Some(infallible(|offset, piece| self.piece(offset, piece)))
+        self.piece_len().map(|_| infallible(|offset, piece| self.piece(offset, piece)))
     }
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {

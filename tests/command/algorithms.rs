@@ -45,19 +45,57 @@ fn every_algorithm_gives_one_digest_from_threads_and_from_a_pipe() {
         let key = &bytes[99..][..algorithm.key_len()];
         shell.write("key", key);
         let digest = hex(HashKey::new(algorithm, key).unwrap().digest(&bytes).as_ref());
+        let flag = if key.is_empty() { "" } else { "--hash-key key" };
         shell
-            .run(&format!("cat big | brwsum digest -a {algorithm} --hash-key key -j 3 big -"))
+            .run(&format!("cat big | brwsum digest -a {algorithm} {flag} -j 3 big -"))
             .gives(0, &[&format!("{digest}  big"), &format!("{digest}  -")]);
     }
 }
 
 #[test]
-fn every_algorithm_tags_verifies_and_updates() {
-    for algorithm in Algorithm::all() {
+fn every_algorithm_for_tags_tags_verifies_and_updates() {
+    for algorithm in Algorithm::all().filter(|algorithm| algorithm.require_fit_for_tags().is_ok()) {
         let shell = Shell::tagged(&format!("-a {algorithm}"));
         shell.ok("mv t/b t/z; brwsum update m; brwsum verify m; echo ONE >t/a");
         shell.run("brwsum verify m").gives(1, &["t/a: CHANGED"]);
     }
+}
+
+#[test]
+fn only_five_block_cipher_hashes_are_for_manifests() {
+    let five = [
+        "dm-rijndael256",
+        "abreast-dm-aes256",
+        "hirose-aes256",
+        "lp231-rijndael256",
+        "shrimpton-stam-rijndael256",
+    ];
+    let shell = Shell::tagged("-a hirose-aes256");
+    let rows = shell.ok("brwsum algorithms --json").json();
+    let family: Vec<_> = rows.iter().filter(|row| row["family"] == "block-cipher").collect();
+    assert_eq!(family.len(), 15);
+    for row in family {
+        let name = row["name"].as_str().unwrap();
+        assert_eq!(row["for_tags"], five.contains(&name), "{name}");
+        let ran = shell.run(&format!("brwsum tag t/a -a {name} | awk '$1 == \"f\" {{ print length($2) }}'"));
+        if five.contains(&name) {
+            ran.gives(0, &["64"]);
+        } else {
+            ran.fails(2, &format!("{name} is not for manifests: "));
+            shell
+                .run(&format!("sed s/hirose-aes256/{name}/ m | brwsum verify -"))
+                .fails(3, "not for manifests");
+        }
+    }
+}
+
+#[test]
+fn digest_takes_a_hash_key_just_when_the_algorithm_has_one() {
+    let shell = Shell::new();
+    let empty = "7e2cad3554a8835350fc94ea715030f1a94639eb1ce3041c546bdcbd313f5af1  -";
+    shell.run("brwsum digest -a dm-rijndael256").gives(0, &[empty]);
+    shell.run("brwsum digest -a dm-rijndael256 --hash-key /dev/null").fails(2, "has no key");
+    shell.run("brwsum digest").fails(2, "--hash-key <FILE> is required");
 }
 
 #[test]
@@ -99,6 +137,7 @@ fn algorithms_lists_bounds_and_kernels() {
     let mut published: Vec<_> = include_str!("../vectors/digests.tsv")
         .lines()
         .skip(1)
+        .chain(include_str!("../vectors/block-cipher-digests.tsv").lines().skip(1))
         .filter_map(|row| row.split('\t').next())
         .collect();
     listed.sort_unstable();
@@ -152,12 +191,12 @@ fn a_kernel_works_if_the_processor_has_it_and_is_refused_if_not() {
     let shell = Shell::tagged("");
     for (kernel, present) in levels() {
         let needs = match kernel {
-            Kernel::Scalar => "BMI2 and ADX",
-            Kernel::Avx2 => "AVX2",
-            _ => "AVX-512 IFMA and VBMI2",
+            Kernel::Scalar => "x86-64 with BMI2 and ADX",
+            Kernel::Avx2 => "x86-64 with AVX2",
+            Kernel::Neon => "64-bit Arm with NEON",
+            _ => "x86-64 with AVX-512 IFMA and VBMI2",
         };
-        let refusal =
-            format!("this processor cannot run the {kernel} kernel, which needs x86-64 with {needs}\n");
+        let refusal = format!("this processor cannot run the {kernel} kernel, which needs {needs}\n");
         for command in ["tag t", "verify m", "update m", "bench -a blake3 --size 64"] {
             let ran = shell.run(&format!("brwsum {command} --kernel {kernel}"));
             if present {

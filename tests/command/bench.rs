@@ -58,6 +58,13 @@ fn by_default_it_measures_the_usual_member_of_each_family_over_each_prime() {
 }
 
 #[test]
+fn the_name_block_cipher_stands_for_all_fifteen() {
+    let shell = Shell::new();
+    assert_eq!(measured(&shell, "-a block-cipher --kernel portable").len(), 1 + 15);
+    assert_eq!(measured(&shell, "-a dm-rijndael256"), expected("dm-rijndael256", Kernel::Auto));
+}
+
+#[test]
 fn the_message_has_the_size_that_was_asked_for() {
     let shell = Shell::new();
     for (flag, bytes) in

@@ -93,6 +93,24 @@ pub fn published(algorithm: Algorithm) -> Vec<Case> {
     rows.filter(|row| row[0].parse::<Algorithm>().unwrap() == algorithm).map(case).collect()
 }
 
+/// The rows of block-cipher-digests.tsv, which the reference must meet too.
+pub fn published_without_key(algorithm: Algorithm) -> Vec<Case> {
+    let rows = include_str!("../vectors/block-cipher-digests.tsv")
+        .lines()
+        .map(|row| row.split('\t').collect::<Vec<_>>());
+    let case = |row: Vec<&str>| {
+        let case = by_reference(algorithm, "message", &[], input("message", row[1].parse().unwrap()));
+        assert_eq!(base16ct::lower::encode_string(&case.digest), row[2], "the reference, {}", case.name);
+        case
+    };
+    rows.filter(|row| row[0] == algorithm.to_string()).map(case).collect()
+}
+
+/// The reference of the block-cipher hashes is slow.
+pub fn every_short_length(algorithm: Algorithm) -> Vec<Case> {
+    of_lengths(algorithm, false, (0..=300).chain([1000, 5003]))
+}
+
 pub fn every_length(algorithm: Algorithm) -> Vec<Case> {
     of_lengths(algorithm, is_headline(algorithm), 0..=4200)
 }

@@ -30,7 +30,8 @@ pub fn in_random_splits(key: &HashKey, message: &[u8]) -> Vec<Digest> {
         }
         hasher.finalize()
     };
-    [12, 15, 19].map(split).into()
+    let finest = if message.len() < 1000 { 6 } else { 12 };
+    [finest, 15, 19].map(split).into()
 }
 
 pub fn unaligned(key: &HashKey, message: &[u8]) -> Vec<Digest> {

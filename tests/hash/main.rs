@@ -33,8 +33,13 @@ const CHECKS: &[(Cases, &[Feed])] = &[
     ),
 ];
 
+const CHECKS_WITHOUT_KEY: &[(Cases, &[Feed])] = &[
+    (cases::published_without_key, &[("vectors", feed::at_once_and_streamed)]),
+    (cases::every_short_length, &[("every_length", feed::at_once), ("splits", feed::in_random_splits)]),
+];
+
 fn check(algorithm: Algorithm, kernel: Kernel, cases: &[Case], (_, feed): Feed) {
-    assert!(cases.len() >= 20, "too few cases");
+    assert!(cases.len() >= if algorithm.key_len() == 0 { 14 } else { 20 }, "too few cases");
     let mut keys = std::collections::HashMap::new();
     for case in cases {
         let prepare = || HashKey::new(algorithm, &case.key).unwrap().with_kernel(kernel).unwrap();
@@ -80,7 +85,8 @@ fn main() -> std::process::ExitCode {
         }
     };
     for algorithm in Algorithm::all() {
-        CHECKS.iter().for_each(|(make, feeds)| add(algorithm, *make, feeds));
+        let checks = if algorithm.key_len() == 0 { CHECKS_WITHOUT_KEY } else { CHECKS };
+        checks.iter().for_each(|(make, feeds)| add(algorithm, *make, feeds));
     }
     add("polyhash1305".parse().unwrap(), poly1305_cases, &[("poly1305", feed::at_once_and_streamed)]);
     // Neighbours then differ in their algorithm, so threads seldom wait for the same cases.

@@ -51,11 +51,26 @@ fn to_json(algorithm: Algorithm) -> Result<String> {
         "default": algorithm == Algorithm::default(),
         "key_bytes": algorithm.key_len(),
         "tag_bytes": algorithm.tag_len(),
+        "for_tags": algorithm.require_fit_for_tags().is_ok(),
         "log2_bound_1gib": algorithm.log2_bound(GIB).map(|bound| round_up(bound, 100.0)),
         "kernel": kernel_of(algorithm)?.name(),
         "advice": algorithm.family().advice(),
     });
     Ok(format!("{object}\n"))
+}
+
+/// The names of the members. Where they follow no pattern: those for tags, then the others.
+fn names(family: &'static AlgorithmFamily) -> String {
+    if family.usual().key_len() > 0 {
+        return family.name_pattern();
+    }
+    let (for_tags, others): (Vec<_>, Vec<_>) =
+        family.members().partition(|member| member.require_fit_for_tags().is_ok());
+    let lines = |members: Vec<Algorithm>| {
+        let names: Vec<_> = members.iter().map(Algorithm::to_string).collect();
+        names.chunks(4).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n           ")
+    };
+    format!("{}\n  no tags: {}", lines(for_tags), lines(others))
 }
 
 fn describe(family: &'static AlgorithmFamily) -> Result<String> {
@@ -64,6 +79,9 @@ fn describe(family: &'static AlgorithmFamily) -> Result<String> {
     let over =
         |&prime: &u32| Some(format!("{} over {prime}", bound(family.member(Some(prime), None).ok()?)?));
     let bounds = match family.primes() {
+        [] if usual.key_len() == 0 => {
+            "none of this kind; those that tag takes have a proof for an ideal cipher".into()
+        }
         [] => bound(usual).unwrap_or("none is proven; it rests on BLAKE3 alone".into()),
         primes => primes.iter().filter_map(over).collect::<Vec<_>>().join(", "),
     };
@@ -71,7 +89,7 @@ fn describe(family: &'static AlgorithmFamily) -> Result<String> {
         Kernel::Auto => "chosen by its own crate",
         level => level.name(),
     };
-    let (name, names, advice) = (family.name(), family.name_pattern(), family.advice());
+    let (name, names, advice) = (family.name(), names(family), family.advice());
     Ok(format!(
         "{name}\n  names:   {names}\n  usual:   {usual}\n  bound:   {bounds}\n  kernel:  {kernel}\n  choose:  {advice}\n\n"
     ))

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use brwsum::hash::{Algorithm, AlgorithmFamily, HashKey, Kernel};
+use brwsum::hash::{Algorithm, HashKey, Kernel};
 use serde_json::json;
 
 use crate::cli::console::Console;
@@ -19,7 +19,7 @@ const SAMPLE: Duration = Duration::from_micros(500);
 /// Measure algorithms and kernels on this machine
 ///
 /// Hashes one buffer on one core, beside BLAKE3. Cycles come from a clock that is measured
-/// during the run, not from the nominal one.
+/// during the run, not from the nominal one. `-a block-cipher` measures all fifteen of that family.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -71,9 +71,10 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
 
     let mut results = Results::open(console)?;
     let mut print = |line: String| results.line(line).map_err(Failure::cannot_write);
+    let width = keys.iter().map(|key| key.algorithm().to_string().len() + 2).fold(20, usize::max);
     if !args.json {
         print(format!(
-            "{:<20}{:<10}{:>8}{:>14}{:>10}",
+            "{:<width$}{:<10}{:>8}{:>14}{:>10}",
             "algorithm", "kernel", "GB/s", "cycles/byte", "x BLAKE3"
         ))?;
     }
@@ -92,7 +93,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
             })
             .to_string()
         } else {
-            format!("{algorithm:<20}{kernel:<10}{speed:>8.2}{cycles:>14.3}{ratio:>10.2}")
+            format!("{algorithm:<width$}{kernel:<10}{speed:>8.2}{cycles:>14.3}{ratio:>10.2}")
         })?;
     }
     results.finish()?;
@@ -104,13 +105,18 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     Ok(0)
 }
 
-/// BLAKE3 first, then what was asked for, or else each family's usual member over each prime.
+/// BLAKE3 first, then what was asked for, or else each keyed family's usual member over each prime.
 fn algorithms(args: &Args) -> Result<Vec<Algorithm>> {
     let blake3: Algorithm = "blake3".parse()?;
-    let usual = |algorithm: &Algorithm| algorithm.parameter() == algorithm.family().usual().parameter();
-    let chosen = match args.algorithm.is_given() {
-        true => vec![args.algorithm.resolve()?],
-        false => AlgorithmFamily::all().flat_map(|family| family.members().filter(usual)).collect(),
+    let is_usual = |algorithm: &Algorithm| {
+        algorithm.key_len() > 0 && algorithm.parameter() == algorithm.family().usual().parameter()
+    };
+    let chosen = match args.algorithm.is_given().then(|| args.algorithm.resolve()).transpose()? {
+        Some(one) if one.key_len() == 0 && args.algorithm.names_family(one.family()) => {
+            one.family().members().collect()
+        }
+        Some(one) => vec![one],
+        None => Algorithm::all().filter(is_usual).collect(),
     };
     Ok([blake3].into_iter().chain(chosen.into_iter().filter(|&algorithm| algorithm != blake3)).collect())
 }

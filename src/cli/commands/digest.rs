@@ -17,15 +17,15 @@ use crate::cli::stdin::{self, Stdin, is_dash};
 /// Print bare digests, which authenticate nothing
 ///
 /// For tests and interoperation. These digests authenticate nothing: whoever sees one of a known
-/// file can solve for the hash key and forge at will.
+/// file can solve for the hash key and forge at will. Anyone can make those of the block-cipher hashes.
 #[derive(clap::Args)]
 pub struct Args {
     /// Files; - or none is standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// A file of exactly the hash key's raw bytes
+    /// A file of exactly the hash key's raw bytes; block-cipher hashes take none
     #[arg(long, value_name = "FILE")]
-    hash_key: PathBuf,
+    hash_key: Option<PathBuf>,
     #[command(flatten)]
     algorithm: AlgorithmFlags,
     #[command(flatten)]
@@ -36,10 +36,21 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let resources = args.resources.resolve(console)?;
     let paths = if args.paths.is_empty() { vec!["-".into()] } else { args.paths };
     let mut stdin = Stdin::default();
-    stdin.claim_if_named(&args.hash_key, "the hash key")?;
+    args.hash_key.iter().try_for_each(|file| stdin.claim_if_named(file, "the hash key"))?;
     paths.iter().try_for_each(|path| stdin.claim_if_named(path, stdin::CONTENT))?;
-    let key = read_key(args.algorithm.resolve()?, &args.hash_key)
-        .map_err(|failure| failure.about_file(&args.hash_key))?;
+    let algorithm = args.algorithm.resolve()?;
+    let key = match (&args.hash_key, algorithm.key_len()) {
+        (None, 0) => HashKey::new(algorithm, &[])?,
+        (Some(_), 0) => {
+            return Err(Failure::usage(format_args!("{algorithm} has no key, so leave --hash-key out")));
+        }
+        (None, bytes) => {
+            return Err(Failure::usage(format_args!(
+                "--hash-key <FILE> is required: {algorithm} takes a key of {bytes} bytes"
+            )));
+        }
+        (Some(file), _) => read_key(algorithm, file).map_err(|failure| failure.about_file(file))?,
+    };
     let sources = paths.iter().map(|path| source(path)).collect::<Result<_>>()?;
 
     let (mut results, mut status) = (Results::open(console)?, 0);

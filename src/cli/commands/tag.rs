@@ -143,6 +143,7 @@ impl Args {
     fn options(&self, console: &Console) -> Result<TagOptions> {
         let mut options = TagOptions::default();
         options.algorithm = self.algorithm.resolve()?;
+        options.algorithm.require_fit_for_tags()?;
         options.kdf = self.kdf()?;
         options.resources = self.resources.resolve(console)?;
         options.directory = self.tree.directory.clone();

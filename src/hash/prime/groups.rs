@@ -9,6 +9,14 @@ use crate::kernel::{Cpu, Kernel, Lanes};
 /// On fewer groups, joining four lanes costs more than they gain over a scalar kernel.
 const MIN_GROUPS_FOR_LANES: usize = 32;
 
+/// The vector kernel for groups of this level, unless scalar code is faster.
+fn lanes<F: Field>(cpu: Cpu, level: u32) -> Option<Lanes> {
+    // Short groups are reduced so often that NEON loses to a Neoverse V2's scalar code mod 2^127 − 1.
+    let loses_on_arm = cpu.vector_level() == Kernel::Neon && level < 4;
+    let loses_to_mulx = cpu.prefers_mulx && level == 4;
+    cpu.lanes.filter(|_| !(F::BLOCK == 15 && (loses_on_arm || loses_to_mulx)))
+}
+
 /// `Poly(x^(2^level); BRW of each group)`, where `bytes` is whole groups of `2^level − 1` blocks.
 pub(super) fn sum<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32, bytes: &[u8]) -> Sum<F> {
     let group = ((1 << level) - 1) * F::BLOCK;
@@ -20,7 +28,7 @@ pub(super) fn sum<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32, bytes: &[u
         let is_close_race = has_scalar_kernel && lanes.count() <= 4;
         bytes.len() >= group * if is_close_race { MIN_GROUPS_FOR_LANES } else { lanes.count() }
     };
-    if let Some(lanes) = cpu.lanes.filter(is_worth_it) {
+    if let Some(lanes) = lanes::<F>(cpu, level).filter(is_worth_it) {
         let turns;
         (turns, rest) = bytes.split_at(bytes.len() - bytes.len() % (group * lanes.count()));
         let values = lanes.groups(F::BLOCK, &powers.table, level, turns);
@@ -44,7 +52,7 @@ pub(super) fn sum<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32, bytes: &[u
 
 /// The kernel that [`sum`] takes for a long input.
 pub(super) fn kernel<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32) -> Kernel {
-    match cpu.vector_level() {
+    match lanes::<F>(cpu, level).map_or(Kernel::Portable, Lanes::level) {
         Kernel::Portable if F::scalar_groups(cpu, &powers.squares, level, &[]).is_some() => Kernel::Scalar,
         level => level,
     }

@@ -97,7 +97,7 @@ impl<F: Field, const C: usize> Streams<'_, F, C> {
     #[inline(always)]
     fn brw(&self, bytes: &[u8]) -> [F; C] {
         let rows = bytes.len().div_ceil(Self::ROW);
-        let Some(lanes) = self.cpu.lanes.filter(|lanes| lanes.takes_rows(C, rows)) else {
+        let Some(lanes) = self.cpu.rows.filter(|lanes| lanes.takes_rows(C, rows)) else {
             return self.brw_in_parts(bytes);
         };
         let mut values = [F::default(); C];

@@ -1,5 +1,7 @@
 //! The x86-64 kernels, and the only place where their tokens are made.
 
+mod aes;
+mod avx2;
 mod clmul;
 mod gfni;
 mod lanes;
@@ -9,19 +11,24 @@ mod proof;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use aes::Aes;
+pub(crate) use avx2::Avx2;
 pub(crate) use clmul::Clmul;
 pub(crate) use gfni::Gfni;
-pub(crate) use lanes::Lanes;
+pub(crate) use lanes::{Lanes, Lanes as Rows};
 pub(crate) use mulx::Mulx;
 
 use super::{Cpu, Kernel};
+
+/// The lanes of AVX2 and of AVX-512.
+pub(crate) const LANE_COUNTS: [usize; 2] = [4, 8];
 
 macro_rules! has {
     ($($feature:tt),+) => { $(std::arch::is_x86_feature_detected!($feature))&&+ };
 }
 
 pub(super) fn detect(ceiling: Kernel) -> Cpu {
-    let scalar = ceiling != Kernel::Portable;
+    let scalar = !matches!(ceiling, Kernel::Portable | Kernel::Neon);
     let avx2 = scalar && ceiling != Kernel::Scalar && has!("avx2");
     let avx512 = avx2 && ceiling != Kernel::Avx2 && has!("avx512f", "avx512bw", "avx512ifma", "avx512vbmi2");
     let lanes = avx2.then_some(Lanes { avx512 });
@@ -29,6 +36,11 @@ pub(super) fn detect(ceiling: Kernel) -> Cpu {
     Cpu {
         mulx: (scalar && has!("bmi2", "adx")).then_some(Mulx(())),
         lanes,
+        rows: lanes,
+        // Only AMD has SSE4a, and it has AVX-VNNI since Zen 5. A virtual machine may hide its AVX-512.
+        prefers_mulx: ceiling == Kernel::Auto && !avx512 && has!("sse4a", "avxvnni", "bmi2", "adx"),
+        aes: (scalar && has!("aes", "pclmulqdq", "ssse3", "sse4.1")).then_some(Aes(())),
+        avx2: avx2.then_some(Avx2(())),
         clmul: (scalar && has!("pclmulqdq")).then_some(Clmul(clmul_level)),
         gfni: (avx512 && has!("gfni", "avx512vbmi")).then_some(Gfni(())),
     }

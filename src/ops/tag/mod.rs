@@ -190,6 +190,7 @@ fn root_for_stream<'a>(session: &Session, name: &'a RecordedPath, summary: &mut 
 impl TagOptions {
     /// The header of the new manifest, without its key check.
     fn header(&self, secret: &Secret) -> Result<Header> {
+        self.algorithm.require_fit_for_tags()?;
         let kdf = match (self.kdf, secret.is_key()) {
             (None | Some(Kdf::Key), true) => Kdf::Key,
             (Some(_), true) => {

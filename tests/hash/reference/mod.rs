@@ -2,10 +2,14 @@
 //! here is shared with `src/`.
 
 mod auth256;
+mod block_cipher;
 mod clhash;
 mod prime;
 
 pub fn digest(name: &str, key: &[u8], message: &[u8]) -> Vec<u8> {
+    if key.is_empty() {
+        return block_cipher::digest(name, message);
+    }
     let (parameter, rest) = name.split_once('-').map_or((0, name), |(n, rest)| (n.parse().unwrap(), rest));
     match rest {
         "blake3" => blake3::keyed_hash(key.try_into().unwrap(), message).as_bytes().to_vec(),
