@@ -54,6 +54,7 @@ impl<'a> Staged<'a> {
         let result = fill(&mut file, access, write)?;
         let held = sys::hold_interrupts();
         let Ok((temporary, ())) = Temporary::beside(path, |name| sys::give_name(&file, name)) else {
+            #[cfg_attr(windows, allow(clippy::drop_non_drop))]
             drop(held);
             let copy = |named: &mut File| {
                 file.rewind().and_then(|()| io::copy(&mut file, named)).map_err(Error::cannot_write)

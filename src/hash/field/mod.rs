@@ -8,7 +8,7 @@ mod tests;
 pub(super) use p1271::P1271;
 pub(super) use p1305::P1305;
 
-use crate::kernel::{Cpu, Limbs};
+use crate::kernel::{Cpu, Kernel, Limbs};
 
 /// An element mod p, only partly reduced.
 ///
@@ -48,6 +48,12 @@ pub(super) trait Field: Copy + Default + zeroize::DefaultIsZeroes + Send + Sync 
     /// scalar kernel does that here. `squares[j]` is `x^(2^j)`.
     fn scalar_groups(_cpu: Cpu, _squares: &[Self], _level: u32, _groups: &[u8]) -> Option<Self> {
         None
+    }
+
+    /// On fewer bytes than this, entering a vector kernel costs more than it saves.
+    #[inline(always)]
+    fn least_for_lanes(_level: Kernel) -> usize {
+        0
     }
 
     /// The `index`-th block of `bytes`, which holds it whole.

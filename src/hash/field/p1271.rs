@@ -1,7 +1,7 @@
 //! The field of 2^127 − 1.
 
 use super::{Field, product};
-use crate::kernel::{Cpu, Limbs};
+use crate::kernel::{Cpu, Kernel, Limbs};
 
 const P: u128 = (1 << 127) - 1;
 
@@ -61,6 +61,12 @@ impl Field for P1271 {
         // The folded value is at least p just when one more reaches 2^127.
         let value = fold(self.0);
         ((value + ((value + 1) >> 127)) & P, 0)
+    }
+
+    /// A Neoverse V2 multiplies so quickly in scalar code that NEON gains only a little on each block.
+    #[inline(always)]
+    fn least_for_lanes(level: Kernel) -> usize {
+        if level == Kernel::Neon { 7000 } else { 0 }
     }
 
     fn scalar_groups(cpu: Cpu, squares: &[Self], level: u32, groups: &[u8]) -> Option<Self> {

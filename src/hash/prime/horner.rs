@@ -81,7 +81,10 @@ impl Grouped {
         let whole = |step: usize| bytes.split_at(bytes.len() - bytes.len() % step);
         let (x, zero) = (powers.x(), F::default());
         let (value, rest) = match cpu.lanes {
-            Some(lanes) if bytes.len() >= HORNER_ROWS * lanes.count() * F::BLOCK => {
+            Some(lanes)
+                if bytes.len()
+                    >= F::least_for_lanes(lanes.level()).max(HORNER_ROWS * lanes.count() * F::BLOCK) =>
+            {
                 let (steps, rest) = whole(HORNER_ROWS * lanes.count() * F::BLOCK);
                 let chains = lanes.horner(F::BLOCK, &self.0[lanes.width()], steps);
                 (poly(x, zero, chains[..lanes.count()].iter().copied().map(F::from_limbs)), rest)

@@ -138,7 +138,7 @@ impl<F: Field, const C: usize> Streams<'_, F, C> {
 
     /// BRW of the `2^level − 1` whole rows of `bytes`.
     pub fn subtree(&self, level: u32, bytes: &[u8]) -> [F; C] {
-        if let Some(lanes) = self.cpu.lanes {
+        if let Some(lanes) = self.cpu.lanes.filter(|lanes| bytes.len() >= F::least_for_lanes(lanes.level())) {
             // With more lanes than streams, each stream is cut into subtrees that lie side by side.
             let cuts = (lanes.count() / C).max(1).ilog2();
             if TREE_LEVELS.contains(&level.saturating_sub(cuts)) {
