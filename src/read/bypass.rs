@@ -25,6 +25,7 @@ enum Caveat {
     Inline,
     UserSpace,
     Zfs,
+    Stream,
 }
 
 #[derive(Default)]
@@ -58,6 +59,11 @@ impl Bypass {
         if is_direct { Route::Direct } else { Route::Evicted }
     }
 
+    /// Nothing is known of where a stream's bytes come from, and a block device has its own page cache.
+    pub fn note_stream(&self) {
+        self.note(Caveat::Stream);
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         let warn = |(caveat, &count): (&Caveat, &u64)| {
             let reason = match caveat {
@@ -69,6 +75,7 @@ impl Bypass {
                     "a program serves the file system (FUSE), and may have a cache of its own"
                 }
                 Caveat::Zfs => "ZFS has a cache of its own",
+                Caveat::Stream => "pipes, device files and standard input are read in the usual way",
             };
             let files = if count == 1 { "file" } else { "files" };
             format!("{count} {files} may have come from a cache, not from a device: {reason}")

@@ -124,8 +124,11 @@ impl<'a> Reader<'a> {
 
     /// Reads any source to its end, or to `limit` bytes.
     pub fn stream<S: Sink>(&mut self, source: impl Read, limit: u64, sink: S) -> io::Result<S::Output> {
-        // Its writer may be waiting for another of our streams to be read.
         let context = self.context;
+        if let Some(bypass) = &context.bypass {
+            bypass.note_stream();
+        }
+        // Its writer may be waiting for another of our streams to be read.
         let _aside = context.pool.gate.step_aside();
         self.read_remainder(InOrder { context, source }, 0, limit, sink, || {}).map(|(_, output)| output)
     }

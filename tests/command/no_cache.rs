@@ -108,3 +108,12 @@ fn a_file_system_in_memory_gets_a_warning() {
             .says("1 file may have come from a cache, not from a device: the file system is in memory");
     }
 }
+
+#[test]
+fn a_stream_gets_a_warning() {
+    let shell = Shell::new();
+    shell.write("file", "a");
+    for command in ["tag - <file", "tag /dev/null"] {
+        shell.ok(&format!("brwsum {command} --no-cache")).says("1 file may have come from a cache");
+    }
+}
