@@ -26,6 +26,7 @@ enum Caveat {
     UserSpace,
     Zfs,
     Stream,
+    Unconfirmed,
 }
 
 #[derive(Default)]
@@ -36,11 +37,11 @@ pub(super) struct Bypass {
 
 impl Bypass {
     /// Chooses the route for an open file, and sets the file up for it.
-    pub fn route(&self, file: &File, storage: Storage) -> Route {
+    pub fn route(&self, file: &File, size: u64, storage: Storage) -> io::Result<Route> {
         let caveat = match storage {
             Storage::Memory | Storage::Generated => {
                 self.note(Caveat::NoDevice);
-                return Route::Cached;
+                return Ok(Route::Cached);
             }
             Storage::UserSpace => Some(Caveat::UserSpace),
             Storage::Zfs => Some(Caveat::Zfs),
@@ -56,7 +57,21 @@ impl Bypass {
             .for_each(|caveat| self.note(caveat));
         let is_direct =
             promise != Some(false) && layout == Layout::Blocks && sys::set_direct(file, true).is_ok();
-        if is_direct { Route::Direct } else { Route::Evicted }
+        if is_direct { Ok(Route::Direct) } else { self.evict(file, size) }
+    }
+
+    /// Sets a file up for [`Route::Evicted`].
+    pub fn evict(&self, file: &File, size: u64) -> io::Result<Route> {
+        let cause = match sys::evict(file, size) {
+            Ok(true) => return Ok(Route::Evicted),
+            Ok(false) => "a part of it stays in the cache, as when a program has it mapped".into(),
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                self.note(Caveat::Unconfirmed);
+                return Ok(Route::Evicted);
+            }
+            Err(error) => format!("it cannot be dropped from the cache: {}", crate::error::cause(&error)),
+        };
+        Err(io::Error::other(format!("direct reads are refused, and {cause}")))
     }
 
     /// Nothing is known of where a stream's bytes come from, and a block device has its own page cache.
@@ -76,6 +91,9 @@ impl Bypass {
                 }
                 Caveat::Zfs => "ZFS has a cache of its own",
                 Caveat::Stream => "pipes, device files and standard input are read in the usual way",
+                Caveat::Unconfirmed => {
+                    "direct reads are refused, and the system does not tell this user what stays cached"
+                }
             };
             let files = if count == 1 { "file" } else { "files" };
             format!("{count} {files} may have come from a cache, not from a device: {reason}")
@@ -86,14 +104,4 @@ impl Bypass {
     fn note(&self, caveat: Caveat) {
         *lock(&self.caveats).entry(caveat).or_default() += 1;
     }
-}
-
-/// For [`Route::Evicted`], before each pass.
-pub(super) fn evict(file: &File, size: u64) -> io::Result<()> {
-    let cause = match sys::evict(file, size) {
-        Ok(true) => return Ok(()),
-        Ok(false) => "a part of it stays in the cache, as when a program has it mapped".into(),
-        Err(error) => format!("it cannot be dropped from the cache: {}", crate::error::cause(&error)),
-    };
-    Err(io::Error::other(format!("direct reads are refused, and {cause}")))
 }

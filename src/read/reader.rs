@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 
 use super::buffer::Buffer;
-use super::bypass::{self, Route};
+use super::bypass::Route;
 use super::glance::Glance;
 use super::source::{InOrder, OpenFile, Source};
 use super::stability::{changed_during_read, ensure_unchanged, is_fresh};
@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
         new_sink: impl Fn() -> S,
     ) -> io::Result<S::Output> {
         let needs_second_pass = is_fresh(before);
-        let mut route = self.route(file, before);
+        let mut route = self.route(file, before)?;
         let mut outcome = self.read_one_pass(file, before, u64::MAX, &mut route, &new_sink);
         if needs_second_pass
             && let Ok((size, first)) = &outcome
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
         new_sink: impl Fn() -> S,
         is_expected: impl FnOnce(&S::Output) -> bool,
     ) -> io::Result<Checked<S::Output>> {
-        let mut route = self.route(file, before);
+        let mut route = self.route(file, before)?;
         let outcome = self.read_one_pass(file, before, size.saturating_add(1), &mut route, &new_sink);
         let checked = outcome.map(|(_, output)| match is_expected(&output) {
             true => Checked::AsExpected,
@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
         size: u64,
         new_sink: impl Fn() -> S,
     ) -> io::Result<S::Output> {
-        let mut route = self.route(file, before);
+        let mut route = self.route(file, before)?;
         let outcome = self.read_one_pass(file, before, size.saturating_add(1), &mut route, &new_sink);
         ensure_unchanged(file, before)?;
         outcome.map(|(_, output)| output)
@@ -143,16 +143,18 @@ impl<'a> Reader<'a> {
         new_sink: impl Fn() -> S,
     ) -> io::Result<(u64, S::Output)> {
         let source = OpenFile { context: self.context, file, stat, route: *route };
-        if *route != Route::Evicted {
-            match self.read_file(source, limit, &new_sink) {
-                Err(error) if *route == Route::Direct && is_refusal(&error) => sys::set_direct(file, false)?,
-                outcome => return outcome,
-            }
-            *route = Route::Evicted;
+        let mut outcome = self.read_file(source, limit, &new_sink);
+        if let Some(bypass) = &self.context.bypass
+            && *route == Route::Direct
+            && outcome.as_ref().is_err_and(is_refusal)
+        {
+            sys::set_direct(file, false)?;
+            *route = bypass.evict(file, stat.size)?;
+            outcome = self.read_file(OpenFile { route: *route, ..source }, limit, &new_sink);
         }
-        bypass::evict(file, stat.size)?;
-        let outcome = self.read_file(OpenFile { route: Route::Evicted, ..source }, limit, &new_sink);
-        sys::forget(file, 0..0);
+        if *route == Route::Evicted {
+            sys::forget(file, 0..0);
+        }
         outcome
     }
 
@@ -209,14 +211,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn route(&mut self, file: &File, stat: &Stat) -> Route {
+    fn route(&mut self, file: &File, stat: &Stat) -> io::Result<Route> {
         let Some(bypass) = self.context.bypass.as_ref().filter(|_| stat.size > 0) else {
-            return Route::Cached;
+            return Ok(Route::Cached);
         };
         let known = self.last_device.filter(|&(device, _)| device == stat.id.device);
         let (_, storage) =
             *self.last_device.insert(known.unwrap_or_else(|| (stat.id.device, sys::storage_of(file))));
-        bypass.route(file, storage)
+        bypass.route(file, stat.size, storage)
     }
 }
 

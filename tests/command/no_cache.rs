@@ -88,6 +88,17 @@ fn where_direct_reads_are_refused_the_file_is_evicted_or_else_unreadable() {
 }
 
 #[test]
+fn an_eviction_that_cannot_be_confirmed_gets_a_warning() {
+    let shell = Shell::unprivileged();
+    if shell.can_trace() {
+        let refusing = "strace -f -o /dev/null -P /etc/passwd -e inject=fcntl:error=EINVAL";
+        shell
+            .ok(&format!("{refusing} brwsum tag /etc/passwd --no-cache"))
+            .says("1 file may have come from a cache");
+    }
+}
+
+#[test]
 fn a_file_system_that_refuses_only_the_read_itself_is_read_all_the_same() {
     let files = [("small".into(), 5000), ("large".into(), 3 << 20)];
     let Some(mock) = Mock::new("NO_DIRECT=1", files) else { return };

@@ -129,7 +129,8 @@ pub(crate) fn layout_of(file: &File) -> Layout {
     }
 }
 
-/// Writes the file out and drops it from the page cache. Returns whether it is gone, as far as can be told.
+/// Writes the file out and drops it from the page cache. Returns whether it is gone.
+/// `PermissionDenied` means that the system does not tell.
 pub(crate) fn evict(file: &File, size: u64) -> io::Result<bool> {
     match retry_on_intr(|| rustix::fs::fdatasync(file)) {
         // A read-only file system has nothing to write.
@@ -140,7 +141,7 @@ pub(crate) fn evict(file: &File, size: u64) -> io::Result<bool> {
     for pause in [0, 1, 10, 100] {
         std::thread::sleep(std::time::Duration::from_millis(pause));
         retry(|| rustix::fs::fadvise(file, 0, None, Advice::DontNeed))?;
-        if has_cached_pages(file, size) != Some(true) {
+        if !has_cached_pages(file, size).ok_or(io::ErrorKind::PermissionDenied)? {
             return Ok(true);
         }
     }
