@@ -7,13 +7,15 @@ use std::io;
 use std::num::NonZeroU64;
 use std::ops::Range;
 
-use rustix::fs::{Advice, AtFlags, OFlags, StatxFlags};
+use rustix::fs::{Advice, AtFlags, OFlags, StatxAttributes, StatxFlags};
 use rustix::io::{Errno, ReadWriteFlags, retry_on_intr};
 use rustix::ioctl::{Updater, opcode};
 
 use crate::sys::{Cached, DIRECT_ALIGNMENT, Layout, Storage, retry};
 
 pub(crate) const CAN_BYPASS_CACHE: bool = true;
+
+const BTRFS: u32 = 0x9123_683e;
 
 /// Whether the page cache has the byte at `offset`. A miss starts to read it.
 pub(crate) fn probe_cache(file: &File, offset: u64) -> Cached {
@@ -37,8 +39,8 @@ pub(crate) fn storage_of(file: &File) -> Storage {
     // The magic numbers of statfs(2).
     match found.f_type as u32 {
         0xef53 | 0x5846_5342 => Storage::Ext4OrXfs,
-        // btrfs, F2FS and overlayfs.
-        0x9123_683e | 0xf2f5_2010 | 0x794c_7630 => Storage::Local,
+        // With F2FS and overlayfs.
+        BTRFS | 0xf2f5_2010 | 0x794c_7630 => Storage::Local,
         0x0102_1994 | 0x8584_58f6 => Storage::Memory,
         0x6573_5546 => Storage::UserSpace,
         0x2fc1_2fc1 => Storage::Zfs,
@@ -56,7 +58,17 @@ pub(crate) fn promises_direct_reads(file: &File) -> Option<bool> {
     let found = retry(|| rustix::fs::statx(file, c"", AtFlags::EMPTY_PATH, StatxFlags::DIOALIGN)).ok()?;
     let suits = |alignment: u32| alignment != 0 && DIRECT_ALIGNMENT.is_multiple_of(alignment as usize);
     let says = StatxFlags::from_bits_retain(found.stx_mask).contains(StatxFlags::DIOALIGN);
-    says.then(|| suits(found.stx_dio_offset_align) && suits(found.stx_dio_mem_align))
+    if says {
+        return Some(suits(found.stx_dio_offset_align) && suits(found.stx_dio_mem_align));
+    }
+    // These are known to fall back on the cache: verity, encryption, and btrfs for less than its sector.
+    let is_transformed =
+        found.stx_attributes.intersects(StatxAttributes::VERITY | StatxAttributes::ENCRYPTED);
+    let has_long_sectors = || {
+        retry(|| rustix::fs::fstatfs(file))
+            .is_ok_and(|system| system.f_type as u32 == BTRFS && !suits(system.f_bsize as u32))
+    };
+    (is_transformed || !suits(found.stx_blksize) && has_long_sectors()).then_some(false)
 }
 
 /// Turns direct reads on or off. Before each of them, the system writes out what it holds of that range.
