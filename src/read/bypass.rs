@@ -5,8 +5,9 @@ use std::fs::File;
 use std::io;
 use std::sync::Mutex;
 
+use super::buffer::Buffer;
 use crate::run::lock;
-use crate::sys::{self, Layout, Storage};
+use crate::sys::{self, DIRECT_ALIGNMENT, Layout, Storage};
 
 /// The way that a file's bytes take.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +34,8 @@ enum Caveat {
 pub(super) struct Bypass {
     /// How many files each applies to.
     caveats: Mutex<BTreeMap<Caveat, u64>>,
+    /// Buffers that no thread has borrowed, by the longest read that they take.
+    buffers: Mutex<BTreeMap<usize, Vec<Buffer>>>,
 }
 
 impl Bypass {
@@ -74,6 +77,20 @@ impl Bypass {
         Err(io::Error::other(format!("direct reads are refused, and {cause}")))
     }
 
+    /// Lends a buffer for one long read of `len` bytes.
+    ///
+    /// Few such reads run at once, but many threads come to make one. If each had its own buffer, those
+    /// would add up, in threads that pause and in the allocator's arenas.
+    pub fn with_buffer<T>(&self, len: usize, read: impl FnOnce(&mut Buffer) -> T) -> T {
+        let spare = lock(&self.buffers).range_mut(len..).find_map(|(&room, free)| Some((room, free.pop()?)));
+        let (room, mut buffer) = spare.unwrap_or_else(|| (len.next_power_of_two(), Buffer::default()));
+        // A direct read takes in the whole blocks at both ends.
+        buffer.first(room + 2 * DIRECT_ALIGNMENT);
+        let outcome = read(&mut buffer);
+        lock(&self.buffers).entry(room).or_default().push(buffer);
+        outcome
+    }
+
     /// Nothing is known of where a stream's bytes come from, and a block device has its own page cache.
     pub fn note_stream(&self) {
         self.note(Caveat::Stream);
@@ -103,5 +120,20 @@ impl Bypass {
 
     fn note(&self, caveat: Caveat) {
         *lock(&self.caveats).entry(caveat).or_default() += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn there_are_only_as_many_buffers_as_reads_at_once() {
+        let bypass = Bypass::default();
+        let address = |len| bypass.with_buffer(len, |buffer| buffer.first(len).as_ptr().addr());
+        let first = address(3 << 20);
+        assert_eq!([address(4 << 20), address(1 << 20)], [first; 2]);
+        bypass.with_buffer(1 << 20, |_| assert_ne!(address(1 << 20), first));
+        assert_eq!(lock(&bypass.buffers).values().flatten().count(), 2);
     }
 }

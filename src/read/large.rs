@@ -106,8 +106,13 @@ impl Job<'_> {
     fn work<'s>(&'s self, scope: &'s Scope<'s, '_>, mut role: Role<'s>) {
         let (context, mut buffer) = (self.source.context, Buffer::default());
         let gate = &context.pool.gate;
+        let mut limit = gate.limit();
         loop {
             gate.tune();
+            // The length of reads follows the limit, and a thread that pauses needs no room for them.
+            if gate.limit() != limit {
+                (limit, buffer) = (gate.limit(), Buffer::default());
+            }
             match role {
                 Role::Owner => gate.pause_if_over_limit(),
                 Role::Helper(permit) => match permit.renew() {
@@ -127,11 +132,15 @@ impl Job<'_> {
                     spawn(scope, move || self.work(scope, Role::Relay));
                 }
             }
-            let outcome = match &claim {
-                Claim::Cached(range) => self.read_cached(&mut buffer, range.clone()),
-                Claim::Cold(range) => self.read_cold(&mut buffer, range.clone()),
+            let len = range.end - range.start;
+            let outcome = match (&claim, &context.bypass) {
+                (Claim::Cached(_), _) => self.read_cached(&mut buffer, range.clone()),
+                (Claim::Cold(_), Some(bypass)) => {
+                    bypass.with_buffer(len as usize, |buffer| self.read_cold(buffer, range.clone()))
+                }
+                (Claim::Cold(_), None) => self.read_cold(&mut buffer, range.clone()),
             };
-            context.pool.progress.advance(Amount::bytes(range.end - range.start));
+            context.pool.progress.advance(Amount::bytes(len));
             if let Err(error) = outcome.and_then(|()| context.fail_if_stopped()) {
                 lock(&self.claims).outcome = Err(error);
             }
