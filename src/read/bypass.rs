@@ -5,8 +5,9 @@ use std::fs::File;
 use std::io;
 use std::sync::Mutex;
 
+use super::buffer::Buffer;
 use crate::run::lock;
-use crate::sys::{self, Layout, Storage};
+use crate::sys::{self, DIRECT_ALIGNMENT, Layout, Storage};
 
 /// The way that a file's bytes take.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,21 +26,25 @@ enum Caveat {
     Inline,
     UserSpace,
     Zfs,
+    Stream,
+    Unconfirmed,
 }
 
 #[derive(Default)]
 pub(super) struct Bypass {
     /// How many files each applies to.
     caveats: Mutex<BTreeMap<Caveat, u64>>,
+    /// Buffers that no thread has borrowed, by the longest read that they take.
+    buffers: Mutex<BTreeMap<usize, Vec<Buffer>>>,
 }
 
 impl Bypass {
     /// Chooses the route for an open file, and sets the file up for it.
-    pub fn route(&self, file: &File, storage: Storage) -> Route {
+    pub fn route(&self, file: &File, size: u64, storage: Storage) -> io::Result<Route> {
         let caveat = match storage {
             Storage::Memory | Storage::Generated => {
                 self.note(Caveat::NoDevice);
-                return Route::Cached;
+                return Ok(Route::Cached);
             }
             Storage::UserSpace => Some(Caveat::UserSpace),
             Storage::Zfs => Some(Caveat::Zfs),
@@ -55,7 +60,40 @@ impl Bypass {
             .for_each(|caveat| self.note(caveat));
         let is_direct =
             promise != Some(false) && layout == Layout::Blocks && sys::set_direct(file, true).is_ok();
-        if is_direct { Route::Direct } else { Route::Evicted }
+        if is_direct { Ok(Route::Direct) } else { self.evict(file, size) }
+    }
+
+    /// Sets a file up for [`Route::Evicted`].
+    pub fn evict(&self, file: &File, size: u64) -> io::Result<Route> {
+        let cause = match sys::evict(file, size) {
+            Ok(true) => return Ok(Route::Evicted),
+            Ok(false) => "a part of it stays in the cache, as when a program has it mapped".into(),
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                self.note(Caveat::Unconfirmed);
+                return Ok(Route::Evicted);
+            }
+            Err(error) => format!("it cannot be dropped from the cache: {}", crate::error::cause(&error)),
+        };
+        Err(io::Error::other(format!("direct reads are refused, and {cause}")))
+    }
+
+    /// Lends a buffer for one long read of `len` bytes.
+    ///
+    /// Few such reads run at once, but many threads come to make one. If each had its own buffer, those
+    /// would add up, in threads that pause and in the allocator's arenas.
+    pub fn with_buffer<T>(&self, len: usize, read: impl FnOnce(&mut Buffer) -> T) -> T {
+        let spare = lock(&self.buffers).range_mut(len..).find_map(|(&room, free)| Some((room, free.pop()?)));
+        let (room, mut buffer) = spare.unwrap_or_else(|| (len.next_power_of_two(), Buffer::default()));
+        // A direct read takes in the whole blocks at both ends.
+        buffer.first(room + 2 * DIRECT_ALIGNMENT);
+        let outcome = read(&mut buffer);
+        lock(&self.buffers).entry(room).or_default().push(buffer);
+        outcome
+    }
+
+    /// Nothing is known of where a stream's bytes come from, and a block device has its own page cache.
+    pub fn note_stream(&self) {
+        self.note(Caveat::Stream);
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -69,6 +107,10 @@ impl Bypass {
                     "a program serves the file system (FUSE), and may have a cache of its own"
                 }
                 Caveat::Zfs => "ZFS has a cache of its own",
+                Caveat::Stream => "pipes, device files and standard input are read in the usual way",
+                Caveat::Unconfirmed => {
+                    "direct reads are refused, and the system does not tell this user what stays cached"
+                }
             };
             let files = if count == 1 { "file" } else { "files" };
             format!("{count} {files} may have come from a cache, not from a device: {reason}")
@@ -81,12 +123,17 @@ impl Bypass {
     }
 }
 
-/// For [`Route::Evicted`], before each pass.
-pub(super) fn evict(file: &File, size: u64) -> io::Result<()> {
-    let cause = match sys::evict(file, size) {
-        Ok(true) => return Ok(()),
-        Ok(false) => "a part of it stays in the cache, as when a program has it mapped".into(),
-        Err(error) => format!("it cannot be dropped from the cache: {}", crate::error::cause(&error)),
-    };
-    Err(io::Error::other(format!("direct reads are refused, and {cause}")))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn there_are_only_as_many_buffers_as_reads_at_once() {
+        let bypass = Bypass::default();
+        let address = |len| bypass.with_buffer(len, |buffer| buffer.first(len).as_ptr().addr());
+        let first = address(3 << 20);
+        assert_eq!([address(4 << 20), address(1 << 20)], [first; 2]);
+        bypass.with_buffer(1 << 20, |_| assert_ne!(address(1 << 20), first));
+        assert_eq!(lock(&bypass.buffers).values().flatten().count(), 2);
+    }
 }
