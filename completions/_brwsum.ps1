@@ -197,7 +197,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             break
         }
         'brwsum;digest' {
-            [CompletionResult]::new('--hash-key', '--hash-key', [CompletionResultType]::ParameterName, 'A file of exactly the hash key''s raw bytes; block-cipher hashes take none')
+            [CompletionResult]::new('--hash-key', '--hash-key', [CompletionResultType]::ParameterName, 'The hash key''s raw bytes, if the algorithm has one')
             [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The hash function, or its family')
             [CompletionResult]::new('--algorithm', '--algorithm', [CompletionResultType]::ParameterName, 'The hash function, or its family')
             [CompletionResult]::new('--prime', '--prime', [CompletionResultType]::ParameterName, 'The prime of a family: 1271 or 1305')

@@ -334,7 +334,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand generate" -l color -d 'Col
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand generate" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l hash-key -d 'A file of exactly the hash key\'s raw bytes; block-cipher hashes take none' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l hash-key -d 'The hash key\'s raw bytes, if the algorithm has one' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
 2-decbrwhash1305\t''
 4-decbrwhash1305\t''

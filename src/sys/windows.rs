@@ -195,6 +195,10 @@ pub(crate) fn usage() -> Option<super::Usage> {
     None
 }
 
+pub(crate) fn address_space_limit() -> usize {
+    usize::MAX
+}
+
 pub(crate) fn open_file_limit() -> usize {
     usize::MAX
 }

@@ -65,6 +65,9 @@ fn a_share_is_kept_busy_unless_the_threads_are_given() {
     }
     assert!(mock.count("brwsum verify m -C d 00 01 02 -j 3").at_once <= 3);
     mock.run(&format!("(ulimit -n 64; {TAG} | cmp - m)")).status(0);
+    if crate::shell::emulator().is_none() {
+        mock.run("(ulimit -v 1000000; brwsum verify m -C d 00 01 02 03 04 05 06 07)").status(0);
+    }
 }
 
 #[test]

@@ -23,7 +23,7 @@ pub struct Args {
     /// Files; - or none is standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// A file of exactly the hash key's raw bytes; block-cipher hashes take none
+    /// The hash key's raw bytes, if the algorithm has one
     #[arg(long, value_name = "FILE")]
     hash_key: Option<PathBuf>,
     #[command(flatten)]

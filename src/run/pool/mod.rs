@@ -24,6 +24,8 @@ const MAX_EXTRA_DIRECTORIES: usize = 31;
 const MAX_THREADS: usize = 512;
 /// The most threads that slow storage gets unasked. Each has up to 512 KiB of buffers.
 const MAX_DEPTH: usize = 128;
+/// The C library may reserve this much for each thread, which matters under a limit on address space.
+const ADDRESS_SPACE_PER_THREAD: usize = 256 << 20;
 
 /// Threads start when they are first needed, so a run over one small file never pays for them.
 pub(crate) struct Pool {
@@ -65,7 +67,10 @@ impl Pool {
         let descriptors = sys::open_file_limit().saturating_sub(SPARE_DESCRIPTORS);
         let allowed = (descriptors / DESCRIPTORS_PER_THREAD).clamp(1, MAX_THREADS);
         let threads = asked.unwrap_or(cores).min(allowed);
-        let max_threads = asked.unwrap_or(MAX_DEPTH).clamp(threads, MAX_THREADS).min(allowed);
+        let max_threads = asked
+            .unwrap_or(MAX_DEPTH.min(sys::address_space_limit() / ADDRESS_SPACE_PER_THREAD))
+            .clamp(threads, MAX_THREADS)
+            .min(allowed);
         Self {
             threads,
             max_threads,

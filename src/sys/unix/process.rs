@@ -13,6 +13,10 @@ pub(crate) fn open_file_limit() -> usize {
     getrlimit(Resource::Nofile).current.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
 }
 
+pub(crate) fn address_space_limit() -> usize {
+    getrlimit(Resource::As).current.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
+}
+
 /// Standard input without the buffer of `std`.
 pub(crate) fn stdin() -> io::Result<File> {
     Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
