@@ -27,7 +27,6 @@ impl BitAnd for Portable {
     }
 }
 
-/// The callers are unrolled and inlined whole, so the longer methods stay out of line.
 impl Block for Portable {
     fn with(self, bytes: [u8; 16]) -> Self {
         Self(u128::from_le_bytes(bytes))
@@ -37,7 +36,6 @@ impl Block for Portable {
         self.0.to_le_bytes()
     }
 
-    #[inline(never)]
     fn round(self, key: Self) -> Self {
         let mut block = self.bytes().into();
         aes::hazmat::cipher_round(&mut block, &key.bytes().into());
@@ -45,14 +43,12 @@ impl Block for Portable {
     }
 
     /// The crate has no such round, so MixColumns is undone.
-    #[inline(never)]
     fn last_round(self, key: Self) -> Self {
         let mut block = self.round(Self(0)).bytes().into();
         aes::hazmat::inv_mix_columns(&mut block);
         self.with(block.into()) ^ key
     }
 
-    #[inline(never)]
     fn shuffle(self, from: [u8; 16]) -> Self {
         let bytes = self.bytes();
         self.with(from.map(|index| bytes.get(usize::from(index)).copied().unwrap_or(0)))
@@ -66,7 +62,6 @@ impl Block for Portable {
         (Self(self.0 << 1 & !LOW_BITS), Self((self.0 >> 7 & LOW_BITS).wrapping_mul(0xff)))
     }
 
-    #[inline(never)]
     fn low_product(self, other: Self) -> Self {
         Self(portable_sum(std::iter::once((self.0 as u64, other.0 as u64))))
     }
