@@ -17,6 +17,7 @@ pub mod hash;
 mod kernel;
 mod key;
 mod manifest;
+mod mend;
 mod ops;
 mod read;
 mod run;

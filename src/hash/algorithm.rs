@@ -235,6 +235,11 @@ impl Algorithm {
         self.scheme.and_then(Scheme::flaw).map_or(Ok(()), |flaw| Err(Error::UnfitForTags(self, flaw)))
     }
 
+    /// Whether the bound is too weak to be spent on many tries for one tag.
+    pub(crate) fn has_thin_bound(self) -> bool {
+        self.family.construction == Construction::Clhash
+    }
+
     /// The base-2 logarithm of the proven share of keys under which two messages of at most
     /// `bytes` bytes collide. BLAKE3 and the hashes without a key have no such proof, and Auth256
     /// also needs it to have no collision.

@@ -1,10 +1,13 @@
 //! `blake3`: BLAKE3 in keyed mode, from its own crate, cut into subtrees so that threads can share it.
 
+use std::ops::Range;
+
 use blake3::hazmat::{self, ChainingValue, HasherExt, Mode};
 use zeroize::Zeroizing;
 
 use super::Digest;
 use super::family::Family;
+use super::tree::{Merge, Merger};
 use crate::kernel::{Cpu, Kernel};
 
 pub(super) struct Blake3(Zeroizing<[u8; 32]>);
@@ -79,5 +82,17 @@ impl Family for Blake3 {
             .iter()
             .rfold(*last, |right, (_, left)| hazmat::merge_subtrees_non_root(left, &right, mode));
         Digest::new(hazmat::merge_subtrees_root(first, &right, mode).as_bytes())
+    }
+
+    fn merger(&self) -> Option<&dyn Merger> {
+        Some(self)
+    }
+}
+
+impl Merge for Blake3 {
+    fn merge(&self, _cpu: Cpu, _range: Range<u64>, left: &Self::Part, right: &Self::Part) -> Self::Part {
+        [left, right].map(|[(len, first), (_, second)]| {
+            (2 * len, hazmat::merge_subtrees_non_root(first, second, Mode::KeyedHash(&self.0)))
+        })
     }
 }

@@ -3,6 +3,8 @@
 use zeroize::Zeroize;
 
 use super::Digest;
+use super::flips::Affine;
+use super::tree::Merger;
 use crate::kernel::{Cpu, Kernel};
 
 /// An algorithm under one key.
@@ -27,4 +29,14 @@ pub(super) trait Family: Send + Sync + 'static {
     /// The digest of a message of `length` bytes. The tail is shorter than a unit, or else it is
     /// the whole message.
     fn finish(&self, cpu: Cpu, state: &Self::State, tail: &[u8], length: u64) -> Digest;
+
+    /// The algorithm itself, if its parts can be merged.
+    fn merger(&self) -> Option<&dyn Merger> {
+        None
+    }
+
+    /// The algorithm itself, if it can tell what a flipped bit does to a digest.
+    fn affine(&self) -> Option<&dyn Affine> {
+        None
+    }
 }

@@ -10,7 +10,7 @@ use super::clhash::Clhash;
 use super::field::{Field, P1271, P1305};
 use super::prime::{Brw, DecBrw, Poly, TwoLevel};
 use super::stream::{Engine, Stream};
-use super::{Algorithm, Digest, Error, Kernel};
+use super::{Algorithm, Digest, Error, Flips, Kernel, Tree};
 use crate::kernel::Cpu;
 
 /// An algorithm, a key and its powers. Clones share them, and the last one wipes them.
@@ -68,6 +68,21 @@ impl HashKey {
     /// Starts a message that comes in pieces.
     pub fn hasher(&self) -> Hasher {
         Hasher(Arc::clone(&self.engine).stream(self.cpu))
+    }
+
+    /// `None` if the algorithm has no parts that can be merged.
+    pub(crate) fn tree(&self) -> Option<Tree<'_>> {
+        Some(Tree::new(self.engine.merger()?, self.cpu))
+    }
+
+    /// Whether [`Self::flips`] works for this algorithm.
+    pub(crate) fn has_flips(&self) -> bool {
+        self.engine.affine().is_some()
+    }
+
+    /// Makes one pass over `message`, to give the digests of all that differ from it in one bit.
+    pub(crate) fn flips<'a>(&'a self, message: &'a [u8]) -> Option<Box<dyn Flips + 'a>> {
+        Some(self.engine.affine()?.flips(self.cpu, message))
     }
 }
 

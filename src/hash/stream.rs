@@ -7,6 +7,8 @@ use zeroize::Zeroizing;
 
 use super::Digest;
 use super::family::Family;
+use super::flips::Affine;
+use super::tree::Merger;
 use crate::kernel::{Cpu, Kernel};
 
 /// The most bytes in a piece: small enough to stay in a core's cache between reading and hashing.
@@ -19,6 +21,14 @@ pub(super) trait Engine: Send + Sync {
     fn kernel(&self, cpu: Cpu) -> Kernel;
     /// The length of the parts that threads share, or `None` if bytes must come in order.
     fn piece_len(&self) -> Option<usize>;
+
+    fn merger(&self) -> Option<&dyn Merger> {
+        None
+    }
+
+    fn affine(&self) -> Option<&dyn Affine> {
+        None
+    }
 }
 
 /// A message on its way through an [`Engine`]. Pieces come first, in any order, then updates.
@@ -45,9 +55,17 @@ impl<A: Family> Engine for A {
     fn piece_len(&self) -> Option<usize> {
         Some(longest_part(self))
     }
+
+    fn merger(&self) -> Option<&dyn Merger> {
+        Family::merger(self)
+    }
+
+    fn affine(&self) -> Option<&dyn Affine> {
+        Family::affine(self)
+    }
 }
 
-fn longest_part(family: &impl Family) -> usize {
+pub(super) fn longest_part(family: &impl Family) -> usize {
     family.unit() << (MAX_PIECE / family.unit()).ilog2()
 }
 

@@ -4,7 +4,7 @@
 
 use std::hint::black_box;
 
-use super::{Kdf, Keys, Secret, Tag};
+use super::{Goal, Kdf, Keys, Secret, Tag};
 use crate::hash::{Algorithm, Kernel};
 use crate::run::Pool;
 
@@ -25,6 +25,26 @@ fn ask_valgrind(request: usize, bytes: &[u8]) -> usize {
     answer
 }
 
+/// Asks what the searches for the right bytes ask, and does not look at the answers.
+fn search(keys: &Keys, message: &[u8], tag: Tag) {
+    let goal = |size: usize| Goal::new(&keys.tagger, b'f', size as u64, b"path", tag);
+    if let Some(parts) = goal(0).parts() {
+        // The same bytes over and over, until Auth256 has more than one chunk of values.
+        let mut part = parts.hash(0, &message[..parts.unit()]);
+        for level in 1..=7 {
+            part = parts.merge(0..(parts.unit() as u64) << level, &part, &part);
+        }
+        let len = parts.unit() << 7;
+        black_box(goal(len + 100).fits_parts(&[(0..len as u64, &part)], &message[..100]));
+    }
+    for len in [1, 17, 50, 130, 1000] {
+        let goal = goal(len);
+        if let Some(flips) = goal.flips(&message[..len]) {
+            black_box(flips.find(0..len));
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs valgrind and an optimised build: run scripts/check-constant-time"]
 fn nothing_branches_on_a_secret() {
@@ -42,6 +62,7 @@ fn nothing_branches_on_a_secret() {
                 black_box(hasher.finish(&[], len as u64) == content);
                 last = keys.tagger.tag(b'f', &content, b"path");
             }
+            search(&keys, &message, last);
             let mut sealer = keys.sealer();
             sealer.update(b"text");
             black_box((sealer.finish() == last, keys.differing_check_bytes(&[0; 8])));

@@ -2,16 +2,19 @@
 //!
 //! A universal hash is no MAC, so a digest under a derived key must never be shown. The layers
 //! above get neither the hash key nor a digest: only a [`Content`], which can become a [`Tag`].
+//! A search for the right bytes asks a [`Goal`] whether they fit.
 
 #[cfg(all(test, target_arch = "x86_64"))]
 mod constant_time;
 mod derive;
+mod fit;
 mod kdf;
 mod seal;
 mod secret;
 mod tag;
 
 pub(crate) use derive::{KeyCheck, Keys};
+pub(crate) use fit::{Goal, HiddenPart, Parts};
 pub use kdf::Kdf;
 pub(crate) use seal::Sealer;
 pub use secret::Secret;

@@ -1,4 +1,4 @@
-//! From content to its tag. The hash key and the digest in between never leave this file.
+//! From content to its tag. The hash key and the digest in between never leave this layer.
 
 use constant_time_eq::constant_time_eq_32;
 use zeroize::Zeroize;
@@ -25,7 +25,7 @@ pub(crate) struct Content {
 
 /// The keys that make tags.
 pub(crate) struct Tagger {
-    hash_key: HashKey,
+    pub(super) hash_key: HashKey,
     tag_key: Key,
 }
 
@@ -45,12 +45,41 @@ impl Tagger {
 
     /// The tag of `content` as an entry of the kind `letter` at `path`.
     pub fn tag(&self, letter: u8, content: &Content, path: &[u8]) -> Tag {
-        let digest = content.digest.as_ref();
-        let mut input = [&[letter][..], &content.size.to_le_bytes(), digest, path].concat();
-        let mut tag = *blake3::keyed_hash(&self.tag_key, &input).as_bytes();
-        input[9..][..digest.len()].zeroize();
-        tag[self.hash_key.algorithm().tag_len()..].fill(0);
+        self.template(letter, content.size, &content.digest, path).tag(&content.digest)
+    }
+
+    /// Prepares to tag digests that are as long as `sample`.
+    pub(super) fn template(&self, letter: u8, size: u64, sample: &Digest, path: &[u8]) -> Template<'_> {
+        let digest_len = sample.as_ref().len();
+        let input = [&[letter][..], &size.to_le_bytes(), &[0; 32][..digest_len], path].concat();
+        Template { tagger: self, input, digest_len }
+    }
+}
+
+/// What is hashed for the tag of one entry, with room for a digest. That is wiped when this is dropped.
+pub(super) struct Template<'a> {
+    tagger: &'a Tagger,
+    input: Vec<u8>,
+    digest_len: usize,
+}
+
+impl Template<'_> {
+    /// The digest follows the letter and the size.
+    fn digest(&mut self) -> &mut [u8] {
+        &mut self.input[9..][..self.digest_len]
+    }
+
+    pub fn tag(&mut self, digest: &Digest) -> Tag {
+        self.digest().copy_from_slice(digest.as_ref());
+        let mut tag = *blake3::keyed_hash(&self.tagger.tag_key, &self.input).as_bytes();
+        tag[self.tagger.hash_key.algorithm().tag_len()..].fill(0);
         Tag(tag)
+    }
+}
+
+impl Drop for Template<'_> {
+    fn drop(&mut self) {
+        self.digest().zeroize();
     }
 }
 

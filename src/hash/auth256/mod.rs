@@ -4,6 +4,7 @@
 mod bytewise;
 mod fft;
 mod inverse;
+mod merge;
 mod sliced;
 mod tower;
 
@@ -13,6 +14,7 @@ use zeroize::{Zeroize, Zeroizing};
 
 use super::Digest;
 use super::family::Family;
+use super::tree::Merger;
 use crate::kernel::{Bytes, Cpu, Kernel};
 
 const CHUNK: usize = 65536;
@@ -149,5 +151,9 @@ impl Family for Auth256 {
             value.zeroize();
         }
         Digest::new(joined.finalize().as_bytes())
+    }
+
+    fn merger(&self) -> Option<&dyn Merger> {
+        Some(self)
     }
 }

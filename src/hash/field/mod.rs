@@ -19,6 +19,8 @@ pub(super) trait Field: Copy + Default + zeroize::DefaultIsZeroes + Send + Sync 
     const BLOCK: usize;
     /// Bits in a key and in a digest.
     const KEY_BITS: u32;
+    /// p − 1.
+    const MINUS_ONE: Self;
 
     /// A block, a key or a length: something below 2^[`Self::KEY_BITS`].
     fn new(value: u128) -> Self;

@@ -20,6 +20,7 @@ fn fold(value: u128) -> u128 {
 impl Field for P1271 {
     const BLOCK: usize = 15;
     const KEY_BITS: u32 = 126;
+    const MINUS_ONE: Self = Self(P - 1);
 
     #[inline(always)]
     fn new(value: u128) -> Self {

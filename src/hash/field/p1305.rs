@@ -15,6 +15,7 @@ impl zeroize::DefaultIsZeroes for P1305 {}
 impl Field for P1305 {
     const BLOCK: usize = 16;
     const KEY_BITS: u32 = 128;
+    const MINUS_ONE: Self = Self([MASK44 - 5, MASK44, MASK42]);
 
     #[inline(always)]
     fn new(value: u128) -> Self {

@@ -1,12 +1,15 @@
 //! `T-brwhash`: the terms are BRW of a multiple of `2^T` blocks, the blocks left over, and the
 //! length. `brwhash` leaves none over, as if T were 0.
 
+use std::ops::Range;
+
 use super::powers::Powers;
 use super::streams::{Run, Runs, Streams};
 use super::{UNIT_BLOCKS, horner};
 use crate::hash::Digest;
 use crate::hash::family::Family;
 use crate::hash::field::Field;
+use crate::hash::tree::{Merge, Merger};
 use crate::kernel::{Cpu, Kernel};
 
 pub(in crate::hash) struct Brw<F: Field> {
@@ -50,5 +53,15 @@ impl<F: Field> Family for Brw<F> {
         let [value] = self.stream(cpu).finish(runs, tree);
         self.powers
             .digest_with_length(horner::poly(self.powers.x(), value, horner::blocks(left_over)), length)
+    }
+
+    fn merger(&self) -> Option<&dyn Merger> {
+        Some(self)
+    }
+}
+
+impl<F: Field> Merge for Brw<F> {
+    fn merge(&self, cpu: Cpu, _range: Range<u64>, left: &Self::Part, right: &Self::Part) -> Self::Part {
+        self.stream(cpu).pair(left, right)
     }
 }

@@ -1,15 +1,19 @@
 //! `C-decbrwhash`: the terms are `Poly(x^d; BRW of each of C streams)` and the length.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use zeroize::Zeroizing;
 
 use super::UNIT_BLOCKS;
+use super::coefficients::Coefficients;
 use super::powers::Powers;
 use super::streams::{Run, Runs, Streams};
 use crate::hash::Digest;
 use crate::hash::family::Family;
 use crate::hash::field::Field;
+use crate::hash::flips::{Affine, Flips};
+use crate::hash::tree::{Merge, Merger};
 use crate::kernel::{Cpu, Kernel};
 
 /// Messages of fewer than 2^15 rows are short enough to gain from weights that are kept.
@@ -79,5 +83,27 @@ impl<F: Field, const C: usize> Family for DecBrw<F, C> {
         let values = self.streams(cpu).finish(runs, tail);
         let terms = values.into_iter().zip(weights.iter().copied());
         Powers::truncate(F::sum_of_products(terms.chain([(F::new(8 * u128::from(length)), self.powers.x())])))
+    }
+
+    fn merger(&self) -> Option<&dyn Merger> {
+        Some(self)
+    }
+
+    fn affine(&self) -> Option<&dyn Affine> {
+        Some(self)
+    }
+}
+
+impl<F: Field, const C: usize> Merge for DecBrw<F, C> {
+    fn merge(&self, cpu: Cpu, _range: Range<u64>, left: &Self::Part, right: &Self::Part) -> Self::Part {
+        self.streams(cpu).pair(left, right)
+    }
+}
+
+impl<F: Field, const C: usize> Affine for DecBrw<F, C> {
+    fn flips<'a>(&'a self, cpu: Cpu, message: &'a [u8]) -> Box<dyn Flips + 'a> {
+        let rows = message.len().div_ceil(Streams::<F, C>::ROW);
+        let weights = self.weights_for(usize::BITS - rows.leading_zeros());
+        Box::new(Coefficients::new(self.streams(cpu), weights, message))
     }
 }

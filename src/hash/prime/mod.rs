@@ -2,6 +2,7 @@
 //! BRW over interleaved [`streams`], BRW over many short [`groups`], and [`horner`]'s rule.
 
 mod brw;
+mod coefficients;
 mod decbrw;
 mod groups;
 mod horner;

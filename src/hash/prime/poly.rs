@@ -1,5 +1,7 @@
 //! `polyhash`: the terms are the blocks, each with a byte 01 appended.
 
+use std::ops::Range;
+
 use zeroize::Zeroizing;
 
 use super::UNIT_BLOCKS;
@@ -8,6 +10,7 @@ use super::powers::Powers;
 use crate::hash::Digest;
 use crate::hash::family::Family;
 use crate::hash::field::Field;
+use crate::hash::tree::{Merge, Merger};
 use crate::kernel::{Cpu, Kernel};
 
 pub(in crate::hash) struct Poly<F: Field> {
@@ -44,5 +47,15 @@ impl<F: Field> Family for Poly<F> {
 
     fn finish(&self, cpu: Cpu, sum: &Self::State, tail: &[u8], _length: u64) -> Digest {
         self.powers.digest(sum.then(&self.powers, self.grouped.sum(&self.powers, cpu, tail)).value)
+    }
+
+    fn merger(&self) -> Option<&dyn Merger> {
+        Some(self)
+    }
+}
+
+impl<F: Field> Merge for Poly<F> {
+    fn merge(&self, _cpu: Cpu, _range: Range<u64>, left: &Self::Part, right: &Self::Part) -> Self::Part {
+        left.then(&self.powers, *right)
     }
 }

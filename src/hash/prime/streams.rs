@@ -58,6 +58,11 @@ impl<F: Field, const C: usize> Streams<'_, F, C> {
         runs.push(merged);
     }
 
+    /// Two neighbouring runs of one length as one.
+    pub fn pair(&self, left: &Run<F, C>, right: &Run<F, C>) -> Run<F, C> {
+        Run { level: right.level + 1, subtree: self.attach(left, right.subtree), separator: right.separator }
+    }
+
     /// BRW of each stream of `runs` and then `tail`. Zeros fill the last row. The tail has no more
     /// rows than the last run.
     #[inline(always)]

@@ -1,6 +1,8 @@
 //! `D-2lhash`: the terms are `Poly(x^(2^D); BRW of each whole group of 2^D − 1 blocks)`, the blocks
 //! left over, and the length. `D-hash` is the same, but is `polyhash` below `2^D` blocks.
 
+use std::ops::Range;
+
 use zeroize::Zeroizing;
 
 use super::horner::{self, Sum};
@@ -10,6 +12,7 @@ use super::{UNIT_BLOCKS, groups};
 use crate::hash::Digest;
 use crate::hash::family::Family;
 use crate::hash::field::Field;
+use crate::hash::tree::{Merge, Merger};
 use crate::kernel::{Cpu, Kernel};
 
 pub(in crate::hash) struct TwoLevel<F: Field> {
@@ -64,5 +67,15 @@ impl<F: Field> Family for TwoLevel<F> {
             horner::in_pairs(powers, value, rest)
         };
         powers.digest_with_length(value, length)
+    }
+
+    fn merger(&self) -> Option<&dyn Merger> {
+        Some(self)
+    }
+}
+
+impl<F: Field> Merge for TwoLevel<F> {
+    fn merge(&self, _cpu: Cpu, _range: Range<u64>, left: &Self::Part, right: &Self::Part) -> Self::Part {
+        left.then(&self.powers, *right)
     }
 }

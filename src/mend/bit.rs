@@ -1,0 +1,88 @@
+//! Tries each bit of a file, on all threads.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::source::Source;
+use super::stretch::Stretch;
+use super::survey::{Survey, ranking};
+use crate::error::{Error, Result};
+use crate::key::Goal;
+use crate::run::Pool;
+
+/// The bytes that a thread claims at once: a few milliseconds of tags.
+const CLAIM: usize = 4096;
+
+/// The departures from the majority and the bit that make the file fit, or else why there are none.
+pub(super) fn search(
+    goal: &Goal,
+    mut source: Source,
+    survey: &Survey,
+    most_bits: u64,
+) -> Result<Result<(Vec<Stretch>, u64), String>> {
+    if !goal.has_flips() {
+        return Ok(Err(format!(
+            "a flipped bit is looked for only under decbrwhash, not {}",
+            goal.algorithm()
+        )));
+    }
+    let affordable = most_bits / 8 / survey.size.max(1);
+    if affordable == 0 {
+        return Ok(Err(format!(
+            "a flipped bit is looked for only in files of up to {} MiB",
+            most_bits >> 23
+        )));
+    }
+    let mut message = Vec::new();
+    let no_memory = |_| Error::out_of_memory("not enough memory to look for a flipped bit");
+    message.try_reserve_exact(survey.size as usize).map_err(no_memory)?;
+    for (tried, departures) in (0..).zip(candidates(survey)) {
+        if tried == affordable {
+            return Ok(Err(format!("no flipped bit fits within the limit of {most_bits} tries")));
+        }
+        message.clear();
+        let read = source.read(0..survey.size, &departures, &mut |bytes| message.extend_from_slice(bytes));
+        if let Some(bit) = read.and_then(|()| find(goal, &message, source.pool)) {
+            return Ok(Ok((departures, bit)));
+        }
+    }
+    Ok(Err(match source.has_failed() {
+        true => "the bytes could not be read again to look for a flipped bit".into(),
+        false => "no single flipped bit explains the damage".into(),
+    }))
+}
+
+/// The majority, and then each complete version that is neither that nor an earlier one.
+fn candidates(survey: &Survey) -> impl Iterator<Item = Vec<Stretch>> {
+    let everyone: Vec<usize> = (0..survey.complete.len()).collect();
+    let is_new = move |&version: &usize| {
+        let groups = || survey.disputes.iter().map(|dispute| &dispute.groups);
+        let equals =
+            |other: usize| survey.complete[other] && groups().all(|groups| groups[other] == groups[version]);
+        let is_majority = groups().all(|groups| groups[version] == Some(ranking(groups, &everyone)[0]));
+        survey.complete[version] && !is_majority && !(0..version).any(equals)
+    };
+    let versions = (0..survey.complete.len()).filter(is_new);
+    [Vec::new()].into_iter().chain(versions.map(|version| vec![(0..survey.size, version)]))
+}
+
+fn find(goal: &Goal, message: &[u8], pool: &Pool) -> Option<u64> {
+    let flips = goal.flips(message)?;
+    let (next, found) = (AtomicUsize::new(0), OnceLock::new());
+    let work = || {
+        while found.get().is_none() && !pool.is_stopped() {
+            let start = next.fetch_add(CLAIM, Relaxed);
+            if start >= message.len() {
+                return;
+            }
+            if let (true, bit) = flips.find(start..message.len().min(start + CLAIM)) {
+                found.get_or_init(|| bit);
+            }
+        }
+    };
+    match (message.len() > CLAIM).then(|| pool.parallel()).flatten() {
+        Some(threads) => drop(threads.broadcast(|_| work())),
+        None => work(),
+    }
+    found.into_inner()
+}

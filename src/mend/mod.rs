@@ -1,0 +1,165 @@
+//! Looks for the right bytes of a file among damaged versions of it.
+//!
+//! One pass makes a [`survey`] of where the versions differ, and takes the majority there. If that does
+//! not fit, the [`judge`] tries the other [`choices`], each for a few merges of parts. Last comes the
+//! search for one flipped [`bit`]. Every try is a chance for a forger, so their number has [`Limits`].
+
+mod bit;
+mod cache;
+mod choices;
+mod judge;
+mod source;
+mod stretch;
+mod survey;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::ops::Range;
+
+use judge::Judge;
+use source::Source;
+use stretch::Stretch;
+use survey::Survey;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::key::{Goal, Tag, Tagger};
+use crate::run::Pool;
+
+/// Versions are compared, and are readable or not, in blocks of this size.
+pub(crate) const BLOCK: usize = 4096;
+
+/// What the bytes must fit: the entry of a regular file.
+pub(crate) struct Wanted<'a> {
+    pub tagger: &'a Tagger,
+    pub letter: u8,
+    pub path: &'a [u8],
+    pub size: u64,
+    pub tag: Tag,
+}
+
+/// One damaged version of the file.
+pub(crate) trait Version: Sync {
+    fn len(&self) -> u64;
+    /// Fills all of `buffer` from `offset`, or fails. `offset` is a multiple of [`BLOCK`].
+    fn read_exact_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()>;
+}
+
+/// How to put the right bytes together.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Recipe {
+    /// They cover the file in order, and each names a version by its index. One starts at a block, or
+    /// where a version ends.
+    pub stretches: Vec<(Range<u64>, usize)>,
+    /// The bit to flip afterwards, as `8·offset + bit in byte`.
+    pub flipped_bit: Option<u64>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Found(Recipe),
+    /// Why not, in plain words for the user.
+    NotFound(String),
+}
+
+/// The bounds for one file. docs/security.md rests on the first two.
+#[derive(Clone, Copy)]
+struct Limits {
+    /// Tries of splices, the majority included.
+    splices: u64,
+    /// Tries of flipped bits.
+    bits: u64,
+    /// Bytes that tries of splices may hash, beyond one more pass over each version.
+    hashed_bytes: u64,
+    /// Stretches in the majority.
+    stretches: usize,
+    /// Stretches in which anything but the majority is tried.
+    disputes: usize,
+}
+
+const LIMITS: Limits =
+    Limits { splices: 1 << 20, bits: 1 << 29, hashed_bytes: 8 << 30, stretches: 1 << 20, disputes: 1 << 14 };
+
+/// Looks for bytes that fit, and prefers those of the first version. An error only if the run was
+/// cancelled, or memory ran out.
+pub(crate) fn search(wanted: &Wanted, versions: &[&dyn Version], pool: &Pool) -> Result<Outcome> {
+    search_within(wanted, versions, pool, LIMITS)
+}
+
+fn search_within(wanted: &Wanted, versions: &[&dyn Version], pool: &Pool, limits: Limits) -> Result<Outcome> {
+    let goal = Goal::new(wanted.tagger, wanted.letter, wanted.size, wanted.path, wanted.tag);
+    let outcome = splice_or_flip(&goal, versions, pool, limits)?;
+    // Work that was cut short has no true result.
+    match pool.is_stopped() {
+        true => Err(Error::new(ErrorKind::Cancelled, "the operation was cancelled")),
+        false => Ok(outcome),
+    }
+}
+
+fn splice_or_flip(goal: &Goal, versions: &[&dyn Version], pool: &Pool, limits: Limits) -> Result<Outcome> {
+    if goal.algorithm().has_thin_bound() {
+        let reason = format!("there is no search under {}, whose bound is too thin", goal.algorithm());
+        return Ok(Outcome::NotFound(reason));
+    }
+    let mut judge = Judge::new(goal);
+    let survey = match Survey::make(goal.size(), versions, pool, limits, &mut |bytes| judge.absorb(bytes)) {
+        Ok(survey) => survey,
+        Err(reason) => return Ok(Outcome::NotFound(reason)),
+    };
+    let source = || Source::new(versions, &survey.majority, pool);
+    let found = |departures: &[Stretch], flipped_bit| {
+        let stretches = stretch::overlay(&survey.majority, departures);
+        Outcome::Found(Recipe { stretches, flipped_bit })
+    };
+    let no_splice = match splice(judge, source(), &survey, limits) {
+        Ok(departures) => return Ok(found(&departures, None)),
+        Err(reason) => reason,
+    };
+    Ok(match bit::search(goal, source(), &survey, limits.bits)? {
+        Ok((departures, bit)) => found(&departures, Some(bit)),
+        Err(no_bit) => Outcome::NotFound(format!("{no_splice}, and {no_bit}")),
+    })
+}
+
+/// The departures from the majority that fit, or why there are none.
+fn splice(
+    mut judge: Judge,
+    mut source: Source,
+    survey: &Survey,
+    limits: Limits,
+) -> Result<Vec<Stretch>, String> {
+    if judge.fits(&mut source, &[]) {
+        return Ok(Vec::new());
+    }
+    if survey.disputes.is_empty() {
+        return Err(match source.version_count() {
+            1 => "there is no other version to splice it with".into(),
+            _ => "the versions do not fit, and do not differ where they can be read".into(),
+        });
+    }
+    let one_pass = survey.size.saturating_mul(source.version_count() as u64);
+    let most_hashed = limits.hashed_bytes.saturating_add(one_pass);
+    let places = match (survey.disputes.len(), survey.has_more_disputes) {
+        (count, true) => format!("the versions differ in more than {count} stretches"),
+        (1, false) => "the versions differ in 1 stretch".into(),
+        (count, false) => format!("the versions differ in {count} stretches"),
+    };
+    for (tries, departures) in (1..).zip(choices::all(&survey.disputes)) {
+        if tries >= limits.splices || source.pool.is_stopped() {
+            return Err(format!("{places}, no splice fits within the limit of {} tries", limits.splices));
+        }
+        if judge.hashed_bytes >= most_hashed {
+            let mib = most_hashed >> 20;
+            return Err(format!(
+                "{places}, no splice fits within the limit of {mib} MiB hashed ({tries} tries)"
+            ));
+        }
+        if judge.fits(&mut source, &departures) {
+            return Ok(departures);
+        }
+    }
+    Err(match source.has_failed() {
+        true => format!("{places}, some bytes could not be read a second time, no splice of the rest fits"),
+        false => format!("{places}, no splice of them fits"),
+    })
+}
