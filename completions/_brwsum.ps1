@@ -32,6 +32,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check files against a manifest')
             [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Record added, moved or changed files in a manifest')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a manifest''s header and totals, without a key')
+            [CompletionResult]::new('scrub', 'scrub', [CompletionResultType]::ParameterValue, 'Check the files that are most due, from the disk itself')
             [CompletionResult]::new('algorithms', 'algorithms', [CompletionResultType]::ParameterValue, 'List the algorithms, their bounds and their kernels here')
             [CompletionResult]::new('bench', 'bench', [CompletionResultType]::ParameterValue, 'Measure algorithms and kernels on this machine')
             [CompletionResult]::new('generate', 'generate', [CompletionResultType]::ParameterValue, 'Print a man page or shell completions')
@@ -75,6 +76,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
             [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Replace FILE if it is empty or a manifest')
+            [CompletionResult]::new('--resume', '--resume', [CompletionResultType]::ParameterName, 'Keep FILE.journal, and carry on from it')
             [CompletionResult]::new('--follow-links', '--follow-links', [CompletionResultType]::ParameterName, 'Follow symbolic links in directories')
             [CompletionResult]::new('--one-file-system', '--one-file-system', [CompletionResultType]::ParameterName, 'Do not enter other file systems')
             [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
@@ -82,6 +84,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Read files from the disk itself, and leave the page cache as it is')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines; the manifest must go to a file')
             [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files instead of mapping them into memory')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
@@ -116,7 +119,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
             [CompletionResult]::new('--ignore-missing', '--ignore-missing', [CompletionResultType]::ParameterName, 'Do not report or fail on missing paths')
             [CompletionResult]::new('--ignore-added', '--ignore-added', [CompletionResultType]::ParameterName, 'Do not report or fail on added paths')
-            [CompletionResult]::new('--ignore-metadata', '--ignore-metadata', [CompletionResultType]::ParameterName, 'Do not report or fail on another mode, owner or mtime')
+            [CompletionResult]::new('--ignore-metadata', '--ignore-metadata', [CompletionResultType]::ParameterName, 'Do not report or fail on other metadata')
             [CompletionResult]::new('--no-content', '--no-content', [CompletionResultType]::ParameterName, 'Check names, kinds, sizes and metadata only')
             [CompletionResult]::new('--salvage', '--salvage', [CompletionResultType]::ParameterName, 'If the manifest is damaged, check the files whose lines still parse; the status is still 3')
             [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files instead of mapping them into memory')
@@ -159,6 +162,42 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;scrub' {
+            [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'Keep the history of checks here; one for each copy')
+            [CompletionResult]::new('--for', '--for', [CompletionResultType]::ParameterName, 'Start no further file after TIME, such as 90m or 2h')
+            [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Read about SIZE at the most, such as 500G')
+            [CompletionResult]::new('-k', '-k', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
+            [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s label is TEXT')
+            [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s seal is HEX')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Look for the files in DIR')
+            [CompletionResult]::new('--directory', '--directory', [CompletionResultType]::ParameterName, 'Look for the files in DIR')
+            [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
+            [CompletionResult]::new('--mtime-window', '--mtime-window', [CompletionResultType]::ParameterName, 'Take mtimes that are at most SECONDS apart for equal')
+            [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--limit-rate', '--limit-rate', [CompletionResultType]::ParameterName, 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no instructions above this level; a level that the processor lacks is an error')
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--report', '--report', [CompletionResultType]::ParameterName, 'Only tell how much is unchecked, and since when')
+            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Read files from the disk itself, and leave the page cache as it is')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Also print a line for each intact path')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Also print a line for each intact path')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
+            [CompletionResult]::new('--ignore-missing', '--ignore-missing', [CompletionResultType]::ParameterName, 'Do not report or fail on missing paths')
+            [CompletionResult]::new('--ignore-added', '--ignore-added', [CompletionResultType]::ParameterName, 'Do not report or fail on added paths')
+            [CompletionResult]::new('--ignore-metadata', '--ignore-metadata', [CompletionResultType]::ParameterName, 'Do not report or fail on other metadata')
+            [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files instead of mapping them into memory')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -219,6 +258,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check files against a manifest')
             [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Record added, moved or changed files in a manifest')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a manifest''s header and totals, without a key')
+            [CompletionResult]::new('scrub', 'scrub', [CompletionResultType]::ParameterValue, 'Check the files that are most due, from the disk itself')
             [CompletionResult]::new('algorithms', 'algorithms', [CompletionResultType]::ParameterValue, 'List the algorithms, their bounds and their kernels here')
             [CompletionResult]::new('bench', 'bench', [CompletionResultType]::ParameterValue, 'Measure algorithms and kernels on this machine')
             [CompletionResult]::new('generate', 'generate', [CompletionResultType]::ParameterValue, 'Print a man page or shell completions')
@@ -239,6 +279,9 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             break
         }
         'brwsum;help;show' {
+            break
+        }
+        'brwsum;help;scrub' {
             break
         }
         'brwsum;help;algorithms' {

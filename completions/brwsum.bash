@@ -34,6 +34,9 @@ _brwsum() {
             brwsum,keygen)
                 cmd="brwsum__subcmd__keygen"
                 ;;
+            brwsum,scrub)
+                cmd="brwsum__subcmd__scrub"
+                ;;
             brwsum,show)
                 cmd="brwsum__subcmd__show"
                 ;;
@@ -64,6 +67,9 @@ _brwsum() {
             brwsum__subcmd__help,keygen)
                 cmd="brwsum__subcmd__help__subcmd__keygen"
                 ;;
+            brwsum__subcmd__help,scrub)
+                cmd="brwsum__subcmd__help__subcmd__scrub"
+                ;;
             brwsum__subcmd__help,show)
                 cmd="brwsum__subcmd__help__subcmd__show"
                 ;;
@@ -83,7 +89,7 @@ _brwsum() {
 
     case "${cmd}" in
         brwsum)
-            opts="-h -V --progress --color --help --version keygen tag verify update show algorithms bench generate digest help"
+            opts="-h -V --progress --color --help --version keygen tag verify update show scrub algorithms bench generate digest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -265,7 +271,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__help)
-            opts="keygen tag verify update show algorithms bench generate digest help"
+            opts="keygen tag verify update show scrub algorithms bench generate digest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -362,6 +368,20 @@ _brwsum() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        brwsum__subcmd__help__subcmd__scrub)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         brwsum__subcmd__help__subcmd__show)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -440,6 +460,98 @@ _brwsum() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        brwsum__subcmd__scrub)
+            opts="-k -C -0 -v -q -j -h --state --for --max-bytes --report --key-file --passphrase-file --label --expect-seal --directory --files-from --null --no-cache --verbose --quiet --json --ignore-missing --ignore-added --ignore-metadata --mtime-window --threads --limit-rate --no-mmap --kernel --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --state)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --for)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-bytes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-seal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --directory)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --mtime-window)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kernel)
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512 neon" -- "${cur}"))
+                    return 0
+                    ;;
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         brwsum__subcmd__show)
             opts="-h --json --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -463,7 +575,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__tag)
-            opts="-o -k -C -0 -a -q -j -h --output --force --key-file --passphrase-file --label --exclude --metadata --follow-links --one-file-system --directory --files-from --null --no-cache --stdin-name --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --salt --quiet --threads --limit-rate --no-mmap --kernel --progress --color --help"
+            opts="-o -k -C -0 -a -q -j -h --output --force --resume --key-file --passphrase-file --label --exclude --metadata --follow-links --one-file-system --directory --files-from --null --no-cache --stdin-name --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --salt --quiet --json --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

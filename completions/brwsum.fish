@@ -37,6 +37,7 @@ complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "tag" -d 'Tag files an
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "verify" -d 'Check files against a manifest'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "update" -d 'Record added, moved or changed files in a manifest'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "generate" -d 'Print a man page or shell completions'
@@ -148,11 +149,13 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l color -d 'Colour v
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l force -d 'Replace FILE if it is empty or a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l resume -d 'Keep FILE.journal, and carry on from it'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l follow-links -d 'Follow symbolic links in directories'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l one-file-system -d 'Do not enter other file systems'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s q -l quiet -d 'Print no summary'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l json -d 'Print JSON Lines; the manifest must go to a file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s k -l key-file -d 'Read the key from this file' -r -F
@@ -186,7 +189,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l status -d 'Prin
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-missing -d 'Do not report or fail on missing paths'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-added -d 'Do not report or fail on added paths'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-metadata -d 'Do not report or fail on another mode, owner or mtime'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-metadata -d 'Do not report or fail on other metadata'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-content -d 'Check names, kinds, sizes and metadata only'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l salvage -d 'If the manifest is damaged, check the files whose lines still parse; the status is still 3'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-mmap -d 'Read large files instead of mapping them into memory'
@@ -234,6 +237,41 @@ always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand show" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l state -d 'Keep the history of checks here; one for each copy' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l for -d 'Start no further file after TIME, such as 90m or 2h' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l max-bytes -d 'Read about SIZE at the most, such as 500G' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s k -l key-file -d 'Read the key from this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+portable\t''
+scalar\t''
+avx2\t''
+avx512\t''
+neon\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l report -d 'Only tell how much is unchecked, and since when'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s v -l verbose -d 'Also print a line for each intact path'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s q -l quiet -d 'Print no summary'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l ignore-missing -d 'Do not report or fail on missing paths'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l ignore-added -d 'Do not report or fail on added paths'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l ignore-metadata -d 'Do not report or fail on other metadata'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand algorithms" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -418,13 +456,14 @@ always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "keygen" -d 'Write a new key'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "verify" -d 'Check files against a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "update" -d 'Record added, moved or changed files in a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "generate" -d 'Print a man page or shell completions'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "digest" -d 'Print bare digests, which authenticate nothing'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show algorithms bench generate digest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "keygen" -d 'Write a new key'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "verify" -d 'Check files against a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "update" -d 'Record added, moved or changed files in a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "generate" -d 'Print a man page or shell completions'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "digest" -d 'Print bare digests, which authenticate nothing'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -34,6 +34,7 @@ pub use ops::{
     Accept, Source, Summary, TagOptions, UpdateOptions, VerifyOptions, digest, inspect, keygen, tag,
     tag_stream, update, verify, verify_stream,
 };
+pub use ops::{Coverage, ScrubOptions, scrub};
 pub use run::{Amount, Progress, Resources};
 pub use store::{Input, Output, Separator, read_path_list};
 pub use text::escape;

@@ -3,7 +3,7 @@
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::bar::When;
-use super::commands::{algorithms, bench, digest, generate, keygen, show, tag, update, verify};
+use super::commands::{algorithms, bench, digest, generate, keygen, scrub, show, tag, update, verify};
 use super::console::Console;
 use super::failure::Result;
 
@@ -35,6 +35,7 @@ pub(super) enum Command {
     Verify(verify::Args),
     Update(update::Args),
     Show(show::Args),
+    Scrub(scrub::Args),
     Algorithms(algorithms::Args),
     Bench(bench::Args),
     Generate(generate::Args),
@@ -54,6 +55,7 @@ impl Command {
             Self::Verify(args) => verify::run(args, console),
             Self::Update(args) => update::run(args, console),
             Self::Show(args) => show::run(args, console),
+            Self::Scrub(args) => scrub::run(args, console),
             Self::Algorithms(args) => algorithms::run(args, console),
             Self::Bench(args) => bench::run(args, console),
             Self::Generate(args) => generate::run(args, Cli::command(), console),

@@ -39,6 +39,33 @@ pub(super) struct MtimeFlags {
     pub mtime_window: Duration,
 }
 
+#[derive(Args)]
+pub(super) struct IgnoreFlags {
+    /// Do not report or fail on missing paths
+    #[arg(long, hide_short_help = true)]
+    pub ignore_missing: bool,
+    /// Do not report or fail on added paths
+    #[arg(long, hide_short_help = true)]
+    pub ignore_added: bool,
+    /// Do not report or fail on other metadata
+    #[arg(long, hide_short_help = true)]
+    pub ignore_metadata: bool,
+}
+
+impl IgnoreFlags {
+    /// Such as " (ignoring missing, added)", for the end of a summary.
+    pub fn describe(&self) -> String {
+        let kinds = [
+            (self.ignore_missing, "missing"),
+            (self.ignore_added, "added"),
+            (self.ignore_metadata, "metadata"),
+        ];
+        let ignored: Vec<_> =
+            kinds.into_iter().filter_map(|(is_ignored, name)| is_ignored.then_some(name)).collect();
+        if ignored.is_empty() { String::new() } else { format!(" (ignoring {})", ignored.join(", ")) }
+    }
+}
+
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("it takes a number of seconds, such as 2 or 0.5")

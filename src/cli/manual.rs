@@ -55,10 +55,14 @@ pub(super) fn examples(command: &str) -> &'static [(&'static str, &'static str)]
         "verify" => &[
             ("Check everything:", "brwsum verify photos.brwsum -k ~/brwsum.key"),
             ("Check a copy on another disk:", "brwsum verify photos.brwsum -C /mnt/backup"),
+            ("Check one of four parts:", "brwsum verify photos.brwsum --shard 1/4"),
+        ],
+        "scrub" => &[
             (
-                "Check a seventh of an archive each night:",
-                "brwsum verify photos.brwsum --shard \"$(date +%u)/7\"",
+                "Check for two hours each night:",
+                "brwsum scrub photos.brwsum --state photos.state --for 2h -q",
             ),
+            ("See how far that has got:", "brwsum scrub photos.brwsum --state photos.state --report"),
         ],
         "update" => &[
             ("Record new and moved files:", "brwsum update photos.brwsum -k ~/brwsum.key"),

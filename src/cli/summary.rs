@@ -75,3 +75,15 @@ pub(super) fn differences(summary: &Summary) -> Option<String> {
     let list: Vec<_> = found.map(describe).collect();
     (!list.is_empty()).then(|| list.join(", "))
 }
+
+/// How a check ended, such as "OK" or "FAILED, 1 changed".
+pub(super) fn verdict(summary: &Summary) -> String {
+    match differences(summary) {
+        _ if summary.is_success() => "OK".to_owned(),
+        list if summary.is_authentic() => format!("FAILED, {}", list.unwrap_or("not all was checked".into())),
+        list => {
+            let others = list.map(|list| format!(", {list}")).unwrap_or_default();
+            format!("FAILED, the manifest is not authentic; {} OK{others}", summary.count(Verdict::Ok))
+        }
+    }
+}

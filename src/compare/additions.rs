@@ -7,6 +7,7 @@ use super::{Addition, Comparer, Comparison, Difference, Goal};
 use crate::error::Result;
 use crate::manifest::{Entry, EntryIndex, Kind, Record};
 use crate::run::{Amount, Flush};
+use crate::sys::Stat;
 use crate::tree::{Item, Observer, PerItem, Root};
 
 /// The results for neighbouring items.
@@ -109,7 +110,10 @@ impl<'a> Comparer<'a> {
     ) -> Addition {
         let mut may_have_moved = || {
             let may_be_file = !wanted.is_empty() && item.directory.is_none();
-            may_be_file && item.file_stat(&mut observer.cursor).is_some_and(|file| wanted.includes(&file))
+            let is_worth_reading = |file: Stat| {
+                wanted.includes(&file) && self.budget.is_none_or(|budget| budget.take(file.size))
+            };
+            may_be_file && item.file_stat(&mut observer.cursor).is_some_and(is_worth_reading)
         };
         if !self.needs_record(item) && !may_have_moved() {
             return Addition::New(None);

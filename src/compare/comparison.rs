@@ -1,6 +1,6 @@
 //! The result of comparing a manifest with a tree.
 
-use super::Verdict;
+use super::{Deferred, Verdict};
 use crate::manifest::{Entry, EntryIndex, List, Record};
 use crate::run::Amount;
 use crate::tree::{ItemIndex, Listing, PerItem};
@@ -101,6 +101,8 @@ pub(crate) struct Comparison<'a> {
     pub list: &'a List,
     /// The entries that differ and have not been reported yet, in order.
     pub differences: Vec<(EntryIndex, Difference)>,
+    /// In order.
+    pub deferred: Vec<Deferred>,
     /// The paths that are not recorded.
     pub listing: Listing,
     pub additions: PerItem<Addition>,
@@ -126,6 +128,7 @@ impl<'a> Comparison<'a> {
         Self {
             list,
             differences: Vec::new(),
+            deferred: Vec::new(),
             listing: Listing::empty(),
             additions: PerItem::default(),
             intact: 0,

@@ -5,6 +5,7 @@
 //! without the rest, and all of it runs on all threads.
 
 mod additions;
+mod budget;
 mod comparison;
 mod entry;
 mod finding;
@@ -15,6 +16,7 @@ mod select;
 mod shard;
 mod spelling;
 
+pub(crate) use budget::{Budget, Deferred};
 pub(crate) use comparison::{Addition, Comparison, Difference};
 pub use finding::{Finding, Verdict};
 pub(crate) use mtime::MtimeRule;
@@ -93,6 +95,9 @@ pub(crate) struct Comparer<'a> {
     pub goal: Goal,
     /// A stream of the caller's, and the entry that it stands for.
     pub stream: Option<(EntryIndex, SharedStream<'a>)>,
+    /// With this, a check without content defers the files that may be intact, and pays from it for
+    /// the added files that it reads in search of moves.
+    pub budget: Option<&'a Budget>,
 }
 
 /// The results for neighbouring entries.
@@ -143,6 +148,12 @@ impl<'a> Comparer<'a> {
                 // Some disks still open the old spelling. A directory is delivered before what is in it.
                 if !respelled.is_empty() && respelled.covers(&list.get(index).path()) {
                     difference = Some(Difference::Missing);
+                }
+                if let Some(file) =
+                    self.budget.and_then(|_| Deferred::of(list.get(index), difference.as_ref()))
+                {
+                    comparison.deferred.push(file);
+                    continue;
                 }
                 self.count_coarse_mtime(&mut comparison, index, difference.as_ref());
                 match difference {

@@ -2,7 +2,7 @@
 
 use zeroize::Zeroizing;
 
-use super::{Kdf, Key, Sealer, Secret, Tagger};
+use super::{JournalKey, Kdf, Key, Sealer, Secret, Tagger};
 use crate::error::Result;
 use crate::hash::{Algorithm, HashKey, Kernel};
 use crate::run::Pool;
@@ -14,6 +14,7 @@ const MAX_DAMAGED_BYTES: u32 = 2;
 pub(crate) struct Keys {
     pub check: [u8; 8],
     pub tagger: Tagger,
+    pub journal_key: JournalKey,
     seal_key: Key,
 }
 
@@ -49,7 +50,9 @@ impl Keys {
         derive("key check", &mut check);
         derive(&format!("tag key {algorithm}"), &mut tag_key[..]);
         derive("seal key", &mut seal_key[..]);
-        Ok(Self { check, tagger: Tagger::new(hash_key, tag_key), seal_key })
+        let mut journal_key = JournalKey(Key::default());
+        derive("journal key", &mut journal_key.0[..]);
+        Ok(Self { check, tagger: Tagger::new(hash_key, tag_key), journal_key, seal_key })
     }
 
     pub fn compare_check(&self, recorded: &[u8; 8]) -> KeyCheck {

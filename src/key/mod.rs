@@ -8,6 +8,7 @@
 mod constant_time;
 mod derive;
 mod fit;
+mod journal;
 mod kdf;
 mod seal;
 mod secret;
@@ -15,6 +16,7 @@ mod tag;
 
 pub(crate) use derive::{KeyCheck, Keys};
 pub(crate) use fit::{Goal, HiddenPart, Parts};
+pub(crate) use journal::JournalKey;
 pub use kdf::Kdf;
 pub(crate) use seal::Sealer;
 pub use secret::Secret;

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use super::{Excludes, Header, List, Manifest};
 use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Kernel;
-use crate::key::{KeyCheck, Keys, Sealer, Secret, Tag, Tagger};
+use crate::key::{JournalKey, KeyCheck, Keys, Sealer, Secret, Tag, Tagger};
 use crate::run::Pool;
 use crate::text::{escape, hex};
 
@@ -55,6 +55,10 @@ impl Authentic {
 
     pub fn tagger(&self) -> &Tagger {
         &self.keys.tagger
+    }
+
+    pub fn journal_key(&self) -> &JournalKey {
+        &self.keys.journal_key
     }
 
     pub(super) fn sealer(&self) -> Sealer {

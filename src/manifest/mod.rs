@@ -23,7 +23,7 @@ pub use header::{Columns, Header};
 pub use list::Entry;
 pub(crate) use list::{EntryIndex, List, PerEntry};
 pub use parse::Manifest;
-pub(crate) use parse::kdf_of;
+pub(crate) use parse::{kdf_of, salt_of};
 pub(crate) use path::{RecordedPath, RecordedPathBuf};
 pub(crate) use path_set::PathSet;
 pub(crate) use pattern::{Excludes, Match};

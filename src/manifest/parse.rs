@@ -76,12 +76,22 @@ impl fmt::Debug for Manifest {
 
 /// The `kdf` line of a manifest that starts with these bytes, if they have a good one.
 pub(crate) fn kdf_of(start: &[u8]) -> Option<Kdf> {
+    header_with(Field::Kdf, start).map(|header| header.kdf)
+}
+
+/// The same for the `salt` line.
+pub(crate) fn salt_of(start: &[u8]) -> Option<[u8; 16]> {
+    header_with(Field::Salt, start).map(|header| header.salt)
+}
+
+/// A header in which only the `wanted` field is set.
+fn header_with(wanted: Field, start: &[u8]) -> Option<Header> {
     let mut source = Lines::new(start, true);
     let (text, lines) = source.next_block().ok()??;
     let mut fields = lines.into_iter().filter_map(|line| Field::of(&text[line.span]));
-    let (field, value) = fields.find(|&(field, _)| field == Field::Kdf)?;
+    let (field, value) = fields.find(|&(field, _)| field == wanted)?;
     let mut header = Header::blank();
-    header.set(field, value).ok().map(|()| header.kdf)
+    header.set(field, value).ok().map(|()| header)
 }
 
 struct Parser {

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::Coverage;
 use crate::compare::{Finding, Verdict};
 use crate::error::{Error, Hint, Result};
 use crate::manifest::RecordedPath;
@@ -21,6 +22,8 @@ pub struct Summary {
     trees: Vec<String>,
     pub(super) entries: u64,
     pub(super) read: Amount,
+    pub(super) resumed: Amount,
+    pub(super) coverage: Option<Coverage>,
     pub(super) seal: Option<[u8; 32]>,
     pub(super) warnings: Vec<String>,
     pub(super) errors: Vec<String>,
@@ -85,6 +88,16 @@ impl Summary {
     /// The files whose content was read, and their bytes.
     pub fn read(&self) -> Amount {
         self.read
+    }
+
+    /// The files that were not read, since the journal of an earlier run had them.
+    pub fn resumed(&self) -> Amount {
+        self.resumed
+    }
+
+    /// From a scrub: how far all scrubs so far have covered the selected files.
+    pub fn coverage(&self) -> Option<Coverage> {
+        self.coverage
     }
 
     /// The first four paths that the run started from, [escaped](crate::escape).

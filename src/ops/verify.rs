@@ -9,10 +9,10 @@ use std::time::Duration;
 use super::absence::Absence;
 use super::session::{Scope, Session};
 use super::summary::{Report, Summary};
-use crate::compare::{Check, Comparer, Finding, Goal, MtimeRule, Shard, Unrecorded};
+use crate::compare::{Check, Comparer, Comparison, Finding, Goal, MtimeRule, Shard, Unrecorded};
 use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::key::Secret;
-use crate::manifest::{Baseline, Entry, Expected, Kind, List, Manifest, Salvaged};
+use crate::manifest::{Baseline, Entry, EntryIndex, Expected, Kind, List, Manifest, PathSet, Salvaged};
 use crate::read::SharedStream;
 use crate::run::{Pool, Resources};
 use crate::store::{Input, Origin};
@@ -194,45 +194,74 @@ impl<R: Read> Read for Replayable<R> {
     }
 }
 
-struct Verifier<'a> {
-    options: &'a VerifyOptions,
-    pool: &'a Pool,
-    origin: &'a Origin,
-    stream: Option<NamedStream<'a>>,
+/// The steps of a check, which a scrub takes too.
+pub(super) struct Verifier<'a> {
+    pub options: &'a VerifyOptions,
+    pub pool: &'a Pool,
+    pub origin: &'a Origin,
+    pub stream: Option<NamedStream<'a>>,
 }
 
-impl Verifier<'_> {
+impl<'a> Verifier<'a> {
     fn check(&self, baseline: Baseline, mut summary: Summary, mut report: impl Report) -> Result<Summary> {
-        let options = self.options;
-        let (mut paths, mut stream) = (recorded_paths(&options.paths)?, None);
+        let (mut paths, mut stream) = (recorded_paths(&self.options.paths)?, None);
         if let Some((name, source)) = self.stream {
             let entry = entry_for_stream(baseline.list(), name)?;
             paths.insert(&entry.path());
             stream = Some((entry.index, source));
         }
+        let session = self.open(baseline, paths)?;
+        let comparer = Comparer { stream, ..session.comparer() };
+        let (selected, added) = self.select(&session, &comparer, &mut summary);
+        let comparison =
+            comparer.compare(&selected, added, |finding| summary.report(&mut report, finding))?;
+        self.conclude(&session, &comparison, &mut summary, report)?;
+        Ok(summary)
+    }
+
+    pub fn open<'s>(&self, baseline: Baseline<'s>, paths: PathSet) -> Result<Session<'s>>
+    where
+        'a: 's,
+    {
+        let options = self.options;
         let scope = Scope {
             directory: options.directory.as_deref(),
             paths,
             manifest: self.origin,
             no_cache: options.no_cache,
         };
-        let session = Session::open(baseline, options.goal(), scope, self.pool, &options.resources)?;
-        let comparer = Comparer { stream, ..session.comparer() };
+        Session::open(baseline, Goal::Check(options.as_check()), scope, self.pool, &options.resources)
+    }
 
-        let mut selection = session.select();
-        let added = self.added_among(&comparer, &selection.unrecorded, &mut summary);
+    /// The entries to check, and the named paths that are additions.
+    pub fn select<'s>(
+        &self,
+        session: &'s Session,
+        comparer: &Comparer,
+        summary: &mut Summary,
+    ) -> (Vec<EntryIndex>, Vec<Root<'s>>) {
+        let (baseline, mut selection) = (comparer.baseline, session.select());
+        let added = self.added_among(comparer, &selection.unrecorded, summary);
         let is_checked = |entry: Entry| baseline.vouches_for(entry) && self.is_in_shard(entry);
         selection.entries.retain(|&index| is_checked(baseline.list().get(index)));
         summary.entries = selection.entries.len() as u64;
+        (selection.entries, added)
+    }
 
-        let comparison =
-            comparer.compare(&selection.entries, added, |finding| summary.report(&mut report, finding))?;
+    /// Reports the findings that come last, and all else that there is to say.
+    pub fn conclude(
+        &self,
+        session: &Session,
+        comparison: &Comparison,
+        summary: &mut Summary,
+        mut report: impl Report,
+    ) -> Result<()> {
         comparison.findings(|_, finding| summary.report(&mut report, finding))?;
-        if let Some(manifest) = baseline.authentic()
-            && let Some(absence) = Absence::find(manifest, &session.tree, &comparison, |_| false)
+        if let Some(manifest) = session.tree.filter.manifest
+            && let Some(absence) = Absence::find(manifest, &session.tree, comparison, |_| false)
         {
             summary.warnings.push(absence.to_string());
-            summary.hints.extend(absence.hint(self.origin, options.directory.as_deref()));
+            summary.hints.extend(absence.hint(self.origin, self.options.directory.as_deref()));
         }
         if comparison.excused_everything {
             summary.errors.push("nothing was checked: every selected file is missing".into());
@@ -240,8 +269,8 @@ impl Verifier<'_> {
         for (path, fault) in comparison.listing.unlisted_directories() {
             summary.errors.push(format!("{path}: cannot list what was added: {fault}"));
         }
-        session.summarize(&comparison, &mut summary);
-        Ok(summary)
+        session.summarize(comparison, summary);
+        Ok(())
     }
 
     /// The named paths that are additions. It is an error if one is neither that nor selects an entry.
@@ -274,8 +303,8 @@ impl Verifier<'_> {
 }
 
 impl VerifyOptions {
-    fn goal(&self) -> Goal {
-        Goal::Check(Check {
+    pub(super) fn as_check(&self) -> Check {
+        Check {
             reads_content: !self.no_content,
             // A move takes content to prove, and both of its ends in one run.
             seeks_moves: !self.no_content && self.shard.is_none(),
@@ -284,7 +313,7 @@ impl VerifyOptions {
             ignores_added: self.ignore_added,
             ignores_metadata: self.ignore_metadata,
             mtimes: MtimeRule { window: self.mtime_window },
-        })
+        }
     }
 }
 

@@ -21,6 +21,7 @@ pub(crate) use hard_links::HardLinks;
 use map::Mapper;
 pub(crate) use reader::{Checked, Reader};
 pub(crate) use sink::Sink;
+pub(crate) use stability::wait_until_settled;
 pub(crate) use stream::SharedStream;
 use throttle::Throttle;
 

@@ -23,6 +23,14 @@ pub(super) fn is_fresh(stat: &Stat) -> bool {
     stat.size > 0 && distance.is_some_and(|distance| distance < margin(stat))
 }
 
+/// Waits until a file that [is fresh](is_fresh) no longer is, which takes a few seconds at the most.
+/// Returns its state then, and whether any later write will show in that.
+pub(crate) fn wait_until_settled(file: &File, stat: Stat) -> io::Result<(Stat, bool)> {
+    let Some(changed) = changed_at(&stat).filter(|_| is_fresh(&stat)) else { return Ok((stat, true)) };
+    std::thread::sleep((changed + margin(&stat)).duration_since(SystemTime::now()).unwrap_or_default());
+    sys::stat_file(file).map(|stat| (stat, !is_fresh(&stat)))
+}
+
 /// Whether the file's last change was over by `time`, on a file system that has our clock.
 pub(super) fn was_settled(stat: &Stat, time: SystemTime) -> bool {
     changed_at(stat)

@@ -115,6 +115,13 @@ impl<'a> Staged<'a> {
         }
     }
 
+    /// Puts a journal in the place of the old one.
+    pub(super) fn replace_journal(self) -> Result<()> {
+        rename_over(self.temporary.path(), self.path)
+            .map_err(|error| Error::cannot_write(error).about_file(self.path))?;
+        self.finish()
+    }
+
     /// Keeps the new manifest after a failed rename, since it may be the only one.
     fn keep_after(mut self, error: io::Error) -> Error {
         self.temporary.keep();

@@ -1,8 +1,9 @@
-//! Manifests, keys and path lists as files: opening, locking, and writing them whole or not at all.
+//! Manifests, keys, journals and path lists as files: opening, locking, and writing them whole or not at all.
 
 mod atomic;
 mod flock;
 mod input;
+mod journal;
 mod lock;
 mod origin;
 mod output;
@@ -15,8 +16,9 @@ mod temporary;
 
 pub(crate) use atomic::{Access, Staged};
 pub use input::Input;
+pub(crate) use journal::{Flaw, Found, Journal, JournalKind, Start};
 pub(crate) use lock::Locked;
 pub(crate) use origin::Origin;
 pub use output::Output;
 pub use path_list::{Separator, read_path_list};
-pub(crate) use place::Place;
+pub(crate) use place::{Place, through_links};

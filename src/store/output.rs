@@ -5,19 +5,21 @@ use std::fs::{File, Metadata, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::Origin;
 use super::atomic::{Access, Staged};
 use super::place::{Place, through_links};
 use super::probe::try_writing;
 use super::rename_lock::RenameLock;
+use super::{Found, JournalKind, Origin, Start};
 use crate::error::{Context, Error, ErrorKind, Hint, Result};
-use crate::manifest::looks_like_manifest;
+use crate::manifest::{looks_like_manifest, salt_of};
 use crate::sys::{self, retry};
 
 /// Where a new manifest goes. Making one checks that it can be written, before any hashing.
 pub struct Output<'a> {
     target: Target<'a>,
     pub(crate) origin: Origin,
+    /// Where the run keeps its journal, if it can be resumed.
+    pub(crate) journal: Option<PathBuf>,
 }
 
 enum Target<'a> {
@@ -43,16 +45,35 @@ impl<'a> Output<'a> {
         Self::file(path.as_ref(), true)
     }
 
+    /// Like [`Self::create`], or with `replace` like [`Self::replace`], for a run that can be resumed.
+    ///
+    /// The run keeps a journal at the same path with `.journal` appended. If one is there, files that it
+    /// has are not read again, unless their size, times or inode have changed.
+    pub fn resumable(path: impl AsRef<Path>, replace: bool) -> Result<Self> {
+        let path = path.as_ref();
+        let journal = with_suffix(&through_links(path), ".journal");
+        let is_file = retry(|| path.metadata()).map_or(true, |found| found.is_file());
+        if !is_file || sys::descriptor_named(path).is_some() {
+            return Err(Error::usage("only a run that writes a regular file can be resumed").about_file(path));
+        }
+        let output = Self::file(path, replace || is_from_same_run(path, &journal))?;
+        Ok(Self { journal: Some(journal), ..output })
+    }
+
     /// Any other destination. Nothing is written to it until the manifest is complete.
     pub fn writer(out: impl Write + 'a) -> Self {
-        Self { target: Target::Stream(Box::new(out)), origin: Origin::stream("manifest", None) }
+        Self {
+            target: Target::Stream(Box::new(out)),
+            origin: Origin::stream("manifest", None),
+            journal: None,
+        }
     }
 
     /// Standard output. If that is a file, it may lie in a tree that is tagged.
     pub fn stdout() -> Result<Self> {
         let file = sys::stdout().map_err(|error| Error::io("cannot write to standard output", error))?;
         let origin = Origin::stream("standard output", Place::of_open(&file));
-        Ok(Self { target: Target::Open(file), origin })
+        Ok(Self { target: Target::Open(file), origin, journal: None })
     }
 
     fn file(path: &Path, replace: bool) -> Result<Self> {
@@ -64,7 +85,7 @@ impl<'a> Output<'a> {
         if descriptor.is_some() || retry(|| path.metadata()).is_ok_and(|metadata| !metadata.is_file()) {
             let file = OpenOptions::new().append(true).open(path).context(path, "cannot write")?;
             let origin = Origin::opened(path, Place::of_open(&file));
-            return Ok(Self { target: Target::Open(file), origin });
+            return Ok(Self { target: Target::Open(file), origin, journal: None });
         }
         let path = through_links(path);
         if path
@@ -76,7 +97,7 @@ impl<'a> Output<'a> {
         RenameLock::wait_out(&path)?;
         replaceable(&path, replace)?;
         try_writing(&path).context(&path, "cannot write")?;
-        Ok(Self { origin: Origin::file(&path), target: Target::File { path, replace } })
+        Ok(Self { origin: Origin::file(&path), target: Target::File { path, replace }, journal: None })
     }
 
     /// The file that would be replaced, if there is one now.
@@ -85,6 +106,13 @@ impl<'a> Output<'a> {
             Target::File { path, replace: true } => retry(|| path.metadata()).ok()?.is_file().then_some(path),
             _ => None,
         }
+    }
+
+    /// The journal of an earlier run that this one does not resume, if there is one.
+    pub(crate) fn unused_journal(&self) -> Option<PathBuf> {
+        let journal = with_suffix(self.origin.path().filter(|_| self.journal.is_none())?, ".journal");
+        let found = Found::look_at(&journal, JournalKind::Resume).ok()??;
+        matches!(found.start(), Start::Preamble(_)).then_some(journal)
     }
 
     /// Where a manifest with unreadable entries would go instead.
@@ -131,9 +159,22 @@ impl<'a> Output<'a> {
 }
 
 fn partial_of(path: &Path) -> PathBuf {
-    let mut partial = path.to_owned();
-    partial.as_mut_os_string().push(".partial");
-    partial
+    with_suffix(path, ".partial")
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut longer = path.to_owned();
+    longer.as_mut_os_string().push(suffix);
+    longer
+}
+
+/// Whether the run that left `journal` got as far as writing `manifest`: both have one salt.
+fn is_from_same_run(manifest: &Path, journal: &Path) -> bool {
+    let Ok(Some(found)) = Found::look_at(journal, JournalKind::Resume) else { return false };
+    let Start::Preamble(preamble) = found.start() else { return false };
+    let mut start = zeroize::Zeroizing::new(Vec::with_capacity(4096));
+    let was_read = File::open(manifest).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok();
+    was_read && salt_of(preamble).is_some_and(|salt| salt_of(&start) == Some(salt))
 }
 
 /// The file at `path`, if there is one. It is an error if that may not be replaced.

@@ -31,7 +31,7 @@ impl Place {
 }
 
 /// Follows the links at the end of `path`, so that their target is replaced and they stay links.
-pub(super) fn through_links(path: &Path) -> PathBuf {
+pub(crate) fn through_links(path: &Path) -> PathBuf {
     let next = |path: &PathBuf| Some(path.parent()?.join(sys::retry(|| path.read_link()).ok()?));
     // A loop is cut off here, and fails when the path is used.
     std::iter::successors(Some(path.to_owned()), next).take(40).last().unwrap_or_default()

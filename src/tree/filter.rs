@@ -15,6 +15,8 @@ pub(crate) struct Filter<'a> {
     pub manifest: Option<&'a Authentic>,
     /// Where the manifest itself is.
     pub manifest_place: Option<&'a Place>,
+    /// Where the run keeps its journal or state.
+    pub journal_place: Option<&'a Place>,
 }
 
 impl Filter<'_> {
@@ -56,8 +58,9 @@ impl Cursor<'_> {
         name: &[u8],
         file_type: Option<FileType>,
     ) -> bool {
-        let Filter { manifest, manifest_place } = self.tree.filter;
-        if manifest_place.is_some_and(|place| place.directory == id && place.name == name) {
+        let Filter { manifest, manifest_place, journal_place } = self.tree.filter;
+        let is_here = |place: &Place| place.directory == id && place.name == name;
+        if manifest_place.is_some_and(is_here) || journal_place.is_some_and(is_here) {
             return false;
         }
         let Some(manifest) = manifest else { return true };
@@ -83,5 +86,9 @@ impl Cursor<'_> {
     /// Whether `path` is the manifest itself, which can never be one of its own entries.
     pub fn is_the_manifest(&mut self, path: &RecordedPath) -> bool {
         self.tree.filter.manifest_place.is_some_and(|place| self.is_at(path, place))
+    }
+
+    pub fn is_the_journal(&mut self, path: &RecordedPath) -> bool {
+        self.tree.filter.journal_place.is_some_and(|place| self.is_at(path, place))
     }
 }

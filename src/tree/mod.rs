@@ -5,6 +5,7 @@ mod cursor;
 mod estimate;
 mod fault;
 mod filter;
+mod finished;
 mod links;
 mod listing;
 mod names;
@@ -19,6 +20,7 @@ use std::sync::Mutex;
 pub(crate) use cursor::{Cursor, Seen};
 pub(crate) use fault::Fault;
 pub(crate) use filter::Filter;
+pub(crate) use finished::{Earlier, Finished};
 pub(crate) use links::{LinkRule, Policy};
 pub(crate) use listing::{Item, ItemIndex, Listing, PerItem};
 pub(crate) use observe::{Observed, Observer, Purpose};
@@ -42,6 +44,8 @@ pub(crate) struct Tree<'a> {
     pub pool: &'a Pool,
     pub links: LinkRule<'a>,
     pub filter: Filter<'a>,
+    /// Where tags are saved and recalled, in a run that can be resumed.
+    pub finished: Option<&'a Finished>,
     hard_links: HardLinks,
     /// Paths that were found to lead out of `directory`.
     exits: Mutex<BTreeSet<RecordedPathBuf>>,
@@ -63,7 +67,16 @@ impl<'a> Tree<'a> {
             sys::retry(|| directory.canonicalize()).unwrap_or_else(|_| directory.to_owned())
         };
         let (hard_links, exits) = Default::default();
-        Ok(Self { root, directory: directory.map(real), pool, links, filter, hard_links, exits })
+        Ok(Self {
+            root,
+            directory: directory.map(real),
+            pool,
+            links,
+            filter,
+            finished: None,
+            hard_links,
+            exits,
+        })
     }
 
     /// Whether the user chose a directory, so that absolute paths lie under `.` too.
@@ -77,12 +90,18 @@ impl<'a> Tree<'a> {
         lock(&self.exits).iter().map(|path| format!("{path} leads out of {}", shown(directory))).collect()
     }
 
+    /// The system's absolute path, without links, for what `path` leads to.
+    pub fn real_path(&self, path: &RecordedPath) -> Option<PathBuf> {
+        let start = usize::from(self.is_rooted() && path.is_absolute());
+        let below = sys::os_string(path.as_bytes()[start..].to_vec())?;
+        let whole = self.directory.as_deref().unwrap_or(Path::new("")).join(below);
+        sys::retry(|| whole.canonicalize()).ok()
+    }
+
     /// Remembers `path`, which ends in `..` or a followed link, if it leads out of the directory.
     fn note_if_outside(&self, path: &RecordedPath) {
         let Some(directory) = &self.directory else { return };
-        let relative = sys::os_string(path.as_bytes()[usize::from(path.is_absolute())..].to_vec());
-        let real = relative.and_then(|relative| sys::retry(|| directory.join(&relative).canonicalize()).ok());
-        if real.is_some_and(|real| !real.starts_with(directory)) {
+        if self.real_path(path).is_some_and(|real| !real.starts_with(directory)) {
             let mut exits = lock(&self.exits);
             exits.insert(path.to_owned());
             if exits.len() > MAX_EXITS {

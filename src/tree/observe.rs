@@ -3,12 +3,12 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use super::{Cursor, Fault, Item, Tree};
+use super::{Cursor, Fault, Finished, Item, Tree};
 use crate::key::{Content, Tagger};
 use crate::manifest::{Kind, Metadata, Record, RecordedPath};
-use crate::read::{Checked, HardLinks, ReadContext, Reader};
+use crate::read::{Checked, HardLinks, ReadContext, Reader, wait_until_settled};
 use crate::run::{Amount, Pool};
-use crate::sys::{self, FileType, Follow, Stat};
+use crate::sys::{self, FileType, Follow, Stat, Storage};
 
 /// Why content is read, which decides how far and how carefully.
 #[derive(Clone, Copy)]
@@ -123,6 +123,9 @@ impl<'a> Observer<'a> {
         };
         let file = opened.map_err(not_opened)?;
         let records_file = kind == Kind::File && matches!(purpose, Purpose::Record);
+        if let Some(finished) = self.cursor.tree.finished.filter(|_| records_file) {
+            return self.recall_or_record(finished, &file, path, followed);
+        }
         if records_file
             && let Some((stat, content)) = self.reader.record_if_small(&file, || self.tagger.hasher())
         {
@@ -141,6 +144,35 @@ impl<'a> Observer<'a> {
             }
             _ => Err(Fault::Swapped),
         }
+    }
+
+    fn recall_or_record(
+        &mut self,
+        finished: &Finished,
+        file: &File,
+        path: &RecordedPath,
+        followed: bool,
+    ) -> Result<Observed, Fault> {
+        let stat = sys::stat_file(file).map_err(Fault::Io)?;
+        if stat.file_type != FileType::File {
+            return Err(Fault::Swapped);
+        }
+        let (stat, is_settled) = wait_until_settled(file, stat).map_err(Fault::Io)?;
+        let record = Record::untagged(Kind::File, followed, (&stat).into());
+        if let Some(tag) = finished.recall(path, &stat) {
+            self.pool.progress.advance(Amount::file(stat.size));
+            let record = Record { tag, size: stat.size, ..record };
+            return Ok(Observed { record, content: None, read: Amount::default() });
+        }
+        let observed = self.read_file(file, &stat, path, record, Purpose::Record)?;
+        // The content of a file in /proc changes while its size and times do not.
+        if is_settled
+            && (stat.stored || sys::storage_of(file) != Storage::Generated)
+            && observed.record.size == stat.size
+        {
+            finished.remember(path, &stat, observed.record.tag);
+        }
+        Ok(observed)
     }
 
     /// Reads a stream of the caller's in place of what is at `path`. It has no metadata.

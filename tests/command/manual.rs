@@ -2,8 +2,8 @@
 
 use crate::shell::Shell;
 
-const SUBCOMMANDS: [&str; 9] =
-    ["keygen", "tag", "verify", "update", "show", "algorithms", "bench", "generate", "digest"];
+const SUBCOMMANDS: [&str; 10] =
+    ["keygen", "tag", "verify", "update", "show", "algorithms", "bench", "generate", "digest", "scrub"];
 
 #[test]
 fn man_pages_and_completions_are_not_stale() {

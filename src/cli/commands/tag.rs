@@ -34,6 +34,12 @@ pub struct Args {
     /// Replace FILE if it is empty or a manifest
     #[arg(long)]
     force: bool,
+    /// Keep FILE.journal, and carry on from it
+    ///
+    /// After an interruption, the same command reads only the files that the journal lacks, or whose size,
+    /// times or inode have changed. The journal is removed once the manifest is whole.
+    #[arg(long, requires = "output")]
+    resume: bool,
     #[command(flatten)]
     secret: SecretFlags,
     /// Record what the manifest is for
@@ -79,6 +85,9 @@ pub struct Args {
     /// Print no summary
     #[arg(short, long, hide_short_help = true)]
     quiet: bool,
+    /// Print JSON Lines; the manifest must go to a file
+    #[arg(long, requires = "output", hide_short_help = true)]
+    json: bool,
     #[command(flatten)]
     resources: ResourceFlags,
 }
@@ -115,7 +124,11 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let secret = secret.read_new(console)?;
     let stream = paths.has_stdin.then(stdin::content).transpose()?;
 
+    let mut results = args.json.then(|| Results::open(console)).transpose()?;
     let report = |finding: &Finding| {
+        if let Some(results) = &mut results {
+            return results.finding(finding, true);
+        }
         let (path, cause) = (escape(finding.path), finding.error.unwrap_or_default());
         console.error(format_args!("{path}: {}: {cause}", finding.verdict));
         Ok(())
@@ -127,7 +140,10 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
         }
         None => brwsum::tag(output, &secret, &options, report),
     })?;
-    summary::print_remarks(&outcome, console);
+    match results {
+        Some(results) => summary::finish(&outcome, results, Some(to_json(&outcome)), console)?,
+        None => summary::print_remarks(&outcome, console),
+    }
     if let Some(file) = outcome.written().filter(|_| !outcome.is_success()) {
         console
             .error(format_args!("{} has unreadable entries, and will never verify as a whole", shown(file)));
@@ -175,7 +191,14 @@ impl Args {
         let file = self.output.as_deref().filter(|file| !is_dash(file) && !process::is_name_of_stdout(file));
         let is_redirected =
             || process::stdout().and_then(|out| out.metadata()).is_ok_and(|out| out.is_file());
+        if file.is_none() && (self.resume || self.json) {
+            let flag = if self.resume { "--resume" } else { "--json" };
+            return Err(Failure::usage(format_args!(
+                "with {flag}, the manifest cannot go to standard output"
+            )));
+        }
         Ok(match file {
+            Some(file) if self.resume => Output::resumable(file, self.force)?,
             Some(file) if self.force => Output::replace(file)?,
             Some(file) => Output::create(file)?,
             // The manifest may end up on the terminal, so it must clear the bar first.
@@ -185,9 +208,24 @@ impl Args {
     }
 }
 
+fn to_json(outcome: &Summary) -> serde_json::Value {
+    let mut json = summary::to_json(outcome, true);
+    json["files_resumed"] = outcome.resumed().files.into();
+    json["written"] = outcome.written().is_some().into();
+    json
+}
+
 fn describe(outcome: &Summary, options: &TagOptions) -> String {
     let trees = summary::trees(outcome, options.directory.as_deref());
     let unreadable = summary::differences(outcome).map(|list| format!("; {list}")).unwrap_or_default();
     let file = outcome.written().map(|file| format!("; wrote {}", shown(file))).unwrap_or_default();
-    format!("tagged {trees}: {}, {}{unreadable}{file}", summary::entries(outcome), summary::read(outcome))
+    let resumed = match outcome.resumed().files {
+        0 => String::new(),
+        files => format!(", {} from the journal", summary::counted(files, "file", "files")),
+    };
+    format!(
+        "tagged {trees}: {}, {}{resumed}{unreadable}{file}",
+        summary::entries(outcome),
+        summary::read(outcome)
+    )
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use brwsum::{Finding, Shard, Summary, Verdict, VerifyOptions};
+use brwsum::{Finding, Shard, Summary, VerifyOptions};
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result};
-use crate::cli::flags::{ExpectFlags, MtimeFlags, ResourceFlags, TreeFlags};
+use crate::cli::flags::{ExpectFlags, IgnoreFlags, MtimeFlags, ResourceFlags, TreeFlags};
 use crate::cli::results::Results;
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{self, Stdin};
@@ -45,15 +45,8 @@ pub struct Args {
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
-    /// Do not report or fail on missing paths
-    #[arg(long, hide_short_help = true)]
-    ignore_missing: bool,
-    /// Do not report or fail on added paths
-    #[arg(long, hide_short_help = true)]
-    ignore_added: bool,
-    /// Do not report or fail on another mode, owner or mtime
-    #[arg(long, hide_short_help = true)]
-    ignore_metadata: bool,
+    #[command(flatten)]
+    ignore: IgnoreFlags,
     #[command(flatten)]
     mtimes: MtimeFlags,
     /// Check names, kinds, sizes and metadata only
@@ -107,7 +100,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
         console,
     )?;
     if !args.quiet {
-        console.note(describe(&outcome, &options));
+        console.note(describe(&outcome, &options) + &args.ignore.describe());
     }
     Ok(outcome.status())
 }
@@ -121,9 +114,9 @@ impl Args {
         options.no_cache = self.tree.no_cache;
         options.label = self.expect.label.clone();
         options.seal = self.expect.expect_seal;
-        options.ignore_missing = self.ignore_missing;
-        options.ignore_added = self.ignore_added;
-        options.ignore_metadata = self.ignore_metadata;
+        options.ignore_missing = self.ignore.ignore_missing;
+        options.ignore_added = self.ignore.ignore_added;
+        options.ignore_metadata = self.ignore.ignore_metadata;
         options.mtime_window = self.mtimes.mtime_window;
         options.no_content = self.no_content;
         options.shard = self.shard;
@@ -137,24 +130,6 @@ fn describe(outcome: &Summary, options: &VerifyOptions) -> String {
     let trees = summary::trees(outcome, options.directory.as_deref());
     let shard = options.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
     let read = if options.no_content { "no content was read".into() } else { summary::read(outcome) };
-    let verdict = match summary::differences(outcome) {
-        _ if outcome.is_success() => "OK".to_owned(),
-        list if outcome.is_authentic() => format!("FAILED, {}", list.unwrap_or("not all was checked".into())),
-        list => {
-            let others = list.map(|list| format!(", {list}")).unwrap_or_default();
-            format!("FAILED, the manifest is not authentic; {} OK{others}", outcome.count(Verdict::Ok))
-        }
-    };
-    format!("checked {trees}{shard}: {}, {read}: {verdict}{}", summary::entries(outcome), ignoring(options))
-}
-
-fn ignoring(options: &VerifyOptions) -> String {
-    let kinds = [
-        (options.ignore_missing, "missing"),
-        (options.ignore_added, "added"),
-        (options.ignore_metadata, "metadata"),
-    ];
-    let ignored: Vec<_> =
-        kinds.into_iter().filter_map(|(is_ignored, name)| is_ignored.then_some(name)).collect();
-    if ignored.is_empty() { String::new() } else { format!(" (ignoring {})", ignored.join(", ")) }
+    let verdict = summary::verdict(outcome);
+    format!("checked {trees}{shard}: {}, {read}: {verdict}", summary::entries(outcome))
 }

@@ -2,6 +2,7 @@
 
 mod record;
 mod replace;
+mod resume;
 
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use record::{Batch, NamedStream, record_all};
+use resume::Resumption;
 
 use super::session::{Scope, Session};
 use super::summary::{Report, Summary};
@@ -22,6 +24,7 @@ use crate::read::SharedStream;
 use crate::run::{Pool, Resources};
 use crate::store::{Output, Place};
 use crate::sys::{FileType, Follow};
+use crate::text::shown;
 use crate::tree::{Policy, Root, recorded_path, recorded_paths};
 
 /// What to tag, and how. The options that change a manifest are recorded in it.
@@ -113,9 +116,16 @@ fn run(
     stream: Option<NamedStream>,
     mut report: impl Report,
 ) -> Result<Summary> {
-    let (header, paths) = (options.header(secret)?, recorded_paths(&options.paths)?);
-    let (pool, origin) = (Pool::new(&options.resources), output.origin.clone());
+    let (mut header, paths) = (options.header(secret)?, recorded_paths(&options.paths)?);
+    let (pool, origin, journal) =
+        (Pool::new(&options.resources), output.origin.clone(), output.journal.clone());
+    let mut resumption = journal.as_deref().map(Resumption::open).transpose()?;
+    if let Some(salt) = resumption.as_ref().and_then(Resumption::salt).filter(|_| options.salt.is_none()) {
+        header.salt = salt;
+    }
     let manifest = Authentic::empty(header, secret, options.resources.kernel, &pool)?;
+    resumption.as_mut().map(|resumption| resumption.check(&manifest, options.no_cache)).transpose()?;
+    let (journal_place, finished);
     let goal = Goal::Update(Update { records_added: true, ..Update::default() });
     let scope = Scope {
         directory: options.directory.as_deref(),
@@ -123,7 +133,9 @@ fn run(
         manifest: &origin,
         no_cache: options.no_cache,
     };
-    let session = Session::open(Baseline::Authentic(&manifest), goal, scope, &pool, &options.resources)?;
+    let mut session = Session::open(Baseline::Authentic(&manifest), goal, scope, &pool, &options.resources)?;
+    journal_place = journal.as_deref().and_then(Place::of);
+    session.tree.filter.journal_place = journal_place.as_ref();
 
     let mut summary = Summary::default();
     summary.warnings.extend(manifest.excludes().warnings());
@@ -142,6 +154,14 @@ fn run(
     summary.set_trees(roots.iter().map(|root| &root.path));
     let other_trees = output.existing_file().and_then(|old| replace::other_trees_warning(old, &roots, &pool));
     let listing = session.tree.walk(roots)?;
+    finished =
+        resumption.map(|earlier| earlier.take_up(&manifest, options.no_cache, &mut summary)).transpose()?;
+    session.tree.finished = finished.as_ref();
+    if let Some(unused) = output.unused_journal() {
+        summary
+            .warnings
+            .push(format!("{} is the journal of an earlier run, which was not resumed", shown(unused)));
+    }
 
     // The text stays in memory, so that nothing reaches the output unless the run ends.
     let mut text = Vec::new();
@@ -154,7 +174,11 @@ fn run(
         }
         writer.append(batch.entries)
     };
-    record_all(&session, manifest.header(), &listing, stream, deliver)?;
+    let record = || record_all(&session, manifest.header(), &listing, stream, deliver);
+    match &finished {
+        Some(finished) => finished.journal.saving_during(record)?,
+        None => record()?,
+    }
     summary.seal = Some(writer.finish()?.0);
     summary.entries = listing.len() as u64;
     if summary.is_success() {
@@ -172,6 +196,10 @@ fn run(
         summary.warnings.push(format!("the key or passphrase file lies in the tagged tree: {danger}"));
     }
     summary.written = output.write(&text, summary.is_success(), &mut summary.warnings)?;
+    drop(session);
+    if let Some((finished, path)) = finished.zip(journal) {
+        resume::conclude(finished, &path, &mut summary);
+    }
     Ok(summary)
 }
 

@@ -1,0 +1,44 @@
+//! Tells one copy of a tree from another.
+//!
+//! A copy is known by the real path of its top directory, and by when that was created. Both outlast a
+//! reboot, which device numbers, and the inode numbers of exFAT and shares, do not.
+
+use std::time::UNIX_EPOCH;
+
+use crate::key::JournalKey;
+use crate::manifest::{EntryIndex, Kind, List, RecordedPath};
+use crate::sys;
+use crate::tree::Tree;
+
+pub(super) type CopyId = u64;
+
+/// The copy that each entry is found in. `None` where its tree is not there.
+pub(super) struct Copies(Vec<(EntryIndex, Option<CopyId>)>);
+
+impl Copies {
+    pub fn identify(list: &List, tree: &Tree, key: &JournalKey) -> Self {
+        let (mut copies, mut last_directory) = (Vec::new(), None);
+        for top in list.tops() {
+            let path = top.path();
+            let above = path.split().filter(|_| top.kind() != Kind::Directory);
+            let directory = above.map_or(&*path, |(directory, _)| directory);
+            if last_directory.as_deref() != Some(directory) {
+                copies.push((top.index, identify(directory, tree, key)));
+                last_directory = Some(directory.to_owned());
+            }
+        }
+        Self(copies)
+    }
+
+    pub fn of(&self, entry: EntryIndex) -> Option<CopyId> {
+        self.0[self.0.partition_point(|&(first, _)| first <= entry) - 1].1
+    }
+}
+
+fn identify(directory: &RecordedPath, tree: &Tree, key: &JournalKey) -> Option<CopyId> {
+    let path = tree.real_path(directory)?;
+    let created = sys::retry(|| path.metadata()).ok()?.created().ok();
+    let created = created.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+    let mac = key.mac(&[b"copy", path.as_os_str().as_encoded_bytes(), &created.as_nanos().to_le_bytes()]);
+    Some(u64::from_le_bytes(mac.0.as_chunks().0[0]))
+}

@@ -1,0 +1,149 @@
+//! When each file was last checked, and which are due first.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use super::copies::{Copies, CopyId};
+use crate::compare::Deferred;
+use crate::manifest::{Entry, EntryIndex, List};
+use crate::run::{Amount, lock};
+
+/// A clock may be set back by so much without notice.
+const CLOCK_SLACK: Duration = Duration::from_secs(10);
+
+/// How far scrubs have covered some files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The files that have never been checked in this copy of the tree.
+    pub never_checked: Amount,
+    /// How long ago the file was checked that has waited longest, of those that ever were.
+    pub oldest_check: Option<Duration>,
+    /// How many files were damaged or missing when they were last looked at.
+    pub damaged: u64,
+}
+
+/// The start of an entry's tag. That covers path and content, and stays as it is in an update.
+type EntryId = [u8; 16];
+
+#[derive(Clone, Copy)]
+struct Check {
+    copy: CopyId,
+    /// Nanoseconds since 1970.
+    time: u64,
+    is_damaged: bool,
+}
+
+/// A record in the state: an entry, the copy, the time, and whether it was damaged.
+pub(super) type Record = [u8; 33];
+
+/// The last check of each entry that the state has.
+#[derive(Default)]
+pub(super) struct Checks(HashMap<EntryId, Check>);
+
+impl Checks {
+    pub fn add_record(&mut self, record: &[u8]) {
+        let Ok([fields @ .., is_damaged]) = Record::try_from(record) else { return };
+        let [copy, time] = [2, 3].map(|word| u64::from_le_bytes(fields.as_chunks().0[word]));
+        self.0.insert(fields.as_chunks().0[0], Check { copy, time, is_damaged: is_damaged != 0 });
+    }
+}
+
+pub(super) struct History<'a> {
+    list: &'a List,
+    copies: Copies,
+    checks: Mutex<Checks>,
+}
+
+impl<'a> History<'a> {
+    /// Keeps the `checks` of what is still recorded, as far as they can be believed. Also returns a
+    /// warning for each reason not to.
+    pub fn new(list: &'a List, copies: Copies, mut checks: Checks) -> (Self, Vec<String>) {
+        let (mut kept, mut elsewhere, mut in_future) = (Checks::default(), 0, 0);
+        let latest = now().saturating_add(CLOCK_SLACK.as_nanos() as u64);
+        for entry in list.entries().filter(|entry| entry.kind().is_file()) {
+            let id = id_of(entry);
+            match checks.0.remove(&id) {
+                // While a disk is not mounted, its history waits for it.
+                Some(check) if copies.of(entry.index).is_some_and(|copy| copy != check.copy) => {
+                    elsewhere += 1
+                }
+                Some(check) if check.time > latest => in_future += 1,
+                Some(check) => _ = kept.0.insert(id, check),
+                None => {}
+            }
+        }
+        let reasons =
+            [(elsewhere, "were made in another copy of the tree"), (in_future, "are dated in the future")];
+        let warn =
+            |(count, reason)| format!("checks that {reason} do not count, so those files are due: {count}");
+        let warnings = reasons.into_iter().filter(|&(count, _)| count > 0).map(warn).collect();
+        (Self { list, copies, checks: Mutex::new(kept) }, warnings)
+    }
+
+    /// Notes that a file was checked just now, and returns the record of that.
+    pub fn note_check(&self, entry: Entry, is_damaged: bool) -> Option<Record> {
+        let (id, check) =
+            (id_of(entry), Check { copy: self.copies.of(entry.index)?, time: now(), is_damaged });
+        lock(&self.checks).0.insert(id, check);
+        Some(record(&id, &check))
+    }
+
+    /// Notes that a file is gone, so that it is checked first when it is back.
+    pub fn note_missing(&self, entry: Entry) -> Option<Record> {
+        let (id, mut checks) = (id_of(entry), lock(&self.checks));
+        let check = checks.0.get_mut(&id).filter(|_| self.copies.of(entry.index).is_some())?;
+        check.is_damaged = true;
+        Some(record(&id, check))
+    }
+
+    /// The files in the order in which they are due, and how many of them were damaged.
+    pub fn queue(&self, files: &[Deferred]) -> (Vec<EntryIndex>, usize) {
+        let checks = lock(&self.checks);
+        let urgency = |file: &Deferred| {
+            let check = checks.0.get(&id_of(self.list.get(file.index)));
+            (!check.is_some_and(|check| check.is_damaged), check.map(|check| check.time), file.index)
+        };
+        let mut queue: Vec<_> = files.iter().map(urgency).collect();
+        queue.sort_unstable();
+        let damaged = queue.partition_point(|&(is_sound, ..)| !is_sound);
+        (queue.into_iter().map(|(.., index)| index).collect(), damaged)
+    }
+
+    pub fn coverage(&self, selected: &[EntryIndex]) -> Coverage {
+        let (checks, now, mut coverage) = (lock(&self.checks), now(), Coverage::default());
+        for entry in selected.iter().map(|&index| self.list.get(index)).filter(|entry| entry.kind().is_file())
+        {
+            let Some(check) = checks.0.get(&id_of(entry)) else {
+                coverage.never_checked += Amount::file(entry.size());
+                continue;
+            };
+            let age = Duration::from_nanos(now.saturating_sub(check.time));
+            coverage.oldest_check = coverage.oldest_check.max(Some(age));
+            coverage.damaged += u64::from(check.is_damaged);
+        }
+        coverage
+    }
+
+    pub fn records(&self) -> Vec<Record> {
+        lock(&self.checks).0.iter().map(|(id, check)| record(id, check)).collect()
+    }
+}
+
+fn id_of(entry: Entry) -> EntryId {
+    entry.record().tag.0.as_chunks().0[0]
+}
+
+fn record(id: &EntryId, check: &Check) -> Record {
+    let mut record = [u8::from(check.is_damaged); 33];
+    record[..16].copy_from_slice(id);
+    record[16..32].copy_from_slice([check.copy, check.time].map(u64::to_le_bytes).as_flattened());
+    record
+}
+
+fn now() -> u64 {
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |time| time.as_nanos().try_into().unwrap_or(u64::MAX))
+}

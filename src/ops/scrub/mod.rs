@@ -1,0 +1,267 @@
+//! Checks the files that are most due, within a budget, and remembers which those were.
+
+mod copies;
+mod history;
+mod state;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use copies::Copies;
+pub use history::Coverage;
+use history::History;
+use state::State;
+
+use super::session::Session;
+use super::summary::{Report, Summary};
+use super::verify::{Verifier, VerifyOptions};
+use crate::compare::{Budget, Check, Comparer, Comparison, Finding, Goal, Verdict};
+use crate::error::{Error, Result};
+use crate::key::Secret;
+use crate::manifest::{Authentic, Baseline, Entry, EntryIndex, Expected, List, Manifest, RecordedPathBuf};
+use crate::run::{Pool, Resources};
+use crate::store::{Input, Journal, Place, through_links};
+use crate::sys;
+use crate::text::shown;
+use crate::tree::recorded_paths;
+
+/// What to scrub, and for how long. The default checks everything.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ScrubOptions {
+    /// Check only what is at or under these paths. Without any, check everything.
+    pub paths: Vec<PathBuf>,
+    /// Look for the files in this directory, those with absolute paths too.
+    pub directory: Option<PathBuf>,
+    /// Fail unless the manifest has this label.
+    pub label: Option<OsString>,
+    /// Fail unless the manifest has this seal.
+    pub seal: Option<[u8; 32]>,
+    /// Start no further file once the run has taken this long.
+    pub max_time: Option<Duration>,
+    /// Stop before the file that would bring the bytes read above this.
+    pub max_bytes: Option<u64>,
+    /// Only tell the [coverage](Summary::coverage): check nothing, and write nothing.
+    pub coverage_only: bool,
+    /// Neither report nor fail on missing paths.
+    pub ignore_missing: bool,
+    /// Neither report nor fail on added paths.
+    pub ignore_added: bool,
+    /// Neither report nor fail on other metadata.
+    pub ignore_metadata: bool,
+    /// Take mtimes that are at most this far apart for equal.
+    pub mtime_window: Duration,
+    /// Report intact paths too.
+    pub report_ok: bool,
+    /// Threads, mapping, kernel and progress.
+    pub resources: Resources,
+}
+
+/// Like [`verify`](crate::verify), but reads only the files that are most due, from their devices.
+///
+/// Every run compares all names, sizes and metadata. It then reads first what was damaged last time,
+/// then what was never checked, then what has waited longest, and always at least one file. The file
+/// `state` keeps that history, and is saved every second.
+///
+/// ```
+/// use brwsum::{Input, Output, ScrubOptions, Secret, TagOptions};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let [photos, manifest, state] = ["photos", "manifest", "state"].map(|name| scratch.path().join(name));
+/// # std::fs::create_dir(&photos)?;
+/// # std::fs::write(photos.join("a.jpg"), "a picture")?;
+/// # std::fs::write(photos.join("b.jpg"), "another picture")?;
+/// # let (secret, mut options) = (Secret::key(&[7; 32]), TagOptions::default());
+/// # (options.directory, options.paths) = (Some(photos.clone()), vec![".".into()]);
+/// # assert!(brwsum::tag(Output::create(&manifest)?, &secret, &options, |_| Ok(()))?.is_success());
+/// let mut options = ScrubOptions::default();
+/// options.directory = Some(photos);
+/// options.max_bytes = Some(10);
+/// for never_checked in [1, 0] {
+///     let summary = brwsum::scrub(Input::open(&manifest)?, &secret, &state, &options, |_| Ok(()))?;
+///     assert!(summary.is_success());
+///     assert_eq!(summary.coverage().unwrap().never_checked.files, never_checked);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn scrub(
+    manifest: Input,
+    secret: &Secret,
+    state: impl AsRef<Path>,
+    options: &ScrubOptions,
+    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    let deadline = options.max_time.and_then(|time| Instant::now().checked_add(time));
+    let (budget, path) = (Budget::new(deadline, options.max_bytes), through_links(state.as_ref()));
+    let (Input { source, origin }, pool) = (manifest, Pool::new(&options.resources));
+    let expected = Expected { label: options.label.as_deref(), seal: options.seal };
+    let manifest = Manifest::read(source, &pool)
+        .and_then(|manifest| manifest.authenticate(secret, expected, options.resources.kernel, &pool))
+        .map_err(|error| origin.name_in(error))?;
+    let (as_verify, place) = (options.as_verify(), Place::of(&path));
+    let verifier = Verifier { options: &as_verify, pool: &pool, origin: &origin, stream: None };
+    let mut session = verifier.open(Baseline::Authentic(&manifest), recorded_paths(&options.paths)?)?;
+    session.tree.filter.journal_place = place.as_ref();
+
+    let mut summary = Summary::default();
+    summary.seal = manifest.seal();
+    refuse_recorded_state(&session, manifest.list(), &path, &mut summary)?;
+    let (mut state, checks) = State::read(&path, &manifest, !options.coverage_only)?;
+    let copies = Copies::identify(manifest.list(), &session.tree, manifest.journal_key());
+    let (history, doubts) = History::new(manifest.list(), copies, checks);
+    if options.coverage_only {
+        verifier.select(&session, &session.comparer(), &mut summary);
+    } else {
+        let journal = state.begin()?;
+        let scrub =
+            Scrub { verifier, manifest: &manifest, session: &session, budget, history: &history, journal };
+        scrub.journal.saving_during(|| scrub.check(&mut summary, report))?;
+        let records = history.records();
+        let saved = scrub.journal.replace_with(records.iter().map(|record| &record[..]).chain([state::END]));
+        summary.errors.extend(saved.err().map(|error| format!("{error}; some checks may not be saved")));
+    }
+    summary.warnings.extend(state.warnings);
+    summary.warnings.extend(doubts.iter().map(|doubt| format!("{}: {doubt}", shown(&path))));
+    summary.coverage = Some(history.coverage(&session.select().entries));
+    Ok(summary)
+}
+
+/// A state that is an entry could never be intact, and may be one of the user's files.
+fn refuse_recorded_state(session: &Session, list: &List, state: &Path, summary: &mut Summary) -> Result<()> {
+    let mut cursor = session.tree.cursor();
+    if let Some(entry) = list.entries().find(|entry| cursor.is_the_journal(&entry.path())) {
+        let message = format!("the state cannot be a recorded file, and this is {}", entry.path());
+        return Err(Error::usage(message).about_file(state));
+    }
+    let above = state.parent().and_then(|above| sys::retry(|| above.join(".").canonicalize()).ok());
+    let holds_state = |top: Entry| {
+        let top =
+            Some(top).filter(|top| !top.kind().has_tag()).and_then(|top| session.tree.real_path(&top.path()));
+        top.zip(above.as_ref()).is_some_and(|(top, above)| above.starts_with(top))
+    };
+    if !state.exists() && list.tops().any(holds_state) {
+        let problem =
+            "lies in the tree, so other commands will take it for an added file unless it is excluded";
+        summary.warnings.push(format!("{} {problem}", shown(state)));
+    }
+    Ok(())
+}
+
+struct Scrub<'a> {
+    verifier: Verifier<'a>,
+    manifest: &'a Authentic,
+    session: &'a Session<'a>,
+    budget: Budget,
+    history: &'a History<'a>,
+    journal: Journal,
+}
+
+impl Scrub<'_> {
+    fn check(&self, summary: &mut Summary, mut report: impl Report) -> Result<()> {
+        let (options, list) = (self.verifier.options, self.manifest.list());
+        let goal = Goal::Check(Check { reads_content: false, ..options.as_check() });
+        let survey = Comparer { goal, budget: Some(&self.budget), ..self.session.comparer() };
+        let (selected, added) = self.verifier.select(self.session, &survey, summary);
+        let mut comparison = survey.compare(&selected, added, |finding| {
+            if let Some(entry) = list.find(&RecordedPathBuf::normalize(finding.path)) {
+                self.note(entry, finding.verdict);
+            }
+            summary.report(&mut report, finding)
+        })?;
+        comparison.missing().for_each(|entry| self.note(entry, Verdict::Missing));
+
+        self.read_what_is_due(&mut comparison, summary, &mut report)?;
+        if !sys::CAN_BYPASS_CACHE {
+            summary.warnings.push("files may have come from a cache: only Linux can read past it".into());
+        }
+        self.verifier.conclude(self.session, &comparison, summary, report)
+    }
+
+    fn read_what_is_due(
+        &self,
+        comparison: &mut Comparison,
+        summary: &mut Summary,
+        report: &mut impl Report,
+    ) -> Result<()> {
+        let (options, list) = (self.verifier.options, self.manifest.list());
+        let deferred = std::mem::take(&mut comparison.deferred);
+        let (queue, damaged) = self.history.queue(&deferred);
+        let affordable =
+            affordable(queue.iter().map(|&index| list.get(index).size()), damaged, self.budget.bytes_left());
+        let (checked, mut intact) = (|entry: Entry, verdict| self.note(entry, verdict), 0);
+        let done = self.session.comparer().check_in_turn(
+            &queue[..affordable],
+            &self.budget,
+            comparison,
+            checked,
+            |finding| {
+                match finding.verdict {
+                    Verdict::Ok if !options.report_ok => intact += 1,
+                    Verdict::Missing if options.ignore_missing => {}
+                    _ => summary.report(report, finding)?,
+                }
+                Ok(())
+            },
+        )?;
+        comparison.intact += intact;
+        summary.entries -= (queue.len() - done) as u64;
+
+        let mut unread: Vec<EntryIndex> = queue[done..].to_vec();
+        unread.sort_unstable();
+        for file in deferred
+            .iter()
+            .filter(|file| file.has_other_metadata && unread.binary_search(&file.index).is_ok())
+        {
+            summary.report(report, Finding::new(&list.get(file.index).path(), Verdict::Metadata))?;
+        }
+        if done < damaged {
+            let left = damaged - done;
+            summary.warnings.push(format!(
+                "the budget ended before all that was damaged last time was checked again: {left} left"
+            ));
+        } else if done == damaged && done < queue.len() && damaged > 0 {
+            summary.warnings.push("the whole budget went to what was damaged last time".into());
+        }
+        Ok(())
+    }
+
+    fn note(&self, entry: Entry, verdict: Verdict) {
+        let record = match verdict {
+            _ if !entry.kind().is_file() => None,
+            Verdict::Missing => self.history.note_missing(entry),
+            _ => self.history.note_check(entry, !matches!(verdict, Verdict::Ok | Verdict::Metadata)),
+        };
+        if let Some(record) = record {
+            self.journal.add(&record);
+        }
+    }
+}
+
+/// How many of the files with these `sizes` are read for `bytes`. The first always is. So is the first
+/// after the `damaged` ones while any bytes are left, or a large one could wait for ever.
+fn affordable(sizes: impl Iterator<Item = u64>, damaged: usize, mut bytes: u64) -> usize {
+    let is_read = |&(turn, size): &(usize, u64)| {
+        let is_read = turn == 0 || size <= bytes && (size > 0 || bytes > 0) || turn == damaged && bytes > 0;
+        bytes = bytes.saturating_sub(size);
+        is_read
+    };
+    sizes.enumerate().take_while(is_read).count()
+}
+
+impl ScrubOptions {
+    fn as_verify(&self) -> VerifyOptions {
+        VerifyOptions {
+            directory: self.directory.clone(),
+            ignore_missing: self.ignore_missing,
+            ignore_added: self.ignore_added,
+            ignore_metadata: self.ignore_metadata,
+            mtime_window: self.mtime_window,
+            report_ok: self.report_ok,
+            no_cache: sys::CAN_BYPASS_CACHE,
+            resources: self.resources.clone(),
+            ..VerifyOptions::default()
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Opens the state of a scrub. What cannot be believed in it makes files due, and never skips one.
+
+use std::path::Path;
+
+use super::history::Checks;
+use crate::error::{Error, Result};
+use crate::manifest::Authentic;
+use crate::store::{Flaw, Found, Journal, JournalKind, Start};
+use crate::text::shown;
+
+/// The last record of a state whose run has ended. No crash explains anything after it.
+pub(super) const END: &[u8] = b"end";
+/// The first record that a run adds.
+const BEGIN: &[u8] = b"begin";
+
+/// What to do with the file before a run writes to it.
+enum Next {
+    CarryOn,
+    StartAgain,
+    /// It may be somebody's file, named by mistake.
+    SetAside,
+}
+
+pub(super) struct State<'a> {
+    path: &'a Path,
+    manifest: &'a Authentic,
+    found: Option<(Found, Next)>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> State<'a> {
+    /// Reads the state, and if it is `for_writing`, locks it. Nothing is changed yet.
+    pub fn read(path: &'a Path, manifest: &'a Authentic, for_writing: bool) -> Result<(Self, Checks)> {
+        let open = if for_writing { Found::open } else { Found::look_at };
+        let (mut state, mut checks) =
+            (Self { path, manifest, found: None, warnings: Vec::new() }, Checks::default());
+        let Some(mut found) = open(path, JournalKind::Scrub)? else { return Ok((state, checks)) };
+        let damaged = Some("the state is damaged or forged");
+        let (next, problem) = match found.start() {
+            Start::OtherFileOfOurs => {
+                let message = "this is a manifest, a key or a journal, and not the state of a scrub";
+                return Err(Error::usage(message).about_file(path));
+            }
+            Start::Unknown => (Next::SetAside, Some("this is not the state of a scrub, or it is damaged")),
+            Start::Nothing if found.is_empty() => (Next::StartAgain, Some("the state is empty")),
+            Start::Nothing | Start::Damaged => (Next::StartAgain, damaged),
+            Start::Preamble(preamble) if preamble != state.preamble() => {
+                (Next::StartAgain, Some("the state is of another manifest, or is damaged"))
+            }
+            Start::Preamble(_) => match state.replay(&mut found, &mut checks)? {
+                true => (Next::CarryOn, None),
+                false => (Next::StartAgain, damaged),
+            },
+        };
+        if let Some(problem) = problem {
+            checks = Checks::default();
+            state.warnings.push(format!("{}: {problem}, so every file is due", shown(path)));
+        }
+        state.found = Some((found, next));
+        Ok((state, checks))
+    }
+
+    /// Says whether the `checks` that it has read can be believed.
+    fn replay(&mut self, found: &mut Found, checks: &mut Checks) -> Result<bool> {
+        let (key, mut was_under_way) = (self.manifest.journal_key(), false);
+        if !found.authenticate(key) {
+            return Ok(false);
+        }
+        let flaw = found.replay(key, |record| match record {
+            BEGIN | END => was_under_way = record == BEGIN,
+            _ => checks.add_record(record),
+        })?;
+        let is_after_crash = flaw == Some(Flaw::Cut) && was_under_way;
+        if is_after_crash {
+            self.warnings.push(format!(
+                "{}: the state is cut short, so its last checks are due again",
+                shown(self.path)
+            ));
+        }
+        Ok(flaw.is_none() || is_after_crash)
+    }
+
+    /// Opens the state for this run's checks.
+    pub fn begin(&mut self) -> Result<Journal> {
+        let (key, preamble) = (self.manifest.journal_key(), self.preamble());
+        let create = || Journal::create(self.path, JournalKind::Scrub, key, preamble);
+        let journal = match self.found.take() {
+            None => create()?,
+            Some((found, Next::CarryOn)) => found.carry_on(key)?,
+            Some((found, Next::StartAgain)) => found.start_again(key, preamble)?,
+            Some((found, Next::SetAside)) => {
+                self.warnings.push(format!(
+                    "what was in {} is kept in {}",
+                    shown(self.path),
+                    shown(found.set_aside()?)
+                ));
+                create()?
+            }
+        };
+        journal.add(BEGIN);
+        Ok(journal)
+    }
+
+    /// It only serves to word a warning: the key is what ties the state to its manifest.
+    fn preamble(&self) -> &'a [u8] {
+        &self.manifest.header().key_check
+    }
+}

@@ -1,0 +1,132 @@
+//! Decides whether a journal belongs to this run, and takes up its work.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::manifest::{Authentic, Header, salt_of};
+use crate::ops::Summary;
+use crate::store::{Flaw, Found, Journal, JournalKind, Start};
+use crate::text::{escape, shown};
+use crate::tree::{Earlier, Finished};
+
+/// What the lines of a preamble start with, and what they stand for in a message.
+const OPTIONS: [(&str, &str); 8] = [
+    ("algorithm ", "algorithm"),
+    ("kdf ", "kind of secret, or KDF"),
+    ("salt ", "salt"),
+    ("label ", "label"),
+    ("walk ", "way to walk"),
+    ("metadata ", "choice of metadata"),
+    ("patterns ", "list of patterns to exclude"),
+    ("cache ", "use of the cache"),
+];
+
+/// The place of a run's journal, and the one that an earlier run left there.
+pub(super) struct Resumption {
+    path: PathBuf,
+    /// Holds the lock.
+    found: Option<Found>,
+}
+
+impl Resumption {
+    pub fn open(path: &Path) -> Result<Self> {
+        let resumption = Self { path: path.to_owned(), found: Found::open(path, JournalKind::Resume)? };
+        match resumption.found.as_ref().map(Found::start) {
+            None | Some(Start::Nothing | Start::Preamble(_)) => Ok(resumption),
+            Some(Start::Damaged) => Err(resumption.refusal("the journal is damaged or forged")),
+            Some(Start::OtherFileOfOurs | Start::Unknown) => {
+                Err(Error::usage("the file exists and is not a journal, so it is not replaced")
+                    .about_file(path))
+            }
+        }
+    }
+
+    /// The salt of the earlier run. Nothing may be written under it before [`Self::check`] has passed.
+    pub fn salt(&self) -> Option<[u8; 16]> {
+        salt_of(self.earlier_preamble()?)
+    }
+
+    /// Fails unless the earlier run had the secret and the options of this one.
+    pub fn check(&mut self, manifest: &Authentic, no_cache: bool) -> Result<()> {
+        let Some(earlier) = self.earlier_preamble().map(<[u8]>::to_vec) else { return Ok(()) };
+        let now = preamble(manifest.header(), no_cache);
+        for (start, option) in OPTIONS {
+            let (then, now) = (value(&earlier, start), value(now.as_bytes(), start));
+            if then != now {
+                let then =
+                    then.map_or("none".into(), |then| format!("`{}`", escape(&then[..then.len().min(100)])));
+                return Err(
+                    self.refusal(format_args!("the journal is of a run with another {option} ({then})"))
+                );
+            }
+        }
+        if value(&earlier, "key-check ") != value(now.as_bytes(), "key-check ") {
+            return Err(self.refusal("the journal is of a run with another key or passphrase"));
+        }
+        match self.found.as_mut().is_some_and(|found| found.authenticate(manifest.journal_key())) {
+            true => Ok(()),
+            false => Err(self.refusal("the journal is damaged or forged")),
+        }
+    }
+
+    /// Reads what the earlier run finished, and opens the journal for this one.
+    pub fn take_up(self, manifest: &Authentic, no_cache: bool, summary: &mut Summary) -> Result<Finished> {
+        let (key, preamble) = (manifest.journal_key(), preamble(manifest.header(), no_cache));
+        let (has_preamble, mut earlier) = (self.earlier_preamble().is_some(), Earlier::default());
+        let journal = match self.found {
+            Some(mut found) if has_preamble => {
+                if found.replay(key, |record| earlier.add_record(record))? == Some(Flaw::Altered) {
+                    let path = shown(&self.path);
+                    summary
+                        .warnings
+                        .push(format!("{path} is damaged or forged in part, so more files are read"));
+                }
+                found.carry_on(key)?
+            }
+            Some(found) => found.start_again(key, preamble.as_bytes())?,
+            None => Journal::create(&self.path, JournalKind::Resume, key, preamble.as_bytes())?,
+        };
+        Ok(Finished::new(journal, earlier))
+    }
+
+    fn earlier_preamble(&self) -> Option<&[u8]> {
+        match self.found.as_ref()?.start() {
+            Start::Preamble(preamble) => Some(preamble),
+            _ => None,
+        }
+    }
+
+    fn refusal(&self, reason: impl Display) -> Error {
+        Error::usage(format_args!("{reason}; run as before, or remove the journal to start again"))
+            .about_file(&self.path)
+    }
+}
+
+/// Removes the journal once its manifest is written, unless it can still save work.
+pub(super) fn conclude(finished: Finished, path: &Path, summary: &mut Summary) {
+    summary.resumed = finished.recalled();
+    if summary.is_success() {
+        summary.warnings.extend(finished.journal.remove().err().map(|error| error.to_string()));
+        return;
+    }
+    summary.warnings.push(match finished.journal.take_failure() {
+        Some(failure) => format!("{failure}; the journal lacks some of the work"),
+        None => format!("{} is kept, so that another run reads only the rest", shown(path)),
+    });
+}
+
+/// The header, with a count and a hash in the place of the patterns, which may be very long.
+fn preamble(header: &Header, no_cache: bool) -> String {
+    let mut text = Header { excludes: Vec::new(), ..header.clone() }.to_string();
+    if !header.excludes.is_empty() {
+        let patterns: Vec<_> = header.excludes.iter().map(|pattern| escape(pattern.as_bytes())).collect();
+        let hash = blake3::hash(patterns.join("\n").as_bytes()).to_hex();
+        text += &format!("patterns {} with the hash {hash:.16}\n", patterns.len());
+    }
+    text + if no_cache { "cache bypassed\n" } else { "cache used\n" }
+}
+
+fn value<'a>(preamble: &'a [u8], start: &str) -> Option<&'a [u8]> {
+    preamble.split(|&byte| byte == b'\n').find_map(|line| line.strip_prefix(start.as_bytes()))
+}

@@ -1,0 +1,154 @@
+//! Reads a journal that an earlier run left.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use zeroize::Zeroizing;
+
+use super::frames::{Chain, Flaw, Frame, JournalKind, records};
+use super::{Journal, lock_or_fail};
+use crate::error::{Context, Error, Result};
+use crate::key::{JournalKey, Secret};
+use crate::manifest::looks_like_manifest;
+use crate::store::rename::rename_new;
+use crate::sys;
+
+/// What a file turned out to be. Nothing in it is authenticated yet.
+pub(crate) enum Start<'a> {
+    /// It is empty, or ends before its preamble does.
+    Nothing,
+    Preamble(&'a [u8]),
+    /// It has the right first line, and no preamble after that.
+    Damaged,
+    /// It is a manifest, a key, or the other kind of journal.
+    OtherFileOfOurs,
+    Unknown,
+}
+
+/// An existing file where a journal should be.
+pub(crate) struct Found {
+    path: PathBuf,
+    kind: JournalKind,
+    source: BufReader<File>,
+    /// Enough to tell what the file is. It may be the start of a secret.
+    first_bytes: Zeroizing<Vec<u8>>,
+    preamble: Option<Result<Frame, Flaw>>,
+    /// Set once the preamble has proved authentic.
+    chain: Option<Chain>,
+}
+
+impl Found {
+    /// Opens and locks the file, if there is one.
+    pub fn open(path: &Path, kind: JournalKind) -> Result<Option<Self>> {
+        loop {
+            let Some(file) = open_regular(path, true)? else { return Ok(None) };
+            // The run that held the lock may have replaced or removed the file.
+            if lock_or_fail(&file, path)? {
+                return Self::read_start(file, path, kind).map(Some).context(path, "cannot read");
+            }
+        }
+    }
+
+    /// Opens the file only to read it, even while another run writes to it.
+    pub fn look_at(path: &Path, kind: JournalKind) -> Result<Option<Self>> {
+        let read = |file| Self::read_start(file, path, kind).context(path, "cannot read");
+        open_regular(path, false)?.map(read).transpose()
+    }
+
+    fn read_start(mut file: File, path: &Path, kind: JournalKind) -> io::Result<Self> {
+        let mut first_bytes = Zeroizing::new(Vec::with_capacity(256));
+        file.by_ref().take(kind.first_line().len() as u64).read_to_end(&mut first_bytes)?;
+        let mut source = BufReader::new(file);
+        let preamble = if *first_bytes == kind.first_line() { Frame::read(&mut source)? } else { None };
+        Ok(Self { path: path.to_owned(), kind, source, first_bytes, preamble, chain: None })
+    }
+
+    pub fn start(&self) -> Start<'_> {
+        let first = &self.first_bytes[..];
+        let is_journal =
+            [JournalKind::Resume, JournalKind::Scrub].iter().any(|kind| first == kind.first_line());
+        match &self.preamble {
+            Some(Ok(frame)) => Start::Preamble(&frame.body),
+            Some(Err(Flaw::Altered)) => Start::Damaged,
+            _ if self.kind.first_line().starts_with(first) => Start::Nothing,
+            _ if is_journal
+                || first.starts_with(Secret::KEY_PREFIX.as_bytes())
+                || looks_like_manifest(first) =>
+            {
+                Start::OtherFileOfOurs
+            }
+            _ => Start::Unknown,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.first_bytes.is_empty()
+    }
+
+    /// Whether the preamble was written under `key`.
+    pub fn authenticate(&mut self, key: &JournalKey) -> bool {
+        let mut chain = Chain::start(self.kind, key);
+        let is_authentic = matches!(&self.preamble, Some(Ok(frame)) if chain.accept(key, frame));
+        self.chain = is_authentic.then_some(chain);
+        is_authentic
+    }
+
+    /// Gives `each` the authentic records, in order, and returns the flaw that ends them, if any.
+    pub fn replay(&mut self, key: &JournalKey, mut each: impl FnMut(&[u8])) -> Result<Option<Flaw>> {
+        let Some(chain) = &mut self.chain else { return Ok(Some(Flaw::Altered)) };
+        loop {
+            match Frame::read(&mut self.source).context(&self.path, "cannot read")? {
+                None => return Ok(None),
+                Some(Ok(frame)) if chain.accept(key, &frame) => records(&frame.body).for_each(&mut each),
+                Some(Ok(_)) => return Ok(Some(Flaw::Altered)),
+                Some(Err(flaw)) => return Ok(Some(flaw)),
+            }
+        }
+    }
+
+    /// Goes on writing after what was replayed.
+    pub fn carry_on(self, key: &JournalKey) -> Result<Journal> {
+        let (Some(chain), Some(Ok(preamble))) = (self.chain, self.preamble) else {
+            unreachable!("only an authentic journal is carried on")
+        };
+        let journal = Journal::over(self.source.into_inner(), self.path, self.kind, key, preamble.body);
+        journal.cut_to(chain).map(|()| journal)
+    }
+
+    /// Drops all that the file holds.
+    pub fn start_again(self, key: &JournalKey, preamble: &[u8]) -> Result<Journal> {
+        Journal::over(self.source.into_inner(), self.path, self.kind, key, preamble.to_vec()).begin()
+    }
+
+    /// Gives the file a free name beside its own, and returns that.
+    pub fn set_aside(self) -> Result<PathBuf> {
+        drop(self.source);
+        let mut number = 1;
+        loop {
+            let mut aside = self.path.clone();
+            aside.as_mut_os_string().push(if number == 1 {
+                ".damaged".into()
+            } else {
+                format!(".damaged-{number}")
+            });
+            match rename_new(&self.path, &aside) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+                renamed => return renamed.map(|()| aside).context(&self.path, "cannot rename"),
+            }
+        }
+    }
+}
+
+fn open_regular(path: &Path, writes: bool) -> Result<Option<File>> {
+    let opened = match sys::retry(|| path.symlink_metadata()) {
+        Ok(found) if !found.is_file() => {
+            return Err(Error::usage("this is not a regular file").about_file(path));
+        }
+        found => found.and_then(|_| File::options().read(true).write(writes).open(path)),
+    };
+    match opened {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        opened => opened.map(Some).context(path, "cannot open"),
+    }
+}

@@ -1,0 +1,173 @@
+//! The one authenticated journal, in which a run saves its work for a later one as it goes.
+
+mod found;
+mod frames;
+
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+pub(crate) use found::{Found, Start};
+use frames::{Chain, Pending};
+pub(crate) use frames::{Flaw, JournalKind};
+
+use super::atomic::{Access, Staged};
+use super::flock::Flock;
+use super::place::directory_of;
+use crate::error::{Context, Error, ErrorKind, Result};
+use crate::key::JournalKey;
+use crate::run::{lock, spawn};
+use crate::sys::{self, retry};
+
+const SAVE_EVERY: Duration = Duration::from_secs(1);
+
+/// A journal that is open for writing, and locked. Any thread may add to it.
+pub(crate) struct Journal {
+    path: PathBuf,
+    kind: JournalKind,
+    key: JournalKey,
+    preamble: Vec<u8>,
+    pending: Mutex<Pending>,
+    /// The file, and the end of what it is known to hold.
+    saved: Mutex<(File, Chain)>,
+    /// The first failure to save.
+    failure: Mutex<Option<io::Error>>,
+    /// No thread could be started to save from time to time.
+    saves_each_record: AtomicBool,
+}
+
+impl Journal {
+    /// Starts a journal under a name that is free.
+    pub fn create(path: &Path, kind: JournalKind, key: &JournalKey, preamble: &[u8]) -> Result<Self> {
+        let file = sys::create_new(path, 0o600).context(path, "cannot write")?;
+        if !lock_or_fail(&file, path)? {
+            return Err(in_use(path));
+        }
+        let journal = Self::over(file, path.to_owned(), kind, key, preamble.to_vec()).begin()?;
+        sys::sync_directory(directory_of(path)).context(path, "cannot write")?;
+        Ok(journal)
+    }
+
+    fn over(file: File, path: PathBuf, kind: JournalKind, key: &JournalKey, preamble: Vec<u8>) -> Self {
+        let saved = Mutex::new((file, Chain::start(kind, key)));
+        let (pending, failure, saves_each_record) = Default::default();
+        Self { path, kind, key: key.clone(), preamble, pending, saved, failure, saves_each_record }
+    }
+
+    /// The bytes of a journal without records.
+    fn beginning(&self) -> (Vec<u8>, Chain) {
+        let (mut bytes, mut chain) = (self.kind.first_line().to_vec(), Chain::start(self.kind, &self.key));
+        chain.write(&self.key, &self.preamble, &mut bytes);
+        (bytes, chain)
+    }
+
+    fn begin(self) -> Result<Self> {
+        let (bytes, chain) = self.beginning();
+        let mut saved = lock(&self.saved);
+        retry(|| saved.0.set_len(0))
+            .and_then(|()| write_at(&saved.0, 0, &bytes))
+            .context(&self.path, "cannot write")?;
+        saved.1 = chain;
+        drop(saved);
+        Ok(self)
+    }
+
+    fn cut_to(&self, chain: Chain) -> Result<()> {
+        let mut saved = lock(&self.saved);
+        saved.1 = chain;
+        retry(|| saved.0.set_len(chain.len)).context(&self.path, "cannot write")
+    }
+
+    pub fn key(&self) -> &JournalKey {
+        &self.key
+    }
+
+    /// Adds a record of less than 64 KiB.
+    pub fn add(&self, record: &[u8]) {
+        lock(&self.pending).push(record);
+        if self.saves_each_record.load(Relaxed) {
+            self.save();
+        }
+    }
+
+    /// Runs `work`, and saves what was added every second and at the end.
+    pub fn saving_during<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (working, work_ended) = mpsc::channel::<()>();
+        let result = std::thread::scope(|scope| {
+            let keep_saving = move || {
+                while work_ended.recv_timeout(SAVE_EVERY) == Err(RecvTimeoutError::Timeout) {
+                    self.save();
+                }
+            };
+            self.saves_each_record.store(!spawn(scope, keep_saving), Relaxed);
+            let _working = working;
+            work()
+        });
+        self.save();
+        result
+    }
+
+    /// After a failure the records are lost, and the journal stays whole.
+    fn save(&self) {
+        let (file, chain) = &mut *lock(&self.saved);
+        let Pending(bodies) = std::mem::take(&mut *lock(&self.pending));
+        if bodies.is_empty() {
+            return;
+        }
+        let (mut bytes, mut extended) = (Vec::new(), *chain);
+        bodies.iter().for_each(|body| extended.write(&self.key, body, &mut bytes));
+        match write_at(file, chain.len, &bytes) {
+            Ok(()) => *chain = extended,
+            Err(error) => {
+                let _ = retry(|| file.set_len(chain.len));
+                lock(&self.failure).get_or_insert(error);
+            }
+        }
+    }
+
+    /// Why some records could not be saved, if that is so.
+    pub fn take_failure(&self) -> Option<Error> {
+        lock(&self.failure).take().map(|error| Error::cannot_write(error).about_file(&self.path))
+    }
+
+    /// Puts a journal of just these `records` in the place of this one, whole or not at all.
+    pub fn replace_with(self, records: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<()> {
+        let (mut pending, (mut bytes, mut chain)) = (Pending::default(), self.beginning());
+        records.for_each(|record| pending.push(record.as_ref()));
+        pending.0.into_iter().for_each(|body| chain.write(&self.key, &body, &mut bytes));
+        let old = retry(|| lock(&self.saved).0.metadata()).context(&self.path, "cannot read")?;
+        let write = |file: &mut File| file.write_all(&bytes).map_err(Error::cannot_write);
+        let (staged, ()) = Staged::write(&self.path, Access::Like(&old), write)?;
+        // Windows and SMB refuse to rename over an open file.
+        drop(self.saved);
+        staged.replace_journal()
+    }
+
+    pub fn remove(self) -> Result<()> {
+        drop(self.saved);
+        retry(|| fs::remove_file(&self.path)).context(&self.path, "cannot remove")
+    }
+}
+
+fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+    retry(|| file.seek(SeekFrom::Start(offset)))?;
+    file.write_all(bytes)?;
+    sys::sync(file)
+}
+
+/// Locks `file`, and says whether it is still the one at `path`.
+fn lock_or_fail(file: &File, path: &Path) -> Result<bool> {
+    if Flock::try_on(file).context(path, "cannot lock")? == Flock::Busy {
+        return Err(in_use(path));
+    }
+    let locked = sys::stat_file(file).context(path, "cannot lock")?;
+    Ok(sys::stat_path(path).is_ok_and(|now| now.id == locked.id))
+}
+
+fn in_use(path: &Path) -> Error {
+    Error::new(ErrorKind::Io(io::ErrorKind::WouldBlock), "another run is using this file").about_file(path)
+}
