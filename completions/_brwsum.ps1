@@ -167,8 +167,8 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             break
         }
         'brwsum;scrub' {
-            [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'Keep the history of checks here; one for each copy')
-            [CompletionResult]::new('--for', '--for', [CompletionResultType]::ParameterName, 'Start no further file after TIME, such as 90m or 2h')
+            [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'Keep the history of checks in this file')
+            [CompletionResult]::new('--for', '--for', [CompletionResultType]::ParameterName, 'Start no further file after TIME, such as 2h')
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Read about SIZE at the most, such as 500G')
             [CompletionResult]::new('-k', '-k', [CompletionResultType]::ParameterName, 'Read the key from this file')
             [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')

@@ -237,8 +237,8 @@ always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand show" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l state -d 'Keep the history of checks here; one for each copy' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l for -d 'Start no further file after TIME, such as 90m or 2h' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l state -d 'Keep the history of checks in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l for -d 'Start no further file after TIME, such as 2h' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l max-bytes -d 'Read about SIZE at the most, such as 500G' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F

@@ -20,6 +20,27 @@ pub(super) const ENVIRONMENT: &[(&str, &str)] = &[
     ("NO_COLOR", "If it is set and not empty, --color auto means never."),
 ];
 
+const EVERYDAY_COMMANDS: [&str; 6] = ["keygen", "tag", "verify", "update", "scrub", "repair"];
+
+/// Makes the help describe the everyday commands, and only name the others, so that it fits a screen.
+pub(super) fn shorten_list_of_commands(definition: clap::Command) -> clap::Command {
+    let styles = definition.get_styles();
+    let (header, literal) = (*styles.get_header(), *styles.get_literal());
+    let (everyday, others): (Vec<_>, Vec<_>) =
+        definition.get_subcommands().partition(|command| EVERYDAY_COMMANDS.contains(&command.get_name()));
+    let describe = |command: &&clap::Command| {
+        format!("  {literal}{:8}{literal:#}{}\n", command.get_name(), command.get_about().unwrap_or_default())
+    };
+    let everyday: String = everyday.iter().map(describe).collect();
+    let others: Vec<_> = others.iter().map(|command| command.get_name()).collect();
+    let template = format!(
+        "{{before-help}}{{about}}\n\n{{usage-heading}} {{usage}}\n\n{header}Everyday commands:{header:#}\n{everyday}\n\
+         {header}Other commands:{header:#}\n  {}\n\n{header}Options:{header:#}\n{{options}}",
+        others.join(", ")
+    );
+    definition.help_template(template)
+}
+
 /// Puts an example at the top of each help, and the statuses and variables at the end of the long one.
 pub(super) fn add_to_help(definition: clap::Command) -> clap::Command {
     let header = *definition.get_styles().get_header();

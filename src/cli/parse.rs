@@ -24,6 +24,9 @@ const SYNONYMS: [(&str, &[&str]); 5] = [
 /// The command line, or the exit status once help or an error has been printed.
 pub(super) fn arguments(mut words: Vec<OsString>) -> Result<Cli, u8> {
     let mut command = manual::add_to_help(Cli::command());
+    if !words.iter().any(|word| word == "--help" || word == "help") {
+        command = manual::shorten_list_of_commands(command);
+    }
     // As with sha256sum, -c may come after other flags.
     let ends_search = |word: &OsString| word == "--" || command.find_subcommand(word).is_some();
     if let Some(at) = words

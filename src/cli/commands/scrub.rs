@@ -28,10 +28,10 @@ pub struct Args {
     /// Check only these files and folders
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Keep the history of checks here; one for each copy
+    /// Keep the history of checks in this file
     #[arg(long, value_name = "FILE")]
     state: PathBuf,
-    /// Start no further file after TIME, such as 90m or 2h
+    /// Start no further file after TIME, such as 2h
     #[arg(long = "for", value_name = "TIME", value_parser = parse_time)]
     max_time: Option<Duration>,
     /// Read about SIZE at the most, such as 500G
