@@ -1,6 +1,7 @@
 //! The one pass over all versions: where they differ, and what most of them say.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::stretch::{self, Stretch};
@@ -27,7 +28,9 @@ pub(super) struct Survey {
     /// It covers the file.
     pub majority: Vec<Stretch>,
     pub disputes: Vec<Dispute>,
-    /// Whether later disputes were left out.
+    /// How many of the disputes have these groups.
+    counts: HashMap<Groups, usize>,
+    /// Whether disputes were left out.
     pub has_more_disputes: bool,
     /// Whether each version has all the bytes.
     pub complete: Vec<bool>,
@@ -57,8 +60,14 @@ impl Survey {
             return Err(lacking(longest..size));
         }
         let complete = vec![true; versions.len()];
-        let mut survey =
-            Self { size, majority: Vec::new(), disputes: Vec::new(), has_more_disputes: false, complete };
+        let mut survey = Self {
+            size,
+            majority: Vec::new(),
+            disputes: Vec::new(),
+            counts: HashMap::new(),
+            has_more_disputes: false,
+            complete,
+        };
         let most_disputes = limits.disputes.min(MAX_GROUPS / versions.len().max(1));
         let step = (STEP_IN_ALL / versions.len().max(1)).clamp(BLOCK, MAX_STEP).next_multiple_of(BLOCK);
         let mut windows: Vec<Window> = versions.iter().map(|_| Window::default()).collect();
@@ -108,10 +117,15 @@ impl Survey {
         if ranked.len() == 1 {
             return;
         }
-        let has_room = self.disputes.len() < most_disputes;
+        // A version that differs in a great many places must leave room for the disputes of the others.
+        let is_common = self.counts.get(&groups).is_some_and(|&count| count >= most_disputes / 8);
+        let has_room = self.disputes.len() < if is_common { most_disputes / 2 } else { most_disputes };
         match self.disputes.last_mut() {
             Some(last) if last.range.end == cell.start && last.groups == groups => last.range.end = cell.end,
-            _ if has_room => self.disputes.push(Dispute { range: cell, groups }),
+            _ if has_room => {
+                *self.counts.entry(groups.clone()).or_default() += 1;
+                self.disputes.push(Dispute { range: cell, groups });
+            }
             _ => self.has_more_disputes = true,
         }
     }

@@ -77,6 +77,17 @@ fn versions_that_are_wholly_different_stop_nothing() {
 }
 
 #[test]
+fn a_version_that_differs_in_too_many_places_stops_nothing() {
+    let case = Case::of_blocks(200);
+    let versions = [
+        case.damaged([191, 195], 3),
+        case.damaged([193], 5),
+        case.damaged((0..190).step_by(2).chain(190..200), 9),
+    ];
+    case.search_within(&versions.each_ref(), Limits { disputes: 32, splices: 1000, ..LIMITS }).unwrap();
+}
+
+#[test]
 fn stretches_are_split() {
     let case = Case::of_blocks(300);
     let recipe =
