@@ -55,6 +55,12 @@ pub enum ErrorKind {
 pub enum Hint {
     /// Allow the existing manifest to be replaced.
     Replace,
+    /// Restore changed files too: without recorded mtimes, damage looks like a change.
+    RestoreChanged,
+    /// Name another directory for the files that a repair replaces, or keep none.
+    ChooseBackup,
+    /// Move this directory of replaced files out of the recorded tree.
+    MoveBackup(PathBuf),
     /// Follow links, which also records a link without a target as a link.
     FollowLinks,
     /// Say which entry the stream stands for.

@@ -31,8 +31,8 @@ pub use error::{Error, ErrorKind, Hint};
 pub use key::{Kdf, Secret};
 pub use manifest::{Columns, Entry, Header, Kind, Manifest};
 pub use ops::{
-    Accept, Source, Summary, TagOptions, UpdateOptions, VerifyOptions, digest, inspect, keygen, tag,
-    tag_stream, update, verify, verify_stream,
+    Accept, Backup, Donor, Repair, RepairOptions, Restore, Source, Summary, TagOptions, UpdateOptions,
+    VerifyOptions, digest, inspect, keygen, repair, tag, tag_stream, update, verify, verify_stream,
 };
 pub use ops::{Coverage, ScrubOptions, scrub};
 pub use run::{Amount, Progress, Resources};

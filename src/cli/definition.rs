@@ -3,7 +3,9 @@
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::bar::When;
-use super::commands::{algorithms, bench, digest, generate, keygen, scrub, show, tag, update, verify};
+use super::commands::{
+    algorithms, bench, digest, generate, keygen, repair, scrub, show, tag, update, verify,
+};
 use super::console::Console;
 use super::failure::Result;
 
@@ -36,6 +38,7 @@ pub(super) enum Command {
     Update(update::Args),
     Show(show::Args),
     Scrub(scrub::Args),
+    Repair(repair::Args),
     Algorithms(algorithms::Args),
     Bench(bench::Args),
     Generate(generate::Args),
@@ -54,6 +57,7 @@ impl Command {
             Self::Tag(args) => tag::run(args, console),
             Self::Verify(args) => verify::run(args, console),
             Self::Update(args) => update::run(args, console),
+            Self::Repair(args) => repair::run(args, console),
             Self::Show(args) => show::run(args, console),
             Self::Scrub(args) => scrub::run(args, console),
             Self::Algorithms(args) => algorithms::run(args, console),

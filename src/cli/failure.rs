@@ -87,6 +87,14 @@ impl From<brwsum::hash::Error> for Failure {
 pub(super) fn advice(hint: &Hint) -> Option<String> {
     Some(match hint {
         Hint::Replace => "--force replaces a manifest".into(),
+        Hint::RestoreChanged => {
+            "the manifest has no mtimes, so damage shows as CHANGED; --restore changed undoes it, and edits too".into()
+        }
+        Hint::ChooseBackup => "give --backup-dir DIR or --no-backup".into(),
+        Hint::MoveBackup(directory) => format!(
+            "the replaced files in {} lie in the tree, and count as ADDED; move them out, and use --backup-dir next time",
+            shown(directory)
+        ),
         Hint::FollowLinks => "--follow-links records such links".into(),
         Hint::NameTheStream => "say with --stdin-name which one standard input is".into(),
         Hint::ZeroTerminatedList => "if its paths end in zero bytes, add -0".into(),

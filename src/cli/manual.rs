@@ -89,6 +89,13 @@ pub(super) fn examples(command: &str) -> &'static [(&'static str, &'static str)]
             ("Record new and moved files:", "brwsum update photos.brwsum -k ~/brwsum.key"),
             ("Accept the edits in one folder:", "brwsum update photos.brwsum photos/2024 --accept changed"),
         ],
+        "repair" => &[
+            ("Restore damaged files from a copy:", "brwsum repair photos.brwsum --from /mnt/backup"),
+            (
+                "See what two copies could bring back of one folder:",
+                "brwsum repair photos.brwsum photos/2024 --from /mnt/a --from /mnt/b --restore corrupt,missing -n",
+            ),
+        ],
         "show" => &[("Look at a manifest:", "brwsum show photos.brwsum")],
         "algorithms" => &[("List the families:", "brwsum algorithms")],
         "bench" => &[("Measure one algorithm on each of its kernels:", "brwsum bench -a 4-hash1271")],

@@ -50,11 +50,16 @@ impl<'a> Results<'a> {
         })
     }
 
+    /// The colour of a verdict, if colours are on.
+    pub fn style(&self, verdict: Verdict) -> Style {
+        if self.color { style(verdict) } else { Style::new() }
+    }
+
     pub fn finding(&mut self, finding: &Finding, as_json: bool) -> io::Result<()> {
         if as_json {
             self.line(to_json(finding))?;
         } else {
-            let style = if self.color { style(finding.verdict) } else { Style::new() };
+            let style = self.style(finding.verdict);
             self.line(finding.highlighted(style.render(), style.render_reset()))?;
         }
         // These three come last and all at once. The others may be hours apart.
@@ -103,7 +108,7 @@ pub(super) fn json_name(verdict: Verdict) -> String {
     verdict.to_string().to_lowercase()
 }
 
-fn to_json(finding: &Finding) -> serde_json::Value {
+pub(super) fn to_json(finding: &Finding) -> serde_json::Value {
     let mut object = json!({ "path": escape(finding.path), "status": json_name(finding.verdict) });
     if let Some(to) = finding.moved_to {
         object["to"] = escape(to).into();

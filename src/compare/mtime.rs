@@ -65,7 +65,7 @@ impl MtimeRule {
     }
 
     /// Whether a file with other content than `old`, and this size and mtime, shows no sign of a write.
-    pub(super) fn is_rot(self, old: &Record, size: u64, mtime: Option<Time>) -> bool {
+    pub fn is_rot(self, old: &Record, size: u64, mtime: Option<Time>) -> bool {
         let Some((old_mtime, mtime)) = old.metadata.mtime.zip(mtime) else { return false };
         let is_cut_short = size < old.size && precise_mtime(old) == Some(nanos(mtime));
         is_cut_short || size == old.size && self.agree(old_mtime, mtime)

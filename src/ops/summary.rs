@@ -19,6 +19,8 @@ const MAX_TREES: usize = 4;
 pub struct Summary {
     counts: [u64; Verdict::ALL.len()],
     unaccepted: u64,
+    /// Those of `counts` that a repair has undone.
+    repaired: [u64; Verdict::ALL.len()],
     trees: Vec<String>,
     pub(super) entries: u64,
     pub(super) read: Amount,
@@ -43,7 +45,7 @@ impl Summary {
     pub fn status(&self) -> u8 {
         if self.salvaged {
             3
-        } else if self.count(Verdict::Unreadable) > 0 || !self.errors.is_empty() {
+        } else if self.count_left(Verdict::Unreadable) > 0 || !self.errors.is_empty() {
             2
         } else {
             u8::from(self.unaccepted > 0)
@@ -53,6 +55,16 @@ impl Summary {
     /// How many paths got this verdict.
     pub fn count(&self, verdict: Verdict) -> u64 {
         self.counts[verdict as usize]
+    }
+
+    /// How many paths got this verdict, and were not repaired.
+    pub fn count_left(&self, verdict: Verdict) -> u64 {
+        self.count(verdict) - self.repaired[verdict as usize]
+    }
+
+    /// How many paths were repaired. Each also counts under the verdict that it had.
+    pub fn repaired(&self) -> u64 {
+        self.repaired.iter().sum()
     }
 
     /// The seal of the manifest that was written or verified, which pins that very version.
@@ -75,7 +87,7 @@ impl Summary {
         &self.hints
     }
 
-    /// How many differences were found and not accepted.
+    /// How many differences were found, and neither accepted nor repaired.
     pub fn unaccepted(&self) -> u64 {
         self.unaccepted
     }
@@ -125,6 +137,13 @@ impl Summary {
 
     pub(super) fn count_intact(&mut self, more: u64) {
         self.counts[Verdict::Ok as usize] += more;
+    }
+
+    /// Counts a difference that a repair has found, and may have undone.
+    pub(super) fn count_repair(&mut self, verdict: Verdict, is_repaired: bool) {
+        self.counts[verdict as usize] += 1;
+        self.repaired[verdict as usize] += u64::from(is_repaired);
+        self.unaccepted += u64::from(!is_repaired);
     }
 
     /// Warns that the manifest is among its own files, where it could never verify.

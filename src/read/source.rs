@@ -41,6 +41,19 @@ impl OpenFile<'_> {
         Ok(filled)
     }
 
+    /// Reads until `bytes` is full or the file ends, wherever `bytes` lies in memory. Returns how many it read.
+    pub fn read_into(mut self, bytes: &mut [u8], offset: u64) -> io::Result<usize> {
+        if let Some(bypass) = self.context.bypass.as_ref().filter(|_| self.route == Route::Direct) {
+            return bypass.with_buffer(bytes.len(), |buffer| {
+                let read = self.read(buffer, offset, bytes.len())?;
+                bytes[..read.len()].copy_from_slice(read);
+                Ok(read.len())
+            });
+        }
+        self.context.keep_to_rate(bytes.len() as u64);
+        self.fill(bytes, offset).inspect(|&count| self.context.pool.gate.count(count as u64))
+    }
+
     /// Reads the whole blocks around the bytes that are wanted.
     fn read_direct<'b>(&self, buffer: &'b mut Buffer, offset: u64, len: usize) -> io::Result<&'b [u8]> {
         let before = (offset % DIRECT_ALIGNMENT as u64) as usize;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Cached, Layout, Storage};
+use super::{Cached, Dir, Layout, Storage};
 
 pub(crate) const CAN_BYPASS_CACHE: bool = false;
 
@@ -48,6 +48,19 @@ pub(crate) fn ensure_room(_file: &File) -> io::Result<()> {
 
 pub(crate) fn give_name(_file: &File, _path: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
+}
+
+pub(crate) fn create_unnamed_in(_directory: &Dir, _mode: u16) -> Option<File> {
+    None
+}
+
+pub(crate) fn give_name_in(_file: &File, _directory: &Dir, _name: &[u8]) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Extended attributes are carried over on Linux only.
+pub(crate) fn copy_attributes(_old: &File, _new: &File) -> io::Result<()> {
+    Ok(())
 }
 
 #[cfg(target_vendor = "apple")]

@@ -72,6 +72,50 @@ impl Dir {
         self.open_file(name, follow)
     }
 
+    /// The file inherits the permissions of its directory.
+    pub fn create_file(&self, name: &[u8], _mode: u16) -> io::Result<File> {
+        File::create_new(self.join(name)?)
+    }
+
+    pub fn create_directory(&self, name: &[u8], _mode: u16) -> io::Result<()> {
+        fs::create_dir(self.join(name)?)
+    }
+
+    /// Windows has one kind of link for directories, and one for files.
+    pub fn create_link(&self, name: &[u8], target: &[u8]) -> io::Result<()> {
+        let target = str::from_utf8(target).map_err(|_| io::Error::other("the target is not Unicode"))?;
+        match self.0.join(target).is_dir() {
+            true => std::os::windows::fs::symlink_dir(target, self.join(name)?),
+            false => std::os::windows::fs::symlink_file(target, self.join(name)?),
+        }
+    }
+
+    pub fn set_link_owner(&self, _name: &[u8], _owner: (u32, u32)) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn hard_link(&self, name: &[u8], other: &Self, new_name: &[u8]) -> io::Result<()> {
+        fs::hard_link(self.join(name)?, other.join(new_name)?)
+    }
+
+    pub fn rename_over(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
+        fs::rename(self.join(from)?, self.join(to)?)
+    }
+
+    /// `std` has only the rename that replaces.
+    pub fn rename_new(&self, _from: &[u8], _to: &[u8]) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn remove(&self, name: &[u8]) -> io::Result<()> {
+        fs::remove_file(self.join(name)?)
+    }
+
+    /// Windows has no such call.
+    pub fn sync(&self) -> io::Result<()> {
+        Ok(())
+    }
+
     fn join(&self, name: &[u8]) -> io::Result<PathBuf> {
         match str::from_utf8(name) {
             // A manifest from another system may have such a name. Here it would lead elsewhere.
@@ -154,6 +198,16 @@ pub(crate) fn create_new(path: &Path, _mode: u32) -> io::Result<File> {
 
 pub(crate) fn copy_permissions(file: &File, old: &Metadata) -> io::Result<()> {
     file.set_permissions(old.permissions())
+}
+
+/// Files have no such owner here.
+pub(crate) fn set_owner(_file: &File, _user: Option<u32>, _group: u32) -> io::Result<()> {
+    Ok(())
+}
+
+/// Files have no mode here.
+pub(crate) fn set_mode(_file: &File, _mode: u16) -> io::Result<()> {
+    Ok(())
 }
 
 pub(crate) fn sync(file: &File) -> io::Result<()> {

@@ -62,3 +62,8 @@ fn the_recipes_run() {
         check(&shell, "docs/recipes.md", set_up);
     }
 }
+
+#[test]
+fn the_example_of_a_repair_runs() {
+    check(&Shell::new(), "docs/repair.md", "");
+}

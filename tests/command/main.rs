@@ -25,6 +25,7 @@ mod processor;
 mod properties;
 mod races;
 mod released;
+mod repair;
 mod resume;
 mod rot;
 mod scrub;

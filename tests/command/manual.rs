@@ -2,8 +2,19 @@
 
 use crate::shell::Shell;
 
-const SUBCOMMANDS: [&str; 10] =
-    ["keygen", "tag", "verify", "update", "show", "algorithms", "bench", "generate", "digest", "scrub"];
+const SUBCOMMANDS: [&str; 11] = [
+    "keygen",
+    "tag",
+    "verify",
+    "update",
+    "show",
+    "algorithms",
+    "bench",
+    "generate",
+    "digest",
+    "scrub",
+    "repair",
+];
 
 #[test]
 fn man_pages_and_completions_are_not_stale() {

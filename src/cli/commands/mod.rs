@@ -5,6 +5,7 @@ pub(super) mod bench;
 pub(super) mod digest;
 pub(super) mod generate;
 pub(super) mod keygen;
+pub(super) mod repair;
 pub(super) mod scrub;
 pub(super) mod show;
 pub(super) mod tag;

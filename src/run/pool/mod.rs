@@ -62,10 +62,15 @@ impl Pool {
     /// As many threads as were asked for. Otherwise one for each core, and more or fewer while they wait
     /// for storage. The limit on open files may allow fewer.
     pub fn new(resources: &Resources) -> Self {
+        Self::with_open_files(resources, DESCRIPTORS_PER_THREAD)
+    }
+
+    /// The same, for threads that each hold so many descriptors at once.
+    pub fn with_open_files(resources: &Resources, per_thread: usize) -> Self {
         let (asked, cores) =
             (resources.threads.map(usize::from), std::thread::available_parallelism().map_or(1, usize::from));
         let descriptors = sys::open_file_limit().saturating_sub(SPARE_DESCRIPTORS);
-        let allowed = (descriptors / DESCRIPTORS_PER_THREAD).clamp(1, MAX_THREADS);
+        let allowed = (descriptors / per_thread).clamp(1, MAX_THREADS);
         let threads = asked.unwrap_or(cores).min(allowed);
         let max_threads = asked
             .unwrap_or(MAX_DEPTH.min(sys::address_space_limit() / ADDRESS_SPACE_PER_THREAD))
@@ -74,7 +79,7 @@ impl Pool {
         Self {
             threads,
             max_threads,
-            spare_descriptors: descriptors.saturating_sub(max_threads * DESCRIPTORS_PER_THREAD).into(),
+            spare_descriptors: descriptors.saturating_sub(max_threads * per_thread).into(),
             started: OnceLock::new(),
             failed: AtomicBool::new(false),
             gate: Gate::new(threads, cores, asked.is_none().then_some(max_threads)),

@@ -1,5 +1,6 @@
 //! What only Linux offers. `not_linux.rs` has what other systems do in its place.
 
+mod attributes;
 mod cache;
 
 use std::fs::File;
@@ -7,11 +8,12 @@ use std::io;
 use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 
+pub(crate) use attributes::copy_attributes;
 pub(crate) use cache::*;
 use rustix::fs::{AtFlags, CWD, FallocateFlags, Mode, OFlags};
 use rustix::io::{Errno, retry_on_intr};
 
-use super::retry;
+use super::{Dir, retry};
 
 /// Lets a pipe hold more, so that its writer and reader take fewer turns.
 pub(crate) fn widen_pipe(pipe: &File) {
@@ -23,8 +25,17 @@ pub(crate) fn widen_pipe(pipe: &File) {
 
 /// A file in `directory` that has no name, and vanishes unless [`give_name`] gives it one.
 pub(crate) fn create_unnamed(directory: &Path, mode: u32) -> Option<File> {
-    let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
-    let file = File::from(retry(|| rustix::fs::open(directory, flags, Mode::from_raw_mode(mode))).ok()?);
+    open_unnamed(&Dir::current(), directory, mode)
+}
+
+/// The same in an open directory, for [`give_name_in`].
+pub(crate) fn create_unnamed_in(directory: &Dir, mode: u16) -> Option<File> {
+    open_unnamed(directory, Path::new("."), mode.into())
+}
+
+fn open_unnamed(start: &Dir, directory: &Path, mode: u32) -> Option<File> {
+    let (flags, mode) = (OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC, Mode::from_raw_mode(mode));
+    let file = File::from(retry(|| rustix::fs::openat(start.fd(), directory, flags, mode)).ok()?);
     super::stat_path(Path::new(&in_proc(&file))).is_ok().then_some(file)
 }
 
@@ -39,6 +50,11 @@ pub(crate) fn ensure_room(file: &File) -> io::Result<()> {
 /// Fails if `path` exists.
 pub(crate) fn give_name(file: &File, path: &Path) -> io::Result<()> {
     retry(|| rustix::fs::linkat(CWD, in_proc(file), CWD, path, AtFlags::SYMLINK_FOLLOW))
+}
+
+/// Fails if `name` exists.
+pub(crate) fn give_name_in(file: &File, directory: &Dir, name: &[u8]) -> io::Result<()> {
+    retry(|| rustix::fs::linkat(CWD, in_proc(file), directory.fd(), name, AtFlags::SYMLINK_FOLLOW))
 }
 
 /// The name under which `file` was opened.

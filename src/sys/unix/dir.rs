@@ -131,7 +131,7 @@ impl Dir {
         retry_on_intr(|| fs::openat(self.fd(), name, flags, Mode::empty()))
     }
 
-    fn fd(&self) -> BorrowedFd<'_> {
+    pub(in crate::sys) fn fd(&self) -> BorrowedFd<'_> {
         self.fd.as_ref().map_or(fs::CWD, AsFd::as_fd)
     }
 }

@@ -2,6 +2,7 @@
 
 mod close;
 mod dir;
+mod edit;
 mod files;
 mod process;
 mod signals;
@@ -9,6 +10,7 @@ mod usage;
 
 pub(crate) use close::close;
 pub(crate) use dir::{Dir, is_wrong_type, stat_file, stat_path};
+pub(crate) use edit::{set_mode, set_owner};
 pub(crate) use files::*;
 pub(crate) use process::*;
 pub(crate) use signals::{HeldInterrupts, catch_bus_errors, guarded, hold_interrupts};

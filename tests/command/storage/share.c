@@ -8,6 +8,8 @@
 //   smb       It also removes that file, whose name stays unusable until it is closed.
 //   quota     Closing a file that got more than 8 bytes empties it, and fails with EDQUOT.
 //   no-locks  flock fails with ENOLCK.
+//   bad-block Bytes 4096 to 8191 cannot be read in the file that is also called `damaged`.
+//   garble    Each write stores another first byte.
 
 #define FUSE_USE_VERSION 31
 #include <dirent.h>
@@ -16,9 +18,10 @@
 #include <fuse.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_FILES = 1024, QUOTA = 8 };
+enum { MAX_FILES = 1024, QUOTA = 8, BLOCK = 4096 };
 
 // The open files, by descriptor. A free slot has no path.
 static struct { char *path; size_t written; } files[MAX_FILES];
@@ -31,6 +34,12 @@ static int is_open(const char *path) {
     for (int fd = 0; fd < MAX_FILES; fd++)
         if (files[fd].path && strcmp(files[fd].path, path) == 0) return 1;
     return 0;
+}
+
+static int has_bad_block(int fd) {
+    struct stat open, damaged;
+    return has_fault("bad-block") && fstat(fd, &open) == 0 && stat("damaged", &damaged) == 0 &&
+           open.st_ino == damaged.st_ino;
 }
 
 static void *share_init(struct fuse_conn_info *connection, struct fuse_config *config) {
@@ -65,13 +74,16 @@ static int share_create(const char *path, mode_t mode, struct fuse_file_info *fi
 static int share_open(const char *path, struct fuse_file_info *file) { return share_create(path, 0, file); }
 
 static int share_read(const char *path, char *buffer, size_t size, off_t offset, struct fuse_file_info *file) {
+    if (offset < 2 * BLOCK && offset + size > BLOCK && has_bad_block(file->fh)) return -EIO;
     return result(pread(file->fh, buffer, size, offset));
 }
 
 static int share_write(const char *path, const char *bytes, size_t size, off_t offset,
                        struct fuse_file_info *file) {
     files[file->fh].written += size;
-    return result(pwrite(file->fh, bytes, size, offset));
+    int count = result(pwrite(file->fh, bytes, size, offset));
+    char other = ~bytes[0];
+    return has_fault("garble") && pwrite(file->fh, &other, 1, offset) < 0 ? -errno : count;
 }
 
 // Called on each close of a descriptor. As on NFS, only the first one gets the error.
@@ -100,6 +112,10 @@ static int share_chmod(const char *path, mode_t mode, struct fuse_file_info *fil
     return result(chmod(stored(path), mode));
 }
 
+static int share_utimens(const char *path, const struct timespec times[2], struct fuse_file_info *file) {
+    return result(utimensat(AT_FDCWD, stored(path), times, 0));
+}
+
 static int refuse_flock(const char *path, struct fuse_file_info *file, int operation) { return -ENOLCK; }
 
 int main(int count, char **arguments) {
@@ -107,7 +123,7 @@ int main(int count, char **arguments) {
         .init = share_init, .getattr = share_getattr, .readdir = share_readdir,
         .create = share_create, .open = share_open, .read = share_read, .write = share_write,
         .flush = share_flush, .release = share_release,
-        .rename = share_rename, .unlink = share_unlink, .chmod = share_chmod,
+        .rename = share_rename, .unlink = share_unlink, .chmod = share_chmod, .utimens = share_utimens,
         // Without a handler, the kernel keeps the locks.
         .flock = has_fault("no-locks") ? refuse_flock : NULL,
     };

@@ -1,0 +1,178 @@
+//! Keeps what a repair replaces.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+
+use super::content::{CHUNK, read_what_can_be};
+use super::copies::{Fence, identify, lineage, names};
+use super::metadata::set_mtime;
+use super::options::Backup;
+use super::site::Old;
+use crate::error::{Context, Error, Hint, Result};
+use crate::manifest::RecordedPath;
+use crate::store::{Newcomer, Origin};
+use crate::sys::{self, Dir, FileType, Follow};
+use crate::text::shown;
+
+/// The permissions of the group and of others.
+const SHARED: u16 = 0o077;
+
+pub(super) struct Backups<'a> {
+    pub path: PathBuf,
+    /// The last directory on the way that exists, and the names from there, which are made when needed.
+    start: Dir,
+    way: Vec<Vec<u8>>,
+    fence: &'a Fence<'a>,
+}
+
+/// A backup that is durable.
+pub(super) struct Kept {
+    directory: Dir,
+    name: Vec<u8>,
+}
+
+impl Kept {
+    /// For a file that was not replaced after all.
+    pub fn discard(self) {
+        let _ = self.directory.remove(&self.name);
+    }
+}
+
+impl<'a> Backups<'a> {
+    /// Writes nothing. `starts` are the directories that the tree's paths start from.
+    pub fn open(
+        backup: &Backup,
+        manifest: &Origin,
+        fence: &'a Fence<'a>,
+        starts: &[&Path],
+    ) -> Result<Option<Self>> {
+        let path = match (backup, manifest.path().filter(|path| sys::descriptor_named(path).is_none())) {
+            (Backup::None, _) => return Ok(None),
+            (Backup::In(directory), _) => directory.clone(),
+            (Backup::BesideManifest, Some(manifest)) => {
+                let mut path = manifest.to_owned();
+                path.as_mut_os_string().push(".replaced");
+                path
+            }
+            (Backup::BesideManifest, None) => {
+                let error =
+                    Error::usage("the manifest has no path beside which replaced files could be kept");
+                return Err(error.with_hint(Hint::ChooseBackup));
+            }
+        };
+        let unfit = |why: &str| {
+            let error = Error::usage(format_args!("replaced files cannot be kept here: {why}"));
+            Err(error.about_file(&path).with_hint(Hint::ChooseBackup))
+        };
+        // Only a link that the user named is followed.
+        if *backup == Backup::BesideManifest && path.is_symlink() {
+            return unfit("it is a link");
+        }
+        let existing = path.ancestors().find(|above| above.symlink_metadata().is_ok());
+        let way = path.components().skip(existing.map_or(0, |existing| existing.components().count()));
+        let way: Vec<_> = way.filter(|name| *name != Component::CurDir).collect();
+        if way.iter().any(|name| !matches!(name, Component::Normal(_))) {
+            return unfit("it leads through a directory that does not exist");
+        }
+        let existing = existing.unwrap_or(Path::new("."));
+        let start = Dir::open(existing).context(&path, "cannot keep replaced files here")?;
+        let above = lineage(existing);
+        if let Some(copy) = fence.copy_among(&above) {
+            return unfit(&format!("it lies in the copy {}, which is never written to", shown(copy)));
+        }
+        if way.is_empty() && starts.iter().any(|start| lineage(start).first() == above.first()) {
+            return unfit("it is the tree itself");
+        }
+        let way = way.iter().map(|name| name.as_os_str().as_encoded_bytes().to_vec()).collect();
+        Ok(Some(Self { path, start, way, fence }))
+    }
+
+    /// Keeps `old`, which is at `path` in the open directory `home`: as a hard link, or else as a copy.
+    pub fn keep(&self, home: &Dir, path: &RecordedPath, old: &Old) -> io::Result<Kept> {
+        let directory = self.directory_for(path)?;
+        // The directories above the file may be all that keeps others from reading it.
+        let is_private = directory.stat(b".", Follow::No)?.mode.is_none_or(|mode| mode & SHARED == 0);
+        let linked =
+            is_private.then(|| first_free(path.name(), |name| home.hard_link(path.name(), &directory, name)));
+        let name = match linked {
+            Some(Ok(name)) => name,
+            _ => {
+                let mut copy = copy_into(&directory, home, path.name(), old)?;
+                first_free(path.name(), |name| copy.take_free_name(name))?
+            }
+        };
+        let kept = Kept { directory, name };
+        match kept.directory.sync() {
+            Ok(()) => Ok(kept),
+            Err(error) => {
+                kept.discard();
+                Err(error)
+            }
+        }
+    }
+
+    fn directory_for(&self, path: &RecordedPath) -> io::Result<Dir> {
+        let mut below = names(path);
+        below.next_back();
+        let mut directory = self.start.enter(b".", Follow::No)?;
+        for name in self.way.iter().map(Vec::as_slice).chain(below) {
+            match directory.create_directory(name, 0o700) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                created => created?,
+            }
+            // Another thread may have made it, and not synced it yet.
+            directory.sync()?;
+            directory = directory.enter(name, Follow::No)?;
+            if let Some(copy) = self.fence.copy_among(&[identify(&directory)?]) {
+                return Err(io::Error::other(format!("it would lie in the copy {}", shown(copy))));
+            }
+        }
+        Ok(directory)
+    }
+}
+
+/// Calls `take` with `name`, then `name.~1~` and so on, until one is free.
+fn first_free(name: &[u8], mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<Vec<u8>> {
+    /// With a number after it, this still fits in the usual 255 bytes.
+    const MAX_STEM: usize = 240;
+    let stem_len = str::from_utf8(name).map_or(MAX_STEM.min(name.len()), |text| {
+        (0..=MAX_STEM).rfind(|&len| text.is_char_boundary(len)).unwrap_or_default()
+    });
+    let (mut candidate, mut number) = (name.to_vec(), 0u64);
+    loop {
+        match take(&candidate) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            taken => return taken.map(|()| candidate),
+        }
+        candidate = [&name[..stem_len], format!(".~{number}~").as_bytes()].concat();
+    }
+}
+
+/// The copy of a file is for this user alone. It has zeros for what cannot be read.
+fn copy_into<'d>(directory: &'d Dir, home: &Dir, name: &[u8], old: &Old) -> io::Result<Newcomer<'d>> {
+    if old.stat.file_type == FileType::Link {
+        return Ok(Newcomer::link(directory, &home.read_link(name)?, None)?.0);
+    }
+    let source =
+        old.content.as_ref().ok_or_else(|| io::Error::other("it can be neither linked nor opened"))?;
+    let (mut copy, mut file) = Newcomer::file(directory, 0o600)?;
+    if readers(&file)? & !readers(&source.file)? != 0 {
+        return Err(io::Error::other("that file system would let other users read it"));
+    }
+    let mut buffer = vec![0; old.stat.size.min(CHUNK as u64) as usize];
+    for offset in (0..old.stat.size).step_by(CHUNK) {
+        let bytes = &mut buffer[..(old.stat.size - offset).min(CHUNK as u64) as usize];
+        read_what_can_be(source, bytes, offset)?;
+        file.write_all(bytes)?;
+    }
+    // The bytes are what matters, and some file systems cannot hold every time.
+    let _ = set_mtime(&file, old.stat.modified);
+    sys::sync(&file)?;
+    copy.close(file).map(|()| copy)
+}
+
+/// The bits that let the group and others read a file.
+fn readers(file: &File) -> io::Result<u16> {
+    Ok(sys::stat_file(file)?.mode.unwrap_or(0) & 0o044)
+}

@@ -1,0 +1,128 @@
+//! Puts a file's bytes together from its versions, and finds where the old file was damaged.
+
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom, Write};
+use std::ops::Range;
+
+use super::outcome::{Attempt, Damage, Donor, OrFail, refuse};
+use crate::key::{Content, Tagger};
+use crate::mend::{self, BLOCK, Recipe};
+use crate::read::RandomAccess;
+
+/// How much is read and written at once.
+pub(super) const CHUNK: usize = 256 * BLOCK;
+
+/// One file that may hold good bytes.
+pub(super) struct Version<'a> {
+    pub donor: Donor,
+    pub source: &'a RandomAccess<'a>,
+    /// Whatever lies beyond the recorded size is never read.
+    pub len: u64,
+}
+
+impl mend::Version for Version<'_> {
+    fn len(&self) -> u64 {
+        self.len
+    }
+
+    fn read_exact_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        self.source.read_exact_at(buffer, offset)
+    }
+}
+
+/// Follows `recipe`, and writes the bytes to `output` if there is one. Returns their content, which is yet
+/// to be checked, and where `old` differs from them.
+pub(super) fn assemble(
+    recipe: &Recipe,
+    versions: &[Version],
+    old: Option<&RandomAccess>,
+    mut output: Option<&File>,
+    tagger: &Tagger,
+) -> Attempt<(Content, Damage)> {
+    let size = recipe.stretches.last().map_or(0, |(range, _)| range.end);
+    let room = size.min(CHUNK as u64) as usize;
+    let (mut buffer, mut old_buffer) = (vec![0; room], vec![0; if old.is_some() { room } else { 0 }]);
+    let (mut hasher, mut damage) = (tagger.hasher(), Damage::default());
+    let keeps_holes = versions.iter().any(|version| version.source.stat.sparse);
+    for (range, position) in &recipe.stretches {
+        let Version { donor, source, .. } = &versions[*position];
+        for offset in range.clone().step_by(CHUNK) {
+            let bytes = &mut buffer[..(range.end - offset).min(CHUNK as u64) as usize];
+            if let Err(error) = source.read_exact_at(bytes, offset) {
+                return refuse(format_args!(
+                    "cannot read again from {donor}: {}",
+                    crate::error::cause(&error)
+                ));
+            }
+            let chunk = offset..offset + bytes.len() as u64;
+            let flipped = recipe.flipped_bit.filter(|bit| chunk.contains(&(bit / 8)));
+            if let Some(bit) = flipped {
+                bytes[(bit / 8 - offset) as usize] ^= 1 << (bit % 8);
+            }
+            match old {
+                Some(old) if std::ptr::eq(old, *source) => {
+                    flipped.into_iter().for_each(|bit| damage.add(bit / 8..bit / 8 + 1))
+                }
+                Some(old) => {
+                    compare(old, &mut old_buffer, bytes, offset, &mut damage).or_fail("cannot read it")?
+                }
+                None => {}
+            }
+            hasher.update(bytes);
+            if let Some(file) = &mut output {
+                // The last bytes are written in any case, and give the file its size.
+                let is_hole = keeps_holes && chunk.end < size && bytes.iter().all(|&byte| byte == 0);
+                let written = if is_hole {
+                    file.seek(SeekFrom::Start(chunk.end)).map(drop)
+                } else {
+                    file.write_all(bytes)
+                };
+                written.or_fail("cannot write")?;
+            }
+        }
+    }
+    old.filter(|old| old.stat.size > size).into_iter().for_each(|old| damage.add(size..old.stat.size));
+    Ok((hasher.finish(&[], size), damage))
+}
+
+/// Adds the blocks in which `old` is not `good`, the bytes that belong at `offset`.
+fn compare(
+    old: &RandomAccess,
+    buffer: &mut [u8],
+    good: &[u8],
+    offset: u64,
+    damage: &mut Damage,
+) -> io::Result<()> {
+    let found = &mut buffer[..old.stat.size.saturating_sub(offset).min(good.len() as u64) as usize];
+    let unreadable = read_what_can_be(old, found, offset)?;
+    damage.has_unreadable |= !unreadable.is_empty();
+    for start in (0..good.len()).step_by(BLOCK) {
+        let block = start..good.len().min(start + BLOCK);
+        if found.get(block.clone()) != good.get(block.clone())
+            || unreadable.iter().any(|bad| bad.start == start)
+        {
+            damage.add(offset + block.start as u64..offset + block.end as u64);
+        }
+    }
+    Ok(())
+}
+
+/// Fills `bytes`, with zeros for the blocks that cannot be read, and returns those. It fails only if the run
+/// was stopped.
+pub(super) fn read_what_can_be(
+    source: &RandomAccess,
+    bytes: &mut [u8],
+    offset: u64,
+) -> io::Result<Vec<Range<usize>>> {
+    let mut unreadable = Vec::new();
+    if !bytes.is_empty() && source.read_exact_at(bytes, offset).is_err() {
+        for (start, block) in (0..).step_by(BLOCK).zip(bytes.chunks_mut(BLOCK)) {
+            if source.read_exact_at(block, offset + start as u64).is_err() {
+                source.fail_if_stopped()?;
+                block.fill(0);
+                unreadable.push(start..start + block.len());
+            }
+        }
+    }
+    Ok(unreadable)
+}

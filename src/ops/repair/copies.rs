@@ -1,0 +1,119 @@
+//! The copies of a tree: finding a path in them, and telling where nothing may be written.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::manifest::{Kind, List, RecordedPath};
+use crate::read::{RandomAccess, ReadContext};
+use crate::sys::{self, Dir, FileId, FileType, Follow};
+
+pub(super) struct Copy {
+    pub path: PathBuf,
+    root: Dir,
+}
+
+impl Copy {
+    pub fn open(path: &Path) -> Result<Self> {
+        let root = Dir::open(path).map_err(|error| {
+            Error::usage(format_args!("cannot enter the copy: {}", crate::error::cause(&error)))
+                .about_file(path)
+        })?;
+        Ok(Self { path: path.to_owned(), root })
+    }
+
+    /// Opens a regular file, and nothing else. Links are followed: only the bytes matter.
+    pub fn file<'a>(
+        &self,
+        path: &RecordedPath,
+        reading: &'a ReadContext<'a>,
+    ) -> io::Result<RandomAccess<'a>> {
+        let not_a_file = || io::Error::other("it is not a regular file");
+        let file = self.at(path, |directory, name| match directory.stat(name, Follow::Yes)?.file_type {
+            FileType::File => directory.open_file(name, Follow::Yes),
+            _ => Err(not_a_file()),
+        })?;
+        let stat = sys::stat_file(&file)?;
+        if stat.file_type == FileType::File {
+            Ok(RandomAccess::new(reading, file, stat))
+        } else {
+            Err(not_a_file())
+        }
+    }
+
+    pub fn link_target(&self, path: &RecordedPath) -> io::Result<Vec<u8>> {
+        self.at(path, Dir::read_link)
+    }
+
+    /// Calls `act` with the directory that holds `path`, and its name in there.
+    fn at<T>(&self, path: &RecordedPath, act: impl FnOnce(&Dir, &[u8]) -> io::Result<T>) -> io::Result<T> {
+        let (mut names, mut directory) = (names(path), None);
+        let last = names.next_back().unwrap_or(b".");
+        for name in names {
+            directory = Some(directory.as_ref().unwrap_or(&self.root).enter(name, Follow::Yes)?);
+        }
+        act(directory.as_ref().unwrap_or(&self.root), last)
+    }
+}
+
+/// The directories that belong to copies.
+pub(super) struct Fence<'a>(HashMap<FileId, &'a Path>);
+
+impl<'a> Fence<'a> {
+    /// `starts` are the directories that the tree's paths start from.
+    ///
+    /// All of a copy is fenced off. If it holds the tree, as `.` holds `backup`, only its recorded trees are.
+    pub fn new(copies: &'a [Copy], list: &List, starts: &[&Path]) -> Result<Self> {
+        let (mut fenced, starts) =
+            (HashMap::new(), starts.iter().map(|start| lineage(start)).collect::<Vec<_>>());
+        for copy in copies {
+            let id = identify(&copy.root).map_err(|error| Error::from(error).about_file(&copy.path))?;
+            if starts.iter().any(|start| start.first() == Some(&id)) {
+                return Err(
+                    Error::usage("this is the tree itself, and not a copy of it").about_file(&copy.path)
+                );
+            }
+            if !starts.iter().any(|start| start.contains(&id)) {
+                fenced.insert(id, &*copy.path);
+            }
+            for top in list.tops().filter(|top| top.kind() == Kind::Directory) {
+                let found = copy.at(&top.path(), |directory, name| directory.stat(name, Follow::Yes));
+                fenced.extend(found.map(|stat| (stat.id, &*copy.path)));
+            }
+        }
+        let fence = Self(fenced);
+        match starts.iter().find_map(|start| fence.copy_among(start)) {
+            Some(copy) => {
+                Err(Error::usage("the tree lies in this copy, which is never written to").about_file(copy))
+            }
+            None => Ok(fence),
+        }
+    }
+
+    /// The copy that one of these directories belongs to.
+    pub fn copy_among(&self, directories: &[FileId]) -> Option<&'a Path> {
+        directories.iter().find_map(|id| self.0.get(id).copied())
+    }
+}
+
+/// The names in a path, whether or not it is absolute.
+pub(super) fn names(path: &RecordedPath) -> impl DoubleEndedIterator<Item = &[u8]> {
+    path.as_bytes().split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"."))
+}
+
+pub(super) fn identify(directory: &Dir) -> io::Result<FileId> {
+    Ok(directory.stat(b".", Follow::Yes)?.id)
+}
+
+/// A directory and those that it lies in, the nearest first, as far as the user may look.
+pub(super) fn lineage(directory: &Path) -> Vec<FileId> {
+    let (mut path, mut ids) = (directory.to_owned(), Vec::new());
+    while let Ok(stat) = sys::stat_path(&path)
+        && !ids.contains(&stat.id)
+    {
+        ids.push(stat.id);
+        path.push("..");
+    }
+    ids
+}

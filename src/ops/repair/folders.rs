@@ -1,0 +1,157 @@
+//! Reaches the directories that a repair writes in: through no link, and never out of the tree or into a
+//! copy. Makes those that are missing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::Path;
+use std::sync::Mutex;
+
+use super::copies::{Fence, identify, names};
+use super::metadata;
+use super::outcome::{Attempt, OrFail, refuse};
+use crate::error::{Context, Result};
+use crate::manifest::{Kind, List, Metadata, RecordedPath, RecordedPathBuf};
+use crate::ops::Summary;
+use crate::run::lock;
+use crate::sys::{Dir, FileType, Follow};
+use crate::text::shown;
+
+pub(super) struct Folders<'a> {
+    root: Dir,
+    /// Whether absolute paths lie under the root too.
+    is_rooted: bool,
+    list: &'a List,
+    fence: &'a Fence<'a>,
+    /// The directories that were made, with the metadata that they get at the end.
+    made: Mutex<BTreeMap<RecordedPathBuf, Metadata>>,
+    /// In a dry run: the directories that would have taken the place of something else.
+    planned: Mutex<BTreeSet<RecordedPathBuf>>,
+    /// The directories in which names have changed.
+    unsynced: Mutex<BTreeSet<RecordedPathBuf>>,
+}
+
+impl<'a> Folders<'a> {
+    pub fn open(directory: Option<&Path>, list: &'a List, fence: &'a Fence<'a>) -> Result<Self> {
+        let root = match directory {
+            Some(directory) => Dir::open(directory).context(directory, "cannot enter the directory")?,
+            None => Dir::current(),
+        };
+        let (made, planned, unsynced) = Default::default();
+        Ok(Self { root, is_rooted: directory.is_some(), list, fence, made, planned, unsynced })
+    }
+
+    /// The directory at `path`, or `None` if it is missing and could be made.
+    pub fn find(&self, path: &RecordedPath) -> Attempt<Option<Dir>> {
+        self.walk(path, false)
+    }
+
+    /// The directory at `path`. It and those above it are made if they are missing.
+    pub fn make(&self, path: &RecordedPath) -> Attempt<Dir> {
+        self.walk(path, true)?.map_or_else(|| refuse(format_args!("{path} was removed meanwhile")), Ok)
+    }
+
+    /// From now on, `path` counts as a directory that is empty.
+    pub fn plan(&self, path: &RecordedPath) {
+        lock(&self.planned).insert(path.to_owned());
+    }
+
+    /// Notes that a name has changed in the directory at `path`.
+    pub fn touch(&self, path: &RecordedPath) {
+        lock(&self.unsynced).insert(path.to_owned());
+    }
+
+    /// Syncs what was touched. Then the new directories get their metadata, the deepest first, since that
+    /// may close them.
+    pub fn finish(&self, summary: &mut Summary) {
+        for path in std::mem::take(&mut *lock(&self.unsynced)) {
+            let sync = |found: Option<Dir>| found.map_or(Ok(()), |found| found.sync()).or_fail("cannot sync");
+            if let Err(setback) = self.find(&path).and_then(sync) {
+                summary.errors.push(format!("{path}: {}", setback.reason()));
+            }
+        }
+        let made = std::mem::take(&mut *lock(&self.made));
+        for (path, recorded) in made.iter().rev().filter(|(_, recorded)| **recorded != Metadata::default()) {
+            let set = |found: Option<Dir>| {
+                let open = found
+                    .ok_or(io::ErrorKind::NotFound.into())
+                    .and_then(|found| found.open_file(b".", Follow::No));
+                open.and_then(|open| metadata::set_on_directory(&open, recorded))
+                    .or_fail("cannot set its mode and owner")
+            };
+            if let Err(setback) = self.find(path).and_then(set) {
+                summary.errors.push(format!("{path}: {}", setback.reason()));
+            }
+        }
+    }
+
+    fn walk(&self, path: &RecordedPath, makes_missing: bool) -> Attempt<Option<Dir>> {
+        if names(path).any(|name| name == b"..") {
+            return refuse("a path with `..` may lead out of the tree");
+        }
+        let mut reached =
+            if path.is_absolute() { RecordedPath::ROOT } else { RecordedPath::CURRENT }.to_owned();
+        let start = if path.is_absolute() && !self.is_rooted { b"/" } else { b"." };
+        let mut directory = Some(self.root.enter(start, Follow::No).or_fail("cannot enter the tree")?);
+        for name in names(path) {
+            reached = reached.join(name);
+            let parent = directory.take().filter(|_| !lock(&self.planned).contains(&reached));
+            if let Some(parent) = &parent {
+                directory = self.enter(parent, &reached)?;
+            }
+            if directory.is_none() {
+                let recorded = self.recorded_directory(&reached)?;
+                if let Some(parent) = parent.as_ref().filter(|_| makes_missing) {
+                    self.create(parent, &reached, recorded)?;
+                    directory = self.enter(parent, &reached)?;
+                }
+            }
+        }
+        Ok(directory)
+    }
+
+    /// Opens the directory at `path`, whose `parent` is open.
+    fn enter(&self, parent: &Dir, path: &RecordedPath) -> Attempt<Option<Dir>> {
+        let entered =
+            parent.enter(path.name(), Follow::No).and_then(|entered| Ok((identify(&entered)?, entered)));
+        let (id, directory) = match entered {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            Err(error) if error.kind() == io::ErrorKind::NotADirectory => {
+                return match parent.stat(path.name(), Follow::No).map(|stat| stat.file_type) {
+                    Ok(FileType::Link) => {
+                        refuse(format_args!("{path} is a link, and nothing is written through one"))
+                    }
+                    _ => refuse(format_args!("{path} is not a directory")),
+                };
+            }
+            entered => entered.or_fail(format_args!("cannot enter {path}"))?,
+        };
+        match self.fence.copy_among(&[id]) {
+            Some(copy) => {
+                refuse(format_args!("it lies in the copy {}, which is never written to", shown(copy)))
+            }
+            None => Ok(Some(directory)),
+        }
+    }
+
+    /// The metadata for a directory that is missing. Those above a recorded tree have none.
+    fn recorded_directory(&self, path: &RecordedPath) -> Attempt<Metadata> {
+        match self.list.find(path).map(|entry| entry.record()) {
+            None => Ok(Metadata::default()),
+            Some(record) if matches!(record.kind, Kind::Directory | Kind::Mount) && !record.followed => {
+                Ok(record.metadata)
+            }
+            Some(_) => refuse(format_args!("{path} is missing, and was not recorded as a real directory")),
+        }
+    }
+
+    fn create(&self, parent: &Dir, path: &RecordedPath, recorded: Metadata) -> Attempt<()> {
+        match parent.create_directory(path.name(), if recorded.mode.is_some() { 0o700 } else { 0o777 }) {
+            // Another thread needs it too.
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(()),
+            created => created.or_fail(format_args!("cannot make {path}"))?,
+        }
+        lock(&self.made).insert(path.to_owned(), recorded);
+        path.parent().into_iter().for_each(|parent| self.touch(parent));
+        Ok(())
+    }
+}

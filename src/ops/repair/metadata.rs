@@ -1,0 +1,89 @@
+//! Gives what was restored its recorded metadata, or else that of the old file. None comes from a copy.
+
+use std::fs::{File, FileTimes};
+use std::io;
+use std::time::{Duration, SystemTime};
+
+use crate::error::cause;
+use crate::manifest::Metadata;
+use crate::sys::{self, Stat, Time};
+
+const SETUID: u16 = 0o4000;
+const SETGID: u16 = 0o2000;
+
+/// The mode to create a file with. It is private until it gets its own, if it has one.
+pub(super) fn initial_mode(recorded: &Metadata, old: Option<&Stat>) -> u16 {
+    if recorded.mode.is_some() || old.is_some() { 0o600 } else { 0o666 }
+}
+
+/// Sets as much as this user may, and returns a warning for each part that failed.
+///
+/// `old` is the state of the regular file that is replaced, and `old_file` that file, if it opens.
+pub(super) fn set_on_file(
+    file: &File,
+    recorded: &Metadata,
+    old: Option<&Stat>,
+    old_file: Option<&File>,
+) -> Vec<String> {
+    let (inherited, mut warnings) = (old.map(Metadata::from).unwrap_or_default(), Vec::new());
+    let mut note = |part: &str, outcome: io::Result<()>| {
+        warnings.extend(outcome.err().map(|error| format!("cannot set its {part}: {}", cause(&error))));
+    };
+    // This comes first, since it clears the setuid bit and capabilities.
+    if let Some(owner) = recorded.owner.or(inherited.owner) {
+        note("owner", set_owner(file, owner));
+    }
+    if let Some(old_file) = old_file {
+        note("extended attributes", sys::copy_attributes(old_file, file));
+    }
+    if let Some(mode) = recorded.mode.or(inherited.mode) {
+        let owner = sys::stat_file(file).ok().and_then(|stat| stat.owner);
+        let withheld = mode & (SETUID | SETGID) & !vouched_bits(owner, [recorded, &inherited]);
+        note("mode", set_mode(file, mode & !withheld));
+        if withheld != 0 && owner.is_some() {
+            note("setuid or setgid bit", Err(io::Error::other("it may have been meant for another owner")));
+        }
+    }
+    if let Some(mtime) = recorded.mtime.or(inherited.mtime) {
+        note("mtime", set_mtime(file, mtime));
+    }
+    warnings
+}
+
+pub(super) fn set_on_directory(directory: &File, recorded: &Metadata) -> io::Result<()> {
+    let owned = recorded.owner.map_or(Ok(()), |owner| set_owner(directory, owner));
+    owned.and(recorded.mode.map_or(Ok(()), |mode| set_mode(directory, mode)))
+}
+
+pub(super) fn set_mtime(file: &File, (seconds, nanos): Time) -> io::Result<()> {
+    let (epoch, whole) = (SystemTime::UNIX_EPOCH, Duration::from_secs(seconds.unsigned_abs()));
+    let second = if seconds < 0 { epoch.checked_sub(whole) } else { epoch.checked_add(whole) };
+    let time = second.and_then(|second| second.checked_add(Duration::from_nanos(nanos.into())));
+    let time = time.ok_or_else(|| io::Error::other("it is out of range"))?;
+    // Some FUSE file systems, exFAT among them, ignore a call that sets only one of the times.
+    let times = FileTimes::new().set_modified(time).set_accessed(SystemTime::now());
+    sys::retry(|| file.set_times(times))
+}
+
+/// The setuid and setgid bits that one of the `witnesses` has together with this very user or group.
+fn vouched_bits(owner: Option<(u32, u32)>, witnesses: [&Metadata; 2]) -> u16 {
+    let vouched = |witness: &Metadata| {
+        let ((user, group), (its_user, its_group)) = owner.zip(witness.owner)?;
+        let matching =
+            if user == its_user { SETUID } else { 0 } | if group == its_group { SETGID } else { 0 };
+        Some(witness.mode? & matching)
+    };
+    witnesses.into_iter().filter_map(vouched).fold(0, |all, bits| all | bits)
+}
+
+/// Some file systems refuse any chown or chmod, so neither is called without need.
+fn set_owner(file: &File, (user, group): (u32, u32)) -> io::Result<()> {
+    if sys::stat_file(file)?.owner == Some((user, group)) {
+        return Ok(());
+    }
+    sys::set_owner(file, Some(user), group).inspect_err(|_| drop(sys::set_owner(file, None, group)))
+}
+
+fn set_mode(file: &File, mode: u16) -> io::Result<()> {
+    if sys::stat_file(file)?.mode == Some(mode) { Ok(()) } else { sys::set_mode(file, mode) }
+}

@@ -1,0 +1,165 @@
+//! Undoes differences, with bytes that fit their tags.
+//!
+//! A check finds the differences, and each becomes a [`task`]. [`restore`] takes one: it looks at the
+//! [`site`], finds the [`content`] in the [`copies`], writes it beside its place, keeps a [`backup`], and
+//! renames. A second look at names and metadata then reports what the [`run`] itself has left wrong.
+
+mod backup;
+mod content;
+mod copies;
+mod file;
+mod folders;
+mod metadata;
+mod options;
+mod outcome;
+mod restore;
+mod run;
+mod site;
+mod task;
+
+use std::io;
+use std::path::Path;
+
+use backup::Backups;
+use copies::{Copy, Fence};
+use folders::Folders;
+pub use options::{Backup, RepairOptions, Restore};
+pub use outcome::{Donor, Repair};
+use restore::Restorer;
+use run::Run;
+
+use super::verify::Verifier;
+use super::{Summary, VerifyOptions};
+use crate::compare::Verdict;
+use crate::error::{Hint, Result};
+use crate::key::Secret;
+use crate::manifest::{Baseline, Expected, List, Manifest};
+use crate::run::Pool;
+use crate::store::Input;
+use crate::sys;
+use crate::tree::recorded_paths;
+
+/// What a thread has open beside one file of each copy: the old file, the new one, a backup, and the
+/// directories on the way to each.
+const DESCRIPTORS_PER_THREAD: usize = 10;
+
+/// Authenticates a manifest, compares files with it, and restores those that differ in the chosen ways.
+///
+/// Only bytes that fit their tag are put in place. They come from a copy, from several damaged versions
+/// spliced together, or from the damaged file with one bit flipped back. Each difference goes to `report`
+/// once it is dealt with. An error from `report` ends the run, and what was restored by then stays.
+/// **`Ok` only means that the run reached its end**: the summary is a success only if a
+/// [`verify`](crate::verify) of the same paths would now be one.
+///
+/// ```
+/// use brwsum::{Backup, Input, Output, RepairOptions, Secret, TagOptions};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let [archive, copy] = ["archive", "copy"].map(|name| scratch.path().join(name));
+/// # for directory in [&archive, &copy] {
+/// #     std::fs::create_dir(directory)?;
+/// #     std::fs::write(directory.join("letter"), "Dear all")?;
+/// # }
+/// # let (secret, mut manifest) = (Secret::key(&[7; 32]), Vec::new());
+/// # let mut options = TagOptions::default();
+/// # (options.directory, options.paths) = (Some(archive.clone()), vec![".".into()]);
+/// # assert!(brwsum::tag(Output::writer(&mut manifest), &secret, &options, |_| Ok(()))?.is_success());
+/// // Both are damaged: one is gone, and the other has a flipped bit.
+/// std::fs::remove_file(archive.join("letter"))?;
+/// std::fs::write(copy.join("letter"), "Dear All")?;
+///
+/// let mut options = RepairOptions::default();
+/// options.directory = Some(archive.clone());
+/// options.from = vec![copy];
+/// options.restore.missing = true;
+/// options.backup = Backup::None;
+/// let summary = brwsum::repair(Input::reader(&manifest[..]), &secret, &options, |repair| {
+///     println!("{repair}");
+///     Ok(())
+/// })?;
+/// assert!(summary.is_success());
+/// assert_eq!(summary.repaired(), 1);
+/// assert_eq!(std::fs::read(archive.join("letter"))?, b"Dear all");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn repair(
+    manifest: Input,
+    secret: &Secret,
+    options: &RepairOptions,
+    mut report: impl FnMut(&Repair) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    let Input { mut source, origin } = manifest;
+    let copies = options.from.iter().map(|path| Copy::open(path)).collect::<Result<Vec<_>>>()?;
+    let pool = Pool::with_open_files(&options.resources, DESCRIPTORS_PER_THREAD + copies.len());
+    let expected = Expected { label: options.label.as_deref(), seal: options.seal };
+    let manifest = Manifest::read(&mut source, &pool)
+        .and_then(|manifest| manifest.authenticate(secret, expected, options.resources.kernel, &pool))
+        .map_err(|error| origin.name_in(error))?;
+    drop(source);
+
+    let (list, check) = (manifest.list(), options.as_verify());
+    let verifier = Verifier { options: &check, pool: &pool, origin: &origin, stream: None };
+    let session = verifier.open(Baseline::Authentic(&manifest), recorded_paths(&options.paths)?)?;
+    let comparer = session.comparer();
+    let starts = starts(list, options.directory.as_deref());
+    let fence = Fence::new(&copies, list, &starts)?;
+    let backups = Backups::open(&options.backup, &origin, &fence, &starts)?;
+    let folders = Folders::open(options.directory.as_deref(), list, &fence)?;
+    let restorer = Restorer {
+        options,
+        tree: &session.tree,
+        reading: comparer.reading,
+        tagger: manifest.tagger(),
+        copies: &copies,
+        folders: &folders,
+        backups: backups.as_ref(),
+    };
+
+    let mut summary = Summary::default();
+    summary.seal = manifest.seal();
+    let (selected, added) = verifier.select(&session, &comparer, &mut summary);
+    let comparison =
+        Run::new(&restorer, &mut summary, &mut report).all(&comparer, check.as_check(), &selected, added)?;
+
+    // The findings are reported. This adds all else that a check has to say.
+    let mut remarks = Summary::default();
+    verifier.conclude(&session, &comparison, &mut remarks, |_: &_| Ok(()))?;
+    summary.errors.append(&mut remarks.errors);
+    session.summarize(&comparison, &mut summary);
+    if summary.count_left(Verdict::Missing) + summary.count_left(Verdict::Moved) > 0
+        && summary.repaired() == 0
+    {
+        remarks.warnings.retain(|warning| !summary.warnings.contains(warning));
+        summary.warnings.append(&mut remarks.warnings);
+        summary.hints.extend(remarks.hints.into_iter().filter(|hint| matches!(hint, Hint::Directory(_))));
+    }
+    if !options.no_cache {
+        let caveats = comparer.reading.warnings();
+        summary.warnings.retain(|warning| !caveats.contains(warning));
+    }
+    if summary.count(Verdict::Changed) > 0 && !options.restore.changed && !manifest.header().columns.mtime {
+        summary.hints.push(Hint::RestoreChanged);
+    }
+    Ok(summary)
+}
+
+impl RepairOptions {
+    /// The check that finds what to repair. The cache may still hold good bytes of a file that is damaged
+    /// on its device.
+    fn as_verify(&self) -> VerifyOptions {
+        VerifyOptions {
+            directory: self.directory.clone(),
+            mtime_window: self.mtime_window,
+            no_cache: self.no_cache || sys::CAN_BYPASS_CACHE,
+            resources: self.resources.clone(),
+            ..VerifyOptions::default()
+        }
+    }
+}
+
+/// The directories that the paths of `list` start from.
+fn starts<'a>(list: &List, directory: Option<&'a Path>) -> Vec<&'a Path> {
+    let is_used = |is_absolute| list.tops().any(|top| top.path().is_absolute() == is_absolute);
+    let used = [(".", false), ("/", true)].into_iter().filter(|&(_, is_absolute)| is_used(is_absolute));
+    directory.map_or_else(|| used.map(|(start, _)| Path::new(start)).collect(), |directory| vec![directory])
+}

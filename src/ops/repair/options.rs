@@ -1,0 +1,82 @@
+//! What a repair is asked to do.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::compare::Verdict;
+use crate::run::Resources;
+
+/// What to repair, and from where. The default needs no copy, and undoes no edit.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RepairOptions {
+    /// Repair only what is at or under these paths. Without any, everything.
+    pub paths: Vec<PathBuf>,
+    /// Look for the files in this directory, those with absolute paths too.
+    pub directory: Option<PathBuf>,
+    /// Copies of the tree, each laid out as `directory` would be. They are only read, and never trusted.
+    pub from: Vec<PathBuf>,
+    /// The kinds of difference to undo.
+    pub restore: Restore,
+    /// Where to keep what is replaced.
+    pub backup: Backup,
+    /// Find out what could be repaired and from where, and write nothing.
+    pub dry_run: bool,
+    /// Fail unless the manifest has this label.
+    pub label: Option<OsString>,
+    /// Fail unless the manifest has this seal.
+    pub seal: Option<[u8; 32]>,
+    /// Take mtimes that are at most this far apart for equal.
+    pub mtime_window: Duration,
+    /// On Linux, files are read from their devices in any case. With this, there is a warning or an
+    /// error where they cannot be.
+    pub no_cache: bool,
+    /// Threads, mapping, kernel and progress.
+    pub resources: Resources,
+}
+
+/// The kinds of difference that a repair undoes. The default is `corrupt` and `unreadable`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Restore {
+    /// Files with other content and no sign of a write.
+    pub corrupt: bool,
+    /// Files that cannot be read, unless they show signs of a write.
+    pub unreadable: bool,
+    /// Files, links and directories that are gone.
+    pub missing: bool,
+    /// Whatever has other content or is of another kind. This undoes edits.
+    pub changed: bool,
+}
+
+impl Default for Restore {
+    fn default() -> Self {
+        Self { corrupt: true, unreadable: true, missing: false, changed: false }
+    }
+}
+
+impl Restore {
+    pub(super) fn includes(self, verdict: Verdict) -> bool {
+        match verdict {
+            Verdict::Corrupt => self.corrupt,
+            Verdict::Unreadable => self.unreadable,
+            Verdict::Missing => self.missing,
+            Verdict::Changed => self.changed,
+            _ => false,
+        }
+    }
+}
+
+/// Where a repair keeps what it replaces, each file at its recorded path.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backup {
+    /// Under the manifest's path with `.replaced` added. It is an error if the manifest has no path.
+    #[default]
+    BesideManifest,
+    /// Under this directory, which is made if it is needed.
+    In(PathBuf),
+    /// Nowhere.
+    None,
+}

@@ -1,0 +1,100 @@
+//! Restores one entry. Directories and links are here, and files in `file.rs`.
+
+use super::backup::Backups;
+use super::copies::Copy;
+use super::folders::Folders;
+use super::options::RepairOptions;
+use super::outcome::{Attempt, Donor, OrFail, Restored, refuse};
+use super::site::split;
+use super::task::Task;
+use crate::compare::Verdict;
+use crate::error::cause;
+use crate::key::{Content, Tagger};
+use crate::manifest::{Kind, Record};
+use crate::read::{ReadContext, Reader};
+use crate::store::Newcomer;
+use crate::sys::FileType;
+use crate::tree::Tree;
+
+/// What the threads of a repair share.
+pub(super) struct Restorer<'a> {
+    pub options: &'a RepairOptions,
+    pub tree: &'a Tree<'a>,
+    pub reading: &'a ReadContext<'a>,
+    pub tagger: &'a Tagger,
+    pub copies: &'a [Copy],
+    pub folders: &'a Folders<'a>,
+    pub backups: Option<&'a Backups<'a>>,
+}
+
+impl Restorer<'_> {
+    /// `None` is a file that only a [search](Self::search) can restore.
+    pub fn restore(&self, reader: &mut Reader, task: &Task, record: &Record) -> Attempt<Option<Restored>> {
+        match record.kind {
+            Kind::Unreadable => refuse("it could not be read when it was tagged, so it has no tag"),
+            Kind::Stream => refuse("it was tagged as a pipe or device, whose bytes cannot be put back"),
+            Kind::Other => refuse("the manifest does not say what kind of pipe, socket or device it was"),
+            _ if record.followed => {
+                refuse("it was tagged through a link, and nothing is written through one")
+            }
+            _ if task.has_followed => refuse("it seems to have moved with the files in it"),
+            _ if task.moved_to.is_some() && !self.options.restore.missing => {
+                refuse("it has moved; move it back, or restore missing files too")
+            }
+            Kind::Directory | Kind::Mount => self.restore_directory(task, record).map(Some),
+            Kind::Link => self.restore_link(task, record).map(Some),
+            Kind::File => self.restore_file(reader, task, record),
+        }
+    }
+
+    /// Whether `content` is what was recorded for the task's path.
+    pub fn fits(&self, task: &Task, record: &Record, content: &Content) -> bool {
+        content.size == record.size
+            && self.tagger.tag(record.kind as u8, content, task.path.as_bytes()) == record.tag
+    }
+
+    fn restore_directory(&self, task: &Task, record: &Record) -> Attempt<Restored> {
+        if task.verdict == Verdict::Unreadable {
+            return refuse("a directory that cannot be listed is not replaced");
+        }
+        // One that is missing may have been made by now, for a file in it.
+        let old = if task.is_gone() { None } else { self.survey(task, record)? };
+        match (old, self.options.dry_run) {
+            (None, true) => drop(self.folders.find(&task.path)?),
+            (Some(_), true) => self.folders.plan(&task.path),
+            (old, false) => {
+                if let Some(old) = old {
+                    let (parent, name) = split(&task.path)?;
+                    let directory = self.folders.make(parent)?;
+                    self.displace(&task.path, &directory, old, || directory.remove(name))?;
+                }
+                self.folders.make(&task.path)?;
+            }
+        }
+        Ok(Restored::default())
+    }
+
+    fn restore_link(&self, task: &Task, record: &Record) -> Attempt<Restored> {
+        let old = self.survey(task, record)?;
+        let fitting = |copy: &Copy| {
+            let target = copy.link_target(&task.path).ok()?;
+            self.fits(task, record, &self.tagger.content(&target))
+                .then(|| (Donor::Copy(copy.path.clone()), target))
+        };
+        let Some((donor, target)) = self.copies.iter().find_map(fitting) else {
+            return refuse("no copy has a link with the recorded target");
+        };
+        let mut restored = Restored { from: vec![donor], ..Restored::default() };
+        if !self.options.dry_run {
+            let old_link = old.as_ref().filter(|old| old.stat.file_type == FileType::Link);
+            let owner = record.metadata.owner.or(old_link.and_then(|old| old.stat.owner));
+            let directory = self.folders.make(split(&task.path)?.0)?;
+            let (new, owned) = Newcomer::link(&directory, &target, owner).or_fail("cannot make the link")?;
+            restored
+                .warnings
+                .extend(owned.err().map(|error| format!("cannot set its owner: {}", cause(&error))));
+            self.put_in_place(&task.path, &directory, old, new)?;
+        }
+        Ok(restored)
+    }
+}

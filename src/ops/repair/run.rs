@@ -1,0 +1,172 @@
+//! The order of a repair: compare, restore, and look again.
+
+use std::collections::HashSet;
+use std::io;
+
+use super::outcome::{Attempt, Repair, Restored, Setback};
+use super::restore::Restorer;
+use super::task::Task;
+use crate::compare::{Check, Comparer, Comparison, Difference, Finding, Goal, Subject, Verdict};
+use crate::error::{Error, Hint, Result};
+use crate::manifest::{EntryIndex, Kind, List, RecordedPathBuf};
+use crate::ops::Summary;
+use crate::read::Reader;
+use crate::run::Flush;
+use crate::store::{Newcomer, Place};
+use crate::sys::Follow;
+use crate::tree::Root;
+
+type Report<'r> = &'r mut (dyn FnMut(&Repair) -> io::Result<()> + Send);
+
+pub(super) struct Run<'r> {
+    restorer: &'r Restorer<'r>,
+    summary: &'r mut Summary,
+    report: Report<'r>,
+    /// The entries that were restored.
+    restored: Vec<EntryIndex>,
+    /// The paths that are reported as differing still.
+    left: HashSet<RecordedPathBuf>,
+    has_tried: bool,
+}
+
+impl<'r> Run<'r> {
+    pub fn new(restorer: &'r Restorer<'r>, summary: &'r mut Summary, report: Report<'r>) -> Self {
+        Self { restorer, summary, report, restored: Vec::new(), left: HashSet::new(), has_tried: false }
+    }
+
+    /// Reports every finding, and returns the comparison from before the repair.
+    pub fn all<'c>(
+        mut self,
+        comparer: &Comparer<'c>,
+        check: Check,
+        selected: &[EntryIndex],
+        added: Vec<Root>,
+    ) -> Result<Comparison<'c>> {
+        let (list, restore) = (comparer.baseline.list(), self.restorer.options.restore);
+        let (mut in_place, mut others, mut cursor) = (Vec::new(), Vec::new(), comparer.tree.cursor());
+        let comparison = comparer.compare(selected, added, |finding| {
+            let entry = list.find(&RecordedPathBuf::normalize(finding.path));
+            let mut task = Task::new(&finding, entry.map(|entry| entry.index), restore);
+            task.seen =
+                task.entry.and_then(|_| cursor.look(&task.path, Follow::No).ok()).map(|seen| seen.stat);
+            in_place.push(task);
+            Ok(())
+        })?;
+        comparison.findings(|subject, finding| {
+            let entry = if let Subject::Entry(entry) = subject { Some(entry) } else { None };
+            let difference = entry.and_then(|entry| comparison.difference(entry));
+            let has_followed = matches!(difference, Some(Difference::Followed(_)));
+            others.push(Task { has_followed, ..Task::new(&finding, entry, restore) });
+            Ok(())
+        })?;
+        others.retain(|task| !self.remove_leftover(&task.finding()));
+
+        // A directory may have to take the place of a file before what is missing in it can be restored.
+        let outcome = self.work_through(list, &in_place).and_then(|()| self.work_through(list, &others));
+        self.restorer.folders.finish(self.summary);
+        outcome?;
+        if self.has_tried && !self.restorer.options.dry_run {
+            let goal = Goal::Check(Check { reads_content: false, seeks_moves: false, ..check });
+            self.look_again(&Comparer { goal, ..*comparer }, selected)?;
+        }
+        Ok(comparison)
+    }
+
+    /// Files that need a search come last, one at a time, since a search takes all threads.
+    fn work_through(&mut self, list: &List, tasks: &[Task]) -> Result<()> {
+        let (restorer, mut searches) = (self.restorer, Vec::new());
+        let work = |reader: &mut Reader, position: usize, batch: &mut Vec<_>| {
+            let task = &tasks[position];
+            let outcome = task.entry.map(|entry| restorer.restore(reader, task, &list.get(entry).record()));
+            batch.push((task, outcome));
+            if task.entry.is_some() { Flush::Now } else { Flush::Later }
+        };
+        restorer.tree.pool.in_order(
+            tasks.len(),
+            || Reader::new(restorer.reading),
+            work,
+            |batch| {
+                for (task, outcome) in batch {
+                    match outcome.map(Attempt::transpose) {
+                        Some(None) => searches.extend(task.entry.map(|entry| (task, entry))),
+                        outcome => self.conclude(task, outcome.flatten())?,
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        for (task, entry) in searches {
+            self.conclude(task, Some(restorer.search(task, &list.get(entry).record())?))?;
+        }
+        Ok(())
+    }
+
+    /// Counts and reports a task. Without an `outcome`, it was not tried.
+    fn conclude(&mut self, task: &Task, outcome: Option<Attempt<Restored>>) -> Result<()> {
+        let about = |remark: &String| format!("{}: {remark}", task.path);
+        match &outcome {
+            Some(Ok(restored)) => self.summary.warnings.extend(restored.warnings.iter().map(about)),
+            Some(Err(Setback::Failed(cause))) => self.summary.errors.push(about(cause)),
+            Some(Err(Setback::Refused(_))) | None => {}
+        }
+        let repair = Repair::new(task.finding(), outcome.as_ref(), self.restorer.options.dry_run);
+        if repair.repaired {
+            self.restored.extend(task.entry);
+        } else {
+            self.left.extend(task.moved_to.iter().chain([&task.path]).cloned());
+        }
+        if task.verdict == Verdict::Added {
+            self.advise_if_backup(task);
+        }
+        self.has_tried |= outcome.is_some();
+        self.summary.count_repair(task.verdict, repair.repaired);
+        (self.report)(&repair).map_err(Error::cannot_report)
+    }
+
+    /// Reports what a check would now find, and has not been reported: metadata that could not be set, or
+    /// a backup in the tree. No content is read, since each new file has been read back.
+    fn look_again(&mut self, comparer: &Comparer, selected: &[EntryIndex]) -> Result<()> {
+        let (list, restore) = (comparer.baseline.list(), self.restorer.options.restore);
+        let is_directory =
+            |entry: &EntryIndex| matches!(list.get(*entry).kind(), Kind::Directory | Kind::Mount);
+        let mut entries: Vec<_> = selected.iter().copied().filter(is_directory).collect();
+        entries.append(&mut self.restored);
+        entries.sort_unstable();
+        entries.dedup();
+        let mut report_if_new = |finding: Finding| {
+            let task = Task::new(&finding, None, restore);
+            if self.left.contains(&task.path) || self.remove_leftover(&finding) {
+                Ok(())
+            } else {
+                self.conclude(&task, None)
+            }
+        };
+        comparer
+            .compare(&entries, Vec::new(), &mut report_if_new)?
+            .findings(|_, finding| report_if_new(finding))
+    }
+
+    /// Removes an addition that is the temporary file of a repair that was killed, and says whether it did.
+    fn remove_leftover(&mut self, finding: &Finding) -> bool {
+        let path = RecordedPathBuf::normalize(finding.path);
+        let is_candidate = finding.verdict == Verdict::Added && Newcomer::is_temporary(path.name());
+        let parent = path.parent().filter(|_| is_candidate && !self.restorer.options.dry_run);
+        let directory = parent.and_then(|parent| self.restorer.folders.find(parent).ok()?);
+        let is_removed =
+            directory.is_some_and(|directory| Newcomer::remove_leftover(&directory, path.name()));
+        if is_removed {
+            self.summary.warnings.push(format!("{path} was left by an interrupted repair, and is removed"));
+        }
+        is_removed
+    }
+
+    fn advise_if_backup(&mut self, added: &Task) {
+        let Some(backups) = self.restorer.backups else { return };
+        let has_its_name =
+            backups.path.file_name().is_some_and(|name| name.as_encoded_bytes() == added.path.name());
+        let is_at = |place: Place| self.restorer.tree.cursor().is_at(&added.path, &place);
+        if has_its_name && Place::of(&backups.path).is_some_and(is_at) {
+            self.summary.hints.push(Hint::MoveBackup(backups.path.clone()));
+        }
+    }
+}

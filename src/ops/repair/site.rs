@@ -1,0 +1,167 @@
+//! The place of one entry: what is there now, whether it may be replaced, and the replacing.
+
+use std::io;
+
+use super::backup::Kept;
+use super::copies::identify;
+use super::outcome::{Attempt, OrFail, refuse};
+use super::restore::Restorer;
+use super::task::Task;
+use crate::compare::{MtimeRule, Verdict};
+use crate::manifest::{Metadata, Record, RecordedPath};
+use crate::read::RandomAccess;
+use crate::store::Newcomer;
+use crate::sys::{self, Dir, FileType, Follow, Stat};
+use crate::text::shown;
+
+const CHANGED_MEANWHILE: &str = "it has changed since it was compared";
+const APPEARED: &str = "something has appeared in its place";
+pub(super) const MAY_BE_AN_EDIT: &str = "it may have been edited, and changed files are not being restored";
+
+/// What is in an entry's place.
+pub(super) struct Old<'a> {
+    pub stat: Stat,
+    /// Only a regular file that opens has this.
+    pub content: Option<RandomAccess<'a>>,
+}
+
+impl<'a> Restorer<'a> {
+    /// Looks at the place of a task, and fails unless what is there may be replaced.
+    pub fn survey(&self, task: &Task, record: &Record) -> Attempt<Option<Old<'a>>> {
+        let (parent, name) = split(&task.path)?;
+        let Some(directory) = self.folders.find(parent)? else {
+            return if task.is_gone() { Ok(None) } else { refuse(CHANGED_MEANWHILE) };
+        };
+        let stat = match (look(&directory, name)?, task.is_gone()) {
+            (None, true) => return Ok(None),
+            (Some(_), true) => return refuse(APPEARED),
+            (Some(stat), false) if task.seen.is_some_and(|seen| is_unchanged(&seen, &stat)) => stat,
+            (_, false) => return refuse(CHANGED_MEANWHILE),
+        };
+        if stat.file_type == FileType::Directory {
+            return refuse("a directory is in its place");
+        }
+        if self.tree.cursor().is_the_manifest(&task.path) {
+            return refuse("the manifest itself is in its place");
+        }
+        if !self.options.restore.changed && self.shows_write(task, record, &stat) {
+            return refuse(MAY_BE_AN_EDIT);
+        }
+        if stat.file_type != FileType::File {
+            return Ok(Some(Old { stat, content: None }));
+        }
+        let content = match directory.open_file(name, Follow::No) {
+            Ok(file) if sys::stat_file(&file).is_ok_and(|open| open.version() == stat.version()) => {
+                Some(RandomAccess::new(self.reading, file, stat))
+            }
+            Ok(_) => return refuse(CHANGED_MEANWHILE),
+            // A new file would get the same mode and owner.
+            Err(error)
+                if error.kind() == io::ErrorKind::PermissionDenied
+                    && !Metadata { mtime: None, ..record.metadata }.differs_from(&(&stat).into()) =>
+            {
+                return refuse("its permissions keep this user out, which is not damage");
+            }
+            Err(_) => None,
+        };
+        Ok(Some(Old { stat, content }))
+    }
+
+    /// Keeps `old`, and calls `replace` if it is still at `path`, in `directory`.
+    pub fn displace(
+        &self,
+        path: &RecordedPath,
+        directory: &Dir,
+        old: Old,
+        replace: impl FnOnce() -> io::Result<()>,
+    ) -> Attempt<()> {
+        let stat = old.stat;
+        let is_still_there = || {
+            self.ensure_reachable(path, directory)?;
+            let now = look(directory, path.name())?;
+            Ok(now.is_some_and(|now| now.id == stat.id && is_unchanged(&stat, &now)))
+        };
+        let last_look = || if is_still_there()? { Ok(()) } else { refuse(CHANGED_MEANWHILE) };
+        let mut kept = None;
+        if let Some(backups) = self.backups {
+            last_look()?;
+            let operation = format!("cannot keep the old one in {}", shown(&backups.path));
+            kept = Some(backups.keep(directory, path, &old).or_fail(operation)?);
+        }
+        // Windows and SMB refuse to rename over an open file.
+        drop(old);
+        let (outcome, is_needless) = match last_look() {
+            Ok(()) => {
+                let outcome = replace().or_fail("cannot replace it");
+                let has_stayed = outcome.is_err() && matches!(is_still_there(), Ok(true));
+                (outcome, has_stayed)
+            }
+            refused => (refused, true),
+        };
+        kept.filter(|_| is_needless).into_iter().for_each(Kept::discard);
+        outcome
+    }
+
+    /// Gives `new`, which is in `directory`, the last name of `path`. `old` is what was found there.
+    pub fn put_in_place(
+        &self,
+        path: &RecordedPath,
+        directory: &Dir,
+        old: Option<Old>,
+        mut new: Newcomer,
+    ) -> Attempt<()> {
+        let (parent, name) = split(path)?;
+        match old {
+            Some(old) => self.displace(path, directory, old, || new.replace(name))?,
+            None => {
+                self.ensure_reachable(path, directory)?;
+                match new.take_free_name(name) {
+                    Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return refuse(APPEARED),
+                    named => named.or_fail("cannot give it its name")?,
+                }
+            }
+        }
+        self.folders.touch(parent);
+        Ok(())
+    }
+
+    /// Fails unless `directory` still holds `path`. It could have been moved out of the tree.
+    fn ensure_reachable(&self, path: &RecordedPath, directory: &Dir) -> Attempt<()> {
+        let id = identify(directory).or_fail("cannot look at its directory")?;
+        match self.folders.find(split(path)?.0)? {
+            Some(found) if identify(&found).is_ok_and(|found| found == id) => Ok(()),
+            _ => refuse("its directory has moved since it was compared"),
+        }
+    }
+
+    /// Whether the file's kind, size or mtime say that someone has written to it.
+    fn shows_write(&self, task: &Task, record: &Record, stat: &Stat) -> bool {
+        let rule = MtimeRule { window: self.options.mtime_window };
+        let is_as_recorded = match record.metadata.mtime {
+            Some(_) => rule.is_rot(record, stat.size, Some(stat.modified)),
+            None => task.verdict == Verdict::Unreadable && stat.size == record.size,
+        };
+        stat.file_type != FileType::File || !is_as_recorded
+    }
+}
+
+/// The directory and the name of a path that can be written.
+pub(super) fn split(path: &RecordedPath) -> Attempt<(&RecordedPath, &[u8])> {
+    match path.split() {
+        Some((_, b"..")) | None => refuse("it is not a name in the tree"),
+        Some(parts) => Ok(parts),
+    }
+}
+
+fn look(directory: &Dir, name: &[u8]) -> Attempt<Option<Stat>> {
+    match directory.stat(name, Follow::No) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        found => found.map(Some).or_fail("cannot look at it"),
+    }
+}
+
+/// The ctime of a file with several names also moves when a backup adds one, or a repair takes one.
+fn is_unchanged(before: &Stat, now: &Stat) -> bool {
+    let state = |stat: &Stat| (stat.file_type, stat.size, Metadata::from(stat));
+    state(before) == state(now) && (before.changed == now.changed || before.links > 1 || now.links > 1)
+}

@@ -1,0 +1,52 @@
+//! A difference that waits for its turn.
+
+use super::options::Restore;
+use crate::compare::{Finding, Verdict};
+use crate::manifest::{EntryIndex, RecordedPathBuf};
+use crate::store::Newcomer;
+use crate::sys::Stat;
+
+pub(super) struct Task {
+    pub path: RecordedPathBuf,
+    pub verdict: Verdict,
+    pub moved_to: Option<RecordedPathBuf>,
+    pub error: Option<Box<str>>,
+    /// The entry to restore, if this kind of difference was chosen.
+    pub entry: Option<EntryIndex>,
+    /// What was at the path just after it was compared.
+    pub seen: Option<Stat>,
+    /// It is a directory, pipe or device that seems to have gone where the files beside it went.
+    pub has_followed: bool,
+}
+
+impl Task {
+    /// `entry` is what the finding is about, unless that is an addition.
+    pub fn new(finding: &Finding, entry: Option<EntryIndex>, restore: Restore) -> Self {
+        let moved_to = finding.moved_to.map(RecordedPathBuf::normalize);
+        // A run that was killed just before its rename has left the good file under a temporary name.
+        let was_cut_off = moved_to.as_ref().is_some_and(|to| Newcomer::is_temporary(to.name()));
+        let is_chosen = restore.includes(if was_cut_off { Verdict::Missing } else { finding.verdict });
+        Self {
+            path: RecordedPathBuf::normalize(finding.path),
+            verdict: finding.verdict,
+            moved_to,
+            error: finding.error.map(Into::into),
+            entry: entry.filter(|_| is_chosen),
+            seen: None,
+            has_followed: false,
+        }
+    }
+
+    /// Whether nothing was at the path.
+    pub fn is_gone(&self) -> bool {
+        self.verdict == Verdict::Missing || self.moved_to.is_some()
+    }
+
+    pub fn finding(&self) -> Finding<'_> {
+        Finding {
+            moved_to: self.moved_to.as_ref().map(|to| to.as_bytes()),
+            error: self.error.as_deref(),
+            ..Finding::new(&self.path, self.verdict)
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Reads any stretch of a file, from any thread, for work that cannot be done in one pass.
+
+use std::fs::File;
+use std::io;
+
+use super::ReadContext;
+use super::bypass::Route;
+use super::reader::is_refusal;
+use super::source::OpenFile;
+use crate::run::Amount;
+use crate::sys::{self, Stat};
+
+/// A regular file. It may change between two reads, so the caller must check what it makes of them.
+pub(crate) struct RandomAccess<'a> {
+    context: &'a ReadContext<'a>,
+    pub file: File,
+    /// Its state when it was opened.
+    pub stat: Stat,
+    route: Route,
+}
+
+impl<'a> RandomAccess<'a> {
+    pub fn new(context: &'a ReadContext<'a>, file: File, stat: Stat) -> Self {
+        let bypass = context.bypass.as_ref().filter(|_| stat.size > 0);
+        // Where the cache cannot be bypassed, its bytes are better than none.
+        let route = bypass.and_then(|bypass| bypass.route(&file, stat.size, sys::storage_of(&file)).ok());
+        Self { context, file, stat, route: route.unwrap_or(Route::Cached) }
+    }
+
+    /// Tells a run that was stopped from a file that cannot be read.
+    pub fn fail_if_stopped(&self) -> io::Result<()> {
+        self.context.fail_if_stopped()
+    }
+
+    /// Fills all of `bytes`, or fails.
+    pub fn read_exact_at(&self, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+        let Self { context, ref file, ref stat, route } = *self;
+        context.fail_if_stopped()?;
+        let (source, amount) = (OpenFile { context, file, stat, route }, Amount::bytes(bytes.len() as u64));
+        context.pool.progress.expect(|| amount);
+        let mut count = source.read_into(bytes, offset);
+        // Some file systems refuse direct reads only when one is made.
+        if route == Route::Direct && count.as_ref().is_err_and(is_refusal) {
+            count = sys::set_direct(file, false).and_then(|()| source.read_into(bytes, offset));
+        }
+        context.pool.progress.advance(amount);
+        if count? == bytes.len() { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+    }
+}
+
+impl Drop for RandomAccess<'_> {
+    fn drop(&mut self) {
+        if self.route == Route::Evicted {
+            sys::forget(&self.file, 0..0);
+        }
+    }
+}
