@@ -7,7 +7,7 @@ use crate::storage::CONTAINED;
 use crate::trace::{self, cached_bytes};
 
 /// Runs `script` with a new file system at `d`, on a loop device over the file `image`.
-fn on_loop_device(mkfs: &str, options: &str, script: &str) -> Option<Ran> {
+pub fn on_loop_device(mkfs: &str, options: &str, script: &str) -> Option<Ran> {
     let shell = Shell::new();
     let mounted = |script: &str| {
         shell.write("script", format!("mount -o loop,{options} image d; {script}"));

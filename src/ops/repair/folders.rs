@@ -72,10 +72,9 @@ impl<'a> Folders<'a> {
         let made = std::mem::take(&mut *lock(&self.made));
         for (path, recorded) in made.iter().rev().filter(|(_, recorded)| **recorded != Metadata::default()) {
             let set = |found: Option<Dir>| {
-                let open = found
-                    .ok_or(io::ErrorKind::NotFound.into())
-                    .and_then(|found| found.open_file(b".", Follow::No));
-                open.and_then(|open| metadata::set_on_directory(&open, recorded))
+                let found = found.ok_or(io::ErrorKind::NotFound.into());
+                found
+                    .and_then(|found| metadata::set_on_directory(&found, recorded))
                     .or_fail("cannot set its mode and owner")
             };
             if let Err(setback) = self.find(path).and_then(set) {
@@ -149,6 +148,14 @@ impl<'a> Folders<'a> {
             // Another thread needs it too.
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(()),
             created => created.or_fail(format_args!("cannot make {path}"))?,
+        }
+        // Should the run be killed, only a read-only directory is left with another mode. A failure
+        // comes up again at the end.
+        if recorded != Metadata::default() {
+            let writable = Metadata { mode: recorded.mode.map(|mode| mode | 0o700), ..recorded };
+            let _ = parent
+                .enter(path.name(), Follow::No)
+                .and_then(|made| metadata::set_on_directory(&made, &writable));
         }
         lock(&self.made).insert(path.to_owned(), recorded);
         path.parent().into_iter().for_each(|parent| self.touch(parent));

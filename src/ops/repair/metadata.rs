@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::error::cause;
 use crate::manifest::Metadata;
-use crate::sys::{self, Stat, Time};
+use crate::sys::{self, Dir, Follow, Stat, Time};
 
 const SETUID: u16 = 0o4000;
 const SETGID: u16 = 0o2000;
@@ -50,7 +50,8 @@ pub(super) fn set_on_file(
     warnings
 }
 
-pub(super) fn set_on_directory(directory: &File, recorded: &Metadata) -> io::Result<()> {
+pub(super) fn set_on_directory(directory: &Dir, recorded: &Metadata) -> io::Result<()> {
+    let directory = &directory.open_file(b".", Follow::No)?;
     let owned = recorded.owner.map_or(Ok(()), |owner| set_owner(directory, owner));
     owned.and(recorded.mode.map_or(Ok(()), |mode| set_mode(directory, mode)))
 }

@@ -29,8 +29,8 @@ pub struct RepairOptions {
     pub seal: Option<[u8; 32]>,
     /// Take mtimes that are at most this far apart for equal.
     pub mtime_window: Duration,
-    /// On Linux, files are read from their devices in any case. With this, there is a warning or an
-    /// error where they cannot be.
+    /// On Linux, files are read from their devices in any case. With this, there is a warning where
+    /// they may not have been. On other systems it is an error.
     pub no_cache: bool,
     /// Threads, mapping, kernel and progress.
     pub resources: Resources,

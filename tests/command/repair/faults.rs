@@ -1,6 +1,7 @@
 //! Kills, full disks, bad sectors and odd file systems leave the old file or the good one.
 
 use super::{REPAIRED, archive, archive_in, rotten};
+use crate::no_cache::on_loop_device;
 use crate::shell::Shell;
 use crate::storage::CONTAINED;
 use crate::trace;
@@ -151,4 +152,21 @@ fn a_write_that_fails_only_at_the_close_is_not_put_in_place() {
     let script = "brwsum repair m -C d --from copy || echo $?; cmp bad store/t/big";
     let Some(ran) = on_share(&rotten(), "quota", script) else { return };
     ran.gives(0, &["t/big: CORRUPT (not repaired: cannot write: Disk quota exceeded)", "2"]);
+}
+
+#[test]
+fn a_share_that_refuses_to_rename_over_an_open_file_is_repaired() {
+    let script = "brwsum repair m -C d --from copy --no-cache; cmp good store/t/big";
+    let Some(ran) = on_share(&rotten(), "windows", script) else { return };
+    ran.gives(0, &[REPAIRED]).says("may have come from a cache");
+}
+
+#[test]
+fn damage_beneath_the_cache_is_repaired() {
+    let script = "mkdir t; { seq 2000; echo the-mark; } >t/f; brwsum tag t --metadata mtime -o m
+        cp -a t d; sync -f d; cat d/t/f >/dev/null
+        printf '!!' | dd of=image bs=1 seek=$(grep -abo the-mark image | cut -d: -f1) conv=notrunc status=none
+        brwsum verify m -C d; brwsum repair m -C d --from .; brwsum verify m -C d --no-cache";
+    let Some(ran) = on_loop_device("mkfs.ext4", "defaults", script) else { return };
+    ran.gives(0, &["t/f: REPAIRED from . (damaged bytes 8192-8901)"]);
 }

@@ -94,3 +94,15 @@ fn each_name_of_a_damaged_file_becomes_a_file_of_its_own() {
         .run("brwsum repair m --from copy; brwsum verify m; stat -c %h t/big")
         .gives(0, &[REPAIRED, &twin, "1"]);
 }
+
+#[test]
+fn a_kill_while_a_folder_is_filled_leaves_it_with_its_mode() {
+    let shell = archive_in(Shell::new(), "--metadata mode");
+    if shell.can_trace() {
+        let repair = "brwsum repair m --from copy --restore missing";
+        shell
+            .run(&format!("rm -r t/sub; strace -f -o trace -e inject=fsync:signal=KILL {repair}; echo"))
+            .status(137);
+        shell.run(repair).gives(0, &["t/sub/c: REPAIRED from copy"]);
+    }
+}
