@@ -75,6 +75,8 @@ pub enum Hint {
     Directory(PathBuf),
     /// Take mtimes that are at most this far apart for equal: they seem to have lost precision.
     MtimeWindow(Duration),
+    /// Allow the existing list of sums to be replaced.
+    ReplaceList,
 }
 
 impl Error {

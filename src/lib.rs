@@ -22,6 +22,7 @@ mod ops;
 mod read;
 mod run;
 mod store;
+mod sums;
 mod sys;
 mod text;
 mod tree;
@@ -30,6 +31,7 @@ pub use compare::{Finding, Shard, Verdict};
 pub use error::{Error, ErrorKind, Hint};
 pub use key::{Kdf, Secret};
 pub use manifest::{Columns, Entry, Header, Kind, Manifest};
+pub use ops::SumsFile;
 pub use ops::{
     Accept, Backup, Donor, Repair, RepairOptions, Restore, Source, Summary, TagOptions, UpdateOptions,
     VerifyOptions, digest, inspect, keygen, repair, tag, tag_stream, update, verify, verify_stream,
@@ -37,4 +39,5 @@ pub use ops::{
 pub use ops::{Coverage, ScrubOptions, scrub};
 pub use run::{Amount, Progress, Resources};
 pub use store::{Input, Output, Separator, read_path_list};
+pub use sums::SumKind;
 pub use text::escape;

@@ -87,6 +87,7 @@ impl From<brwsum::hash::Error> for Failure {
 pub(super) fn advice(hint: &Hint) -> Option<String> {
     Some(match hint {
         Hint::Replace => "--force replaces a manifest".into(),
+        Hint::ReplaceList => "--force replaces a list of sums".into(),
         Hint::RestoreChanged => {
             "the manifest has no mtimes, so damage shows as CHANGED; --restore changed undoes it, and edits too".into()
         }

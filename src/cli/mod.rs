@@ -19,6 +19,7 @@ mod results;
 mod secret;
 mod stdin;
 mod summary;
+mod sums;
 
 use std::process::ExitCode;
 

@@ -19,6 +19,6 @@ pub fn keygen(path: impl AsRef<Path>) -> Result<Secret> {
     let text = Secret::new_key_file()?;
     let (staged, ()) =
         Staged::write(path, Access::Mode(0o600), |file| file.write_all(&text).map_err(Error::cannot_write))?;
-    staged.create_key()?;
+    staged.create()?;
     Secret::read_key(&text[..])
 }

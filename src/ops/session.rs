@@ -51,7 +51,7 @@ impl<'a> Session<'a> {
             follows_new_links: follows_links && matches!(goal, Goal::Update(_)),
             records_changes: goal.records_changes(),
         };
-        let filter = Filter { manifest, manifest_place: scope.manifest.place.as_ref(), journal_place: None };
+        let filter = Filter { manifest, manifest_place: scope.manifest.place.as_ref(), own_files: &[] };
         let tree = Tree::open(scope.directory, pool, links, filter)?;
         let mut reading = ReadContext::new(pool, resources);
         if scope.no_cache {
@@ -94,7 +94,7 @@ impl<'a> Session<'a> {
     pub fn new_roots<'p>(&self, paths: &[Unrecorded<'p>], summary: &mut Summary) -> Result<Vec<Root<'p>>> {
         let find = |cursor: &mut Cursor, position: usize| {
             let path = paths[position].path;
-            let is_ours = cursor.is_the_manifest(path) || cursor.is_the_journal(path);
+            let is_ours = cursor.is_the_manifest(path) || cursor.is_own_file(path);
             Root::named(cursor, path).map(|root| (!is_ours).then_some(root))
         };
         let mut roots = Vec::with_capacity(paths.len());
@@ -103,7 +103,7 @@ impl<'a> Session<'a> {
         {
             match found {
                 Ok(Some(root)) => roots.push(root),
-                Ok(None) if self.tree.cursor().is_the_journal(named.path) => {}
+                Ok(None) if self.tree.cursor().is_own_file(named.path) => {}
                 Ok(None) => summary.warn_left_out(named.path),
                 Err(_) if named.has_entries_below => {}
                 Err(error) => return Err(error),

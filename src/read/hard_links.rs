@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use crate::key::Content;
+use super::Hashed;
 use crate::run::{Gate, lock};
 use crate::sys::{FileId, Stat, Time};
 
@@ -20,7 +20,7 @@ pub(crate) struct HardLinks {
 
 /// Boxed, so that a growing table leaves no copy of a digest behind.
 struct Known {
-    content: Content,
+    hashed: Hashed,
     names_left: u64,
 }
 
@@ -35,8 +35,8 @@ impl HardLinks {
         &self,
         stat: &Stat,
         gate: &Gate,
-        read: impl FnOnce() -> io::Result<Content>,
-    ) -> io::Result<Content> {
+        read: impl FnOnce() -> io::Result<Hashed>,
+    ) -> io::Result<Hashed> {
         let key = (stat.id, stat.size, stat.modified, stat.changed);
         let is_being_read = |files: &mut HashMap<_, Option<_>>| files.get(&key).is_some_and(Option::is_none);
         let mut files = lock(&self.files);
@@ -45,23 +45,23 @@ impl HardLinks {
             files = self.has_read.wait_while(files, is_being_read).unwrap_or_else(PoisonError::into_inner);
         }
         if let Some(Some(known)) = files.get_mut(&key) {
-            let content = known.content.clone();
+            let hashed = known.hashed.clone();
             known.names_left -= 1;
             if known.names_left == 0 {
                 files.remove(&key);
             }
-            return Ok(content);
+            return Ok(hashed);
         }
         files.insert(key, None);
         drop(files);
 
         let mut claim = Claim { links: self, key, known: None };
-        let content = read()?;
+        let hashed = read()?;
         // A file whose size lies may have been read only in part.
-        if content.size == stat.size {
-            claim.known = Some(Box::new(Known { content: content.clone(), names_left: stat.links - 1 }));
+        if hashed.content.size == stat.size {
+            claim.known = Some(Box::new(Known { hashed: hashed.clone(), names_left: stat.links - 1 }));
         }
-        Ok(content)
+        Ok(hashed)
     }
 }
 

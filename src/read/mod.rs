@@ -3,6 +3,7 @@
 
 mod buffer;
 mod bypass;
+mod extras;
 mod glance;
 mod hard_links;
 mod large;
@@ -18,6 +19,7 @@ mod throttle;
 use std::io;
 
 use bypass::Bypass;
+pub(crate) use extras::{Hashed, Hashers};
 pub(crate) use hard_links::HardLinks;
 use map::Mapper;
 pub(crate) use random::RandomAccess;

@@ -120,7 +120,7 @@ impl<A: Sink, B: Sink> Sink for (A, B) {
     }
 }
 
-fn infallible<'a>(write: impl Fn(u64, &[u8]) + Sync + 'a) -> PieceWriter<'a> {
+pub(super) fn infallible<'a>(write: impl Fn(u64, &[u8]) + Sync + 'a) -> PieceWriter<'a> {
     Box::new(move |offset, piece| {
         write(offset, piece);
         Ok(())

@@ -80,8 +80,8 @@ impl<'a> Staged<'a> {
         filled.and_then(|result| closed.map(|()| (staged, result)))
     }
 
-    /// Gives a key its name, which must be free. If that fails the key is removed: nothing uses it yet.
-    pub fn create_key(self) -> Result<()> {
+    /// Gives a key or a list its name, which must be free. If that fails it is removed: nothing uses it yet.
+    pub fn create(self) -> Result<()> {
         rename_new(self.temporary.path(), self.path)
             .map_err(|error| Error::cannot_write(error).about_file(self.path))?;
         self.finish()
@@ -115,8 +115,8 @@ impl<'a> Staged<'a> {
         }
     }
 
-    /// Puts a journal in the place of the old one.
-    pub(super) fn replace_journal(self) -> Result<()> {
+    /// Puts a journal or a list in the place of the old one.
+    pub(super) fn replace(self) -> Result<()> {
         rename_over(self.temporary.path(), self.path)
             .map_err(|error| Error::cannot_write(error).about_file(self.path))?;
         self.finish()

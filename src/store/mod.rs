@@ -1,9 +1,11 @@
 //! Manifests, keys, journals and path lists as files: opening, locking, and writing them whole or not at all.
 
 mod atomic;
+mod destination;
 mod flock;
 mod input;
 mod journal;
+mod list_output;
 mod lock;
 mod newcomer;
 mod origin;
@@ -18,6 +20,7 @@ mod temporary;
 pub(crate) use atomic::{Access, Staged};
 pub use input::Input;
 pub(crate) use journal::{Flaw, Found, Journal, JournalKind, Start};
+pub(crate) use list_output::ListOutput;
 pub(crate) use lock::Locked;
 pub(crate) use newcomer::Newcomer;
 pub(crate) use origin::Origin;

@@ -1,16 +1,17 @@
 //! Where a new manifest goes.
 
 use std::fmt;
-use std::fs::{File, Metadata, OpenOptions};
-use std::io::{self, Read, Write};
+use std::fs::{File, Metadata};
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::atomic::{Access, Staged};
+use super::destination::{existing, name_to_write, open_unless_regular};
 use super::place::{Place, through_links};
 use super::probe::try_writing;
 use super::rename_lock::RenameLock;
 use super::{Found, JournalKind, Origin, Start};
-use crate::error::{Context, Error, ErrorKind, Hint, Result};
+use crate::error::{Context, Error, Result};
 use crate::manifest::{looks_like_manifest, salt_of};
 use crate::sys::{self, retry};
 
@@ -78,22 +79,14 @@ impl<'a> Output<'a> {
 
     fn file(path: &Path, replace: bool) -> Result<Self> {
         // `/dev/stdout` stands for what the shell opened, even if that is a regular file.
-        let descriptor = sys::descriptor_named(path);
-        if descriptor == Some(1) {
+        if sys::descriptor_named(path) == Some(1) {
             return Self::stdout();
         }
-        if descriptor.is_some() || retry(|| path.metadata()).is_ok_and(|metadata| !metadata.is_file()) {
-            let file = OpenOptions::new().append(true).open(path).context(path, "cannot write")?;
+        if let Some(file) = open_unless_regular(path)? {
             let origin = Origin::opened(path, Place::of_open(&file));
             return Ok(Self { target: Target::Open(file), origin, journal: None });
         }
-        let path = through_links(path);
-        if path
-            .file_name()
-            .is_none_or(|name| !path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()))
-        {
-            return Err(Error::usage("this is not a name for a file").about_file(&path));
-        }
+        let path = name_to_write(path)?;
         RenameLock::wait_out(&path)?;
         replaceable(&path, replace)?;
         try_writing(&path).context(&path, "cannot write")?;
@@ -179,25 +172,7 @@ fn is_from_same_run(manifest: &Path, journal: &Path) -> bool {
 
 /// The file at `path`, if there is one. It is an error if that may not be replaced.
 fn replaceable(path: &Path, replace: bool) -> Result<Option<Metadata>> {
-    let metadata = match retry(|| path.symlink_metadata()) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        metadata => metadata.context(path, "cannot write")?,
-    };
-    let exists = |message| Error::new(ErrorKind::Io(io::ErrorKind::AlreadyExists), message).about_file(path);
-    if !replace {
-        return Err(exists("the file exists").with_hint(Hint::Replace));
-    }
-    let mut start = zeroize::Zeroizing::new(Vec::with_capacity(4096));
-    if metadata.is_file() {
-        File::open(path)
-            .and_then(|file| file.take(4096).read_to_end(&mut start))
-            .context(path, "cannot read")?;
-    }
-    if metadata.is_file() && start.is_empty() || looks_like_manifest(&start) {
-        Ok(Some(metadata))
-    } else {
-        Err(exists("the file exists and is not a manifest, so it is not replaced"))
-    }
+    existing(path, replace, "a manifest", looks_like_manifest)
 }
 
 impl fmt::Debug for Output<'_> {

@@ -15,8 +15,8 @@ pub(crate) struct Filter<'a> {
     pub manifest: Option<&'a Authentic>,
     /// Where the manifest itself is.
     pub manifest_place: Option<&'a Place>,
-    /// Where the run keeps its journal or state.
-    pub journal_place: Option<&'a Place>,
+    /// Where the run writes other files: its journal, its state, or lists of sums.
+    pub own_files: &'a [Place],
 }
 
 impl Filter<'_> {
@@ -58,9 +58,9 @@ impl Cursor<'_> {
         name: &[u8],
         file_type: Option<FileType>,
     ) -> bool {
-        let Filter { manifest, manifest_place, journal_place } = self.tree.filter;
+        let Filter { manifest, manifest_place, own_files } = self.tree.filter;
         let is_here = |place: &Place| place.directory == id && place.name == name;
-        if manifest_place.is_some_and(is_here) || journal_place.is_some_and(is_here) {
+        if manifest_place.is_some_and(is_here) || own_files.iter().any(is_here) {
             return false;
         }
         let Some(manifest) = manifest else { return true };
@@ -88,7 +88,7 @@ impl Cursor<'_> {
         self.tree.filter.manifest_place.is_some_and(|place| self.is_at(path, place))
     }
 
-    pub fn is_the_journal(&mut self, path: &RecordedPath) -> bool {
-        self.tree.filter.journal_place.is_some_and(|place| self.is_at(path, place))
+    pub fn is_own_file(&mut self, path: &RecordedPath) -> bool {
+        self.tree.filter.own_files.iter().any(|place| self.is_at(path, place))
     }
 }

@@ -7,22 +7,64 @@ use crate::key::Tag;
 use crate::manifest::RecordedPath;
 use crate::run::{Amount, lock};
 use crate::store::Journal;
+use crate::sums::Sum;
 use crate::sys::Stat;
 
 /// Stands for one path in one state. It is keyed, so nobody can make two that are alike.
 type Fingerprint = [u8; 16];
 
-/// The tags in the journal of an earlier run.
+/// What a journal keeps of one file.
+pub(super) struct Saved {
+    pub tag: Tag,
+    pub second_tag: Option<Tag>,
+    pub sums: Vec<Sum>,
+}
+
+/// Stands in a record in place of the name of a sum.
+const SECOND_TAG: &str = "tag";
+
+impl Saved {
+    /// The tag, and then for each extra its name and its bytes, each after a length of one byte.
+    fn write(&self, record: &mut Vec<u8>) {
+        record.extend(self.tag.0);
+        let second = self.second_tag.iter().map(|tag| (SECOND_TAG.to_owned(), &tag.0[..]));
+        for (name, value) in second.chain(self.sums.iter().map(|sum| (sum.kind.to_string(), &sum.digest[..])))
+        {
+            for field in [name.as_bytes(), value] {
+                record.push(field.len() as u8);
+                record.extend(field);
+            }
+        }
+    }
+
+    fn read(bytes: &[u8]) -> Option<Self> {
+        let (tag, mut rest) = bytes.split_first_chunk()?;
+        let mut saved = Self { tag: Tag(*tag), second_tag: None, sums: Vec::new() };
+        let mut field = || {
+            let (&len, after) = rest.split_first()?;
+            let field;
+            (field, rest) = after.split_at_checked(len.into())?;
+            Some(field)
+        };
+        while let Some((name, value)) = field().zip(field()) {
+            match str::from_utf8(name).ok()? {
+                SECOND_TAG => saved.second_tag = Some(Tag(value.try_into().ok()?)),
+                kind => saved.sums.push(Sum { kind: kind.parse().ok()?, digest: value.into() }),
+            }
+        }
+        Some(saved)
+    }
+}
+
+/// The files in the journal of an earlier run.
 #[derive(Default)]
-pub(crate) struct Earlier(HashMap<Fingerprint, Tag>);
+pub(crate) struct Earlier(HashMap<Fingerprint, Box<[u8]>>);
 
 impl Earlier {
-    /// A record is a fingerprint and a tag.
+    /// A record is a fingerprint, and then what was [`Saved`].
     pub fn add_record(&mut self, record: &[u8]) {
-        if let Some((fingerprint, rest)) = record.split_first_chunk()
-            && let Ok(tag) = rest.try_into()
-        {
-            self.0.insert(*fingerprint, Tag(tag));
+        if let Some((fingerprint, saved)) = record.split_first_chunk() {
+            self.0.insert(*fingerprint, saved.into());
         }
     }
 }
@@ -43,16 +85,23 @@ impl Finished {
         *lock(&self.recalled)
     }
 
-    /// The tag of the file at `path`, if an earlier run read it in the state `stat`.
-    pub(super) fn recall(&self, path: &RecordedPath, stat: &Stat) -> Option<Tag> {
-        let tag = *self.earlier.0.get(&self.fingerprint(path, stat))?;
+    /// What an earlier run made of the file at `path`, if it read that in the state `stat`.
+    pub(super) fn recall(
+        &self,
+        path: &RecordedPath,
+        stat: &Stat,
+        is_of_use: impl FnOnce(&Saved) -> bool,
+    ) -> Option<Saved> {
+        let saved = Saved::read(self.earlier.0.get(&self.fingerprint(path, stat))?).filter(is_of_use)?;
         *lock(&self.recalled) += Amount::file(stat.size);
-        Some(tag)
+        Some(saved)
     }
 
     /// Any later write to the file must show in its `stat`.
-    pub(super) fn remember(&self, path: &RecordedPath, stat: &Stat, tag: Tag) {
-        self.journal.add(&[&self.fingerprint(path, stat)[..], &tag.0].concat());
+    pub(super) fn remember(&self, path: &RecordedPath, stat: &Stat, saved: &Saved) {
+        let mut record = self.fingerprint(path, stat).to_vec();
+        saved.write(&mut record);
+        self.journal.add(&record);
     }
 
     /// The device is left out, since its number may change at a reboot.

@@ -57,6 +57,12 @@ pub(crate) struct Item<'a> {
 }
 
 impl Item<'_> {
+    /// Whether this is neither a directory, nor a link that is recorded as a link.
+    pub fn may_be_read_as_file(&self) -> bool {
+        self.directory.is_none()
+            && (self.file_type != Some(FileType::Link) || self.policy.follow == Follow::Yes)
+    }
+
     /// The state of this item, if it is a regular file.
     pub fn file_stat(&self, cursor: &mut Cursor) -> Option<Stat> {
         let stat = cursor.look(&self.path, self.policy.follow).ok()?.stat;
@@ -159,8 +165,13 @@ impl Listing {
 
     /// Whether the walk listed the directory with this identity.
     pub fn has_entered(&self, wanted: FileId) -> bool {
-        let mut listed = self.folders.iter().filter_map(|folder| folder.outcome.as_ref()?.as_ref().ok());
-        listed.any(|&(record, id)| id == wanted && record.kind == Kind::Directory)
+        self.paths_of_directory(wanted).next().is_some()
+    }
+
+    /// The paths under which the walk listed the directory with this identity.
+    pub fn paths_of_directory(&self, wanted: FileId) -> impl Iterator<Item = &RecordedPath> {
+        let is_wanted = move |folder: &&Folder| matches!(&folder.outcome, Some(Ok((record, id))) if *id == wanted && record.kind == Kind::Directory);
+        self.folders.iter().filter(is_wanted).map(|folder| &*folder.path)
     }
 
     pub(super) fn path(&self, slot: Slot) -> RecordedPathBuf {

@@ -3,6 +3,7 @@
 
 mod cursor;
 mod estimate;
+mod extras;
 mod fault;
 mod filter;
 mod finished;
@@ -18,6 +19,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 pub(crate) use cursor::{Cursor, Seen};
+#[allow(unused_imports)]
+pub(crate) use extras::{Expectations, Extras};
 pub(crate) use fault::Fault;
 pub(crate) use filter::Filter;
 pub(crate) use finished::{Earlier, Finished};
@@ -46,6 +49,7 @@ pub(crate) struct Tree<'a> {
     pub filter: Filter<'a>,
     /// Where tags are saved and recalled, in a run that can be resumed.
     pub finished: Option<&'a Finished>,
+    pub extras: Extras<'a>,
     hard_links: HardLinks,
     /// Paths that were found to lead out of `directory`.
     exits: Mutex<BTreeSet<RecordedPathBuf>>,
@@ -74,6 +78,7 @@ impl<'a> Tree<'a> {
             links,
             filter,
             finished: None,
+            extras: Extras::default(),
             hard_links,
             exits,
         })

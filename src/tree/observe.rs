@@ -3,11 +3,13 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use super::{Cursor, Fault, Finished, Item, Tree};
-use crate::key::{Content, Tagger};
+use super::finished::Saved;
+use super::{Cursor, Extras, Fault, Finished, Item, Tree};
+use crate::key::{Content, Tag, Tagger};
 use crate::manifest::{Kind, Metadata, Record, RecordedPath};
-use crate::read::{Checked, HardLinks, ReadContext, Reader, wait_until_settled};
+use crate::read::{Checked, HardLinks, Hashed, ReadContext, Reader, Sink, wait_until_settled};
 use crate::run::{Amount, Pool};
+use crate::sums::Sum;
 use crate::sys::{self, FileType, Follow, Stat, Storage};
 
 /// Why content is read, which decides how far and how carefully.
@@ -36,11 +38,15 @@ pub(crate) struct Observed {
     pub content: Option<Content>,
     /// A file whose content was known from another of its names counts, but not its bytes.
     pub read: Amount,
+    /// The [extras](Extras) that the run wants.
+    pub sums: Vec<Sum>,
+    pub second_tag: Option<Tag>,
 }
 
 impl Observed {
     fn without_content(record: Record) -> Self {
-        let observed = Self { record, content: None, read: Amount::default() };
+        let observed =
+            Self { record, content: None, read: Amount::default(), sums: Vec::new(), second_tag: None };
         Self { read: observed.gone_through(), ..observed }
     }
 
@@ -55,6 +61,7 @@ pub(crate) struct Observer<'a> {
     pub cursor: Cursor<'a>,
     reader: Reader<'a>,
     tagger: &'a Tagger,
+    extras: &'a Extras<'a>,
     hard_links: &'a HardLinks,
     pool: &'a Pool,
 }
@@ -65,6 +72,7 @@ impl<'a> Observer<'a> {
             cursor: tree.cursor(),
             reader: Reader::new(reading),
             tagger,
+            extras: &tree.extras,
             hard_links: &tree.hard_links,
             pool: tree.pool,
         }
@@ -111,7 +119,8 @@ impl<'a> Observer<'a> {
             let target = directory.read_link(name).map_err(not_opened)?;
             let stat = directory.stat(name, Follow::No).map_err(Fault::in_lookup)?;
             let record = Record::untagged(kind, false, (&stat).into());
-            return Ok(self.tagged(record, self.tagger.content(&target), path));
+            let second = self.extras.second_tagger.map(|tagger| tagger.content(&target));
+            return Ok(self.tagged(record, Hashed { second, ..self.tagger.content(&target).into() }, path));
         }
         let opened = match kind {
             Kind::File => directory.open_file(name, followed.into()),
@@ -122,17 +131,21 @@ impl<'a> Observer<'a> {
             }
         };
         let file = opened.map_err(not_opened)?;
-        let records_file = kind == Kind::File && matches!(purpose, Purpose::Record);
-        if let Some(finished) = self.cursor.tree.finished.filter(|_| records_file) {
-            return self.recall_or_record(finished, &file, path, followed);
+        if let Some(finished) = self.cursor.tree.finished.filter(|_| kind == Kind::File) {
+            return self.recall_or_read(finished, &file, path, followed, purpose);
         }
+        let records_file = kind == Kind::File && matches!(purpose, Purpose::Record);
         if records_file
+            && !self.extras.are_wanted()
             && let Some((stat, content)) = self.reader.record_if_small(&file, || self.tagger.hasher())
         {
-            return Ok(self.tagged(Record::untagged(kind, followed, (&stat).into()), content, path));
+            return Ok(self.tagged(Record::untagged(kind, followed, (&stat).into()), content.into(), path));
         }
-        let stat = sys::stat_file(&file).map_err(Fault::Io)?;
-        if records_file {
+        let mut stat = sys::stat_file(&file).map_err(Fault::Io)?;
+        if records_file && self.extras.are_wanted() {
+            // A file that has only just changed would be read twice, and other tools' hashes are slow.
+            (stat, _) = wait_until_settled(&file, stat).map_err(Fault::Io)?;
+        } else if records_file {
             self.reader.learn(&file, &stat);
         }
         let record = Record::untagged(kind, followed, (&stat).into());
@@ -146,12 +159,13 @@ impl<'a> Observer<'a> {
         }
     }
 
-    fn recall_or_record(
+    fn recall_or_read(
         &mut self,
         finished: &Finished,
         file: &File,
         path: &RecordedPath,
         followed: bool,
+        purpose: Purpose,
     ) -> Result<Observed, Fault> {
         let stat = sys::stat_file(file).map_err(Fault::Io)?;
         if stat.file_type != FileType::File {
@@ -159,18 +173,29 @@ impl<'a> Observer<'a> {
         }
         let (stat, is_settled) = wait_until_settled(file, stat).map_err(Fault::Io)?;
         let record = Record::untagged(Kind::File, followed, (&stat).into());
-        if let Some(tag) = finished.recall(path, &stat) {
+        let extras = self.extras;
+        let is_as_expected = |saved: &Saved| {
+            let fits_entry = match purpose {
+                Purpose::Record => true,
+                Purpose::Check(expected) => saved.tag == expected.tag,
+            };
+            fits_entry && extras.are_met_by(path, &saved.sums)
+        };
+        if let Some(Saved { tag, second_tag, sums }) = finished.recall(path, &stat, is_as_expected) {
             self.pool.progress.advance(Amount::file(stat.size));
             let record = Record { tag, size: stat.size, ..record };
-            return Ok(Observed { record, content: None, read: Amount::default() });
+            return Ok(Observed { record, content: None, read: Amount::default(), sums, second_tag });
         }
-        let observed = self.read_file(file, &stat, path, record, Purpose::Record)?;
+        let observed = self.read_file(file, &stat, path, record, purpose)?;
+        let saved =
+            Saved { tag: observed.record.tag, second_tag: observed.second_tag, sums: observed.sums.clone() };
         // The content of a file in /proc changes while its size and times do not.
         if is_settled
             && (stat.stored || sys::storage_of(file) != Storage::Generated)
             && observed.record.size == stat.size
+            && is_as_expected(&saved)
         {
-            finished.remember(path, &stat, observed.record.tag);
+            finished.remember(path, &stat, &saved);
         }
         Ok(observed)
     }
@@ -193,9 +218,10 @@ impl<'a> Observer<'a> {
         record: Record,
         purpose: Purpose,
     ) -> Result<Observed, Fault> {
-        let content = self.reader.stream(source, purpose.limit(), self.tagger.hasher());
+        let hashers = self.extras.hashers(self.tagger, &self.extras.kinds_for(path, false));
+        let hashed = self.reader.stream(source, purpose.limit(), hashers);
         self.pool.progress.advance(Amount::file(0));
-        Ok(self.tagged(record, content.map_err(Fault::Io)?, path))
+        Ok(self.tagged(record, hashed.map_err(Fault::Io)?, path))
     }
 
     fn read_file(
@@ -213,19 +239,16 @@ impl<'a> Observer<'a> {
                 return Err(Fault::OtherSize { size: stat.size, mtime: stat.modified });
             }
             _ if HardLinks::applies_to(stat) => self.read_hard_link(file, stat, path, record, purpose),
-            Purpose::Record => self
-                .reader
-                .record(file, stat, || tagger.hasher())
-                .map(|content| self.tagged(record, content, path)),
-            Purpose::Check(&Record { tag, size, .. }) => {
+            Purpose::Check(&Record { tag, size, .. }) if !self.extras.are_wanted() => {
                 let fits = |content: &Content| {
                     content.size == size && tagger.tag(record.kind as u8, content, path.as_bytes()) == tag
                 };
                 self.reader.check(file, stat, size, || tagger.hasher(), fits).map(|checked| match checked {
                     Checked::AsExpected => Observed::without_content(Record { tag, size, ..record }),
-                    Checked::Differs(content) => self.tagged(record, content, path),
+                    Checked::Differs(content) => self.tagged(record, content.into(), path),
                 })
             }
+            _ => self.hash(file, stat, path, purpose).map(|hashed| self.tagged(record, hashed, path)),
         };
         self.pool.progress.advance(Amount::file(0));
         outcome.map_err(Fault::Io)
@@ -239,15 +262,12 @@ impl<'a> Observer<'a> {
         record: Record,
         purpose: Purpose,
     ) -> io::Result<Observed> {
-        let (new_sink, mut was_read) = (|| self.tagger.hasher(), false);
-        let content = self.hard_links.get_or_read(stat, &self.pool.gate, || {
+        let (hard_links, pool, mut was_read) = (self.hard_links, self.pool, false);
+        let hashed = hard_links.get_or_read(stat, &pool.gate, || {
             was_read = true;
-            match purpose {
-                Purpose::Record => self.reader.record(file, stat, new_sink),
-                Purpose::Check(expected) => self.reader.read_up_to(file, stat, expected.size, new_sink),
-            }
+            self.hash(file, stat, path, purpose)
         })?;
-        let observed = self.tagged(record, content, path);
+        let observed = self.tagged(record, hashed, path);
         if was_read {
             return Ok(observed);
         }
@@ -255,9 +275,45 @@ impl<'a> Observer<'a> {
         Ok(Observed { read: Amount::file(0), ..observed })
     }
 
-    fn tagged(&self, record: Record, content: Content, path: &RecordedPath) -> Observed {
-        let tag = self.tagger.tag(record.kind as u8, &content, path.as_bytes());
-        let record = Record { tag, size: content.size, ..record };
-        Observed { content: Some(content), ..Observed::without_content(record) }
+    fn hash(
+        &mut self,
+        file: &File,
+        stat: &Stat,
+        path: &RecordedPath,
+        purpose: Purpose,
+    ) -> io::Result<Hashed> {
+        let (tagger, extras) = (self.tagger, self.extras);
+        if !extras.are_wanted() {
+            return self.feed(file, stat, purpose, || tagger.hasher()).map(Hashed::from);
+        }
+        let kinds = extras.kinds_for(path, HardLinks::applies_to(stat));
+        self.feed(file, stat, purpose, || extras.hashers(tagger, &kinds))
+    }
+
+    fn feed<S: Sink<Output: PartialEq>>(
+        &mut self,
+        file: &File,
+        stat: &Stat,
+        purpose: Purpose,
+        new_sink: impl Fn() -> S,
+    ) -> io::Result<S::Output> {
+        match purpose {
+            Purpose::Record => self.reader.record(file, stat, new_sink),
+            Purpose::Check(expected) => self.reader.read_up_to(file, stat, expected.size, new_sink),
+        }
+    }
+
+    fn tagged(
+        &self,
+        record: Record,
+        Hashed { content, second, sums }: Hashed,
+        path: &RecordedPath,
+    ) -> Observed {
+        let tag =
+            |tagger: &Tagger, content: &Content| tagger.tag(record.kind as u8, content, path.as_bytes());
+        let second_tag =
+            self.extras.second_tagger.zip(second.as_ref()).map(|(tagger, second)| tag(tagger, second));
+        let record = Record { tag: tag(self.tagger, &content), size: content.size, ..record };
+        Observed { content: Some(content), sums, second_tag, ..Observed::without_content(record) }
     }
 }

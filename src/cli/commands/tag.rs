@@ -1,7 +1,7 @@
 //! `brwsum tag`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use brwsum::{Finding, Kdf, Output, Summary, TagOptions, escape};
 use clap::ValueEnum;
@@ -13,6 +13,7 @@ use crate::cli::flags::{AlgorithmFlags, ResourceFlags, TreeFlags, parse_hex};
 use crate::cli::results::Results;
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{self, Stdin, is_dash};
+use crate::cli::sums::SumsFlags;
 use crate::cli::{process, summary};
 
 /// A forgery bound above 2^-80 for 1 GiB gets a warning.
@@ -54,6 +55,8 @@ pub struct Args {
     /// Also record: mode, owner, mtime
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
     metadata: Vec<Column>,
+    #[command(flatten)]
+    sums: SumsFlags,
     /// Follow symbolic links in directories
     #[arg(long, hide_short_help = true)]
     follow_links: bool,
@@ -164,6 +167,7 @@ impl Args {
         options.resources = self.resources.resolve(console)?;
         options.directory = self.tree.directory.clone();
         options.no_cache = self.tree.no_cache;
+        options.sums = self.sums.resolve(self.force, self.json || self.output_file().is_none())?;
         options.salt = self.salt;
         options.label = self.label.clone();
         options.excludes = self.exclude.clone();
@@ -187,8 +191,12 @@ impl Args {
         }
     }
 
+    fn output_file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|file| !is_dash(file) && !process::is_name_of_stdout(file))
+    }
+
     fn output<'a>(&self, console: &'a Console) -> Result<Output<'a>> {
-        let file = self.output.as_deref().filter(|file| !is_dash(file) && !process::is_name_of_stdout(file));
+        let file = self.output_file();
         let is_redirected =
             || process::stdout().and_then(|out| out.metadata()).is_ok_and(|out| out.is_file());
         if file.is_none() && (self.resume || self.json) {

@@ -103,7 +103,7 @@ pub fn scrub(
     let (as_verify, place) = (options.as_verify(), Place::of(&path));
     let verifier = Verifier { options: &as_verify, pool: &pool, origin: &origin, stream: None };
     let mut session = verifier.open(Baseline::Authentic(&manifest), recorded_paths(&options.paths)?)?;
-    session.tree.filter.journal_place = place.as_ref();
+    session.tree.filter.own_files = place.as_slice();
 
     let mut summary = Summary::default();
     summary.seal = manifest.seal();
@@ -131,7 +131,7 @@ pub fn scrub(
 /// A state that is an entry could never be intact, and may be one of the user's files.
 fn refuse_recorded_state(session: &Session, list: &List, state: &Path, summary: &mut Summary) -> Result<()> {
     let mut cursor = session.tree.cursor();
-    if let Some(entry) = list.entries().find(|entry| cursor.is_the_journal(&entry.path())) {
+    if let Some(entry) = list.entries().find(|entry| cursor.is_own_file(&entry.path())) {
         let message = format!("the state cannot be a recorded file, and this is {}", entry.path());
         return Err(Error::usage(message).about_file(state));
     }

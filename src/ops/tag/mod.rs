@@ -1,8 +1,8 @@
 //! Makes a manifest.
 
+mod own_lists;
 mod record;
 mod replace;
-mod resume;
 
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -11,10 +11,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use record::{Batch, NamedStream, record_all};
-use resume::Resumption;
 
+use super::resume::{self, Resumption, Terms};
 use super::session::{Scope, Session};
 use super::summary::{Report, Summary};
+use super::sums::{SumLists, SumsFile};
 use crate::compare::{Finding, Goal, Update, Verdict};
 use crate::error::{Error, Result};
 use crate::hash::Algorithm;
@@ -25,7 +26,7 @@ use crate::run::{Pool, Resources};
 use crate::store::{Output, Place};
 use crate::sys::{FileType, Follow};
 use crate::text::shown;
-use crate::tree::{Policy, Root, recorded_path, recorded_paths};
+use crate::tree::{Item, Policy, Root, recorded_path, recorded_paths};
 
 /// What to tag, and how. The options that change a manifest are recorded in it.
 #[derive(Clone, Debug, Default)]
@@ -57,6 +58,8 @@ pub struct TagOptions {
     pub resources: Resources,
     /// The file that the secret came from, to get a warning if it is among those tagged.
     pub secret_file: Option<PathBuf>,
+    /// Lists for other tools. One that lies in a tagged tree gets an entry.
+    pub sums: Vec<SumsFile>,
 }
 
 /// Tags files and trees, and writes their sealed manifest.
@@ -119,13 +122,18 @@ fn run(
     let (mut header, paths) = (options.header(secret)?, recorded_paths(&options.paths)?);
     let (pool, origin, journal) =
         (Pool::new(&options.resources), output.origin.clone(), output.journal.clone());
+    let journal_place = journal.as_deref().and_then(Place::of);
+    let mut lists = SumLists::open(&options.sums, origin.place.iter().chain(&journal_place))?;
+    let list_places = lists.places();
+    let own_files: Vec<_> = journal_place.into_iter().chain(lists.places()).collect();
+    let terms = Terms { no_cache: options.no_cache, ..Terms::default() };
     let mut resumption = journal.as_deref().map(Resumption::open).transpose()?;
     if let Some(salt) = resumption.as_ref().and_then(Resumption::salt).filter(|_| options.salt.is_none()) {
         header.salt = salt;
     }
     let manifest = Authentic::empty(header, secret, options.resources.kernel, &pool)?;
-    resumption.as_mut().map(|resumption| resumption.check(&manifest, options.no_cache)).transpose()?;
-    let (journal_place, finished);
+    resumption.as_mut().map(|resumption| resumption.check(&manifest, terms)).transpose()?;
+    let finished;
     let goal = Goal::Update(Update { records_added: true, ..Update::default() });
     let scope = Scope {
         directory: options.directory.as_deref(),
@@ -134,8 +142,8 @@ fn run(
         no_cache: options.no_cache,
     };
     let mut session = Session::open(Baseline::Authentic(&manifest), goal, scope, &pool, &options.resources)?;
-    journal_place = journal.as_deref().and_then(Place::of);
-    session.tree.filter.journal_place = journal_place.as_ref();
+    session.tree.filter.own_files = &own_files;
+    session.tree.extras.kinds = lists.kinds();
 
     let mut summary = Summary::default();
     summary.warnings.extend(manifest.excludes().warnings());
@@ -154,8 +162,9 @@ fn run(
     summary.set_trees(roots.iter().map(|root| &root.path));
     let other_trees = output.existing_file().and_then(|old| replace::other_trees_warning(old, &roots, &pool));
     let listing = session.tree.walk(roots)?;
-    finished =
-        resumption.map(|earlier| earlier.take_up(&manifest, options.no_cache, &mut summary)).transpose()?;
+    let items = listing.indices().map(|index| listing.get(index));
+    lists.check_names(items.filter(Item::may_be_read_as_file).map(|item| item.path))?;
+    finished = resumption.map(|earlier| earlier.take_up(&manifest, terms, &mut summary)).transpose()?;
     session.tree.finished = finished.as_ref();
     if let Some(unused) = output.unused_journal() {
         summary
@@ -172,6 +181,7 @@ fn run(
             let finding = Finding { error: Some(cause), ..Finding::new(&item.path, Verdict::Unreadable) };
             summary.report(&mut report, finding)?;
         }
+        batch.sums.iter().for_each(|(item, sums)| lists.add(&item.path, sums));
         writer.append(batch.entries)
     };
     let record = || record_all(&session, manifest.header(), &listing, stream, deliver);
@@ -181,11 +191,16 @@ fn run(
     }
     summary.seal = Some(writer.finish()?.0);
     summary.entries = listing.len() as u64;
-    if summary.is_success() {
-        summary.warnings.extend(other_trees);
-    } else if let Some(partial) = output.partial_file()
-        && let Some((seal, entries)) = replace::leave_out(&partial, &mut text, &manifest, &session.tree)?
-    {
+    lists.write(&mut summary)?;
+    let rewritten = match output.partial_file() {
+        _ if summary.is_success() => {
+            summary.warnings.extend(other_trees);
+            own_lists::record(&list_places, &listing, &mut text, &manifest, &session)?
+        }
+        Some(partial) => replace::leave_out(&partial, &mut text, &manifest, &session.tree)?,
+        None => None,
+    };
+    if let Some((seal, entries)) = rewritten {
         (summary.seal, summary.entries) = (Some(seal.0), entries);
     }
     summary.count_intact(summary.entries.saturating_sub(summary.unaccepted()));

@@ -5,6 +5,7 @@ use crate::manifest::{Header, Kind, Metadata, Record, RecordedPath, Section};
 use crate::ops::session::Session;
 use crate::read::SharedStream;
 use crate::run::{Amount, Flush};
+use crate::sums::Sum;
 use crate::tree::{Fault, Item, Listing, Observer, Purpose};
 
 /// A stream of the caller's, and the path to record it under.
@@ -19,6 +20,8 @@ pub(super) struct Batch<'a> {
     gone_through: Amount,
     items: usize,
     pub unreadable: Vec<(Item<'a>, String)>,
+    /// The files of which sums were made.
+    pub sums: Vec<(Item<'a>, Vec<Sum>)>,
 }
 
 /// Reads and formats every item on all threads, and delivers the results in order.
@@ -46,6 +49,9 @@ pub(super) fn record_all<'a>(
                 batch.read += observed.read;
                 batch.gone_through += observed.gone_through();
                 batch.entries.push(&item.path, &observed.record, header.layout());
+                if !observed.sums.is_empty() {
+                    batch.sums.push((item, observed.sums));
+                }
                 Flush::Later
             }
             Err(cause) => {

@@ -144,7 +144,7 @@ impl Journal {
         let (staged, ()) = Staged::write(&self.path, Access::Like(&old), write)?;
         // Windows and SMB refuse to rename over an open file.
         drop(self.saved);
-        staged.replace_journal()
+        staged.replace()
     }
 
     pub fn remove(self) -> Result<()> {

@@ -7,11 +7,12 @@ use crate::error::{Error, Result};
 use crate::manifest::{Authentic, Header, salt_of};
 use crate::ops::Summary;
 use crate::store::{Flaw, Found, Journal, JournalKind, Start};
-use crate::text::{escape, shown};
+use crate::text::{escape, hex, shown};
 use crate::tree::{Earlier, Finished};
 
 /// What the lines of a preamble start with, and what they stand for in a message.
-const OPTIONS: [(&str, &str); 8] = [
+const OPTIONS: [(&str, &str); 9] = [
+    ("retag-of ", "manifest to start from"),
     ("algorithm ", "algorithm"),
     ("kdf ", "kind of secret, or KDF"),
     ("salt ", "salt"),
@@ -21,6 +22,16 @@ const OPTIONS: [(&str, &str); 8] = [
     ("patterns ", "list of patterns to exclude"),
     ("cache ", "use of the cache"),
 ];
+
+/// What a run must have in common with the one that it resumes, beside the header.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Terms {
+    pub no_cache: bool,
+    /// The patterns to exclude need not be the same.
+    pub may_change_patterns: bool,
+    /// From a retag: the salt of the old manifest.
+    pub retag_of: Option<[u8; 16]>,
+}
 
 /// The place of a run's journal, and the one that an earlier run left there.
 pub(super) struct Resumption {
@@ -48,12 +59,12 @@ impl Resumption {
     }
 
     /// Fails unless the earlier run had the secret and the options of this one.
-    pub fn check(&mut self, manifest: &Authentic, no_cache: bool) -> Result<()> {
+    pub fn check(&mut self, manifest: &Authentic, terms: Terms) -> Result<()> {
         let Some(earlier) = self.earlier_preamble().map(<[u8]>::to_vec) else { return Ok(()) };
-        let now = preamble(manifest.header(), no_cache);
+        let now = preamble(manifest.header(), terms);
         for (start, option) in OPTIONS {
             let (then, now) = (value(&earlier, start), value(now.as_bytes(), start));
-            if then != now {
+            if then != now && !(terms.may_change_patterns && start == "patterns ") {
                 let then =
                     then.map_or("none".into(), |then| format!("`{}`", escape(&then[..then.len().min(100)])));
                 return Err(
@@ -71,8 +82,8 @@ impl Resumption {
     }
 
     /// Reads what the earlier run finished, and opens the journal for this one.
-    pub fn take_up(self, manifest: &Authentic, no_cache: bool, summary: &mut Summary) -> Result<Finished> {
-        let (key, preamble) = (manifest.journal_key(), preamble(manifest.header(), no_cache));
+    pub fn take_up(self, manifest: &Authentic, terms: Terms, summary: &mut Summary) -> Result<Finished> {
+        let (key, preamble) = (manifest.journal_key(), preamble(manifest.header(), terms));
         let (has_preamble, mut earlier) = (self.earlier_preamble().is_some(), Earlier::default());
         let journal = match self.found {
             Some(mut found) if has_preamble => {
@@ -117,14 +128,15 @@ pub(super) fn conclude(finished: Finished, path: &Path, summary: &mut Summary) {
 }
 
 /// The header, with a count and a hash in the place of the patterns, which may be very long.
-fn preamble(header: &Header, no_cache: bool) -> String {
+fn preamble(header: &Header, terms: Terms) -> String {
     let mut text = Header { excludes: Vec::new(), ..header.clone() }.to_string();
     if !header.excludes.is_empty() {
         let patterns: Vec<_> = header.excludes.iter().map(|pattern| escape(pattern.as_bytes())).collect();
         let hash = blake3::hash(patterns.join("\n").as_bytes()).to_hex();
         text += &format!("patterns {} with the hash {hash:.16}\n", patterns.len());
     }
-    text + if no_cache { "cache bypassed\n" } else { "cache used\n" }
+    text.extend(terms.retag_of.map(|salt| format!("retag-of {}\n", hex(&salt))));
+    text + if terms.no_cache { "cache bypassed\n" } else { "cache used\n" }
 }
 
 fn value<'a>(preamble: &'a [u8], start: &str) -> Option<&'a [u8]> {

@@ -1,0 +1,8 @@
+//! Other tools' checksum lists, to and from text. Nothing here touches the file system.
+
+mod hash;
+mod write;
+
+pub use hash::SumKind;
+pub(crate) use hash::{Sum, SumHasher};
+pub(crate) use write::{check_name, is_written_list, push_line};
