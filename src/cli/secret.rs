@@ -20,8 +20,10 @@ const PASSPHRASE: &str = "BRWSUM_PASSPHRASE";
 #[derive(clap::Args)]
 pub(super) struct SecretFlags {
     /// Read the key from this file
+    ///
+    /// To open a manifest, it can be repeated: the manifest's key check picks the key.
     #[arg(short, long, value_name = "FILE")]
-    key_file: Option<PathBuf>,
+    key_file: Vec<PathBuf>,
     /// Read the passphrase from this file's first line
     #[arg(long, value_name = "FILE", conflicts_with = "key_file")]
     passphrase_file: Option<PathBuf>,
@@ -30,6 +32,8 @@ pub(super) struct SecretFlags {
 /// Where the secret will come from.
 pub(super) enum SecretSource {
     KeyFile(PathBuf),
+    /// At least two.
+    KeyFiles(Vec<PathBuf>),
     PassphraseFile(PathBuf),
     KeyVariable,
     PassphraseVariable,
@@ -39,8 +43,11 @@ pub(super) enum SecretSource {
 impl SecretFlags {
     /// Picks the first source that was given. The others are not looked at.
     pub fn choose(&self, stdin: &mut Stdin) -> Result<SecretSource> {
-        let source = if let Some(file) = &self.key_file {
+        let source = if let [file] = &self.key_file[..] {
             SecretSource::KeyFile(file.clone())
+        } else if !self.key_file.is_empty() {
+            self.key_file.iter().try_for_each(|file| stdin.claim_if_named(file, "a key"))?;
+            SecretSource::KeyFiles(self.key_file.clone())
         } else if let Some(file) = &self.passphrase_file {
             SecretSource::PassphraseFile(file.clone())
         } else if variable(KEY).is_some() {
@@ -95,6 +102,11 @@ impl SecretSource {
 
     /// Reads the secret for a new manifest. A prompt asks twice.
     pub fn read_new(&self, console: &Console) -> Result<Secret> {
+        if matches!(self, Self::KeyFiles(_)) {
+            return Err(Failure::usage(
+                "a new manifest is made with one key, and -k was given several times",
+            ));
+        }
         self.read_or_ask(console, || {
             let secret = ask_for_new("Passphrase or key: ")?;
             if secret != ask_for_new("The same again: ")? {
@@ -106,7 +118,8 @@ impl SecretSource {
 
     fn read_or_ask(&self, console: &Console, prompt: impl FnOnce() -> Result<Secret>) -> Result<Secret> {
         let (secret, origin) = match self {
-            Self::KeyFile(path) => (Secret::read_key(open(path, "key", console)?), shown(path)),
+            Self::KeyFile(path) => return read_key_file(path, console),
+            Self::KeyFiles(paths) => return Ok(Secret::any_of(&read_key_files(paths, console)?)?),
             Self::PassphraseFile(path) => {
                 (Secret::read_passphrase(open(path, "passphrase", console)?), shown(path))
             }
@@ -120,6 +133,14 @@ impl SecretSource {
         };
         secret.map_err(|error| Failure::from(error).about(origin))
     }
+}
+
+fn read_key_file(path: &Path, console: &Console) -> Result<Secret> {
+    Secret::read_key(open(path, "key", console)?).map_err(|error| Failure::from(error).about_file(path))
+}
+
+fn read_key_files(paths: &[PathBuf], console: &Console) -> Result<Vec<Secret>> {
+    paths.iter().map(|path| read_key_file(path, console)).collect()
 }
 
 fn variable(name: &str) -> Option<Zeroizing<Vec<u8>>> {

@@ -64,7 +64,7 @@ impl Keys {
     }
 
     /// Counts in constant time.
-    pub(super) fn differing_check_bytes(&self, recorded: &[u8; 8]) -> u32 {
+    pub fn differing_check_bytes(&self, recorded: &[u8; 8]) -> u32 {
         self.check.iter().zip(recorded).map(|(a, b)| (u32::from(a ^ b) + 255) >> 8).sum()
     }
 

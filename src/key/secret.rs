@@ -13,11 +13,13 @@ const MAX_PASSPHRASE: usize = 4096;
 /// How much of a file is read: the longest passphrase fits, decomposed and in UTF-16.
 const MAX_FILE: usize = 8 * MAX_PASSPHRASE;
 
-/// A key or a passphrase. It is wiped when dropped, and hidden from `Debug`.
+/// A key, a passphrase, or [several keys](Self::any_of). It is wiped when dropped, and hidden from `Debug`.
 pub struct Secret {
     /// On the heap, so that moving a secret leaves no copy.
     pub(super) bytes: Zeroizing<Vec<u8>>,
     is_key: bool,
+    /// Further keys, each a single one, of which a manifest's key check may pick one instead.
+    others: Vec<Self>,
 }
 
 impl Secret {
@@ -26,7 +28,54 @@ impl Secret {
 
     /// A key of 32 random bytes.
     pub fn key(bytes: &[u8; 32]) -> Self {
-        Self { bytes: bytes.to_vec().into(), is_key: true }
+        Self { bytes: bytes.to_vec().into(), is_key: true, others: Vec::new() }
+    }
+
+    /// Several keys, for manifests that were made with any one of them. Each manifest's key check picks
+    /// its key. A new manifest needs a single key.
+    ///
+    /// Passphrases are refused, since each would have to be stretched. A key that is repeated counts once.
+    ///
+    /// ```
+    /// use brwsum::{Input, Output, Secret, TagOptions, VerifyOptions};
+    ///
+    /// let (old, new, mut manifest) = (Secret::key(&[1; 32]), Secret::key(&[2; 32]), Vec::new());
+    /// let (output, options) = (Output::writer(&mut manifest), TagOptions::default());
+    /// let _ = brwsum::tag_stream(output, &old, &options, "note", &b"text"[..], |_| Ok(()))?;
+    ///
+    /// let (either, options) = (Secret::any_of([&new, &old])?, VerifyOptions::default());
+    /// let input = Input::reader(&manifest[..]);
+    /// assert!(brwsum::verify_stream(input, &either, &options, None, &b"text"[..], |_| Ok(()))?.is_success());
+    /// # Ok::<(), brwsum::Error>(())
+    /// ```
+    pub fn any_of<'a>(keys: impl IntoIterator<Item = &'a Self>) -> Result<Self> {
+        let mut distinct = Vec::new();
+        for key in keys.into_iter().flat_map(Self::alternatives) {
+            if !key.is_key {
+                return Err(Error::usage("only keys can be alternatives, and a passphrase was given"));
+            }
+            if !distinct.contains(&key) {
+                distinct.push(key);
+            }
+        }
+        let mut keys = distinct.into_iter();
+        let first = keys.next().ok_or_else(|| Error::usage("no key was given"))?;
+        Ok(Self { others: keys.collect(), ..first })
+    }
+
+    /// Each key on its own, or the passphrase.
+    pub(crate) fn alternatives(&self) -> impl Iterator<Item = Self> {
+        std::iter::once(self).chain(&self.others).map(Self::first)
+    }
+
+    /// A copy of the passphrase, or of the first key.
+    pub(crate) fn first(&self) -> Self {
+        Self { bytes: self.bytes.clone(), is_key: self.is_key, others: Vec::new() }
+    }
+
+    /// How many alternatives there are.
+    pub(crate) fn count(&self) -> usize {
+        1 + self.others.len()
     }
 
     /// A passphrase, taken in Unicode form NFC. It must not be empty, nor longer than 4 KiB.
@@ -47,7 +96,7 @@ impl Secret {
         if bytes.is_empty() {
             return Err(Error::usage("the passphrase is empty"));
         }
-        Ok(Self { bytes, is_key: false })
+        Ok(Self { bytes, is_key: false, others: Vec::new() })
     }
 
     /// Reads a key as `brwsum keygen` writes it, and as editors and shells save it again.
@@ -111,7 +160,11 @@ impl Secret {
 /// Compares in constant time.
 impl PartialEq for Secret {
     fn eq(&self, other: &Self) -> bool {
-        self.is_key == other.is_key && constant_time_eq::constant_time_eq(&self.bytes, &other.bytes)
+        let is_same = |(a, b): (Self, Self)| constant_time_eq::constant_time_eq(&a.bytes, &b.bytes);
+        let pairs = self.alternatives().zip(other.alternatives());
+        self.is_key == other.is_key
+            && self.count() == other.count()
+            && pairs.fold(true, |all, pair| all & is_same(pair))
     }
 }
 

@@ -30,6 +30,9 @@ pub(crate) struct Authentic {
 impl Authentic {
     /// A new manifest without entries. This fills in the key check of `header`.
     pub fn empty(mut header: Header, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Self> {
+        if secret.count() > 1 {
+            return Err(Error::usage("a new manifest is made with one key, and several were given"));
+        }
         let excludes = Excludes::new(&header.excludes).map_err(Error::usage)?;
         let keys = header.derive_keys(secret, kernel, pool)?;
         header.key_check = keys.check;
@@ -67,16 +70,47 @@ impl Authentic {
 }
 
 impl Header {
+    /// Among several keys, the one that comes closest to the key check. Any other secret is just copied.
+    ///
+    /// This proves nothing: [`Manifest::authenticate`] does, and makes the same choice.
+    pub(crate) fn pick_secret(&self, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Secret> {
+        if secret.count() == 1 {
+            return Ok(secret.first());
+        }
+        // Every key takes the same steps. Which one fits is no secret.
+        let mut closest = (u32::MAX, secret.first());
+        for key in secret.alternatives() {
+            let distance = self.derive_keys(&key, kernel, pool)?.differing_check_bytes(&self.key_check);
+            if distance < closest.0 {
+                closest = (distance, key);
+            }
+        }
+        Ok(closest.1)
+    }
+
     pub(super) fn derive_keys(&self, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Keys> {
-        Keys::derive(secret, self.algorithm, self.kdf, &self.salt, kernel, pool)
+        Keys::derive(
+            &self.pick_secret(secret, kernel, pool)?,
+            self.algorithm,
+            self.kdf,
+            &self.salt,
+            kernel,
+            pool,
+        )
     }
 }
 
 pub(super) fn wrong_secret(secret: &Secret) -> Error {
     let noun = if secret.is_key() { "key" } else { "passphrase" };
+    let none_fits = match secret.count() {
+        1 => String::new(),
+        count => format!("none of the {count} keys fits; "),
+    };
     Error::new(
         ErrorKind::WrongSecret,
-        format_args!("wrong {noun}: the manifest was made with another, or its salt or kdf line was altered"),
+        format_args!(
+            "wrong {noun}: {none_fits}the manifest was made with another, or its salt or kdf line was altered"
+        ),
     )
 }
 

@@ -3,6 +3,7 @@
 //! A tag covers its entry's kind, size and path, so a line that still parses proves its own file.
 //! The list as a whole, the header's options and all metadata prove nothing without the seal.
 
+use std::collections::VecDeque;
 use std::io::Read;
 
 use super::List;
@@ -19,6 +20,8 @@ use crate::run::Pool;
 pub(crate) struct Salvaged {
     pub(super) list: List,
     pub(super) tagger: Tagger,
+    /// Those of the other keys, if several were given and the key check is lost.
+    other_taggers: VecDeque<Tagger>,
     /// Lines that are neither an entry nor part of the header or the seal.
     pub lost_lines: usize,
 }
@@ -64,11 +67,32 @@ impl Salvaged {
         let mut list = List::new(layout, Vec::new());
         entries.into_iter().try_for_each(|(_, line, path_len)| list.push(line, path_len))?;
 
-        let keys = header.derive_keys(secret, kernel, pool)?;
-        if seen.contains(&Field::KeyCheck) && keys.compare_check(&header.key_check) == KeyCheck::Wrong {
-            return Err(wrong_secret(secret));
+        let mut other_taggers = VecDeque::new();
+        let keys = if seen.contains(&Field::KeyCheck) {
+            let keys = header.derive_keys(secret, kernel, pool)?;
+            if keys.compare_check(&header.key_check) == KeyCheck::Wrong {
+                return Err(wrong_secret(secret));
+            }
+            keys
+        } else {
+            for other in secret.alternatives().skip(1) {
+                other_taggers.push_back(header.derive_keys(&other, kernel, pool)?.tagger);
+            }
+            header.derive_keys(&secret.first(), kernel, pool)?
+        };
+        Ok(Self { list, tagger: keys.tagger, other_taggers, lost_lines })
+    }
+
+    /// How many keys may still be the right one.
+    pub fn possible_keys(&self) -> usize {
+        1 + self.other_taggers.len()
+    }
+
+    /// Checks tags with the next possible key from now on. After the last comes the first again.
+    pub fn use_next_key(&mut self) {
+        if let Some(next) = self.other_taggers.pop_front() {
+            self.other_taggers.push_back(std::mem::replace(&mut self.tagger, next));
         }
-        Ok(Self { list, tagger: keys.tagger, lost_lines })
     }
 }
 

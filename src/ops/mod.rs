@@ -4,6 +4,7 @@ mod absence;
 mod digest;
 mod inspect;
 mod keygen;
+mod lost_key_check;
 mod repair;
 mod resume;
 mod scrub;

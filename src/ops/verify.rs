@@ -152,7 +152,8 @@ fn run(
         }
         (Err(damage), Some(copy)) if damage.kind() == ErrorKind::Damaged => {
             let again = io::Cursor::new(copy).chain(source.source);
-            let outcome = Salvaged::read(again, secret, kernel, &pool).and_then(|lines| {
+            let outcome = Salvaged::read(again, secret, kernel, &pool).and_then(|mut lines| {
+                verifier.find_key(&mut lines)?;
                 verifier.check(Baseline::Salvaged(&lines), salvage_summary(&damage, &lines), report)
             });
             // Whatever else goes wrong, the manifest is not authentic.

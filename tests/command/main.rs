@@ -10,6 +10,7 @@ mod docs;
 mod far;
 mod files;
 mod fresh;
+mod keys;
 mod limits;
 mod links;
 mod manual;

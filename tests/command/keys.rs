@@ -1,0 +1,66 @@
+//! Several keys, of which the manifest picks one.
+
+use crate::shell::Shell;
+
+/// The manifest `m` is made with `right`.
+fn keyring() -> Shell {
+    let shell = Shell::new();
+    shell.ok("for name in right wrong other; do brwsum keygen $name; done");
+    shell.tag_a_tree("-k right --metadata mtime");
+    shell
+}
+
+#[test]
+fn every_command_that_opens_a_manifest_picks_its_key() {
+    let shell = keyring();
+    for command in ["verify m", "update m", "scrub m --state s", "repair m"] {
+        for keys in ["-k right -k wrong", "-k wrong -k right -k other", "-k wrong -k wrong -k - <right"] {
+            shell.run(&format!("brwsum {command} {keys}")).gives(0, &[]);
+        }
+        shell.run(&format!("brwsum {command} -k wrong -k other")).fails(3, "none of the 2 keys fits");
+    }
+    shell.run("echo eno >t/a; brwsum verify -k wrong -k right m t/a").gives(1, &["t/a: CHANGED"]);
+}
+
+#[test]
+fn an_update_keeps_the_key_that_fits() {
+    let shell = keyring();
+    shell.run("touch t/new; brwsum update m -k wrong -k right").gives(0, &["t/new: ADDED (accepted)"]);
+    shell.ok("brwsum verify m -k right");
+    shell.run("brwsum verify m -k wrong").fails(3, "wrong key").never_says("none of");
+}
+
+#[test]
+fn a_new_manifest_takes_one_key() {
+    let shell = keyring();
+    shell.run("brwsum tag t -k right -k wrong -o new").fails(2, "one key");
+    assert!(!shell.path("new").exists());
+}
+
+#[test]
+fn each_file_must_hold_a_key() {
+    let shell = keyring();
+    shell.run("brwsum verify m -k right -k absent").fails(2, "absent: cannot open");
+    shell.run("chmod 600 t/a; brwsum verify m -k right -k t/a").fails(2, "t/a: not a key");
+    shell.run("brwsum verify m -k - -k - <right").fails(2, "standard input cannot be both");
+    shell.ok("unset BRWSUM_KEY; BRWSUM_PASSPHRASE=words brwsum tag t --kdf blake3 -o p");
+    shell.run("brwsum verify p -k right -k wrong").fails(3, "made with a passphrase");
+}
+
+#[test]
+fn damage_is_told_from_a_wrong_key_and_salvaged_with_the_right_one() {
+    let shell = keyring();
+    shell.ok(
+        "sed -E '/^key-check/{s/ 0/ 1/;t;s/ ./ 0/}' m >altered; sed /^key-check/d m >lost; sed '$d' m >cut",
+    );
+    shell.run("brwsum verify altered -k wrong -k right").fails(3, "`key-check` line was altered");
+    shell.ok("echo eno >t/a");
+    for manifest in ["altered", "lost", "cut"] {
+        for keys in ["-k right -k wrong", "-k wrong -k other -k right"] {
+            let ran = shell.run(&format!("brwsum verify {manifest} --salvage -v {keys}"));
+            ran.gives(3, &["t/a: CHANGED", "t/b: OK", "t/sub/c: OK"]);
+        }
+        let ran = shell.run(&format!("brwsum verify {manifest} --salvage -k wrong -k other"));
+        ran.fails(3, "none of the 2 keys fits");
+    }
+}
