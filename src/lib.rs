@@ -41,3 +41,4 @@ pub use run::{Amount, Progress, Resources};
 pub use store::{Input, Output, Separator, read_path_list};
 pub use sums::SumKind;
 pub use text::escape;
+pub use tree::Mapping;

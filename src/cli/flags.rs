@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use brwsum::hash::{Algorithm, AlgorithmFamily, Kernel};
-use brwsum::{Resources, Separator};
-use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser};
+use brwsum::{Mapping, Resources, Separator};
+use clap::builder::{
+    OsStringValueParser, PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser,
+};
 use clap::{Args, ValueHint};
 
 use super::console::Console;
-use super::failure::{Failure, Result};
+use super::failure::{Failure, Result, shown};
 use super::stdin::{self, Stdin, is_dash};
 
 #[derive(Args)]
@@ -91,6 +93,29 @@ pub(super) struct TreeFlags {
     /// does not show. There is a warning or an error where the cache cannot be bypassed.
     #[arg(long, hide_short_help = true)]
     pub no_cache: bool,
+}
+
+#[derive(Args)]
+pub(super) struct MapFlags {
+    /// Look at NEW for what is recorded at or under OLD; repeatable
+    ///
+    /// NEW is absolute, or taken from the directory of -C. The longest OLD that fits a path is used. PATHs
+    /// and results keep the recorded names. Write \= for a = in a name.
+    #[arg(long, value_name = "OLD=NEW", hide_short_help = true)]
+    #[arg(value_parser = OsStringValueParser::new().try_map(Mapping::parse))]
+    pub map: Vec<Mapping>,
+}
+
+impl MapFlags {
+    /// Such as " (photos at /mnt/copy)", for the end of a summary.
+    pub fn describe(&self) -> String {
+        let describe = |mapping: &Mapping| format!("{} at {}", shown(&mapping.old), shown(&mapping.new));
+        match &self.map[..] {
+            [] => String::new(),
+            [only] => format!(" ({})", describe(only)),
+            [first, others @ ..] => format!(" ({}, and {} more mapped)", describe(first), others.len()),
+        }
+    }
 }
 
 /// The PATHs of a command.

@@ -76,6 +76,7 @@ pub(super) fn examples(command: &str) -> &'static [(&'static str, &'static str)]
         "verify" => &[
             ("Check everything:", "brwsum verify photos.brwsum -k ~/brwsum.key"),
             ("Check a copy on another disk:", "brwsum verify photos.brwsum -C /mnt/backup"),
+            ("Check a copy with another name:", "brwsum verify photos.brwsum --map photos=/mnt/Photos-2024"),
             ("Check one of four parts:", "brwsum verify photos.brwsum --shard 1/4"),
         ],
         "scrub" => &[

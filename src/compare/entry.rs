@@ -226,8 +226,10 @@ impl Comparer<'_> {
             for path in children
                 .filter(|path| !names.contains(path.name()) && spellings.contains(&folded(path.name())))
             {
-                // A name that was tagged in spite of a pattern is in no listing.
-                if observer.cursor.admits((directory.path, stat.id), path.name(), None) {
+                // A name that is mapped, or was tagged in spite of a pattern, need not be in the listing.
+                if self.tree.map.at(&path).is_none()
+                    && observer.cursor.admits((directory.path, stat.id), path.name(), None)
+                {
                     batch.respelled.push(path.into_owned());
                 }
             }

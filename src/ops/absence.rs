@@ -21,6 +21,8 @@ pub(super) struct Absence {
     /// The folder of its own that the tree `.` was found in.
     found_in: Option<RecordedPathBuf>,
     samples: Vec<RecordedPathBuf>,
+    /// Another directory would not find what is mapped.
+    is_mapped: bool,
 }
 
 impl Absence {
@@ -39,6 +41,7 @@ impl Absence {
                 top: Some(RecordedPath::CURRENT.to_owned()),
                 found_in: Some(folder),
                 samples: Vec::new(),
+                is_mapped: tree.map.at(RecordedPath::CURRENT).is_some(),
             });
         }
         let is_missing = |difference: &Difference| difference.is_gone() && difference.destination().is_none();
@@ -57,8 +60,9 @@ impl Absence {
                 && checked.insert(top.map(|top| top.index))
                 && !has_any_file(&mut cursor, comparison, top_path.as_deref())
             {
+                let is_mapped = tree.map.covering(&file).is_some();
                 let samples = std::iter::once(file).chain(files).take(SAMPLES).map(|file| file.into_owned());
-                return Some(Self { top: top_path, found_in: None, samples: samples.collect() });
+                return Some(Self { top: top_path, found_in: None, samples: samples.collect(), is_mapped });
             }
         }
         None
@@ -79,6 +83,9 @@ impl Absence {
 
     /// The directory that would find the tree.
     pub fn hint(&self, manifest: &Origin, directory: Option<&Path>) -> Option<Hint> {
+        if self.is_mapped {
+            return None;
+        }
         let relative =
             |path: &RecordedPath| sys::os_string(path.as_bytes()[usize::from(path.is_absolute())..].to_vec());
         if let Some(folder) = &self.found_in {

@@ -10,12 +10,14 @@ use crate::manifest::{Baseline, PathSet};
 use crate::read::ReadContext;
 use crate::run::{Pool, Resources};
 use crate::store::Origin;
-use crate::tree::{Cursor, Filter, LinkRule, Observer, Root, Tree};
+use crate::tree::{Cursor, Filter, LinkRule, Mapping, Observer, Root, Tree};
 
 /// The part of the file system that a run is about.
 pub(super) struct Scope<'a> {
     /// All paths are looked up in here, if it is given.
     pub directory: Option<&'a Path>,
+    /// The parts that are not where they were recorded.
+    pub map: &'a [Mapping],
     /// The paths that the user named.
     pub paths: PathSet,
     /// The manifest's own name, which is left out of the tree.
@@ -52,7 +54,7 @@ impl<'a> Session<'a> {
             records_changes: goal.records_changes(),
         };
         let filter = Filter { manifest, manifest_place: scope.manifest.place.as_ref(), own_files: &[] };
-        let tree = Tree::open(scope.directory, pool, links, filter)?;
+        let tree = Tree::open(scope.directory, scope.map, pool, links, filter)?;
         let mut reading = ReadContext::new(pool, resources);
         if scope.no_cache {
             reading.bypass_cache()?;

@@ -16,7 +16,7 @@ use crate::manifest::{Baseline, Entry, EntryIndex, Expected, Kind, List, Manifes
 use crate::read::SharedStream;
 use crate::run::{Pool, Resources};
 use crate::store::{Input, Origin};
-use crate::tree::{Root, recorded_path, recorded_paths};
+use crate::tree::{Mapping, Root, recorded_path, recorded_paths};
 
 /// What to verify, and how. The default checks everything.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,8 @@ pub struct VerifyOptions {
     pub paths: Vec<PathBuf>,
     /// Look for the files in this directory, those with absolute paths too.
     pub directory: Option<PathBuf>,
+    /// Look for these parts somewhere else than where they were recorded.
+    pub map: Vec<Mapping>,
     /// Fail unless the manifest has this label.
     pub label: Option<OsString>,
     /// Fail unless the manifest has this seal.
@@ -227,6 +229,7 @@ impl<'a> Verifier<'a> {
         let options = self.options;
         let scope = Scope {
             directory: options.directory.as_deref(),
+            map: &options.map,
             paths,
             manifest: self.origin,
             no_cache: options.no_cache,

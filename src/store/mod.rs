@@ -26,4 +26,4 @@ pub(crate) use newcomer::Newcomer;
 pub(crate) use origin::Origin;
 pub use output::Output;
 pub use path_list::{Separator, read_path_list};
-pub(crate) use place::{Place, through_links};
+pub(crate) use place::{Place, directory_of, through_links};

@@ -46,6 +46,6 @@ fn from_current_directory(path: &Path) -> Option<PathBuf> {
     })
 }
 
-pub(super) fn directory_of(path: &Path) -> &Path {
+pub(crate) fn directory_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::io;
 
-use super::{Fault, Tree};
-use crate::manifest::{Kind, Metadata, RecordedPath, RecordedPathBuf};
+use super::{Fault, Redirect, Tree};
+use crate::manifest::{Entry, Kind, Metadata, RecordedPath, RecordedPathBuf};
 use crate::run::Descriptors;
 use crate::store::Place;
 use crate::sys::{Dir, FileId, FileType, Follow, Stat};
@@ -66,9 +66,15 @@ impl<'a> Tree<'a> {
     }
 }
 
-impl Cursor<'_> {
+impl<'a> Cursor<'a> {
     /// The directory that holds `path`, and its name in there.
-    pub(super) fn locate<'p>(&mut self, path: &'p RecordedPath) -> Result<(&Dir, &'p [u8]), Fault> {
+    pub(super) fn locate<'p>(&mut self, path: &'p RecordedPath) -> Result<(&Dir, &'p [u8]), Fault>
+    where
+        'a: 'p,
+    {
+        if let Some(redirect) = self.tree.map.at(path) {
+            return Ok((&redirect.home, &redirect.name));
+        }
         let name = self.name_to_open(path);
         match path.split() {
             None => Ok((&self.tree.root, name)),
@@ -102,9 +108,22 @@ impl Cursor<'_> {
 
     /// Whether `path` is the name at `place`.
     pub fn is_at(&mut self, path: &RecordedPath, place: &Place) -> bool {
+        if let Some(redirect) = self.tree.map.at(path) {
+            return redirect.home_id == place.directory && redirect.name == place.name;
+        }
         path.split().is_some_and(|(directory, name)| {
             name == place.name && self.identify(directory).is_ok_and(|id| id == place.directory)
         })
+    }
+
+    /// Whether a mapped entry's recorded directory still has its name, and no mapping leads there.
+    /// Nothing checks that name: it is neither the entry nor an addition.
+    pub(super) fn is_old_place_occupied(&mut self, redirect: &Redirect) -> bool {
+        let (tree, name) = (self.tree, redirect.old.name());
+        let parent = tree.links.recorded.find(&redirect.old).and_then(Entry::parent);
+        let Some(Ok(directory)) = parent.map(|parent| self.reach(&parent.path())) else { return false };
+        directory.stat(name, Follow::No).is_ok()
+            && directory.stat(b".", Follow::Yes).is_ok_and(|stat| !tree.map.has_taken(stat.id, name))
     }
 
     /// The last name of `path`. Under a chosen directory, `/` is that directory.
@@ -119,7 +138,7 @@ impl Cursor<'_> {
     /// Opens the directories on the way to `target` that are not open yet.
     fn reach(&mut self, target: &RecordedPath) -> io::Result<&Dir> {
         if target == RecordedPath::CURRENT {
-            return Ok(&self.tree.root);
+            return Ok(self.start_of(target));
         }
         if *self.path != *target {
             let shared = self.path.common_prefix_len(target);
@@ -127,18 +146,35 @@ impl Cursor<'_> {
             target.clone_into(&mut self.path);
         }
         while self.open.back().is_none_or(|&(len, _)| len < target.as_bytes().len()) {
-            let (len, parent) = self.open.back().map_or((0, &self.tree.root), |(len, parent)| (*len, parent));
-            let next = target.next_prefix(len);
-            let directory = self.enter(parent, next)?;
+            let (len, parent) = match self.open.back() {
+                Some((len, parent)) => (*len, parent),
+                None => (0, self.start_of(target)),
+            };
+            // What is recorded above a mapped path need not exist, so it is skipped.
+            let is_ahead = |old: &RecordedPath| old != RecordedPath::CURRENT && old.as_bytes().len() > len;
+            let (next, parent, name) = match self.tree.map.covering(target) {
+                Some(Redirect { old, home, name, .. }) if is_ahead(old) => (&**old, home, &name[..]),
+                _ => {
+                    let next = target.next_prefix(len);
+                    (next, parent, self.name_to_open(next))
+                }
+            };
+            let directory = self.enter(parent, name, next)?;
             self.push(next, directory);
         }
         Ok(&self.open.back().expect("the loop ends at the target").1)
     }
 
+    /// The directory in which the first name of `path` is looked up.
+    fn start_of(&self, path: &RecordedPath) -> &'a Dir {
+        let current = self.tree.map.at(RecordedPath::CURRENT).filter(|_| !path.is_absolute());
+        current.map_or(&self.tree.root, |redirect| &redirect.home)
+    }
+
     /// Takes over the real directory at `path`, which was just located and opened, for the paths in it.
     pub(super) fn keep_open(&mut self, path: &RecordedPath, directory: Dir) {
         let Some(parent) = path.parent() else { return };
-        if parent == RecordedPath::CURRENT {
+        if parent == RecordedPath::CURRENT || self.tree.map.at(path).is_some() {
             self.open.clear();
         }
         path.clone_into(&mut self.path);
@@ -152,9 +188,8 @@ impl Cursor<'_> {
         self.open.push_back((path.as_bytes().len(), directory));
     }
 
-    /// Opens the directory at `path`, whose `parent` is open.
-    fn enter(&self, parent: &Dir, path: &RecordedPath) -> io::Result<Dir> {
-        let name = self.name_to_open(path);
+    /// Opens the directory at `path`, which is `name` in `parent`.
+    fn enter(&self, parent: &Dir, name: &[u8], path: &RecordedPath) -> io::Result<Dir> {
         let may_follow = || self.ignores_link_rule || self.tree.links.may_pass_through(path);
         match parent.enter(name, Follow::No) {
             Err(error) if error.kind() == io::ErrorKind::NotADirectory && may_follow() => {}

@@ -63,6 +63,9 @@ impl Cursor<'_> {
         if manifest_place.is_some_and(is_here) || own_files.iter().any(is_here) {
             return false;
         }
+        if self.tree.map.has_taken(id, name) {
+            return false;
+        }
         let Some(manifest) = manifest else { return true };
         match (manifest.excludes().at(directory, name), file_type) {
             (Match::Nothing, _) | (Match::DirectoriesOnly, Some(FileType::File | FileType::Special)) => true,
@@ -77,8 +80,9 @@ impl Cursor<'_> {
     /// Whether the directory `seen` at `path` is on another file system, where a walk must stay on one.
     pub fn is_mount_point(&mut self, path: &RecordedPath, seen: &Seen) -> Result<bool, Fault> {
         let stays = self.tree.filter.manifest.is_some_and(|manifest| manifest.header().one_file_system);
-        match path.parent() {
-            Some(parent) if stays => Ok(self.identify(parent)?.device != seen.stat.id.device),
+        match (self.tree.map.at(path), path.parent()) {
+            (Some(redirect), _) if stays => Ok(redirect.home_id.device != seen.stat.id.device),
+            (None, Some(parent)) if stays => Ok(self.identify(parent)?.device != seen.stat.id.device),
             _ => Ok(false),
         }
     }

@@ -9,6 +9,7 @@ mod filter;
 mod finished;
 mod links;
 mod listing;
+mod map;
 mod names;
 mod observe;
 mod paths;
@@ -26,6 +27,8 @@ pub(crate) use filter::Filter;
 pub(crate) use finished::{Earlier, Finished};
 pub(crate) use links::{LinkRule, Policy};
 pub(crate) use listing::{Item, ItemIndex, Listing, PerItem};
+pub use map::Mapping;
+pub(crate) use map::{PathMap, Redirect};
 pub(crate) use observe::{Observed, Observer, Purpose};
 pub(crate) use paths::{recorded_path, recorded_paths};
 pub(crate) use walk::Root;
@@ -44,6 +47,7 @@ pub(crate) struct Tree<'a> {
     root: Dir,
     /// The real path of the root, if the user chose a directory.
     directory: Option<PathBuf>,
+    pub map: PathMap,
     pub pool: &'a Pool,
     pub links: LinkRule<'a>,
     pub filter: Filter<'a>,
@@ -59,6 +63,7 @@ impl<'a> Tree<'a> {
     /// With a `directory`, all paths are looked up in it, absolute ones too.
     pub fn open(
         directory: Option<&Path>,
+        map: &[Mapping],
         pool: &'a Pool,
         links: LinkRule<'a>,
         filter: Filter<'a>,
@@ -74,6 +79,7 @@ impl<'a> Tree<'a> {
         Ok(Self {
             root,
             directory: directory.map(real),
+            map: PathMap::open(map, directory, links.recorded)?,
             pool,
             links,
             filter,
@@ -89,24 +95,45 @@ impl<'a> Tree<'a> {
         self.directory.is_some()
     }
 
-    /// A warning for each `..` and followed link that led out of the chosen directory.
+    /// A warning for each `..` and followed link that led out of the chosen directory, and for whatever
+    /// a mapping has left unchecked in a recorded directory.
     pub fn warnings(&self) -> Vec<String> {
-        let Some(directory) = &self.directory else { return Vec::new() };
-        lock(&self.exits).iter().map(|path| format!("{path} leads out of {}", shown(directory))).collect()
+        let mut cursor = self.cursor();
+        let bypassed = self.map.iter().filter(|redirect| cursor.is_old_place_occupied(redirect));
+        let describe = |Redirect { old, path, .. }: &Redirect| {
+            format!(
+                "{old} was looked for at {}, so what is in its recorded place was not checked",
+                shown(path)
+            )
+        };
+        let mut warnings: Vec<_> = bypassed.map(describe).collect();
+        if let Some(directory) = &self.directory {
+            let exits = lock(&self.exits);
+            warnings.extend(exits.iter().map(|path| format!("{path} leads out of {}", shown(directory))));
+        }
+        warnings
     }
 
     /// The system's absolute path, without links, for what `path` leads to.
     pub fn real_path(&self, path: &RecordedPath) -> Option<PathBuf> {
-        let start = usize::from(self.is_rooted() && path.is_absolute());
-        let below = sys::os_string(path.as_bytes()[start..].to_vec())?;
-        let whole = self.directory.as_deref().unwrap_or(Path::new("")).join(below);
+        let whole = match self.map.covering(path) {
+            Some(redirect) if *redirect.old == *path => redirect.path.clone(),
+            Some(redirect) => redirect.path.join(sys::os_string(redirect.below(path).as_bytes().to_vec())?),
+            None => {
+                let start = usize::from(self.is_rooted() && path.is_absolute());
+                let below = sys::os_string(path.as_bytes()[start..].to_vec())?;
+                self.directory.as_deref().unwrap_or(Path::new("")).join(below)
+            }
+        };
         sys::retry(|| whole.canonicalize()).ok()
     }
 
     /// Remembers `path`, which ends in `..` or a followed link, if it leads out of the directory.
     fn note_if_outside(&self, path: &RecordedPath) {
         let Some(directory) = &self.directory else { return };
-        if self.real_path(path).is_some_and(|real| !real.starts_with(directory)) {
+        let new_place = self.map.covering(path).and_then(|redirect| self.real_path(&redirect.old));
+        let is_inside = |real: &Path| new_place.iter().chain([directory]).any(|top| real.starts_with(top));
+        if self.real_path(path).is_some_and(|real| !is_inside(&real)) {
             let mut exits = lock(&self.exits);
             exits.insert(path.to_owned());
             if exits.len() > MAX_EXITS {

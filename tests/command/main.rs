@@ -14,6 +14,7 @@ mod keys;
 mod limits;
 mod links;
 mod manual;
+mod map;
 mod model;
 mod names;
 mod neighbour;

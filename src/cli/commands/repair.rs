@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result};
-use crate::cli::flags::{ExpectFlags, MtimeFlags, ResourceFlags, TreeFlags};
+use crate::cli::flags::{ExpectFlags, MapFlags, MtimeFlags, ResourceFlags, TreeFlags};
 use crate::cli::results::{self, Results};
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{Stdin, is_dash};
@@ -58,6 +58,8 @@ pub struct Args {
     expect: ExpectFlags,
     #[command(flatten)]
     tree: TreeFlags,
+    #[command(flatten)]
+    map: MapFlags,
     /// Print no summary
     #[arg(short, long, hide_short_help = true)]
     quiet: bool,
@@ -103,7 +105,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     });
     summary::finish(&outcome, results, json, console)?;
     if !args.quiet {
-        console.note(describe(&outcome, &options, repairable));
+        console.note(describe(&outcome, &options, repairable) + &args.map.describe());
     }
     Ok(outcome.status())
 }
@@ -114,6 +116,7 @@ impl Args {
         let mut options = RepairOptions::default();
         options.resources = self.resources.resolve(console)?;
         options.directory = self.tree.directory.clone();
+        options.map = self.map.map.clone();
         options.no_cache = self.tree.no_cache;
         options.label = self.expect.label.clone();
         options.seal = self.expect.expect_seal;

@@ -10,7 +10,9 @@ use serde_json::{Value, json};
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result};
-use crate::cli::flags::{ExpectFlags, IgnoreFlags, MtimeFlags, ResourceFlags, TreeFlags, parse_bytes};
+use crate::cli::flags::{
+    ExpectFlags, IgnoreFlags, MapFlags, MtimeFlags, ResourceFlags, TreeFlags, parse_bytes,
+};
 use crate::cli::results::Results;
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{Stdin, is_dash};
@@ -49,6 +51,8 @@ pub struct Args {
     expect: ExpectFlags,
     #[command(flatten)]
     tree: TreeFlags,
+    #[command(flatten)]
+    map: MapFlags,
     /// Also print a line for each intact path
     #[arg(short, long, hide_short_help = true)]
     verbose: bool,
@@ -107,7 +111,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
             summary::entries(&outcome),
             summary::read(&outcome),
             summary::verdict(&outcome),
-            args.ignore.describe(),
+            args.map.describe() + &args.ignore.describe(),
             describe(coverage),
         ));
     }
@@ -120,6 +124,7 @@ impl Args {
         let mut options = ScrubOptions::default();
         options.resources = self.resources.resolve(console)?;
         options.directory = self.tree.directory.clone();
+        options.map = self.map.map.clone();
         options.label = self.expect.label.clone();
         options.seal = self.expect.expect_seal;
         options.max_time = self.max_time;

@@ -9,7 +9,7 @@ use indicatif::HumanCount;
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result, shown};
-use crate::cli::flags::{ExpectFlags, MtimeFlags, ResourceFlags, TreeFlags};
+use crate::cli::flags::{ExpectFlags, MapFlags, MtimeFlags, ResourceFlags, TreeFlags};
 use crate::cli::results::Results;
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{Stdin, is_dash};
@@ -46,6 +46,8 @@ pub struct Args {
     expect: ExpectFlags,
     #[command(flatten)]
     tree: TreeFlags,
+    #[command(flatten)]
+    map: MapFlags,
     /// Print no summary
     #[arg(short, long, hide_short_help = true)]
     quiet: bool,
@@ -113,7 +115,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
                 "restore the CORRUPT files from a backup; if their content is right, use --accept corrupt",
             );
         }
-        console.note(describe(&outcome, &options));
+        console.note(describe(&outcome, &options) + &args.map.describe());
     }
     Ok(outcome.status())
 }
@@ -133,6 +135,7 @@ impl Args {
         let mut options = UpdateOptions::default();
         options.resources = self.resources.resolve(console)?;
         options.directory = self.tree.directory.clone();
+        options.map = self.map.map.clone();
         options.no_cache = self.tree.no_cache;
         options.label = self.expect.label.clone();
         options.seal = self.expect.expect_seal;

@@ -6,7 +6,7 @@ use brwsum::{Finding, Shard, Summary, VerifyOptions};
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result};
-use crate::cli::flags::{ExpectFlags, IgnoreFlags, MtimeFlags, ResourceFlags, TreeFlags};
+use crate::cli::flags::{ExpectFlags, IgnoreFlags, MapFlags, MtimeFlags, ResourceFlags, TreeFlags};
 use crate::cli::results::Results;
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{self, Stdin};
@@ -30,6 +30,8 @@ pub struct Args {
     expect: ExpectFlags,
     #[command(flatten)]
     tree: TreeFlags,
+    #[command(flatten)]
+    map: MapFlags,
     /// The entry that standard input stands for; implies the PATH - [default: the only entry]
     #[arg(long, value_name = "NAME", hide_short_help = true)]
     stdin_name: Option<PathBuf>,
@@ -100,7 +102,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
         console,
     )?;
     if !args.quiet {
-        console.note(describe(&outcome, &options) + &args.ignore.describe());
+        console.note(describe(&outcome, &options) + &args.map.describe() + &args.ignore.describe());
     }
     Ok(outcome.status())
 }
@@ -111,6 +113,7 @@ impl Args {
         let mut options = VerifyOptions::default();
         options.resources = self.resources.resolve(console)?;
         options.directory = self.tree.directory.clone();
+        options.map = self.map.map.clone();
         options.no_cache = self.tree.no_cache;
         options.label = self.expect.label.clone();
         options.seal = self.expect.expect_seal;

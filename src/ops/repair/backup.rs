@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use super::content::{CHUNK, read_what_can_be};
-use super::copies::{Fence, identify, lineage, names};
+use super::copies::{Fence, Lineage, identify, lineage, names};
 use super::metadata::set_mtime;
 use super::options::Backup;
 use super::site::Old;
@@ -40,12 +40,12 @@ impl Kept {
 }
 
 impl<'a> Backups<'a> {
-    /// Writes nothing. `starts` are the directories that the tree's paths start from.
+    /// Writes nothing. `starts` are the places that the tree's paths start from.
     pub fn open(
         backup: &Backup,
         manifest: &Origin,
         fence: &'a Fence<'a>,
-        starts: &[&Path],
+        starts: &[Lineage],
     ) -> Result<Option<Self>> {
         let path = match (backup, manifest.path().filter(|path| sys::descriptor_named(path).is_none())) {
             (Backup::None, _) => return Ok(None),
@@ -81,24 +81,24 @@ impl<'a> Backups<'a> {
         if let Some(copy) = fence.copy_among(&above) {
             return unfit(&format!("it lies in the copy {}, which is never written to", shown(copy)));
         }
-        if way.is_empty() && starts.iter().any(|start| lineage(start).first() == above.first()) {
+        if way.is_empty() && starts.iter().any(|start| start.first() == above.first()) {
             return unfit("it is the tree itself");
         }
         let way = way.iter().map(|name| name.as_os_str().as_encoded_bytes().to_vec()).collect();
         Ok(Some(Self { path, start, way, fence }))
     }
 
-    /// Keeps `old`, which is at `path` in the open directory `home`: as a hard link, or else as a copy.
-    pub fn keep(&self, home: &Dir, path: &RecordedPath, old: &Old) -> io::Result<Kept> {
+    /// Keeps `old`, which is `old_name` in `home` and is recorded as `path`: as a hard link, or else as a copy.
+    pub fn keep(&self, home: &Dir, old_name: &[u8], path: &RecordedPath, old: &Old) -> io::Result<Kept> {
         let directory = self.directory_for(path)?;
         // The directories above the file may be all that keeps others from reading it.
         let is_private = directory.stat(b".", Follow::No)?.mode.is_none_or(|mode| mode & SHARED == 0);
         let linked =
-            is_private.then(|| first_free(path.name(), |name| home.hard_link(path.name(), &directory, name)));
+            is_private.then(|| first_free(path.name(), |name| home.hard_link(old_name, &directory, name)));
         let name = match linked {
             Some(Ok(name)) => name,
             _ => {
-                let mut copy = copy_into(&directory, home, path.name(), old)?;
+                let mut copy = copy_into(&directory, home, old_name, old)?;
                 first_free(path.name(), |name| copy.take_free_name(name))?
             }
         };

@@ -5,9 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::manifest::{Kind, List, RecordedPath};
+use crate::manifest::{Kind, List, RecordedPath, RecordedPathBuf};
 use crate::read::{RandomAccess, ReadContext};
 use crate::sys::{self, Dir, FileId, FileType, Follow};
+use crate::tree::{PathMap, Redirect};
 
 pub(super) struct Copy {
     pub path: PathBuf,
@@ -61,12 +62,11 @@ impl Copy {
 pub(super) struct Fence<'a>(HashMap<FileId, &'a Path>);
 
 impl<'a> Fence<'a> {
-    /// `starts` are the directories that the tree's paths start from.
+    /// `starts` are the places that the tree's paths start from.
     ///
     /// All of a copy is fenced off. If it holds the tree, as `.` holds `backup`, only its recorded trees are.
-    pub fn new(copies: &'a [Copy], list: &List, starts: &[&Path]) -> Result<Self> {
-        let (mut fenced, starts) =
-            (HashMap::new(), starts.iter().map(|start| lineage(start)).collect::<Vec<_>>());
+    pub fn new(copies: &'a [Copy], list: &List, map: &PathMap, starts: &[Lineage]) -> Result<Self> {
+        let mut fenced = HashMap::new();
         for copy in copies {
             let id = identify(&copy.root).map_err(|error| Error::from(error).about_file(&copy.path))?;
             if starts.iter().any(|start| start.first() == Some(&id)) {
@@ -80,6 +80,12 @@ impl<'a> Fence<'a> {
             for top in list.tops().filter(|top| top.kind() == Kind::Directory) {
                 let found = copy.at(&top.path(), |directory, name| directory.stat(name, Follow::Yes));
                 fenced.extend(found.map(|stat| (stat.id, &*copy.path)));
+            }
+            // A copy that holds the tree also holds the new places themselves.
+            for spelling in map.iter().filter_map(|redirect| redirect.spelling.as_ref()) {
+                let found = copy.at(spelling, |directory, name| directory.stat(name, Follow::Yes)).ok();
+                let is_of_copy = |id: &FileId| !starts.iter().any(|start| start.contains(id));
+                fenced.extend(found.map(|stat| stat.id).filter(is_of_copy).map(|id| (id, &*copy.path)));
             }
         }
         let fence = Self(fenced);
@@ -97,6 +103,13 @@ impl<'a> Fence<'a> {
     }
 }
 
+/// The paths that a copy may have for `path`: the recorded one, and the one that it is mapped to.
+pub(super) fn spellings(path: &RecordedPath, map: &PathMap) -> Vec<RecordedPathBuf> {
+    let respell = |redirect: &Redirect| Some(path.with_prefix(&redirect.old, redirect.spelling.as_ref()?));
+    let mapped = map.covering(path).and_then(respell).filter(|mapped| **mapped != *path);
+    std::iter::once(path.to_owned()).chain(mapped).collect()
+}
+
 /// The names in a path, whether or not it is absolute.
 pub(super) fn names(path: &RecordedPath) -> impl DoubleEndedIterator<Item = &[u8]> {
     path.as_bytes().split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"."))
@@ -106,8 +119,10 @@ pub(super) fn identify(directory: &Dir) -> io::Result<FileId> {
     Ok(directory.stat(b".", Follow::Yes)?.id)
 }
 
-/// A directory and those that it lies in, the nearest first, as far as the user may look.
-pub(super) fn lineage(directory: &Path) -> Vec<FileId> {
+/// A place and the directories that it lies in, the nearest first, as far as the user may look.
+pub(super) type Lineage = Vec<FileId>;
+
+pub(super) fn lineage(directory: &Path) -> Lineage {
     let (mut path, mut ids) = (directory.to_owned(), Vec::new());
     while let Ok(stat) = sys::stat_path(&path)
         && !ids.contains(&stat.id)

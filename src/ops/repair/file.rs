@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, Seek};
 
 use super::content::{Version, assemble};
+use super::copies::{Copy, spellings};
 use super::metadata;
 use super::outcome::{Attempt, Donor, OrFail, Restored, Setback, refuse};
 use super::restore::Restorer;
-use super::site::{MAY_BE_AN_EDIT, Old, split};
+use super::site::{MAY_BE_AN_EDIT, Old};
 use super::task::Task;
 use crate::compare::Verdict;
 use crate::error::{Result, cause};
@@ -97,22 +98,29 @@ impl<'a> Restorer<'a> {
     fn gather(&self, task: &Task, record: &Record) -> Attempt<Sources<'a>> {
         let mut sources = Sources { old: self.survey(task, record)?, others: Vec::new(), lacks: Vec::new() };
         sources.others.extend(self.open_moved(task).map(|moved| (Donor::Itself, moved)));
-        for copy in self.copies {
-            let donor = Donor::Copy(copy.path.clone());
+        self.copies.iter().for_each(|copy| self.gather_from(copy, task, record, &mut sources));
+        Ok(sources)
+    }
+
+    fn gather_from(&self, copy: &Copy, task: &Task, record: &Record, sources: &mut Sources<'a>) {
+        let (donor, known_before, mut lacks) =
+            (Donor::Copy(copy.path.clone()), sources.others.len(), Vec::new());
+        for path in spellings(&task.path, &self.tree.map) {
             // One file under two names must not get two votes.
             let is_known = |new: &RandomAccess| {
                 let has_id = |known: &Version| known.source.stat.id == new.stat.id;
                 new.stat.id.inode != 0 && sources.versions(record.size).iter().any(has_id)
             };
-            match copy.file(&task.path, self.reading) {
-                Ok(source) if is_known(&source) => {
-                    sources.lacks.push(format!("{donor}: it is the same file"))
-                }
-                Ok(source) => sources.others.push((donor, source)),
-                Err(error) => sources.lacks.push(format!("{donor}: {}", cause(&error))),
+            match copy.file(&path, self.reading) {
+                Ok(source) if is_known(&source) => lacks.push(format!("{donor}: it is the same file")),
+                Ok(source) => sources.others.push((donor.clone(), source)),
+                Err(error) => lacks.push(format!("{donor}: {}", cause(&error))),
             }
         }
-        Ok(sources)
+        if sources.others.len() == known_before {
+            lacks.dedup();
+            sources.lacks.append(&mut lacks);
+        }
     }
 
     fn open_moved(&self, task: &Task) -> Option<RandomAccess<'a>> {
@@ -134,7 +142,7 @@ impl<'a> Restorer<'a> {
         if self.options.dry_run {
             return self.assemble(task, record, &sources, recipe, None);
         }
-        let directory = self.folders.make(split(&task.path)?.0)?;
+        let directory = self.folders.make_home(&task.path)?;
         let old_stat =
             sources.old.as_ref().map(|old| &old.stat).filter(|old| old.file_type == FileType::File);
         let mode = metadata::initial_mode(&record.metadata, old_stat);
@@ -152,7 +160,7 @@ impl<'a> Restorer<'a> {
         drop(others);
         self.put_in_place(&task.path, &directory, old, new)?;
         directory
-            .open_file(task.path.name(), Follow::No)
+            .open_file(self.folders.name(&task.path), Follow::No)
             .or_fail("the good file is in place, but does not open")?;
         Ok(restored)
     }
@@ -179,8 +187,10 @@ impl<'a> Restorer<'a> {
             return refuse(MAY_BE_AN_EDIT);
         }
         let is_used = |position: &usize| recipe.stretches.iter().any(|(_, used)| used == position);
-        let from =
+        let mut from: Vec<_> =
             (0..versions.len()).filter(is_used).map(|position| versions[position].donor.clone()).collect();
+        // A copy may have given bytes under both names of a mapped path.
+        from.dedup();
         Ok(Restored { from, damage, flipped_bit: recipe.flipped_bit, warnings: Vec::new() })
     }
 

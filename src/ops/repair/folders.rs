@@ -15,11 +15,13 @@ use crate::ops::Summary;
 use crate::run::lock;
 use crate::sys::{Dir, FileType, Follow};
 use crate::text::shown;
+use crate::tree::PathMap;
 
 pub(super) struct Folders<'a> {
     root: Dir,
     /// Whether absolute paths lie under the root too.
     is_rooted: bool,
+    map: &'a PathMap,
     list: &'a List,
     fence: &'a Fence<'a>,
     /// The directories that were made, with the metadata that they get at the end.
@@ -31,13 +33,18 @@ pub(super) struct Folders<'a> {
 }
 
 impl<'a> Folders<'a> {
-    pub fn open(directory: Option<&Path>, list: &'a List, fence: &'a Fence<'a>) -> Result<Self> {
+    pub fn open(
+        directory: Option<&Path>,
+        map: &'a PathMap,
+        list: &'a List,
+        fence: &'a Fence<'a>,
+    ) -> Result<Self> {
         let root = match directory {
             Some(directory) => Dir::open(directory).context(directory, "cannot enter the directory")?,
             None => Dir::current(),
         };
         let (made, planned, unsynced) = Default::default();
-        Ok(Self { root, is_rooted: directory.is_some(), list, fence, made, planned, unsynced })
+        Ok(Self { root, is_rooted: directory.is_some(), map, list, fence, made, planned, unsynced })
     }
 
     /// The directory at `path`, or `None` if it is missing and could be made.
@@ -50,14 +57,41 @@ impl<'a> Folders<'a> {
         self.walk(path, true)?.map_or_else(|| refuse(format_args!("{path} was removed meanwhile")), Ok)
     }
 
+    /// The directory that holds `path`, or `None` if it is missing and could be made.
+    pub fn find_home(&self, path: &RecordedPath) -> Attempt<Option<Dir>> {
+        match self.map.at(path) {
+            Some(redirect) => reopen(&redirect.home).map(Some),
+            None => self.find(parent(path)?),
+        }
+    }
+
+    /// The directory that holds `path`. It and those above it are made if they are missing.
+    pub fn make_home(&self, path: &RecordedPath) -> Attempt<Dir> {
+        match self.map.at(path) {
+            Some(redirect) => reopen(&redirect.home),
+            None => self.make(parent(path)?),
+        }
+    }
+
+    /// The name that `path` has in the directory that holds it.
+    pub fn name<'p>(&'p self, path: &'p RecordedPath) -> &'p [u8] {
+        self.map.at(path).map_or(path.name(), |redirect| &redirect.name)
+    }
+
     /// From now on, `path` counts as a directory that is empty.
     pub fn plan(&self, path: &RecordedPath) {
         lock(&self.planned).insert(path.to_owned());
     }
 
-    /// Notes that a name has changed in the directory at `path`.
-    pub fn touch(&self, path: &RecordedPath) {
-        lock(&self.unsynced).insert(path.to_owned());
+    /// Notes that `path` is new in the directory that holds it. One outside the tree is synced at once.
+    pub fn touch_home(&self, path: &RecordedPath) -> Attempt<()> {
+        match self.map.at(path) {
+            Some(redirect) => redirect.home.sync().or_fail("cannot sync"),
+            None => {
+                lock(&self.unsynced).insert(parent(path)?.to_owned());
+                Ok(())
+            }
+        }
     }
 
     /// Syncs what was touched. Then the new directories get their metadata, the deepest first, since that
@@ -84,38 +118,50 @@ impl<'a> Folders<'a> {
     }
 
     fn walk(&self, path: &RecordedPath, makes_missing: bool) -> Attempt<Option<Dir>> {
-        if names(path).any(|name| name == b"..") {
+        let redirect = self.map.covering(path);
+        let below = redirect.map_or_else(|| path.to_owned(), |redirect| redirect.below(path));
+        if names(&below).any(|name| name == b"..") {
             return refuse("a path with `..` may lead out of the tree");
         }
-        let mut reached =
-            if path.is_absolute() { RecordedPath::ROOT } else { RecordedPath::CURRENT }.to_owned();
-        let start = if path.is_absolute() && !self.is_rooted { b"/" } else { b"." };
-        let mut directory = Some(self.root.enter(start, Follow::No).or_fail("cannot enter the tree")?);
-        for name in names(path) {
+        let (mut reached, mut directory) = match redirect {
+            Some(redirect) => {
+                (redirect.old.clone(), self.step(Some(&redirect.home), &redirect.old, makes_missing)?)
+            }
+            None => {
+                let top = if path.is_absolute() { RecordedPath::ROOT } else { RecordedPath::CURRENT };
+                let start = if path.is_absolute() && !self.is_rooted { b"/" } else { b"." };
+                (top.to_owned(), Some(self.root.enter(start, Follow::No).or_fail("cannot enter the tree")?))
+            }
+        };
+        for name in names(&below) {
             reached = reached.join(name);
-            let parent = directory.take().filter(|_| !lock(&self.planned).contains(&reached));
-            if let Some(parent) = &parent {
-                directory = self.enter(parent, &reached)?;
-            }
-            if directory.is_none() {
-                let recorded = self.recorded_directory(&reached)?;
-                if let Some(parent) = parent.as_ref().filter(|_| makes_missing) {
-                    self.create(parent, &reached, recorded)?;
-                    directory = self.enter(parent, &reached)?;
-                }
-            }
+            directory = self.step(directory.as_ref(), &reached, makes_missing)?;
         }
         Ok(directory)
+    }
+
+    /// Goes from the directory that holds `path`, unless that is missing, to `path`.
+    fn step(&self, parent: Option<&Dir>, path: &RecordedPath, makes_missing: bool) -> Attempt<Option<Dir>> {
+        let parent = parent.filter(|_| !lock(&self.planned).contains(path));
+        if let Some(parent) = parent
+            && let Some(directory) = self.enter(parent, path)?
+        {
+            return Ok(Some(directory));
+        }
+        let recorded = self.recorded_directory(path)?;
+        let Some(parent) = parent.filter(|_| makes_missing) else { return Ok(None) };
+        self.create(parent, path, recorded)?;
+        self.enter(parent, path)
     }
 
     /// Opens the directory at `path`, whose `parent` is open.
     fn enter(&self, parent: &Dir, path: &RecordedPath) -> Attempt<Option<Dir>> {
         let entered =
-            parent.enter(path.name(), Follow::No).and_then(|entered| Ok((identify(&entered)?, entered)));
+            parent.enter(self.name(path), Follow::No).and_then(|entered| Ok((identify(&entered)?, entered)));
         let (id, directory) = match entered {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             Err(error) if error.kind() == io::ErrorKind::NotADirectory => {
-                return match parent.stat(path.name(), Follow::No).map(|stat| stat.file_type) {
+                return match parent.stat(self.name(path), Follow::No).map(|stat| stat.file_type) {
                     Ok(FileType::Link) => {
                         refuse(format_args!("{path} is a link, and nothing is written through one"))
                     }
@@ -144,7 +190,7 @@ impl<'a> Folders<'a> {
     }
 
     fn create(&self, parent: &Dir, path: &RecordedPath, recorded: Metadata) -> Attempt<()> {
-        match parent.create_directory(path.name(), if recorded.mode.is_some() { 0o700 } else { 0o777 }) {
+        match parent.create_directory(self.name(path), if recorded.mode.is_some() { 0o700 } else { 0o777 }) {
             // Another thread needs it too.
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(()),
             created => created.or_fail(format_args!("cannot make {path}"))?,
@@ -154,11 +200,19 @@ impl<'a> Folders<'a> {
         if recorded != Metadata::default() {
             let writable = Metadata { mode: recorded.mode.map(|mode| mode | 0o700), ..recorded };
             let _ = parent
-                .enter(path.name(), Follow::No)
+                .enter(self.name(path), Follow::No)
                 .and_then(|made| metadata::set_on_directory(&made, &writable));
         }
         lock(&self.made).insert(path.to_owned(), recorded);
-        path.parent().into_iter().for_each(|parent| self.touch(parent));
-        Ok(())
+        self.touch_home(path)
     }
+}
+
+/// The directory of a path that can be written.
+fn parent(path: &RecordedPath) -> Attempt<&RecordedPath> {
+    path.parent().map_or_else(|| refuse("it is not a name in the tree"), Ok)
+}
+
+fn reopen(directory: &Dir) -> Attempt<Dir> {
+    directory.enter(b".", Follow::No).or_fail("cannot enter its directory")
 }

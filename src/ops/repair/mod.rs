@@ -21,7 +21,7 @@ use std::io;
 use std::path::Path;
 
 use backup::Backups;
-use copies::{Copy, Fence};
+use copies::{Copy, Fence, Lineage, lineage};
 use folders::Folders;
 pub use options::{Backup, RepairOptions, Restore};
 pub use outcome::{Donor, Repair};
@@ -33,13 +33,13 @@ use super::{Summary, VerifyOptions};
 use crate::compare::Verdict;
 use crate::error::{Hint, Result};
 use crate::key::Secret;
-use crate::manifest::{Baseline, Expected, List, Manifest};
+use crate::manifest::{Baseline, Entry, Expected, List, Manifest, RecordedPath};
 use crate::run::Pool;
-use crate::store::Input;
+use crate::store::{Input, directory_of};
 use crate::sys;
-use crate::tree::recorded_paths;
+use crate::tree::{PathMap, Redirect, recorded_paths};
 
-/// What a thread has open beside one file of each copy: the old file, the new one, a backup, and the
+/// What a thread has open beside its files in the copies: the old file, the new one, a backup, and the
 /// directories on the way to each.
 const DESCRIPTORS_PER_THREAD: usize = 10;
 
@@ -90,7 +90,8 @@ pub fn repair(
 ) -> Result<Summary> {
     let Input { mut source, origin } = manifest;
     let copies = options.from.iter().map(|path| Copy::open(path)).collect::<Result<Vec<_>>>()?;
-    let pool = Pool::with_open_files(&options.resources, DESCRIPTORS_PER_THREAD + copies.len());
+    let files_in_copies = copies.len() * if options.map.is_empty() { 1 } else { 2 };
+    let pool = Pool::with_open_files(&options.resources, DESCRIPTORS_PER_THREAD + files_in_copies);
     let expected = Expected { label: options.label.as_deref(), seal: options.seal };
     let manifest = Manifest::read(&mut source, &pool)
         .and_then(|manifest| manifest.authenticate(secret, expected, options.resources.kernel, &pool))
@@ -101,10 +102,11 @@ pub fn repair(
     let verifier = Verifier { options: &check, pool: &pool, origin: &origin, stream: None };
     let session = verifier.open(Baseline::Authentic(&manifest), recorded_paths(&options.paths)?)?;
     let comparer = session.comparer();
-    let starts = starts(list, options.directory.as_deref());
-    let fence = Fence::new(&copies, list, &starts)?;
+    let map = &session.tree.map;
+    let starts = starts(list, options.directory.as_deref(), map);
+    let fence = Fence::new(&copies, list, map, &starts)?;
     let backups = Backups::open(&options.backup, &origin, &fence, &starts)?;
-    let folders = Folders::open(options.directory.as_deref(), list, &fence)?;
+    let folders = Folders::open(options.directory.as_deref(), map, list, &fence)?;
     let restorer = Restorer {
         options,
         tree: &session.tree,
@@ -149,6 +151,7 @@ impl RepairOptions {
     fn as_verify(&self) -> VerifyOptions {
         VerifyOptions {
             directory: self.directory.clone(),
+            map: self.map.clone(),
             mtime_window: self.mtime_window,
             no_cache: self.no_cache || sys::CAN_BYPASS_CACHE,
             resources: self.resources.clone(),
@@ -157,9 +160,18 @@ impl RepairOptions {
     }
 }
 
-/// The directories that the paths of `list` start from.
-fn starts<'a>(list: &List, directory: Option<&'a Path>) -> Vec<&'a Path> {
-    let is_used = |is_absolute| list.tops().any(|top| top.path().is_absolute() == is_absolute);
+/// The places that the paths of `list` start from.
+fn starts(list: &List, directory: Option<&Path>, map: &PathMap) -> Vec<Lineage> {
+    let is_used = |is_absolute| {
+        let starts_there =
+            |path: &RecordedPath| path.is_absolute() == is_absolute && map.covering(path).is_none();
+        list.entries().map(Entry::path).any(|path| starts_there(&path))
+    };
     let used = [(".", false), ("/", true)].into_iter().filter(|&(_, is_absolute)| is_used(is_absolute));
-    directory.map_or_else(|| used.map(|(start, _)| Path::new(start)).collect(), |directory| vec![directory])
+    let unmapped = used.map(|(start, _)| lineage(directory.unwrap_or(Path::new(start))));
+    let mapped = |redirect: &Redirect| match &redirect.name[..] {
+        b"." => lineage(&redirect.path),
+        _ => [vec![redirect.id], lineage(directory_of(&redirect.path))].concat(),
+    };
+    unmapped.chain(map.iter().map(mapped)).collect()
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crate::compare::Verdict;
 use crate::run::Resources;
+use crate::tree::Mapping;
 
 /// What to repair, and from where. The default needs no copy, and undoes no edit.
 #[derive(Clone, Debug, Default)]
@@ -15,7 +16,10 @@ pub struct RepairOptions {
     pub paths: Vec<PathBuf>,
     /// Look for the files in this directory, those with absolute paths too.
     pub directory: Option<PathBuf>,
+    /// Look for these parts somewhere else than where they were recorded.
+    pub map: Vec<Mapping>,
     /// Copies of the tree, each laid out as `directory` would be. They are only read, and never trusted.
+    /// A mapped path is looked for in them under both of its names.
     pub from: Vec<PathBuf>,
     /// The kinds of difference to undo.
     pub restore: Restore,

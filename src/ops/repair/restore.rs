@@ -1,11 +1,10 @@
 //! Restores one entry. Directories and links are here, and files in `file.rs`.
 
 use super::backup::Backups;
-use super::copies::Copy;
+use super::copies::{Copy, spellings};
 use super::folders::Folders;
 use super::options::RepairOptions;
 use super::outcome::{Attempt, Donor, OrFail, Restored, refuse};
-use super::site::split;
 use super::task::Task;
 use crate::compare::Verdict;
 use crate::error::cause;
@@ -64,8 +63,8 @@ impl Restorer<'_> {
             (Some(_), true) => self.folders.plan(&task.path),
             (old, false) => {
                 if let Some(old) = old {
-                    let (parent, name) = split(&task.path)?;
-                    let directory = self.folders.make(parent)?;
+                    let (directory, name) =
+                        (self.folders.make_home(&task.path)?, self.folders.name(&task.path));
                     self.displace(&task.path, &directory, old, || directory.remove(name))?;
                 }
                 self.folders.make(&task.path)?;
@@ -76,10 +75,11 @@ impl Restorer<'_> {
 
     fn restore_link(&self, task: &Task, record: &Record) -> Attempt<Restored> {
         let old = self.survey(task, record)?;
+        let spellings = spellings(&task.path, &self.tree.map);
         let fitting = |copy: &Copy| {
-            let target = copy.link_target(&task.path).ok()?;
-            self.fits(task, record, &self.tagger.content(&target))
-                .then(|| (Donor::Copy(copy.path.clone()), target))
+            let mut targets = spellings.iter().filter_map(|path| copy.link_target(path).ok());
+            let target = targets.find(|target| self.fits(task, record, &self.tagger.content(target)))?;
+            Some((Donor::Copy(copy.path.clone()), target))
         };
         let Some((donor, target)) = self.copies.iter().find_map(fitting) else {
             return refuse("no copy has a link with the recorded target");
@@ -88,7 +88,7 @@ impl Restorer<'_> {
         if !self.options.dry_run {
             let old_link = old.as_ref().filter(|old| old.stat.file_type == FileType::Link);
             let owner = record.metadata.owner.or(old_link.and_then(|old| old.stat.owner));
-            let directory = self.folders.make(split(&task.path)?.0)?;
+            let directory = self.folders.make_home(&task.path)?;
             let (new, owned) = Newcomer::link(&directory, &target, owner).or_fail("cannot make the link")?;
             restored
                 .warnings

@@ -28,8 +28,8 @@ pub(super) struct Old<'a> {
 impl<'a> Restorer<'a> {
     /// Looks at the place of a task, and fails unless what is there may be replaced.
     pub fn survey(&self, task: &Task, record: &Record) -> Attempt<Option<Old<'a>>> {
-        let (parent, name) = split(&task.path)?;
-        let Some(directory) = self.folders.find(parent)? else {
+        let name = self.folders.name(&task.path);
+        let Some(directory) = self.folders.find_home(&task.path)? else {
             return if task.is_gone() { Ok(None) } else { refuse(CHANGED_MEANWHILE) };
         };
         let stat = match (look(&directory, name)?, task.is_gone()) {
@@ -75,10 +75,10 @@ impl<'a> Restorer<'a> {
         old: Old,
         replace: impl FnOnce() -> io::Result<()>,
     ) -> Attempt<()> {
-        let stat = old.stat;
+        let (stat, name) = (old.stat, self.folders.name(path));
         let is_still_there = || {
             self.ensure_reachable(path, directory)?;
-            let now = look(directory, path.name())?;
+            let now = look(directory, name)?;
             Ok(now.is_some_and(|now| now.id == stat.id && is_unchanged(&stat, &now)))
         };
         let last_look = || if is_still_there()? { Ok(()) } else { refuse(CHANGED_MEANWHILE) };
@@ -86,7 +86,7 @@ impl<'a> Restorer<'a> {
         if let Some(backups) = self.backups {
             last_look()?;
             let operation = format!("cannot keep the old one in {}", shown(&backups.path));
-            kept = Some(backups.keep(directory, path, &old).or_fail(operation)?);
+            kept = Some(backups.keep(directory, name, path, &old).or_fail(operation)?);
         }
         // Windows and SMB refuse to rename over an open file.
         drop(old);
@@ -102,7 +102,7 @@ impl<'a> Restorer<'a> {
         outcome
     }
 
-    /// Gives `new`, which is in `directory`, the last name of `path`. `old` is what was found there.
+    /// Gives `new`, which is in `directory`, the name of `path`. `old` is what was found there.
     pub fn put_in_place(
         &self,
         path: &RecordedPath,
@@ -110,7 +110,7 @@ impl<'a> Restorer<'a> {
         old: Option<Old>,
         mut new: Newcomer,
     ) -> Attempt<()> {
-        let (parent, name) = split(path)?;
+        let name = self.folders.name(path);
         match old {
             Some(old) => self.displace(path, directory, old, || new.replace(name))?,
             None => {
@@ -121,14 +121,13 @@ impl<'a> Restorer<'a> {
                 }
             }
         }
-        self.folders.touch(parent);
-        Ok(())
+        self.folders.touch_home(path)
     }
 
     /// Fails unless `directory` still holds `path`. It could have been moved out of the tree.
     fn ensure_reachable(&self, path: &RecordedPath, directory: &Dir) -> Attempt<()> {
         let id = identify(directory).or_fail("cannot look at its directory")?;
-        match self.folders.find(split(path)?.0)? {
+        match self.folders.find_home(path)? {
             Some(found) if identify(&found).is_ok_and(|found| found == id) => Ok(()),
             _ => refuse("its directory has moved since it was compared"),
         }
@@ -142,14 +141,6 @@ impl<'a> Restorer<'a> {
             None => task.verdict == Verdict::Unreadable && stat.size == record.size,
         };
         stat.file_type != FileType::File || !is_as_recorded
-    }
-}
-
-/// The directory and the name of a path that can be written.
-pub(super) fn split(path: &RecordedPath) -> Attempt<(&RecordedPath, &[u8])> {
-    match path.split() {
-        Some((_, b"..")) | None => refuse("it is not a name in the tree"),
-        Some(parts) => Ok(parts),
     }
 }
 

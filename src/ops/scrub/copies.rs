@@ -3,6 +3,7 @@
 //! A copy is known by the real path of its top directory, and by when that was created. Both outlast a
 //! reboot, which device numbers, and the inode numbers of exFAT and shares, do not.
 
+use std::ops::RangeInclusive;
 use std::time::UNIX_EPOCH;
 
 use crate::key::JournalKey;
@@ -13,7 +14,12 @@ use crate::tree::Tree;
 pub(super) type CopyId = u64;
 
 /// The copy that each entry is found in. `None` where its tree is not there.
-pub(super) struct Copies(Vec<(EntryIndex, Option<CopyId>)>);
+pub(super) struct Copies {
+    /// Each holds from its entry on.
+    trees: Vec<(EntryIndex, Option<CopyId>)>,
+    /// The parts of those trees that are somewhere else, the innermost first.
+    mapped: Vec<(RangeInclusive<EntryIndex>, Option<CopyId>)>,
+}
 
 impl Copies {
     pub fn identify(list: &List, tree: &Tree, key: &JournalKey) -> Self {
@@ -27,11 +33,21 @@ impl Copies {
                 last_directory = Some(directory.to_owned());
             }
         }
-        Self(copies)
+        let mapped_part = |old: &RecordedPath| {
+            // A mapping above the trees has shown in their real paths.
+            std::iter::once(old).chain(old.ancestors()).find_map(|path| list.find(path))?;
+            let entries = list.within(old).next()?.index..=list.within(old).next_back()?.index;
+            Some((entries, identify(old, tree, key)))
+        };
+        let mapped = tree.map.iter().rev().filter_map(|redirect| mapped_part(&redirect.old));
+        Self { trees: copies, mapped: mapped.collect() }
     }
 
     pub fn of(&self, entry: EntryIndex) -> Option<CopyId> {
-        self.0[self.0.partition_point(|&(first, _)| first <= entry) - 1].1
+        match self.mapped.iter().find(|(entries, _)| entries.contains(&entry)) {
+            Some(&(_, copy)) => copy,
+            None => self.trees[self.trees.partition_point(|&(first, _)| first <= entry) - 1].1,
+        }
     }
 }
 

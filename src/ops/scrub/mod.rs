@@ -25,7 +25,7 @@ use crate::run::{Pool, Resources};
 use crate::store::{Input, Journal, Place, through_links};
 use crate::sys;
 use crate::text::shown;
-use crate::tree::recorded_paths;
+use crate::tree::{Mapping, recorded_paths};
 
 /// What to scrub, and for how long. The default checks everything.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +35,8 @@ pub struct ScrubOptions {
     pub paths: Vec<PathBuf>,
     /// Look for the files in this directory, those with absolute paths too.
     pub directory: Option<PathBuf>,
+    /// Look for these parts somewhere else than where they were recorded.
+    pub map: Vec<Mapping>,
     /// Fail unless the manifest has this label.
     pub label: Option<OsString>,
     /// Fail unless the manifest has this seal.
@@ -254,6 +256,7 @@ impl ScrubOptions {
     fn as_verify(&self) -> VerifyOptions {
         VerifyOptions {
             directory: self.directory.clone(),
+            map: self.map.clone(),
             ignore_missing: self.ignore_missing,
             ignore_added: self.ignore_added,
             ignore_metadata: self.ignore_metadata,

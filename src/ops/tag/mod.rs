@@ -137,6 +137,7 @@ fn run(
     let goal = Goal::Update(Update { records_added: true, ..Update::default() });
     let scope = Scope {
         directory: options.directory.as_deref(),
+        map: &[],
         paths,
         manifest: &origin,
         no_cache: options.no_cache,

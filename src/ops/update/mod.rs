@@ -19,7 +19,7 @@ use crate::key::Secret;
 use crate::manifest::{Baseline, Expected, Manifest};
 use crate::run::{Pool, Resources};
 use crate::store::{Input, Locked};
-use crate::tree::recorded_paths;
+use crate::tree::{Mapping, recorded_paths};
 
 /// The differences that an update accepts. By default `added` and `moved`, which lose nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +52,8 @@ pub struct UpdateOptions {
     pub paths: Vec<PathBuf>,
     /// Look for the files in this directory, those with absolute paths too.
     pub directory: Option<PathBuf>,
+    /// Look for these parts somewhere else than where they were recorded.
+    pub map: Vec<Mapping>,
     /// Fail unless the manifest has this label.
     pub label: Option<OsString>,
     /// Fail unless the manifest has this seal.
@@ -114,6 +116,7 @@ pub fn update(
         .map_err(|error| origin.name_in(error))?;
     let scope = Scope {
         directory: options.directory.as_deref(),
+        map: &options.map,
         paths,
         manifest: &origin,
         no_cache: options.no_cache,
