@@ -31,12 +31,12 @@ pub use compare::{Finding, Shard, Verdict};
 pub use error::{Error, ErrorKind, Hint};
 pub use key::{Kdf, Secret};
 pub use manifest::{Columns, Entry, Header, Kind, Manifest};
-pub use ops::SumsFile;
 pub use ops::{
     Accept, Backup, Donor, Repair, RepairOptions, Restore, Source, Summary, TagOptions, UpdateOptions,
     VerifyOptions, digest, inspect, keygen, repair, tag, tag_stream, update, verify, verify_stream,
 };
 pub use ops::{Coverage, ScrubOptions, scrub};
+pub use ops::{RetagOptions, SumsFile, retag};
 pub use run::{Amount, Progress, Resources};
 pub use store::{Input, Output, Separator, read_path_list};
 pub use sums::SumKind;

@@ -4,7 +4,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::bar::When;
 use super::commands::{
-    algorithms, bench, digest, generate, keygen, repair, scrub, show, tag, update, verify,
+    algorithms, bench, digest, generate, keygen, repair, retag, scrub, show, tag, update, verify,
 };
 use super::console::Console;
 use super::failure::Result;
@@ -39,6 +39,7 @@ pub(super) enum Command {
     Show(show::Args),
     Scrub(scrub::Args),
     Repair(repair::Args),
+    Retag(retag::Args),
     Algorithms(algorithms::Args),
     Bench(bench::Args),
     Generate(generate::Args),
@@ -58,6 +59,7 @@ impl Command {
             Self::Verify(args) => verify::run(args, console),
             Self::Update(args) => update::run(args, console),
             Self::Repair(args) => repair::run(args, console),
+            Self::Retag(args) => retag::run(args, console),
             Self::Show(args) => show::run(args, console),
             Self::Scrub(args) => scrub::run(args, console),
             Self::Algorithms(args) => algorithms::run(args, console),

@@ -81,12 +81,6 @@ pub(super) struct TreeFlags {
     /// is not a chroot: a `..` or a followed link that leads out of DIR only gets a warning.
     #[arg(short = 'C', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub directory: Option<PathBuf>,
-    /// Read more PATHs from FILE, one on each line; - is standard input
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
-    files_from: Option<PathBuf>,
-    /// The PATHs of --files-from end in a zero byte, as from find -print0
-    #[arg(short = '0', long, requires = "files_from", hide_short_help = true)]
-    null: bool,
     /// Read files from the disk itself, and leave the page cache as it is
     ///
     /// Without this, a file that was just copied or read is checked in memory, and damage on the disk
@@ -118,13 +112,23 @@ impl MapFlags {
     }
 }
 
+#[derive(Args)]
+pub(super) struct PathFlags {
+    /// Read more PATHs from FILE, one on each line; - is standard input
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    files_from: Option<PathBuf>,
+    /// The PATHs of --files-from end in a zero byte, as from find -print0
+    #[arg(short = '0', long, requires = "files_from", hide_short_help = true)]
+    null: bool,
+}
+
 /// The PATHs of a command.
 pub(super) struct Paths {
     pub files: Vec<PathBuf>,
     pub has_stdin: bool,
 }
 
-impl TreeFlags {
+impl PathFlags {
     /// Joins the `typed` PATHs and those of `--files-from`. In a list, `-` is a file.
     pub fn gather(&self, typed: Vec<PathBuf>, implies_stdin: bool, stdin: &mut Stdin) -> Result<Paths> {
         typed.iter().try_for_each(|path| stdin.claim_if_named(path, stdin::CONTENT))?;
@@ -164,6 +168,14 @@ impl AlgorithmFlags {
     /// Whether the name is a family's, and not that of one member.
     pub fn names_family(&self, family: &AlgorithmFamily) -> bool {
         self.algorithm.as_ref().is_some_and(|name| family.name().eq_ignore_ascii_case(name))
+    }
+
+    /// `None` without `-a`, for a command that has no default.
+    pub fn resolve_if_named(&self) -> Result<Option<Algorithm>> {
+        if self.algorithm.is_none() && self.is_given() {
+            return Err(Failure::usage("--prime and --param go with a family, so name one with -a"));
+        }
+        self.is_given().then(|| self.resolve()).transpose()
     }
 
     pub fn resolve(&self) -> Result<Algorithm> {

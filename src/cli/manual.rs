@@ -97,6 +97,10 @@ pub(super) fn examples(command: &str) -> &'static [(&'static str, &'static str)]
                 "brwsum repair photos.brwsum photos/2024 --from /mnt/a --from /mnt/b --restore corrupt,missing -n",
             ),
         ],
+        "retag" => &[
+            ("Change the key:", "brwsum retag photos.brwsum -k old.key --new-key-file new.key"),
+            ("Record mtimes from now on:", "brwsum retag photos.brwsum --metadata mtime"),
+        ],
         "show" => &[("Look at a manifest:", "brwsum show photos.brwsum")],
         "algorithms" => &[("List the families:", "brwsum algorithms")],
         "bench" => &[("Measure one algorithm on each of its kernels:", "brwsum bench -a 4-hash1271")],

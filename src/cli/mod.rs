@@ -8,6 +8,7 @@ mod console;
 mod definition;
 mod failure;
 mod flags;
+mod header_flags;
 mod man;
 mod manifest;
 mod manual;

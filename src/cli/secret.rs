@@ -101,14 +101,14 @@ impl SecretSource {
     }
 
     /// Reads the secret for a new manifest. A prompt asks twice.
-    pub fn read_new(&self, console: &Console) -> Result<Secret> {
+    pub fn read_new(&self, question: &str, console: &Console) -> Result<Secret> {
         if matches!(self, Self::KeyFiles(_)) {
             return Err(Failure::usage(
                 "a new manifest is made with one key, and -k was given several times",
             ));
         }
         self.read_or_ask(console, || {
-            let secret = ask_for_new("Passphrase or key: ")?;
+            let secret = ask_for_new(question)?;
             if secret != ask_for_new("The same again: ")? {
                 return Err(Failure::usage("the two passphrases differ"));
             }

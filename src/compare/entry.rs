@@ -26,7 +26,9 @@ impl Comparer<'_> {
         let old = Recorded { entry, path: &entry.path(), record: entry.record() };
         let files_before = batch.read.files;
         let outcome = self.examine(observer, &old, batch);
-        if old.record.kind.is_file() && self.goal.reads_content() && batch.read.files == files_before {
+        let is_unread =
+            batch.read.files == files_before && (outcome.is_err() || self.tree.finished.is_none());
+        if old.record.kind.is_file() && self.goal.reads_content() && is_unread {
             self.tree.pool.progress.skip(Amount::file(old.record.size));
         }
         outcome.unwrap_or_else(|fault| match fault {
@@ -75,7 +77,7 @@ impl Comparer<'_> {
             || record.kind == Kind::Mount && !observer.cursor.is_mount_point(path, &seen)?
         {
             let metadata = self.find_added(observer, old, &seen, batch)?;
-            return Ok(self.compare_metadata(record, comparable(metadata)));
+            return Ok(self.compare_metadata(record, comparable(metadata), batch));
         }
         if record.kind.has_tag() {
             // The size of a file that takes no room on a disk may lie, so only reading tells.
@@ -94,7 +96,7 @@ impl Comparer<'_> {
                 return Ok(self.compare_content(record, new, batch));
             }
         }
-        Ok(self.compare_metadata(record, comparable((&seen.stat).into())))
+        Ok(self.compare_metadata(record, comparable((&seen.stat).into()), batch))
     }
 
     /// Something of another kind than the recorded one is at the path.
@@ -161,12 +163,13 @@ impl Comparer<'_> {
     fn compare_content(
         &self,
         old: &Record,
-        Observed { record: new, read, .. }: Observed,
+        Observed { record: new, read, sums, second_tag, .. }: Observed,
         batch: &mut Batch,
     ) -> Outcome {
         batch.read += read;
         if new.size == old.size && new.tag == old.tag {
-            return self.compare_metadata(old, new.metadata);
+            (batch.seen.sums, batch.seen.second_tag) = (sums, second_tag);
+            return self.compare_metadata(old, new.metadata, batch);
         }
         Some(self.other_content(old, new.size, new.metadata.mtime, Some(Box::new(new))))
     }
@@ -185,7 +188,8 @@ impl Comparer<'_> {
         }
     }
 
-    fn compare_metadata(&self, old: &Record, metadata: Metadata) -> Outcome {
+    fn compare_metadata(&self, old: &Record, metadata: Metadata, batch: &mut Batch) -> Outcome {
+        batch.seen.metadata = metadata;
         let differs = self.metadata_differs(&old.metadata, &metadata);
         differs.then(|| Difference::Metadata(Box::new(Record { metadata, ..*old })))
     }

@@ -25,9 +25,11 @@ pub(crate) use select::{Selection, Unrecorded};
 pub use shard::Shard;
 
 use crate::error::Result;
-use crate::manifest::{Baseline, EntryIndex, PathSet, RecordedPathBuf};
+use crate::key::Tag;
+use crate::manifest::{Baseline, Entry, EntryIndex, Metadata, PathSet, RecordedPathBuf};
 use crate::read::{ReadContext, SharedStream};
 use crate::run::{Amount, Flush};
+use crate::sums::Sum;
 use crate::tree::{Observer, Root, Tree};
 
 /// What a comparison is for, which decides what it reads and what it keeps.
@@ -100,6 +102,14 @@ pub(crate) struct Comparer<'a> {
     pub budget: Option<&'a Budget>,
 }
 
+/// What was seen of an intact entry, for a run that wants [extras](crate::tree::Extras).
+#[derive(Default)]
+pub(crate) struct Intact {
+    pub metadata: Metadata,
+    pub sums: Vec<Sum>,
+    pub second_tag: Option<Tag>,
+}
+
 /// The results for neighbouring entries.
 #[derive(Default)]
 struct Batch {
@@ -110,6 +120,10 @@ struct Batch {
     /// Recorded names that their directory now lists in another letter case or Unicode form.
     respelled: Vec<RecordedPathBuf>,
     read: Amount,
+    /// Of the entry that is being compared.
+    seen: Intact,
+    /// One for each of the `outcomes`, if extras are wanted.
+    all_seen: Vec<Intact>,
 }
 
 impl<'a> Comparer<'a> {
@@ -120,8 +134,19 @@ impl<'a> Comparer<'a> {
     pub fn compare(
         &self,
         selected: &[EntryIndex],
+        roots: Vec<Root>,
+        report_early: impl FnMut(Finding) -> Result<()> + Send,
+    ) -> Result<Comparison<'a>> {
+        self.compare_with_extras(selected, roots, report_early, |_, _| Ok(()))
+    }
+
+    /// Like [`Self::compare`], and gives `take` the tree's extras for each intact entry, in order.
+    pub fn compare_with_extras(
+        &self,
+        selected: &[EntryIndex],
         mut roots: Vec<Root>,
         mut report_early: impl FnMut(Finding) -> Result<()> + Send,
+        mut take: impl FnMut(Entry, Intact) -> Result<()> + Send,
     ) -> Result<Comparison<'a>> {
         let list = self.baseline.list();
         if self.goal.reads_content() {
@@ -137,6 +162,9 @@ impl<'a> Comparer<'a> {
             let difference = self.compare_entry(observer, list.get(selected[position]), batch);
             let flush = if is_reported_early(difference.as_ref()) { Flush::Now } else { Flush::Later };
             batch.outcomes.push((selected[position], difference));
+            if self.tree.extras.are_wanted() {
+                batch.all_seen.push(std::mem::take(&mut batch.seen));
+            }
             flush
         };
         let (mut comparison, mut respelled) = (Comparison::new(list), PathSet::default());
@@ -144,10 +172,14 @@ impl<'a> Comparer<'a> {
             roots.extend(batch.added);
             comparison.read += batch.read;
             batch.respelled.iter().for_each(|path| respelled.insert(path));
+            let mut all_seen = batch.all_seen.into_iter();
             for (index, mut difference) in batch.outcomes {
                 // Some disks still open the old spelling. A directory is delivered before what is in it.
                 if !respelled.is_empty() && respelled.covers(&list.get(index).path()) {
                     difference = Some(Difference::Missing);
+                }
+                if let Some(seen) = all_seen.next().filter(|_| difference.is_none()) {
+                    take(list.get(index), seen)?;
                 }
                 if let Some(file) =
                     self.budget.and_then(|_| Deferred::of(list.get(index), difference.as_ref()))

@@ -65,6 +65,15 @@ impl Metadata {
         }
     }
 
+    /// Takes these `columns` from `other`.
+    pub fn with_columns_of(self, other: &Self, columns: Columns) -> Self {
+        Self {
+            mode: if columns.mode { other.mode } else { self.mode },
+            owner: if columns.owner { other.owner } else { self.owner },
+            mtime: if columns.mtime { other.mtime } else { self.mtime },
+        }
+    }
+
     /// A `-` on either side is no difference.
     pub fn differs_from(&self, other: &Self) -> bool {
         fn differ<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {

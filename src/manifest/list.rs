@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use super::entry::{Kind, Layout, Record};
-use super::{RecordedPath, RecordedPathBuf};
+use super::{Columns, RecordedPath, RecordedPathBuf};
 use crate::error::{Error, Result};
 use crate::text::unescape_leniently;
 
@@ -71,6 +71,10 @@ impl List {
         self.text.extend_from_slice(line);
         self.text.push(b'\n');
         Ok(())
+    }
+
+    pub fn columns(&self) -> Columns {
+        self.layout.columns
     }
 
     pub fn len(&self) -> usize {

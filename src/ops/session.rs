@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Summary;
 use crate::compare::{Comparer, Comparison, Goal, Selection, Unrecorded};
-use crate::error::{Hint, Result};
+use crate::error::{Error, Hint, Result};
 use crate::manifest::{Baseline, PathSet};
 use crate::read::ReadContext;
 use crate::run::{Pool, Resources};
@@ -112,6 +112,22 @@ impl<'a> Session<'a> {
             }
         }
         Ok(roots)
+    }
+
+    /// Fails if one of the files that the run is to write is an entry.
+    pub fn refuse_recorded<'o>(&self, outputs: impl IntoIterator<Item = &'o Origin>) -> Result<()> {
+        let mut cursor = self.tree.cursor();
+        for (output, place) in outputs.into_iter().filter_map(|output| Some((output, output.place.as_ref()?)))
+        {
+            if let Some(entry) =
+                self.baseline.list().entries().find(|entry| cursor.is_at(&entry.path(), place))
+            {
+                let message =
+                    format_args!("this is the recorded file {}, so it is not written to", entry.path());
+                return Err(output.name_in(Error::usage(message)));
+            }
+        }
+        Ok(())
     }
 
     /// Adds what every comparison has to tell, once its findings are counted.

@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::absence::Absence;
 use super::session::{Scope, Session};
 use super::summary::{Report, Summary};
+use super::sums::{SumLists, SumsFile};
 use crate::compare::{Check, Comparer, Comparison, Finding, Goal, MtimeRule, Shard, Unrecorded};
 use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::key::Secret;
@@ -52,6 +53,8 @@ pub struct VerifyOptions {
     pub no_cache: bool,
     /// Threads, mapping, kernel and progress.
     pub resources: Resources,
+    /// Lists for other tools, of the files that are checked.
+    pub sums: Vec<SumsFile>,
 }
 
 /// Authenticates a manifest, and then compares files with it.
@@ -137,6 +140,9 @@ fn run(
     stream: Option<NamedStream>,
     report: impl Report,
 ) -> Result<Summary> {
+    if options.no_content && !options.sums.is_empty() {
+        return Err(Error::usage("sums cannot be made without reading content"));
+    }
     let Input { source, origin } = manifest;
     let (pool, kernel) = (Pool::new(&options.resources), options.resources.kernel);
     let verifier = Verifier { options, pool: &pool, origin: &origin, stream };
@@ -213,12 +219,21 @@ impl<'a> Verifier<'a> {
             paths.insert(&entry.path());
             stream = Some((entry.index, source));
         }
-        let session = self.open(baseline, paths)?;
+        let mut lists = SumLists::open(&self.options.sums, &self.origin.place)?;
+        let mut session = self.open(baseline, paths)?;
+        session.refuse_recorded(lists.origins())?;
+        session.tree.extras.kinds = lists.kinds();
         let comparer = Comparer { stream, ..session.comparer() };
         let (selected, added) = self.select(&session, &comparer, &mut summary);
-        let comparison =
-            comparer.compare(&selected, added, |finding| summary.report(&mut report, finding))?;
+        let entries = selected.iter().map(|&index| baseline.list().get(index));
+        lists.check_names(entries.filter(|entry| entry.kind().is_file()).map(Entry::path))?;
+        let report_early = |finding: Finding| summary.report(&mut report, finding);
+        let comparison = comparer.compare_with_extras(&selected, added, report_early, |entry, intact| {
+            lists.add(&entry.path(), &intact.sums);
+            Ok(())
+        })?;
         self.conclude(&session, &comparison, &mut summary, report)?;
+        lists.write(&mut summary)?;
         Ok(summary)
     }
 

@@ -25,5 +25,6 @@ pub(crate) use lock::Locked;
 pub(crate) use newcomer::Newcomer;
 pub(crate) use origin::Origin;
 pub use output::Output;
+pub(crate) use output::journal_of;
 pub use path_list::{Separator, read_path_list};
 pub(crate) use place::{Place, directory_of, through_links};

@@ -52,7 +52,7 @@ impl<'a> Output<'a> {
     /// has are not read again, unless their size, times or inode have changed.
     pub fn resumable(path: impl AsRef<Path>, replace: bool) -> Result<Self> {
         let path = path.as_ref();
-        let journal = with_suffix(&through_links(path), ".journal");
+        let journal = journal_of(&through_links(path));
         let is_file = retry(|| path.metadata()).map_or(true, |found| found.is_file());
         if !is_file || sys::descriptor_named(path).is_some() {
             return Err(Error::usage("only a run that writes a regular file can be resumed").about_file(path));
@@ -103,7 +103,7 @@ impl<'a> Output<'a> {
 
     /// The journal of an earlier run that this one does not resume, if there is one.
     pub(crate) fn unused_journal(&self) -> Option<PathBuf> {
-        let journal = with_suffix(self.origin.path().filter(|_| self.journal.is_none())?, ".journal");
+        let journal = journal_of(self.origin.path().filter(|_| self.journal.is_none())?);
         let found = Found::look_at(&journal, JournalKind::Resume).ok()??;
         matches!(found.start(), Start::Preamble(_)).then_some(journal)
     }
@@ -149,6 +149,10 @@ impl<'a> Output<'a> {
         }
         Ok(Some(path))
     }
+}
+
+pub(crate) fn journal_of(manifest: &Path) -> PathBuf {
+    with_suffix(manifest, ".journal")
 }
 
 fn partial_of(path: &Path) -> PathBuf {

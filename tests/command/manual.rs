@@ -2,7 +2,7 @@
 
 use crate::shell::Shell;
 
-const SUBCOMMANDS: [&str; 11] = [
+const SUBCOMMANDS: &[&str] = &[
     "keygen",
     "tag",
     "verify",
@@ -14,6 +14,7 @@ const SUBCOMMANDS: [&str; 11] = [
     "digest",
     "scrub",
     "repair",
+    "retag",
 ];
 
 #[test]
@@ -27,7 +28,7 @@ fn man_pages_and_completions_are_not_stale() {
 #[test]
 fn each_page_has_its_sections_and_all_that_the_help_says() {
     let shell = Shell::new();
-    for page in SUBCOMMANDS.into_iter().chain(["", "format"]) {
+    for page in SUBCOMMANDS.iter().copied().chain(["", "format"]) {
         let text = shell.ok(&format!("brwsum generate man {page}")).out;
         for section in [".SH EXIT STATUS", ".SH ENVIRONMENT", ".SH EXAMPLES"] {
             assert!(text.replace('"', "").contains(section), "{page} has no {section}");
@@ -44,7 +45,7 @@ fn each_page_has_its_sections_and_all_that_the_help_says() {
 #[test]
 fn the_short_help_fits_a_screen_and_opens_with_an_example() {
     let shell = Shell::new();
-    for command in SUBCOMMANDS.into_iter().chain([""]) {
+    for command in SUBCOMMANDS.iter().copied().chain([""]) {
         let help = shell.ok(&format!("brwsum {command} -h")).out;
         assert!(help.starts_with("Example:\n") && help.lines().count() <= 24, "{help}");
         assert!(help.lines().all(|line| line.chars().count() <= 80), "{help}");
@@ -108,7 +109,7 @@ fn zsh_completes_names_kernels_and_paths() {
 #[test]
 fn the_long_help_wraps_and_names_the_statuses_and_variables() {
     let shell = Shell::new();
-    for command in SUBCOMMANDS.into_iter().chain([""]) {
+    for command in SUBCOMMANDS.iter().copied().chain([""]) {
         let help = shell.ok(&format!("COLUMNS=60 brwsum {command} --help")).out;
         for words in ["Exit status:", "BRWSUM_KEY\n", "BRWSUM_KEY_FILE", "BRWSUM_PASSPHRASE"] {
             assert!(help.contains(words), "no {words} in {help}");

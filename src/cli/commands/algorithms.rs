@@ -94,3 +94,11 @@ fn describe(family: &'static AlgorithmFamily) -> Result<String> {
         "{name}\n  names:   {names}\n  usual:   {usual}\n  bound:   {bounds}\n  kernel:  {kernel}\n  choose:  {advice}\n\n"
     ))
 }
+
+/// Warns of a forgery bound above 2^-80 for 1 GiB.
+pub fn warn_if_weak(algorithm: Algorithm, console: &Console) {
+    if let Some(bound) = algorithm.log2_bound(1 << 30).filter(|&bound| bound > -80.0).map(shown_bound) {
+        let meaning = "good against accidents, weak against an adversary";
+        console.warn(format_args!("the forgery bound of {algorithm} is about {bound}: {meaning}"));
+    }
+}

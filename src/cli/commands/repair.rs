@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result};
-use crate::cli::flags::{ExpectFlags, MapFlags, MtimeFlags, ResourceFlags, TreeFlags};
+use crate::cli::flags::{ExpectFlags, MapFlags, MtimeFlags, PathFlags, ResourceFlags, TreeFlags};
 use crate::cli::results::{self, Results};
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{Stdin, is_dash};
@@ -59,6 +59,8 @@ pub struct Args {
     #[command(flatten)]
     tree: TreeFlags,
     #[command(flatten)]
+    list: PathFlags,
+    #[command(flatten)]
     map: MapFlags,
     /// Print no summary
     #[arg(short, long, hide_short_help = true)]
@@ -86,7 +88,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let mut stdin = Stdin::default();
     let mut input = manifest::open(&args.manifest, &mut stdin)?;
     let secret = args.secret.choose(&mut stdin)?;
-    options.paths = args.tree.gather(std::mem::take(&mut args.paths), false, &mut stdin)?.files;
+    options.paths = args.list.gather(std::mem::take(&mut args.paths), false, &mut stdin)?.files;
     let explain = |error| manifest::explain(error, &args.manifest);
     let secret = secret.read(console, || input.peek_kdf().map_err(explain))?;
 

@@ -3,21 +3,18 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use brwsum::{Finding, Kdf, Output, Summary, TagOptions, escape};
-use clap::ValueEnum;
+use brwsum::{Finding, Output, Summary, TagOptions, escape};
 
-use super::algorithms::shown_bound;
+use super::algorithms::warn_if_weak;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result, shown};
-use crate::cli::flags::{AlgorithmFlags, ResourceFlags, TreeFlags, parse_hex};
+use crate::cli::flags::{AlgorithmFlags, PathFlags, ResourceFlags, TreeFlags, parse_hex};
+use crate::cli::header_flags::{Column, KdfFlags};
 use crate::cli::results::Results;
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{self, Stdin, is_dash};
 use crate::cli::sums::SumsFlags;
 use crate::cli::{process, summary};
-
-/// A forgery bound above 2^-80 for 1 GiB gets a warning.
-const WEAK_BOUND: f64 = -80.0;
 
 /// Tag files and whole trees, and write their manifest
 ///
@@ -65,23 +62,15 @@ pub struct Args {
     one_file_system: bool,
     #[command(flatten)]
     tree: TreeFlags,
+    #[command(flatten)]
+    list: PathFlags,
     /// Tag standard input under this name; implies the PATH - [default: stdin]
     #[arg(long, value_name = "NAME", hide_short_help = true)]
     stdin_name: Option<PathBuf>,
     #[command(flatten)]
     algorithm: AlgorithmFlags,
-    /// How to stretch a passphrase; blake3 is only for one that is already random [default: argon2id]
-    #[arg(long, value_name = "NAME", hide_short_help = true)]
-    kdf: Option<KdfName>,
-    /// Memory for Argon2id, up to 2097152 [default: 65536]
-    #[arg(long, value_name = "KIB", hide_short_help = true)]
-    kdf_memory: Option<u32>,
-    /// Passes of Argon2id, 1 to 16 [default: 3]
-    #[arg(long, value_name = "N", hide_short_help = true)]
-    kdf_passes: Option<u32>,
-    /// Lanes of Argon2id, 1 to 16 [default: 4]
-    #[arg(long, value_name = "N", hide_short_help = true)]
-    kdf_lanes: Option<u32>,
+    #[command(flatten)]
+    kdf: KdfFlags,
     /// Use this salt of 32 hex digits, for a reproducible manifest
     #[arg(long, value_name = "HEX", value_parser = parse_hex::<16>, hide_short_help = true)]
     salt: Option<[u8; 16]>,
@@ -95,36 +84,16 @@ pub struct Args {
     resources: ResourceFlags,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Column {
-    Mode,
-    Owner,
-    Mtime,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum KdfName {
-    Argon2id,
-    Blake3,
-}
-
 pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let mut options = args.options(console)?;
     let output = args.output(console)?;
     let mut stdin = Stdin::default();
     let secret = args.secret.choose(&mut stdin)?;
-    let paths = args.tree.gather(std::mem::take(&mut args.paths), args.stdin_name.is_some(), &mut stdin)?;
+    let paths = args.list.gather(std::mem::take(&mut args.paths), args.stdin_name.is_some(), &mut stdin)?;
     options.paths = paths.files;
     options.secret_file = secret.file().map(Into::into);
-    let algorithm = options.algorithm;
-    if let Some(bound) = algorithm.log2_bound(1 << 30).filter(|&bound| bound > WEAK_BOUND) {
-        let meaning = "good against accidents, weak against an adversary";
-        console.warn(format_args!(
-            "the forgery bound of {algorithm} is about {}: {meaning}",
-            shown_bound(bound)
-        ));
-    }
-    let secret = secret.read_new(console)?;
+    warn_if_weak(options.algorithm, console);
+    let secret = secret.read_new("Passphrase or key: ", console)?;
     let stream = paths.has_stdin.then(stdin::content).transpose()?;
 
     let mut results = args.json.then(|| Results::open(console)).transpose()?;
@@ -163,7 +132,7 @@ impl Args {
         let mut options = TagOptions::default();
         options.algorithm = self.algorithm.resolve()?;
         options.algorithm.require_fit_for_tags()?;
-        options.kdf = self.kdf()?;
+        options.kdf = self.kdf.resolve()?;
         options.resources = self.resources.resolve(console)?;
         options.directory = self.tree.directory.clone();
         options.no_cache = self.tree.no_cache;
@@ -173,22 +142,8 @@ impl Args {
         options.excludes = self.exclude.clone();
         options.follow_links = self.follow_links;
         options.one_file_system = self.one_file_system;
-        options.metadata.mode = self.metadata.contains(&Column::Mode);
-        options.metadata.owner = self.metadata.contains(&Column::Owner);
-        options.metadata.mtime = self.metadata.contains(&Column::Mtime);
+        options.metadata = Column::resolve(&self.metadata);
         Ok(options)
-    }
-
-    fn kdf(&self) -> Result<Option<Kdf>> {
-        let has_costs = self.kdf_memory.or(self.kdf_passes).or(self.kdf_lanes).is_some();
-        match self.kdf {
-            None if !has_costs => Ok(None),
-            Some(KdfName::Blake3) if has_costs => Err(Failure::usage("--kdf blake3 has no costs to set")),
-            Some(KdfName::Blake3) => Ok(Some(Kdf::Blake3)),
-            None | Some(KdfName::Argon2id) => {
-                Ok(Some(Kdf::argon2id(self.kdf_memory, self.kdf_passes, self.kdf_lanes)))
-            }
-        }
     }
 
     fn output_file(&self) -> Option<&Path> {

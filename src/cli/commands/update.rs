@@ -1,15 +1,14 @@
 //! `brwsum update`.
 
-use std::io;
 use std::path::PathBuf;
 
-use brwsum::{ErrorKind, Finding, Input, Summary, UpdateOptions, Verdict};
+use brwsum::{Finding, Summary, UpdateOptions, Verdict};
 use clap::ValueEnum;
 use indicatif::HumanCount;
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result, shown};
-use crate::cli::flags::{ExpectFlags, MapFlags, MtimeFlags, ResourceFlags, TreeFlags};
+use crate::cli::flags::{ExpectFlags, MapFlags, MtimeFlags, PathFlags, ResourceFlags, TreeFlags};
 use crate::cli::results::Results;
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{Stdin, is_dash};
@@ -47,6 +46,8 @@ pub struct Args {
     #[command(flatten)]
     tree: TreeFlags,
     #[command(flatten)]
+    list: PathFlags,
+    #[command(flatten)]
     map: MapFlags,
     /// Print no summary
     #[arg(short, long, hide_short_help = true)]
@@ -75,14 +76,9 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     }
     let mut stdin = Stdin::default();
     let secret = args.secret.choose(&mut stdin)?;
-    options.paths = args.tree.gather(std::mem::take(&mut args.paths), false, &mut stdin)?.files;
+    options.paths = args.list.gather(std::mem::take(&mut args.paths), false, &mut stdin)?.files;
     let explain = |error| manifest::explain(error, &args.manifest);
-    // Opening a pipe could block, and the update will refuse it anyway.
-    let is_special = args.manifest.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
-    let secret = secret.read(console, || match is_special {
-        true => Ok(None),
-        false => Input::open(&args.manifest).and_then(|mut input| input.peek_kdf()).map_err(explain),
-    })?;
+    let secret = secret.read(console, || manifest::peek_kdf(&args.manifest))?;
 
     let mut results = Results::open(console)?;
     let mut has_left_rot = false;
@@ -90,16 +86,9 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
         has_left_rot |= finding.verdict == Verdict::Corrupt && finding.accepted == Some(false);
         results.finding(finding, args.json)
     };
-    let outcome = console.bar.show_during(|| {
-        options.no_wait = true;
-        match brwsum::update(&args.manifest, &secret, &options, &mut report) {
-            Err(error) if is_busy(&error) => {
-                console.note(format_args!("waiting for another update of {} to end", shown(&args.manifest)));
-                options.no_wait = false;
-                brwsum::update(&args.manifest, &secret, &options, &mut report)
-            }
-            outcome => outcome,
-        }
+    let outcome = manifest::when_free(&args.manifest, console, |no_wait| {
+        options.no_wait = no_wait;
+        brwsum::update(&args.manifest, &secret, &options, &mut report)
     });
     let outcome = outcome.map_err(explain)?;
     let json = args.json.then(|| {
@@ -122,11 +111,6 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
 
 fn reads_recorded_files(options: &UpdateOptions) -> bool {
     options.accept.changed || options.accept.corrupt
-}
-
-/// A failed write of the results can have the same kind, but names no file.
-fn is_busy(error: &brwsum::Error) -> bool {
-    error.kind() == ErrorKind::Io(io::ErrorKind::WouldBlock) && error.path().is_some()
 }
 
 impl Args {

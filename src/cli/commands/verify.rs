@@ -6,10 +6,13 @@ use brwsum::{Finding, Shard, Summary, VerifyOptions};
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result};
-use crate::cli::flags::{ExpectFlags, IgnoreFlags, MapFlags, MtimeFlags, ResourceFlags, TreeFlags};
+use crate::cli::flags::{
+    ExpectFlags, IgnoreFlags, MapFlags, MtimeFlags, PathFlags, ResourceFlags, TreeFlags,
+};
 use crate::cli::results::Results;
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{self, Stdin};
+use crate::cli::sums::SumsFlags;
 use crate::cli::{manifest, process, summary};
 
 /// Check files against a manifest
@@ -30,6 +33,8 @@ pub struct Args {
     expect: ExpectFlags,
     #[command(flatten)]
     tree: TreeFlags,
+    #[command(flatten)]
+    list: PathFlags,
     #[command(flatten)]
     map: MapFlags,
     /// The entry that standard input stands for; implies the PATH - [default: the only entry]
@@ -63,6 +68,11 @@ pub struct Args {
     #[arg(long, hide_short_help = true)]
     salvage: bool,
     #[command(flatten)]
+    sums: SumsFlags,
+    /// Replace the FILE of --sums if it is empty or such a list
+    #[arg(long, requires = "sums", hide_short_help = true)]
+    force: bool,
+    #[command(flatten)]
     resources: ResourceFlags,
 }
 
@@ -71,7 +81,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let mut stdin = Stdin::default();
     let mut input = manifest::open(&args.manifest, &mut stdin)?;
     let secret = args.secret.choose(&mut stdin)?;
-    let paths = args.tree.gather(std::mem::take(&mut args.paths), args.stdin_name.is_some(), &mut stdin)?;
+    let paths = args.list.gather(std::mem::take(&mut args.paths), args.stdin_name.is_some(), &mut stdin)?;
     if paths.has_stdin && args.no_content {
         return Err(Failure::usage(
             "standard input has nothing but content, so --no-content cannot check it",
@@ -122,6 +132,7 @@ impl Args {
         options.ignore_metadata = self.ignore.ignore_metadata;
         options.mtime_window = self.mtimes.mtime_window;
         options.no_content = self.no_content;
+        options.sums = self.sums.resolve(self.force, self.json || self.verbose)?;
         options.shard = self.shard;
         options.salvage = self.salvage;
         options.report_ok = self.verbose;

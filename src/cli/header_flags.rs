@@ -1,0 +1,65 @@
+//! The flags for what `tag` and `retag` put in a manifest's header.
+
+use brwsum::{Columns, Kdf};
+use clap::ValueEnum;
+
+use super::failure::{Failure, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Column {
+    Mode,
+    Owner,
+    Mtime,
+    None,
+}
+
+impl Column {
+    pub fn resolve(words: &[Self]) -> Columns {
+        let mut columns = Columns::default();
+        columns.mode = words.contains(&Self::Mode);
+        columns.owner = words.contains(&Self::Owner);
+        columns.mtime = words.contains(&Self::Mtime);
+        columns
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct KdfFlags {
+    /// How to stretch a passphrase; blake3 is only for one that is already random [default: argon2id]
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    kdf: Option<KdfName>,
+    /// Memory for Argon2id, up to 2097152 [default: 65536]
+    #[arg(long, value_name = "KIB", hide_short_help = true)]
+    pub kdf_memory: Option<u32>,
+    /// Passes of Argon2id, 1 to 16 [default: 3]
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    pub kdf_passes: Option<u32>,
+    /// Lanes of Argon2id, 1 to 16 [default: 4]
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    pub kdf_lanes: Option<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum KdfName {
+    Argon2id,
+    Blake3,
+}
+
+impl KdfFlags {
+    /// Whether a passphrase is to be stretched, if that was said.
+    pub fn stretch(&self) -> Option<bool> {
+        self.kdf.map(|name| name == KdfName::Argon2id)
+    }
+
+    pub fn resolve(&self) -> Result<Option<Kdf>> {
+        let has_costs = self.kdf_memory.or(self.kdf_passes).or(self.kdf_lanes).is_some();
+        match self.kdf {
+            None if !has_costs => Ok(None),
+            Some(KdfName::Blake3) if has_costs => Err(Failure::usage("--kdf blake3 has no costs to set")),
+            Some(KdfName::Blake3) => Ok(Some(Kdf::Blake3)),
+            None | Some(KdfName::Argon2id) => {
+                Ok(Some(Kdf::argon2id(self.kdf_memory, self.kdf_passes, self.kdf_lanes)))
+            }
+        }
+    }
+}

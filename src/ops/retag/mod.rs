@@ -1,0 +1,157 @@
+//! Makes a new manifest of the files of an old one, and checks each against the old in the same read.
+
+mod options;
+mod target;
+
+use std::io;
+use std::path::Path;
+
+pub use options::RetagOptions;
+use target::Target;
+
+use super::resume::{self, Resumption, Terms};
+use super::session::Session;
+use super::summary::{Report, Summary};
+use super::verify::{Verifier, VerifyOptions};
+use crate::compare::{Finding, Intact};
+use crate::error::Result;
+use crate::key::{Kdf, Secret};
+use crate::manifest::{Authentic, Baseline, Entry, Expected, Kind, Manifest, PathSet, Record, Writer};
+use crate::run::Pool;
+use crate::store::{Input, Origin, Place};
+
+/// Authenticates the manifest in a file, and writes one of the same files under a new salt: with the
+/// `new_secret` if there is one, and with what else the options change.
+///
+/// Each file is read once, for its old tag and its new one. Differences go to `report` as in
+/// [`verify`](crate::verify), and **if there is any, nothing is written**. In place, the file is locked and
+/// replaced as by [`update`](crate::update).
+///
+/// ```
+/// use brwsum::{Input, Output, RetagOptions, Secret, TagOptions, VerifyOptions};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let (photos, manifest) = (scratch.path().to_owned(), scratch.path().join("photos.brwsum"));
+/// # std::fs::write(photos.join("a.jpg"), "a picture")?;
+/// # let (leaked, fresh, mut options) = (Secret::key(&[7; 32]), Secret::key(&[8; 32]), TagOptions::default());
+/// # (options.directory, options.paths) = (Some(photos.clone()), vec![".".into()]);
+/// # assert!(brwsum::tag(Output::create(&manifest)?, &leaked, &options, |_| Ok(()))?.is_success());
+/// let mut options = RetagOptions::default();
+/// options.directory = Some(photos.clone());
+/// assert!(brwsum::retag(&manifest, &leaked, Some(&fresh), &options, |_| Ok(()))?.is_success());
+///
+/// let mut options = VerifyOptions::default();
+/// options.directory = Some(photos);
+/// assert!(brwsum::verify(Input::open(&manifest)?, &fresh, &options, |_| Ok(()))?.is_success());
+/// assert!(brwsum::verify(Input::open(&manifest)?, &leaked, &options, |_| Ok(())).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn retag(
+    manifest: impl AsRef<Path>,
+    secret: &Secret,
+    new_secret: Option<&Secret>,
+    options: &RetagOptions,
+    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    let (target, Input { source, origin }) = Target::open(manifest.as_ref(), options)?;
+    let (pool, kernel) = (Pool::new(&options.resources), options.resources.kernel);
+    let expected = Expected { label: options.label.as_deref(), seal: options.seal };
+    let old = Manifest::read(source, &pool)
+        .and_then(|manifest| manifest.authenticate(secret, expected, kernel, &pool))
+        .map_err(|error| origin.name_in(error))?;
+    let old_secret = old.header().pick_secret(secret, kernel, &pool)?;
+    let mut header = options.header(old.header(), new_secret.unwrap_or(&old_secret))?;
+
+    let mut summary = Summary::default();
+    summary.seal = old.seal();
+    if new_secret == Some(&old_secret) {
+        summary.warnings.push("the new secret is the same as the old one".into());
+    } else if new_secret.is_some() && header.kdf == Kdf::Blake3 && options.stretch.is_none() {
+        summary
+            .warnings
+            .push("like the old one, the new passphrase is not stretched, so it must be random".into());
+    }
+    let journal = target.journal().filter(|_| options.resume);
+    let mut resumption = journal.as_deref().map(Resumption::open).transpose()?;
+    header.salt = resumption.as_ref().and_then(Resumption::salt).unwrap_or(header.salt);
+    let new = Authentic::empty(header, new_secret.unwrap_or(&old_secret), kernel, &pool)?;
+    let terms = Terms { no_cache: options.no_cache, retag_of: Some(old.header().salt), ..Terms::default() };
+    resumption.as_mut().map(|resumption| resumption.check(&new, terms)).transpose()?;
+
+    let (as_verify, finished) = (options.as_verify(), &mut None);
+    let outputs: Vec<_> =
+        journal.as_deref().map(Origin::file).into_iter().chain(target.other_file().cloned()).collect();
+    let own_files: Vec<_> = outputs.iter().filter_map(|output| output.place.clone()).collect();
+    let verifier = Verifier { options: &as_verify, pool: &pool, origin: &origin, stream: None };
+    let mut session = verifier.open(Baseline::Authentic(&old), PathSet::default())?;
+    session.refuse_recorded(&outputs)?;
+    *finished = resumption.map(|earlier| earlier.take_up(&new, terms, &mut summary)).transpose()?;
+    session.tree.finished = finished.as_ref();
+    session.tree.filter.own_files = &own_files;
+    session.tree.extras.second_tagger = Some(new.tagger());
+
+    let check = || check_and_tag(&verifier, &session, &new, &mut summary, report);
+    let result = match &*finished {
+        Some(finished) => finished.journal.saving_during(check)?,
+        None => check()?,
+    };
+    if let Some((text, seal)) = result {
+        if target.other_file().is_some()
+            && origin.place.as_ref().is_some_and(|at| is_in_tree(&session, &old, at))
+        {
+            summary
+                .warnings
+                .push(format!("{origin} lies in the tree, and is an added file to the new manifest"));
+        }
+        pool.fail_if_cancelled()?;
+        target.write(&text, &mut summary)?;
+        summary.seal = Some(seal);
+    }
+    drop(session);
+    if let Some((finished, path)) = finished.take().zip(journal) {
+        resume::conclude(finished, &path, &mut summary);
+    }
+    Ok(summary)
+}
+
+/// Returns the text and the seal of the new manifest, if nothing differs.
+fn check_and_tag(
+    verifier: &Verifier,
+    session: &Session,
+    new: &Authentic,
+    summary: &mut Summary,
+    mut report: impl Report,
+) -> Result<Option<(Vec<u8>, [u8; 32])>> {
+    let (comparer, mut text) = (session.comparer(), Vec::new());
+    let (selected, added) = verifier.select(session, &comparer, summary);
+    let old_columns = comparer.baseline.list().columns();
+    let mut writer = Writer::new(new, &mut text)?;
+    let report_early = |finding: Finding| summary.report(&mut report, finding);
+    let take = |entry: Entry, seen: Intact| {
+        let old = entry.record();
+        let metadata = seen.metadata.with_columns_of(&old.metadata, old_columns);
+        writer.push(&entry.path(), &Record { tag: seen.second_tag.unwrap_or_default(), metadata, ..old })
+    };
+    let comparison = comparer.compare_with_extras(&selected, added, report_early, take)?;
+    verifier.conclude(session, &comparison, summary, report)?;
+    let seal = summary.is_success().then(|| writer.finish()).transpose()?;
+    Ok(seal.map(|seal| (text, seal.0)))
+}
+
+fn is_in_tree(session: &Session, manifest: &Authentic, place: &Place) -> bool {
+    let mut cursor = session.tree.cursor();
+    let mut directories = manifest.list().entries().filter(|entry| entry.kind() == Kind::Directory);
+    directories.any(|entry| cursor.identify(&entry.path()).is_ok_and(|id| id == place.directory))
+}
+
+impl RetagOptions {
+    fn as_verify(&self) -> VerifyOptions {
+        VerifyOptions {
+            directory: self.directory.clone(),
+            mtime_window: self.mtime_window,
+            no_cache: self.no_cache,
+            resources: self.resources.clone(),
+            ..VerifyOptions::default()
+        }
+    }
+}

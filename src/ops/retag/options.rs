@@ -1,0 +1,84 @@
+//! What a retag changes. All else stays as it was.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use crate::hash::Algorithm;
+use crate::key::{Kdf, Secret, fill_randomly};
+use crate::manifest::{Columns, Header};
+use crate::run::Resources;
+
+/// What to change, and where the result goes. The default changes only the salt, in place.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RetagOptions {
+    /// Write the new manifest to this file, and leave the old one as it is.
+    pub output: Option<PathBuf>,
+    /// Replace `output` if it is empty or a manifest.
+    pub replace: bool,
+    /// Keep a journal beside the new manifest, as [`Output::resumable`](crate::Output::resumable) does.
+    pub resume: bool,
+    /// Look for the files in this directory, those with absolute paths too.
+    pub directory: Option<PathBuf>,
+    /// Fail unless the old manifest has this label.
+    pub label: Option<OsString>,
+    /// Fail unless the old manifest has this seal.
+    pub seal: Option<[u8; 32]>,
+    /// Another hash function.
+    pub algorithm: Option<Algorithm>,
+    /// Other metadata to record. Columns that stay keep their recorded values.
+    pub metadata: Option<Columns>,
+    /// Whether a passphrase is stretched with Argon2id.
+    pub stretch: Option<bool>,
+    /// Another amount of memory for Argon2id, in KiB.
+    pub kdf_memory: Option<u32>,
+    /// Another number of passes for Argon2id.
+    pub kdf_passes: Option<u32>,
+    /// Another number of lanes for Argon2id.
+    pub kdf_lanes: Option<u32>,
+    /// Take mtimes that are at most this far apart for equal.
+    pub mtime_window: Duration,
+    /// If another run holds the manifest, fail with [`std::io::ErrorKind::WouldBlock`] instead of waiting.
+    pub no_wait: bool,
+    /// Read files from their devices, and leave the page cache as it is. Linux only.
+    pub no_cache: bool,
+    /// Threads, mapping, kernel and progress.
+    pub resources: Resources,
+}
+
+impl RetagOptions {
+    /// The header that follows `old`, with a random salt and without its key check.
+    pub(super) fn header(&self, old: &Header, new_secret: &Secret) -> Result<Header> {
+        let mut header = old.clone();
+        header.algorithm = self.algorithm.unwrap_or(old.algorithm);
+        header.algorithm.require_fit_for_tags()?;
+        header.kdf = self.kdf(old.kdf, new_secret)?;
+        header.kdf.check_limits().map_err(Error::usage)?;
+        header.columns = self.metadata.unwrap_or(old.columns);
+        fill_randomly(&mut header.salt)?;
+        Ok(header)
+    }
+
+    fn kdf(&self, old: Kdf, new_secret: &Secret) -> Result<Kdf> {
+        let &Self { stretch, kdf_memory, kdf_passes, kdf_lanes, .. } = self;
+        let has_costs = kdf_memory.or(kdf_passes).or(kdf_lanes).is_some();
+        match (stretch, old) {
+            (None, _) if new_secret.is_key() && !has_costs => Ok(Kdf::Key),
+            _ if new_secret.is_key() => {
+                Err(Error::usage("a KDF and its costs are for a passphrase, and the new secret is a key"))
+            }
+            (Some(false), _) if has_costs => {
+                Err(Error::usage("a passphrase that is not stretched has no costs"))
+            }
+            (Some(false), _) | (None, Kdf::Blake3) if !has_costs => Ok(Kdf::Blake3),
+            (_, Kdf::Argon2id { memory, passes, lanes }) => Ok(Kdf::Argon2id {
+                memory: kdf_memory.unwrap_or(memory),
+                passes: kdf_passes.unwrap_or(passes),
+                lanes: kdf_lanes.unwrap_or(lanes),
+            }),
+            _ => Ok(Kdf::argon2id(kdf_memory, kdf_passes, kdf_lanes)),
+        }
+    }
+}
