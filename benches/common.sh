@@ -32,3 +32,25 @@ make_file() {
     head -c "$3M" /dev/urandom | dd of="$1" bs="$2" iflag=fullblock conv=fsync status=none
     sleep 3 # brwsum reads a file twice if it has only just changed.
 }
+
+# race WORK ROUNDS PREPARE COMMAND...: prints each command's median, least and greatest time, and its
+# median as a multiple of the first one's. A virtual disk is slower once its burst allowance is used up,
+# so each round has its own order.
+race() {
+    local work=$1 rounds=${ROUNDS:-$2} prepare=$3 commands=("${@:4}") index start
+    for _ in $(seq "$rounds"); do
+        for index in $(shuf -e "${!commands[@]}"); do
+            eval "$prepare" >/dev/null 2>&1
+            start=$EPOCHREALTIME
+            eval "${commands[index]}" >/dev/null 2>last.txt || { cat last.txt >&2 && exit 1; }
+            printf '%s\t%s\t%s\n' "$index" $((${EPOCHREALTIME/[.,]/} - ${start/[.,]/})) "${commands[index]}"
+        done
+    done | sort -k1,1n -k2,2n | awk -F'\t' -v work="$work" -v rounds="$rounds" '
+        { times[++seen] = $2 / 1000 }
+        seen == rounds {
+            median = times[int((rounds + 1) / 2)]
+            if (!first) first = median
+            printf "%s\t%8.1f ms (%.0f to %.0f)\t%.2f x\t%s\n", work, median, times[1], times[rounds], median / first, $3
+            seen = 0
+        }'
+}
