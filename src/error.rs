@@ -61,6 +61,8 @@ pub enum Hint {
     ChooseBackup,
     /// Move this directory of replaced files out of the recorded tree.
     MoveBackup(PathBuf),
+    /// Make the new manifest [like](crate::TagOptions::make_like) the old one, so that they can be compared.
+    TagLike,
     /// Follow links, which also records a link without a target as a link.
     FollowLinks,
     /// Say which entry the stream stands for.

@@ -36,6 +36,7 @@ pub use ops::{
     VerifyOptions, digest, inspect, keygen, repair, tag, tag_stream, update, verify, verify_stream,
 };
 pub use ops::{Coverage, ScrubOptions, scrub};
+pub use ops::{DiffOptions, diff};
 pub use ops::{RetagOptions, SumsFile, retag};
 pub use run::{Amount, Progress, Resources};
 pub use store::{Input, Output, Separator, read_path_list};

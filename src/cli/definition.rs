@@ -4,7 +4,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::bar::When;
 use super::commands::{
-    algorithms, bench, digest, generate, keygen, repair, retag, scrub, show, tag, update, verify,
+    algorithms, bench, diff, digest, generate, keygen, repair, retag, scrub, show, tag, update, verify,
 };
 use super::console::Console;
 use super::failure::Result;
@@ -37,6 +37,7 @@ pub(super) enum Command {
     Verify(verify::Args),
     Update(update::Args),
     Show(show::Args),
+    Diff(diff::Args),
     Scrub(scrub::Args),
     Repair(repair::Args),
     Retag(retag::Args),
@@ -48,7 +49,7 @@ pub(super) enum Command {
 
 impl Command {
     pub fn is_silent(&self) -> bool {
-        matches!(self, Self::Verify(args) if args.status)
+        matches!(self, Self::Verify(args) if args.status) || matches!(self, Self::Diff(args) if args.status)
     }
 
     /// Returns the exit status.
@@ -61,6 +62,7 @@ impl Command {
             Self::Repair(args) => repair::run(args, console),
             Self::Retag(args) => retag::run(args, console),
             Self::Show(args) => show::run(args, console),
+            Self::Diff(args) => diff::run(args, console),
             Self::Scrub(args) => scrub::run(args, console),
             Self::Algorithms(args) => algorithms::run(args, console),
             Self::Bench(args) => bench::run(args, console),

@@ -96,6 +96,7 @@ pub(super) fn advice(hint: &Hint) -> Option<String> {
             "the replaced files in {} lie in the tree, and count as ADDED; move them out, and use --backup-dir next time",
             shown(directory)
         ),
+        Hint::TagLike => "to compare everything, make NEW with `brwsum tag --like OLD`".into(),
         Hint::FollowLinks => "--follow-links records such links".into(),
         Hint::NameTheStream => "say with --stdin-name which one standard input is".into(),
         Hint::ZeroTerminatedList => "if its paths end in zero bytes, add -0".into(),

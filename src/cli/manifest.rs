@@ -10,7 +10,12 @@ use super::failure::{Failure, Result, shown};
 use super::stdin::{Stdin, is_dash};
 
 pub(super) fn open(path: &Path, stdin: &mut Stdin) -> Result<Input<'static>> {
-    stdin.claim_if_named(path, "the manifest")?;
+    open_as(path, "the manifest", stdin)
+}
+
+/// `role` tells one manifest of a command from another.
+pub(super) fn open_as(path: &Path, role: &'static str, stdin: &mut Stdin) -> Result<Input<'static>> {
+    stdin.claim_if_named(path, role)?;
     let input = if is_dash(path) { Input::stdin() } else { Input::open(path) };
     input.map_err(|error| explain(error, path))
 }

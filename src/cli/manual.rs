@@ -102,6 +102,13 @@ pub(super) fn examples(command: &str) -> &'static [(&'static str, &'static str)]
             ("Record mtimes from now on:", "brwsum retag photos.brwsum --metadata mtime"),
         ],
         "show" => &[("Look at a manifest:", "brwsum show photos.brwsum")],
+        "diff" => &[
+            ("See what has changed:", "brwsum diff old.brwsum new.brwsum -k ~/brwsum.key"),
+            (
+                "Tag a release so that it can be compared with the last:",
+                "brwsum tag -C v2 . --like v1.brwsum -o v2.brwsum\nbrwsum diff v1.brwsum v2.brwsum",
+            ),
+        ],
         "algorithms" => &[("List the families:", "brwsum algorithms")],
         "bench" => &[("Measure one algorithm on each of its kernels:", "brwsum bench -a 4-hash1271")],
         "generate" => &[

@@ -100,6 +100,20 @@ impl SecretSource {
         })
     }
 
+    /// Like [`Self::read`], but keeps several keys apart, each with the file that it came from.
+    pub fn read_each(
+        &self,
+        console: &Console,
+        kdf: impl FnOnce() -> Result<Option<Kdf>>,
+    ) -> Result<Vec<(Secret, Option<&Path>)>> {
+        match self {
+            Self::KeyFiles(paths) => {
+                paths.iter().map(|path| Ok((read_key_file(path, console)?, Some(&**path)))).collect()
+            }
+            _ => Ok(vec![(self.read(console, kdf)?, self.file())]),
+        }
+    }
+
     /// Reads the secret for a new manifest. A prompt asks twice.
     pub fn read_new(&self, question: &str, console: &Console) -> Result<Secret> {
         if matches!(self, Self::KeyFiles(_)) {

@@ -94,7 +94,11 @@ impl Comparer<'_> {
             waiting.extend(done);
             while let Some((difference, read)) = waiting.remove(&reported) {
                 comparison.read += read;
-                self.count_coarse_mtime(comparison, queue[reported], Option::as_ref(&difference));
+                comparison.count_coarse_mtime(
+                    self.goal.mtimes(),
+                    queue[reported],
+                    Option::as_ref(&difference),
+                );
                 comparison.report_entry(queue[reported], difference.as_ref(), &mut report)?;
                 reported += 1;
             }

@@ -1,6 +1,6 @@
 //! The result of comparing a manifest with a tree.
 
-use super::{Deferred, Verdict};
+use super::{Deferred, MtimeRule, Verdict};
 use crate::manifest::{Entry, EntryIndex, List, Record};
 use crate::run::Amount;
 use crate::tree::{ItemIndex, Listing, PerItem};
@@ -152,6 +152,29 @@ impl<'a> Comparison<'a> {
         let missing =
             self.differences.iter().filter(|(_, difference)| matches!(difference, Difference::Missing));
         missing.map(|&(entry, _)| self.list.get(entry))
+    }
+
+    /// Whether no file among the `selected` entries is left. All differences must be missing entries by now.
+    pub(super) fn is_all_missing(&self, selected: &[EntryIndex]) -> bool {
+        let (is_file, missing) = (|index| self.list.get(index).kind().is_file(), &self.differences);
+        let selected_files = selected.iter().filter(|&&index| is_file(index)).count();
+        let missing_files = missing.iter().filter(|&&(index, _)| is_file(index)).count();
+        missing_files > 0 && missing_files == selected_files
+            || !missing.is_empty() && missing.len() == selected.len()
+    }
+
+    pub(super) fn count_coarse_mtime(
+        &mut self,
+        rule: MtimeRule,
+        index: EntryIndex,
+        difference: Option<&Difference>,
+    ) {
+        if let Some(Difference::Metadata(new)) = difference
+            && let Some(window) = rule.window_for(&self.list.get(index).record().metadata, &new.metadata)
+        {
+            self.coarse_mtimes.count += 1;
+            self.coarse_mtimes.window = self.coarse_mtimes.window.max(window);
+        }
     }
 
     /// Whether this is a new path that no missing entry has been found at.

@@ -7,7 +7,7 @@ use super::spelling::folded;
 use super::{Batch, Comparer, Difference, Goal};
 use crate::manifest::{Entry, Kind, Metadata, Record, RecordedPath};
 use crate::run::Amount;
-use crate::sys::{FileType, Time};
+use crate::sys::FileType;
 use crate::tree::{Fault, Observed, Observer, Purpose, Root, Seen};
 
 /// `None` is an intact entry.
@@ -35,7 +35,7 @@ impl Comparer<'_> {
             Fault::Gone(_) => Some(Difference::Missing),
             Fault::Swapped => Some(Difference::Changed(None)),
             Fault::OtherSize { size, mtime } => {
-                Some(self.other_content(&old.record, size, Some(mtime), None))
+                Some(self.goal.mtimes().other_content(&old.record, size, Some(mtime), None))
             }
             Fault::Loop | Fault::Io(_) => Some(Difference::Unreadable(fault.to_string().into())),
         })
@@ -84,7 +84,8 @@ impl Comparer<'_> {
             let believes_size =
                 seen.kind(false) == Kind::File && (seen.stat.stored || !self.goal.reads_content());
             if believes_size && seen.stat.size != record.size {
-                let difference = self.other_content(record, seen.stat.size, Some(seen.stat.modified), None);
+                let difference =
+                    self.goal.mtimes().other_content(record, seen.stat.size, Some(seen.stat.modified), None);
                 // What has merely changed is read later, with the additions.
                 if !(records_content && matches!(difference, Difference::Corrupt(_))) {
                     return Ok(Some(difference));
@@ -171,21 +172,7 @@ impl Comparer<'_> {
             (batch.seen.sums, batch.seen.second_tag) = (sums, second_tag);
             return self.compare_metadata(old, new.metadata, batch);
         }
-        Some(self.other_content(old, new.size, new.metadata.mtime, Some(Box::new(new))))
-    }
-
-    fn other_content(
-        &self,
-        old: &Record,
-        size: u64,
-        mtime: Option<Time>,
-        new: Option<Box<Record>>,
-    ) -> Difference {
-        if self.goal.mtimes().is_rot(old, size, mtime) {
-            Difference::Corrupt(new)
-        } else {
-            Difference::Changed(new)
-        }
+        Some(self.goal.mtimes().other_content(old, new.size, new.metadata.mtime, Some(Box::new(new))))
     }
 
     fn compare_metadata(&self, old: &Record, metadata: Metadata, batch: &mut Batch) -> Outcome {

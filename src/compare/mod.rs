@@ -9,6 +9,7 @@ mod budget;
 mod comparison;
 mod entry;
 mod finding;
+mod manifests;
 mod moves;
 mod mtime;
 mod order;
@@ -19,6 +20,7 @@ mod spelling;
 pub(crate) use budget::{Budget, Deferred};
 pub(crate) use comparison::{Addition, Comparison, Difference};
 pub use finding::{Finding, Verdict};
+pub(crate) use manifests::{ManifestComparer, ManifestComparison};
 pub(crate) use mtime::MtimeRule;
 pub(crate) use order::Subject;
 pub(crate) use select::{Selection, Unrecorded};
@@ -187,7 +189,7 @@ impl<'a> Comparer<'a> {
                     comparison.deferred.push(file);
                     continue;
                 }
-                self.count_coarse_mtime(&mut comparison, index, difference.as_ref());
+                comparison.count_coarse_mtime(self.goal.mtimes(), index, difference.as_ref());
                 match difference {
                     _ if is_reported_early(difference.as_ref()) => {
                         comparison.report_entry(index, difference.as_ref(), &mut report_early)?
@@ -212,28 +214,10 @@ impl<'a> Comparer<'a> {
         Ok(comparison)
     }
 
-    fn count_coarse_mtime(
-        &self,
-        comparison: &mut Comparison,
-        index: EntryIndex,
-        difference: Option<&Difference>,
-    ) {
-        if let Some(Difference::Metadata(new)) = difference
-            && let Some(window) =
-                self.goal.mtimes().window_for(&comparison.list.get(index).record().metadata, &new.metadata)
-        {
-            comparison.coarse_mtimes.count += 1;
-            comparison.coarse_mtimes.window = comparison.coarse_mtimes.window.max(window);
-        }
-    }
-
     /// Drops the differences of a check, all of which are missing entries by now.
     fn excuse_missing(&self, comparison: &mut Comparison, selected: &[EntryIndex]) {
+        comparison.excused_everything = comparison.is_all_missing(selected);
         let (list, missing) = (comparison.list, &mut comparison.differences);
-        let selected_files = selected.iter().filter(|&&index| list.get(index).kind().is_file()).count();
-        let missing_files = missing.iter().filter(|&&(index, _)| list.get(index).kind().is_file()).count();
-        comparison.excused_everything = missing_files > 0 && missing_files == selected_files
-            || !missing.is_empty() && missing.len() == selected.len();
         missing.retain(|(_, difference)| matches!(difference, Difference::Missing));
         // A path behind a new link is not gone. A whole run reports that link, but a part may not.
         if self.tree.links.named.is_empty() {

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use super::Difference;
 use crate::manifest::{Metadata, Record};
 use crate::sys::Time;
 
@@ -69,6 +70,17 @@ impl MtimeRule {
         let Some((old_mtime, mtime)) = old.metadata.mtime.zip(mtime) else { return false };
         let is_cut_short = size < old.size && precise_mtime(old) == Some(nanos(mtime));
         is_cut_short || size == old.size && self.agree(old_mtime, mtime)
+    }
+
+    /// The difference of a file with other content than `old`. `new` is its record, if it has one.
+    pub(super) fn other_content(
+        self,
+        old: &Record,
+        size: u64,
+        mtime: Option<Time>,
+        new: Option<Box<Record>>,
+    ) -> Difference {
+        if self.is_rot(old, size, mtime) { Difference::Corrupt(new) } else { Difference::Changed(new) }
     }
 
     /// If nothing differs but mtimes that agree: a window in seconds that covers all such cases.

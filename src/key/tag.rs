@@ -34,6 +34,11 @@ impl Tagger {
         Self { hash_key, tag_key }
     }
 
+    /// Whether both give the same tags. A tag key is derived for one algorithm, from the root of its hash key.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        constant_time_eq_32(&self.tag_key, &other.tag_key)
+    }
+
     pub fn hasher(&self) -> ContentHasher<'_> {
         ContentHasher(LazyHasher::new(&self.hash_key))
     }

@@ -10,7 +10,7 @@ use crate::run::Pool;
 use crate::text::{escape, hex};
 
 /// The label and the seal that the user expects, if any.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Expected<'a> {
     pub label: Option<&'a OsStr>,
     pub seal: Option<[u8; 32]>,

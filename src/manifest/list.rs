@@ -209,6 +209,11 @@ impl<'a> Entry<'a> {
         self.list.find(self.path().parent()?).filter(|parent| parent.kind() == Kind::Directory)
     }
 
+    /// Whether the two lines are the same text.
+    pub(crate) fn has_line_of(self, other: Entry) -> bool {
+        self.line() == other.line()
+    }
+
     /// The whole line, with its line end.
     pub(super) fn line(self) -> &'a [u8] {
         &self.list.text[self.list.offsets[self.index.0 as usize].line as usize..self.end()]

@@ -1,6 +1,7 @@
 //! The operations. They share one [`Session`](session::Session), and print nothing.
 
 mod absence;
+mod diff;
 mod digest;
 mod inspect;
 mod keygen;
@@ -16,6 +17,7 @@ mod tag;
 mod update;
 mod verify;
 
+pub use diff::{DiffOptions, diff};
 pub use digest::{Source, digest};
 pub use inspect::inspect;
 pub use keygen::keygen;

@@ -1,11 +1,10 @@
 //! What every operation on a tree sets up, and sets up alike.
 
 use std::path::Path;
-use std::time::Duration;
 
 use super::Summary;
 use crate::compare::{Comparer, Comparison, Goal, Selection, Unrecorded};
-use crate::error::{Error, Hint, Result};
+use crate::error::{Error, Result};
 use crate::manifest::{Baseline, PathSet};
 use crate::read::ReadContext;
 use crate::run::{Pool, Resources};
@@ -140,9 +139,6 @@ impl<'a> Session<'a> {
         summary.count_intact(comparison.intact);
         summary.warnings.extend(comparison.spelling_warnings());
         summary.warnings.extend(self.warnings());
-        let coarse = comparison.coarse_mtimes;
-        if summary.unaccepted() > 0 && coarse.count == summary.differences() {
-            summary.hints.push(Hint::MtimeWindow(Duration::from_secs(coarse.window)));
-        }
+        summary.hint_at_coarse_mtimes(comparison);
     }
 }

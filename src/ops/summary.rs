@@ -2,9 +2,10 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::Coverage;
-use crate::compare::{Finding, Verdict};
+use crate::compare::{Comparison, Finding, Verdict};
 use crate::error::{Error, Hint, Result};
 use crate::manifest::RecordedPath;
 use crate::run::Amount;
@@ -25,6 +26,7 @@ pub struct Summary {
     pub(super) entries: u64,
     pub(super) read: Amount,
     pub(super) resumed: Amount,
+    pub(super) uncompared: u64,
     pub(super) coverage: Option<Coverage>,
     pub(super) seal: Option<[u8; 32]>,
     pub(super) warnings: Vec<String>,
@@ -107,6 +109,11 @@ impl Summary {
         self.resumed
     }
 
+    /// From a diff: how many entries have equal sizes, and contents that could not be compared.
+    pub fn uncompared(&self) -> u64 {
+        self.uncompared
+    }
+
     /// From a scrub: how far all scrubs so far have covered the selected files.
     pub fn coverage(&self) -> Option<Coverage> {
         self.coverage
@@ -144,6 +151,14 @@ impl Summary {
         self.counts[verdict as usize] += 1;
         self.repaired[verdict as usize] += u64::from(is_repaired);
         self.unaccepted += u64::from(!is_repaired);
+    }
+
+    /// Suggests a window for mtimes, if that would remove all findings, which are counted by now.
+    pub(super) fn hint_at_coarse_mtimes(&mut self, comparison: &Comparison) {
+        let coarse = comparison.coarse_mtimes;
+        if self.unaccepted() > 0 && coarse.count == self.differences() {
+            self.hints.push(Hint::MtimeWindow(Duration::from_secs(coarse.window)));
+        }
     }
 
     /// Warns that the manifest is among its own files, where it could never verify.

@@ -69,3 +69,8 @@ fn the_recipes_run() {
 fn the_example_of_a_repair_runs() {
     check(&Shell::new(), "docs/repair.md", "");
 }
+
+#[test]
+fn the_example_of_a_diff_runs() {
+    check(&Shell::new(), "docs/diff.md", "");
+}

@@ -8,6 +8,7 @@ const SUBCOMMANDS: &[&str] = &[
     "verify",
     "update",
     "show",
+    "diff",
     "algorithms",
     "bench",
     "generate",

@@ -2,6 +2,7 @@
 
 pub(super) mod algorithms;
 pub(super) mod bench;
+pub(super) mod diff;
 pub(super) mod digest;
 pub(super) mod generate;
 pub(super) mod keygen;

@@ -1,5 +1,7 @@
 //! `brwsum tag`.
 
+mod like;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -71,6 +73,11 @@ pub struct Args {
     algorithm: AlgorithmFlags,
     #[command(flatten)]
     kdf: KdfFlags,
+    /// Take the salt and the options of this manifest, so that diff can compare the two
+    ///
+    /// It must be authentic. --label replaces its label; any other flag that contradicts it is an error.
+    #[arg(long, value_name = "MANIFEST", hide_short_help = true)]
+    like: Option<PathBuf>,
     /// Use this salt of 32 hex digits, for a reproducible manifest
     #[arg(long, value_name = "HEX", value_parser = parse_hex::<16>, hide_short_help = true)]
     salt: Option<[u8; 16]>,
@@ -92,8 +99,10 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let paths = args.list.gather(std::mem::take(&mut args.paths), args.stdin_name.is_some(), &mut stdin)?;
     options.paths = paths.files;
     options.secret_file = secret.file().map(Into::into);
+    let take_from = |file| args.take_from(file, &secret, &mut options, &mut stdin, console);
+    let secret_of_like = args.like.as_deref().map(take_from).transpose()?;
     warn_if_weak(options.algorithm, console);
-    let secret = secret.read_new("Passphrase or key: ", console)?;
+    let secret = secret_of_like.map_or_else(|| secret.read_new("Passphrase or key: ", console), Ok)?;
     let stream = paths.has_stdin.then(stdin::content).transpose()?;
 
     let mut results = args.json.then(|| Results::open(console)).transpose()?;

@@ -1,5 +1,6 @@
 //! Makes a manifest.
 
+mod like;
 mod own_lists;
 mod record;
 mod replace;

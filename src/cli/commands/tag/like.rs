@@ -1,0 +1,68 @@
+//! `brwsum tag --like`.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use brwsum::{Kdf, Secret, TagOptions};
+
+use super::Args;
+use crate::cli::console::Console;
+use crate::cli::failure::{Failure, Result};
+use crate::cli::manifest;
+use crate::cli::secret::SecretSource;
+use crate::cli::stdin::Stdin;
+
+impl Args {
+    /// Gives `options` the salt and the options of the manifest in `file`, and returns its secret.
+    pub(super) fn take_from(
+        &self,
+        file: &Path,
+        source: &SecretSource,
+        options: &mut TagOptions,
+        stdin: &mut Stdin,
+        console: &Console,
+    ) -> Result<Secret> {
+        let (mut input, explain) = (manifest::open(file, stdin)?, |error| manifest::explain(error, file));
+        let secrets = source.read_each(console, || input.peek_kdf().map_err(explain))?;
+        let from_flags = options.clone();
+        let secret = match &secrets[..] {
+            [(only, _)] => options.make_like(input, only),
+            keys => options.make_like(input, &Secret::any_of(keys.iter().map(|(key, _)| key))?),
+        };
+        let secret = secret.map_err(explain)?;
+        options.secret_file =
+            secrets.iter().find(|(given, _)| *given == secret).and_then(|&(_, file)| Some(file?.into()));
+        match self.contradiction(&from_flags, options) {
+            Some(flag) => Err(Failure::usage(format_args!(
+                "{flag} contradicts --like: the manifest was made otherwise"
+            ))
+            .with_advice("`brwsum show` tells how")
+            .about_file(file)),
+            None => Ok(secret),
+        }
+    }
+
+    /// The first flag that asks for something else than the manifest has. A flag may repeat what it has.
+    fn contradiction(&self, asked: &TagOptions, has: &TagOptions) -> Option<&'static str> {
+        let (stretch, [memory, passes, lanes]) = match has.kdf {
+            Some(Kdf::Argon2id { memory, passes, lanes }) => (Some(true), [memory, passes, lanes].map(Some)),
+            Some(Kdf::Blake3) => (Some(false), [None; 3]),
+            _ => (None, [None; 3]),
+        };
+        let has_other_patterns = BTreeSet::from_iter(&asked.excludes) != BTreeSet::from_iter(&has.excludes);
+        let kdf = &self.kdf;
+        let flags = [
+            ("--algorithm", self.algorithm.is_given() && asked.algorithm != has.algorithm),
+            ("--salt", self.salt.is_some() && self.salt != has.salt),
+            ("--kdf", kdf.stretch().is_some() && kdf.stretch() != stretch),
+            ("--kdf-memory", kdf.kdf_memory.is_some() && kdf.kdf_memory != memory),
+            ("--kdf-passes", kdf.kdf_passes.is_some() && kdf.kdf_passes != passes),
+            ("--kdf-lanes", kdf.kdf_lanes.is_some() && kdf.kdf_lanes != lanes),
+            ("--metadata", !self.metadata.is_empty() && asked.metadata != has.metadata),
+            ("--exclude", !self.exclude.is_empty() && has_other_patterns),
+            ("--follow-links", self.follow_links && !has.follow_links),
+            ("--one-file-system", self.one_file_system && !has.one_file_system),
+        ];
+        flags.into_iter().find_map(|(flag, contradicts)| contradicts.then_some(flag))
+    }
+}

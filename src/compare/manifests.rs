@@ -1,0 +1,155 @@
+//! Compares a manifest with the tree that another one describes.
+//!
+//! Both lists are in order, so one pass over the two is enough. No move can be found: a tag covers its
+//! path, and only a file's content can be tried under another.
+
+use std::borrow::Cow;
+
+use super::{Check, Comparison, Difference, Finding, Verdict};
+use crate::error::Result;
+use crate::manifest::{Authentic, Entry, EntryIndex, Kind, Record, RecordedPath};
+use crate::run::Pool;
+
+const UNREAD_IN_NEW: &str = "it could not be read when the new manifest was made";
+
+pub(crate) struct ManifestComparer<'a> {
+    pub old: &'a Authentic,
+    pub new: &'a Authentic,
+    /// With `reads_content`, equal tags mean equal content.
+    pub check: Check,
+    pub pool: &'a Pool,
+}
+
+/// What two manifests show, beside their findings.
+pub(crate) struct ManifestComparison<'a> {
+    pub comparison: Comparison<'a>,
+    /// How many entries of equal size may or may not have equal content.
+    pub uncompared: u64,
+}
+
+/// How an old entry compares.
+#[derive(Default)]
+struct Outcome {
+    difference: Option<Difference>,
+    is_uncompared: bool,
+}
+
+impl From<Difference> for Outcome {
+    fn from(difference: Difference) -> Self {
+        Self { difference: Some(difference), is_uncompared: false }
+    }
+}
+
+/// The last path of some sort that the pass has met, and that lies under no other of them.
+#[derive(Default)]
+struct Subtree<'a>(Option<Cow<'a, RecordedPath>>);
+
+impl<'a> Subtree<'a> {
+    fn holds(&self, entry: Entry) -> bool {
+        self.0.as_ref().is_some_and(|top| entry.path().ancestors().any(|above| above == &**top))
+    }
+
+    fn meet(&mut self, entry: Entry<'a>) {
+        if !self.holds(entry) {
+            self.0 = Some(entry.path());
+        }
+    }
+}
+
+impl<'a> ManifestComparer<'a> {
+    /// Gives all findings to `report`, in [their order](super::order).
+    pub fn compare(&self, mut report: impl FnMut(Finding) -> Result<()>) -> Result<ManifestComparison<'a>> {
+        let (mut comparison, mut uncompared) = (Comparison::new(self.old.list()), 0);
+        // A check does not look into what has become a directory, and a tag cannot into what it cannot list.
+        let (mut replaced, mut unread, mut added) = (Subtree::default(), Subtree::default(), Vec::new());
+        for (old, new) in self.pairs() {
+            self.pool.fail_if_cancelled()?;
+            new.filter(|new| new.kind() == Kind::Unreadable).into_iter().for_each(|new| unread.meet(new));
+            let Some(old) = old else {
+                added.extend(
+                    new.filter(|&new| !self.check.ignores_added && !replaced.holds(new)).map(|new| new.index),
+                );
+                continue;
+            };
+            let Outcome { difference, is_uncompared } = match new {
+                _ if old.kind() == Kind::Unreadable => Difference::NeverRead.into(),
+                Some(new) => self.compare_entries(old, new),
+                None if unread.holds(old) => Difference::Unreadable(UNREAD_IN_NEW.into()).into(),
+                None => Difference::Missing.into(),
+            };
+            uncompared += u64::from(is_uncompared);
+            comparison.count_coarse_mtime(self.check.mtimes, old.index, difference.as_ref());
+            if matches!(difference, Some(Difference::Changed(_) | Difference::NeverRead))
+                && !is_directory(old.kind())
+            {
+                replaced.meet(old);
+            }
+            match difference {
+                Some(difference) if !difference.comes_first() => {
+                    comparison.differences.push((old.index, difference))
+                }
+                None if is_uncompared => {}
+                None if !self.check.reports_intact => comparison.intact += 1,
+                difference => comparison.report_entry(old.index, difference.as_ref(), &mut report)?,
+            }
+        }
+        if self.check.ignores_missing {
+            let all: Vec<_> = comparison.list.entries().map(|entry| entry.index).collect();
+            comparison.excused_everything = comparison.is_all_missing(&all);
+            comparison.differences.clear();
+        }
+        comparison.findings(|_, finding| report(finding))?;
+        let report_added =
+            |index: EntryIndex| report(Finding::new(&self.new.list().get(index).path(), Verdict::Added));
+        added.into_iter().try_for_each(report_added)?;
+        Ok(ManifestComparison { comparison, uncompared })
+    }
+
+    /// The old and the new entry of each path that has either, in order.
+    fn pairs(&self) -> impl Iterator<Item = (Option<Entry<'a>>, Option<Entry<'a>>)> {
+        let (mut old, mut new) = (self.old.list().entries().peekable(), self.new.list().entries().peekable());
+        std::iter::from_fn(move || {
+            let order = old.peek().zip(new.peek()).map(|(old, new)| old.path().cmp(&new.path()));
+            let old = old.next_if(|_| order.is_none_or(|order| order.is_le()));
+            let new = new.next_if(|_| order.is_none_or(|order| order.is_ge()));
+            old.or(new).map(|_| (old, new))
+        })
+    }
+
+    fn compare_entries(&self, old: Entry, new: Entry) -> Outcome {
+        if self.check.reads_content && old.has_line_of(new) {
+            return Outcome::default();
+        }
+        let (old, new) = (old.record(), new.record());
+        // An entry that was followed also holds for its target in the link's place, but not the other way.
+        let has_become_link = new.followed && !old.followed;
+        match (old.kind, new.kind) {
+            (_, Kind::Unreadable) => Difference::Unreadable(UNREAD_IN_NEW.into()).into(),
+            (_, Kind::Link) if old.followed && self.new.header().follow_links => {
+                Difference::TargetMissing(None).into()
+            }
+            _ if has_become_link => Difference::Changed(None).into(),
+            // A file may stand in for a stream, whatever its metadata. But a tag covers its kind.
+            (Kind::Stream, Kind::File) => {
+                self.compare_records(&old, Record { metadata: old.metadata, ..new }, false)
+            }
+            (Kind::Mount, Kind::Directory) => self.compare_records(&old, new, true),
+            (was, is) if was == is => self.compare_records(&old, new, self.check.reads_content),
+            _ => Difference::Changed(None).into(),
+        }
+    }
+
+    fn compare_records(&self, old: &Record, new: Record, compares_tags: bool) -> Outcome {
+        let Check { mtimes, ignores_metadata, .. } = self.check;
+        if old.size != new.size || compares_tags && old.tag != new.tag {
+            return mtimes.other_content(old, new.size, new.metadata.mtime, Some(Box::new(new))).into();
+        }
+        let differs = !ignores_metadata && mtimes.metadata_differs(&old.metadata, &new.metadata);
+        let difference = differs.then(|| Difference::Metadata(Box::new(new)));
+        Outcome { difference, is_uncompared: !compares_tags && old.size > 0 }
+    }
+}
+
+fn is_directory(kind: Kind) -> bool {
+    matches!(kind, Kind::Directory | Kind::Mount)
+}

@@ -1,0 +1,162 @@
+//! Compares two manifests, without their files.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::time::Duration;
+
+use super::Summary;
+use crate::compare::{Check, Finding, ManifestComparer, ManifestComparison, MtimeRule};
+use crate::error::{Hint, Result};
+use crate::key::Secret;
+use crate::manifest::{Authentic, Expected, Header, Manifest};
+use crate::run::{Pool, Resources};
+use crate::store::Input;
+use crate::text::escape;
+
+/// How to compare two manifests. The default compares everything.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DiffOptions {
+    /// Neither report nor fail on paths that only the old manifest has.
+    pub ignore_missing: bool,
+    /// Neither report nor fail on paths that only the new manifest has.
+    pub ignore_added: bool,
+    /// Neither report nor fail on other metadata.
+    pub ignore_metadata: bool,
+    /// Take mtimes that are at most this far apart for equal.
+    pub mtime_window: Duration,
+    /// Report paths that are the same too.
+    pub report_ok: bool,
+    /// Threads, kernel and cancellation.
+    pub resources: Resources,
+}
+
+/// Authenticates two manifests, and reports what a [`verify`](crate::verify) of `old` would find in the
+/// tree that `new` describes. A file that has moved is missing and added.
+///
+/// Contents can be compared only if `new` was [made like](crate::TagOptions::make_like) `old`, or is an
+/// update of it. Whatever cannot be compared is among the summary's errors, so it is never a success.
+///
+/// ```
+/// use brwsum::{DiffOptions, Input, Output, Secret, TagOptions};
+///
+/// let (secret, mut options) = (Secret::key(&[7; 32]), TagOptions::default());
+/// let (mut old, mut new) = (Vec::new(), Vec::new());
+/// let _ = brwsum::tag_stream(Output::writer(&mut old), &secret, &options, "app", &b"1.0"[..], |_| Ok(()))?;
+/// options.make_like(Input::reader(&old[..]), &secret)?;
+/// let _ = brwsum::tag_stream(Output::writer(&mut new), &secret, &options, "app", &b"1.1"[..], |_| Ok(()))?;
+///
+/// let (old, new, mut lines) = (Input::reader(&old[..]), Input::reader(&new[..]), Vec::new());
+/// let summary = brwsum::diff(old, new, &secret, &DiffOptions::default(), |finding| {
+///     lines.push(finding.to_string());
+///     Ok(())
+/// })?;
+/// assert_eq!(summary.status(), 1);
+/// assert_eq!(lines, ["app: CHANGED"]);
+/// # Ok::<(), brwsum::Error>(())
+/// ```
+pub fn diff(
+    old: Input,
+    new: Input,
+    secret: &Secret,
+    options: &DiffOptions,
+    mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    let pool = Pool::new(&options.resources);
+    let open = |Input { source, origin }| {
+        Manifest::read(source, &pool)
+            .and_then(|manifest| {
+                manifest.authenticate(secret, Expected::default(), options.resources.kernel, &pool)
+            })
+            .map_err(|error| origin.name_in(error))
+    };
+    let (old, new) = (open(old)?, open(new)?);
+    let tag_obstacle = why_tags_are_unrelated(&old, &new);
+    let comparer = ManifestComparer {
+        old: &old,
+        new: &new,
+        check: options.as_check(tag_obstacle.is_none()),
+        pool: &pool,
+    };
+
+    let mut summary = Summary::default();
+    let ManifestComparison { comparison, uncompared } =
+        comparer.compare(|finding| summary.report(&mut report, finding))?;
+    (summary.seal, summary.entries, summary.uncompared) = (old.seal(), old.list().len() as u64, uncompared);
+    summary.set_trees(old.list().tops().map(|top| top.path()));
+    summary.count_intact(comparison.intact);
+    summary.hint_at_coarse_mtimes(&comparison);
+
+    summary
+        .errors
+        .extend(tag_obstacle.map(|why| format!("contents could not be compared: the manifests have {why}")));
+    summary.errors.extend(options.blind_spots(old.header(), new.header()));
+    if !summary.errors.is_empty() {
+        summary.hints.push(Hint::TagLike);
+    }
+    if tag_obstacle.is_none() && uncompared > 0 {
+        let why = "a file has taken the place of a pipe or device, and their tags differ in any case";
+        summary.errors.push(format!("some contents could not be compared: {why}"));
+    }
+    if comparison.excused_everything {
+        summary.errors.push("nothing was compared: every file is missing".into());
+    }
+    Ok(summary)
+}
+
+/// What keeps equal files from having equal tags, if anything does.
+fn why_tags_are_unrelated(old: &Authentic, new: &Authentic) -> Option<&'static str> {
+    let (a, b) = (old.header(), new.header());
+    if a.algorithm != b.algorithm {
+        Some("different algorithms")
+    } else if a.salt != b.salt {
+        Some("different salts")
+    } else if a.kdf != b.kdf {
+        Some("different KDFs")
+    } else {
+        (!old.tagger().is_same_as(new.tagger())).then_some("different keys")
+    }
+}
+
+impl DiffOptions {
+    fn as_check(&self, compares_tags: bool) -> Check {
+        Check {
+            reads_content: compares_tags,
+            seeks_moves: false,
+            reports_intact: self.report_ok,
+            ignores_missing: self.ignore_missing,
+            ignores_added: self.ignore_added,
+            ignores_metadata: self.ignore_metadata,
+            mtimes: MtimeRule { window: self.mtime_window },
+        }
+    }
+
+    /// The differences that could hide in what one manifest records and the other does not.
+    fn blind_spots(&self, old: &Header, new: &Header) -> Vec<String> {
+        let sides = [
+            ("old", old, new, "removed", self.ignore_missing),
+            ("new", new, old, "added", self.ignore_added),
+        ];
+        let mut errors = Vec::new();
+        for (side, this, other, hidden, is_ignored) in sides {
+            let (mut columns, shared) = (this.column_names(), other.column_names());
+            columns.retain(|column| !shared.contains(column));
+            if !columns.is_empty() && !self.ignore_metadata {
+                let columns = columns.join(", ");
+                errors.push(format!(
+                    "some metadata could not be compared: only the {side} manifest records {columns}"
+                ));
+            }
+            let shared: BTreeSet<_> = other.excludes.iter().collect();
+            if let Some(pattern) =
+                this.excludes.iter().find(|pattern| !is_ignored && !shared.contains(pattern))
+            {
+                let pattern = escape(pattern.as_bytes());
+                errors.push(format!(
+                    "some paths may have been {hidden} unseen: only the {side} manifest excludes `{pattern}`"
+                ));
+            }
+        }
+        errors
+    }
+}

@@ -1,0 +1,44 @@
+//! Takes the salt and the options of a new manifest from an old one.
+
+use super::TagOptions;
+use crate::error::{Error, Result};
+use crate::key::Secret;
+use crate::manifest::{Expected, Header, Manifest};
+use crate::run::Pool;
+use crate::store::Input;
+use crate::sys;
+
+impl TagOptions {
+    /// Authenticates `manifest`, and takes its salt and all options that it records, so that
+    /// [`diff`](crate::diff) can compare the new manifest with it. A label that is already set stays.
+    ///
+    /// Returns the secret to tag with: of [several keys](Secret::any_of), the one that fits.
+    ///
+    /// Whoever sees both manifests can tell which files are the same in them.
+    pub fn make_like(&mut self, manifest: Input, secret: &Secret) -> Result<Secret> {
+        let Input { source, origin } = manifest;
+        let (pool, kernel) = (Pool::new(&self.resources), self.resources.kernel);
+        let manifest = Manifest::read(source, &pool)
+            .and_then(|manifest| manifest.authenticate(secret, Expected::default(), kernel, &pool))
+            .map_err(|error| origin.name_in(error))?;
+        let Header {
+            algorithm,
+            kdf,
+            salt,
+            key_check: _,
+            label,
+            follow_links,
+            one_file_system,
+            columns,
+            excludes,
+        } = manifest.header().clone();
+        if let Some(label) = label.filter(|_| self.label.is_none()) {
+            let not_text = || origin.name_in(Error::usage("its label is not Unicode, so give a new one"));
+            self.label = Some(sys::os_string(label).ok_or_else(not_text)?);
+        }
+        (self.algorithm, self.kdf, self.salt) = (algorithm, Some(kdf), Some(salt));
+        (self.follow_links, self.one_file_system) = (follow_links, one_file_system);
+        (self.metadata, self.excludes) = (columns, excludes);
+        manifest.header().pick_secret(secret, kernel, &pool)
+    }
+}
