@@ -114,3 +114,10 @@ fn the_manifest_is_whole_wherever_the_run_is_killed() {
             done");
     }
 }
+
+#[test]
+fn a_tree_under_another_name_keeps_its_recorded_paths() {
+    let shell = Shell::tagged("");
+    shell.ok("mv t copy; brwsum retag m --map t=copy; mv copy t");
+    is_as_tagged(&shell, "m", "t");
+}

@@ -7,7 +7,7 @@ use brwsum::{Finding, RetagOptions, Summary};
 use super::algorithms::warn_if_weak;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result, shown};
-use crate::cli::flags::{AlgorithmFlags, ExpectFlags, MtimeFlags, ResourceFlags, TreeFlags};
+use crate::cli::flags::{AlgorithmFlags, ExpectFlags, MapFlags, MtimeFlags, ResourceFlags, TreeFlags};
 use crate::cli::header_flags::{Column, KdfFlags};
 use crate::cli::results::Results;
 use crate::cli::secret::{SecretFlags, SecretSource};
@@ -57,6 +57,8 @@ pub struct Args {
     #[command(flatten)]
     tree: TreeFlags,
     #[command(flatten)]
+    map: MapFlags,
+    #[command(flatten)]
     mtimes: MtimeFlags,
     /// Print no summary
     #[arg(short, long, hide_short_help = true)]
@@ -99,7 +101,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     });
     summary::finish(&outcome, results, json, console).map_err(|failure| failure.after_update(&outcome))?;
     if !args.quiet {
-        console.note(describe(&outcome, &options));
+        console.note(describe(&outcome, &options) + &args.map.describe());
     }
     Ok(outcome.status())
 }
@@ -112,6 +114,7 @@ impl Args {
         options.replace = self.force;
         options.resume = self.resume;
         options.directory = self.tree.directory.clone();
+        options.map = self.map.map.clone();
         options.no_cache = self.tree.no_cache;
         options.label = self.expect.label.clone();
         options.seal = self.expect.expect_seal;

@@ -148,6 +148,7 @@ impl RetagOptions {
     fn as_verify(&self) -> VerifyOptions {
         VerifyOptions {
             directory: self.directory.clone(),
+            map: self.map.clone(),
             mtime_window: self.mtime_window,
             no_cache: self.no_cache,
             resources: self.resources.clone(),

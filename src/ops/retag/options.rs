@@ -9,6 +9,7 @@ use crate::hash::Algorithm;
 use crate::key::{Kdf, Secret, fill_randomly};
 use crate::manifest::{Columns, Header};
 use crate::run::Resources;
+use crate::tree::Mapping;
 
 /// What to change, and where the result goes. The default changes only the salt, in place.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,8 @@ pub struct RetagOptions {
     pub resume: bool,
     /// Look for the files in this directory, those with absolute paths too.
     pub directory: Option<PathBuf>,
+    /// Look elsewhere for parts of the tree. The new manifest keeps the recorded paths.
+    pub map: Vec<Mapping>,
     /// Fail unless the old manifest has this label.
     pub label: Option<OsString>,
     /// Fail unless the old manifest has this seal.
