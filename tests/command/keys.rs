@@ -13,7 +13,7 @@ fn keyring() -> Shell {
 #[test]
 fn every_command_that_opens_a_manifest_picks_its_key() {
     let shell = keyring();
-    for command in ["verify m", "update m", "scrub m --state s", "repair m"] {
+    for command in ["verify m", "update m", "scrub m --state s", "repair m", "retag m", "diff m m"] {
         for keys in ["-k right -k wrong", "-k wrong -k right -k other", "-k wrong -k wrong -k - <right"] {
             shell.run(&format!("brwsum {command} {keys}")).gives(0, &[]);
         }

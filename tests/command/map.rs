@@ -86,7 +86,7 @@ fn odd_names_can_be_mapped_and_bad_mappings_are_refused() {
     for bad in ["t", "t=", "=t", r"'t\=u'"] {
         shell.run(&format!("brwsum verify m --map {bad}")).gives(2, &[]).says("a mapping is OLD=NEW");
     }
-    for command in ["verify m", "update m", "scrub m --state s", "repair m"] {
+    for command in ["verify m", "update m", "scrub m --state s", "repair m", "retag m"] {
         shell.run(&format!("brwsum {command} --map t=gone")).fails(2, "gone: cannot look for t here");
         shell.run(&format!("brwsum {command} --map u=t")).fails(2, "nothing at or under");
     }
@@ -103,6 +103,13 @@ fn an_update_records_the_old_names_and_leaves_out_its_manifest() {
     let ran = shell.run("brwsum update T/m --map t=T --map t/sub=T/S --accept all");
     ran.gives(0, &["t/a: CHANGED (accepted)", "t/sub/n: ADDED (accepted)"]);
     shell.run("mv T/S T/sub; mv T t; brwsum verify t/m").gives(0, &[]);
+}
+
+#[test]
+fn a_retag_reads_the_new_place_and_keeps_the_recorded_names() {
+    let shell = Shell::tagged("");
+    shell.ok("mv t T; brwsum keygen new; brwsum retag m --map t=T --new-key-file new");
+    shell.run("mv T t; brwsum verify m -k new").gives(0, &[]);
 }
 
 #[test]
