@@ -67,6 +67,8 @@ pub enum Hint {
     FollowLinks,
     /// Say which entry the stream stands for.
     NameTheStream,
+    /// Say which hash a list of checksums is in.
+    NameTheHash,
     /// Read the list as paths that end in zero bytes.
     ZeroTerminatedList,
     /// Pass this file as the key.

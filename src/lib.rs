@@ -38,6 +38,7 @@ pub use ops::{
 pub use ops::{Coverage, ScrubOptions, scrub};
 pub use ops::{DiffOptions, diff};
 pub use ops::{RetagOptions, SumsFile, retag};
+pub use ops::{UsedList, Vouching};
 pub use run::{Amount, Progress, Resources};
 pub use store::{Input, Output, Separator, read_path_list};
 pub use sums::SumKind;

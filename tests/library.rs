@@ -99,3 +99,30 @@ fn debug_shows_no_secret_and_no_digest() {
         "Secret { is_key: false, .. } HashKey { algorithm: 4-decbrwhash1305, .. } Hasher { .. } Digest { .. }"
     );
 }
+
+#[test]
+fn tagging_against_a_list_says_what_it_vouches_for() {
+    let secret = Secret::key(&[7; 32]);
+    let (folder, checks) = tagged(&secret, None);
+    let list = folder.path().join("list");
+    fs::write(&list, format!("{}  a\n", blake3::hash(b"a"))).unwrap();
+    let (mut options, mut manifest, mut seen) = (TagOptions::default(), Vec::new(), Vec::new());
+    (options.directory, options.paths) = (checks.directory, vec!["a".into(), "b".into()]);
+    options.against.push(list);
+    let summary = brwsum::tag(Output::writer(&mut manifest), &secret, &options, |finding| {
+        seen.push(finding.to_string());
+        Ok(())
+    })
+    .unwrap();
+    assert_eq!(
+        (summary.status(), summary.seal(), summary.hints()),
+        (1, None, &[brwsum::Hint::NameTheHash][..])
+    );
+    assert!(manifest.is_empty() && seen == ["a: CHANGED"]);
+
+    options.against_hash = Some(brwsum::SumKind::Blake3);
+    let summary = brwsum::tag(Output::writer(&mut manifest), &secret, &options, ignore).unwrap();
+    let vouching = summary.vouching().unwrap();
+    assert_eq!((summary.status(), vouching.vouched, vouching.unvouched), (0, 1, 1));
+    assert_eq!(vouching.lists[0].base, folder.path());
+}

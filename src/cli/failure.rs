@@ -99,6 +99,7 @@ pub(super) fn advice(hint: &Hint) -> Option<String> {
         Hint::TagLike => "to compare everything, make NEW with `brwsum tag --like OLD`".into(),
         Hint::FollowLinks => "--follow-links records such links".into(),
         Hint::NameTheStream => "say with --stdin-name which one standard input is".into(),
+        Hint::NameTheHash => "if the list is in another hash, such as blake3, name it with --against-hash".into(),
         Hint::ZeroTerminatedList => "if its paths end in zero bytes, add -0".into(),
         Hint::UseAsKey => "a key file goes after -k".into(),
         Hint::UseAsPassphrase => "a passphrase goes in --passphrase-file or BRWSUM_PASSPHRASE".into(),

@@ -69,6 +69,10 @@ pub(super) fn examples(command: &str) -> &'static [(&'static str, &'static str)]
                 "brwsum tag /etc --metadata mode,owner --exclude '*.log' -o etc.brwsum",
             ),
             (
+                "Check an archive against its old checksums while tagging it:",
+                "brwsum tag archive --against archive/SHA256SUMS -o archive.brwsum --resume",
+            ),
+            (
                 "Tag a stream as it is saved:",
                 "pg_dump | tee dump.sql | brwsum tag --stdin-name dump.sql -o dump.brwsum",
             ),

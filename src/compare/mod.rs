@@ -25,6 +25,7 @@ pub(crate) use mtime::MtimeRule;
 pub(crate) use order::Subject;
 pub(crate) use select::{Selection, Unrecorded};
 pub use shard::Shard;
+pub(crate) use spelling::folded;
 
 use crate::error::Result;
 use crate::key::Tag;

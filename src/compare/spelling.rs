@@ -12,7 +12,7 @@ use crate::manifest::RecordedPathBuf;
 const MAX_HINTS: usize = 10;
 
 /// One spelling for all cases and forms of a name or path. Bytes that are not text stay as they are.
-pub(super) fn folded(name: &[u8]) -> Vec<u8> {
+pub(crate) fn folded(name: &[u8]) -> Vec<u8> {
     composed(name).map_or_else(|| name.to_vec(), |text| text.to_lowercase().into_bytes())
 }
 

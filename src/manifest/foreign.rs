@@ -20,9 +20,13 @@ pub(super) fn describe_foreign(line: &[u8]) -> Error {
         line.strip_prefix(b"\\").unwrap_or(line).iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
     let tagged_sum =
         ["MD5", "SHA", "BLAKE"].iter().any(|name| line.starts_with(name.as_bytes())) && line.contains(&b'=');
+    let ends_in_crc = line.iter().rev().take_while(|byte| byte.is_ascii_hexdigit()).count() == 8
+        && line[..line.len() - 8].ends_with(b" ");
+    let is_sfv = line.starts_with(b"; ") || ends_in_crc && digits < 32;
     let list = |tool: &str| {
         format!(
-            "it looks like a list from {tool}, which has no key; check it with that, then run `brwsum tag`"
+            "it looks like a list from {tool}, which has no key; `brwsum tag PATH --against LIST` checks \
+             the files against it, and makes a manifest"
         )
     };
     let looks = match digits {
@@ -31,7 +35,11 @@ pub(super) fn describe_foreign(line: &[u8]) -> Error {
             "it looks like UTF-16 without a byte-order mark".to_owned()
         }
         _ if tagged_sum => list("`sha256sum --tag` or a tool like it"),
+        _ if line.starts_with(b"-----BEGIN PGP SIGNED") => list("another tool"),
+        _ if is_sfv => list("an SFV tool"),
         32 => list("md5sum"),
+        56 => list("sha224sum"),
+        96 => list("sha384sum"),
         40 => list("sha1sum"),
         64 => list("sha256sum or b3sum"),
         128 => list("sha512sum or b2sum"),

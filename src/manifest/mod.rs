@@ -31,12 +31,12 @@ pub(crate) use salvage::Salvaged;
 pub(crate) use write::{Section, Writer};
 
 /// The longest line, without its line end.
-const MAX_LINE: usize = 256 << 10;
+pub(crate) const MAX_LINE: usize = 256 << 10;
 /// The longest manifest.
 pub(crate) const MAX_SIZE: u64 = 4 << 30;
 const MAX_PATTERNS: usize = 10_000;
 
-const LINE_TOO_LONG: &str = "longer than the limit of 256 KiB for a line";
+pub(crate) const LINE_TOO_LONG: &str = "longer than the limit of 256 KiB for a line";
 pub(crate) const TOO_LARGE: &str = "larger than the limit of 4 GiB for a manifest";
 const TOO_MANY_PATTERNS: &str = "more than the limit of 10,000 patterns";
 

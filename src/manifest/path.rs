@@ -158,7 +158,8 @@ impl RecordedPathBuf {
         Self(bytes)
     }
 
-    fn push(&mut self, name: &[u8]) {
+    /// Like [`RecordedPath::join`], in place.
+    pub fn push(&mut self, name: &[u8]) {
         match &self.0[..] {
             b"." => self.0.clear(),
             b"/" => {}

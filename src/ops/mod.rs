@@ -26,6 +26,6 @@ pub use retag::{RetagOptions, retag};
 pub use scrub::{Coverage, ScrubOptions, scrub};
 pub use summary::Summary;
 pub use sums::SumsFile;
-pub use tag::{TagOptions, tag, tag_stream};
+pub use tag::{TagOptions, UsedList, Vouching, tag, tag_stream};
 pub use update::{Accept, UpdateOptions, update};
 pub use verify::{VerifyOptions, verify, verify_stream};

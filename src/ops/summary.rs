@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Coverage;
+use super::{Coverage, Vouching};
 use crate::compare::{Comparison, Finding, Verdict};
 use crate::error::{Error, Hint, Result};
 use crate::manifest::RecordedPath;
@@ -28,6 +28,7 @@ pub struct Summary {
     pub(super) resumed: Amount,
     pub(super) uncompared: u64,
     pub(super) coverage: Option<Coverage>,
+    pub(super) vouching: Option<Vouching>,
     pub(super) seal: Option<[u8; 32]>,
     pub(super) warnings: Vec<String>,
     pub(super) errors: Vec<String>,
@@ -117,6 +118,11 @@ impl Summary {
     /// From a scrub: how far all scrubs so far have covered the selected files.
     pub fn coverage(&self) -> Option<Coverage> {
         self.coverage
+    }
+
+    /// From a run that tagged against lists of checksums: how far they cover the files.
+    pub fn vouching(&self) -> Option<&Vouching> {
+        self.vouching.as_ref()
     }
 
     /// The first four paths that the run started from, [escaped](crate::escape).

@@ -1,8 +1,10 @@
 //! Other tools' checksum lists, to and from text. Nothing here touches the file system.
 
 mod hash;
+mod read;
 mod write;
 
 pub use hash::SumKind;
 pub(crate) use hash::{Sum, SumHasher};
+pub(crate) use read::{BagDeclaration, BagManifest, ListContext, Listed, Quirk, Reading, SumList};
 pub(crate) use write::{check_name, is_written_list, push_line};

@@ -170,8 +170,23 @@ impl Listing {
 
     /// The paths under which the walk listed the directory with this identity.
     pub fn paths_of_directory(&self, wanted: FileId) -> impl Iterator<Item = &RecordedPath> {
-        let is_wanted = move |folder: &&Folder| matches!(&folder.outcome, Some(Ok((record, id))) if *id == wanted && record.kind == Kind::Directory);
-        self.folders.iter().filter(is_wanted).map(|folder| &*folder.path)
+        self.entered_directories().filter(move |&(_, id)| id == wanted).map(|(path, _)| path)
+    }
+
+    /// The directories that the walk listed, each with its identity.
+    pub fn entered_directories(&self) -> impl Iterator<Item = (&RecordedPath, FileId)> {
+        self.folders.iter().filter_map(|folder| match &folder.outcome {
+            Some(Ok((record, id))) if record.kind == Kind::Directory => Some((&*folder.path, *id)),
+            _ => None,
+        })
+    }
+
+    /// The last name in an item's path.
+    pub fn name(&self, index: ItemIndex) -> &[u8] {
+        let slot = self.order[index.0 as usize];
+        // That of a root is kept as its whole path.
+        let (name, _) = self.folders[slot.folder as usize].names.get(slot.name as usize);
+        &name[memchr::memrchr(b'/', name).map_or(0, |slash| slash + 1)..]
     }
 
     pub(super) fn path(&self, slot: Slot) -> RecordedPathBuf {

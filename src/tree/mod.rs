@@ -20,7 +20,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 pub(crate) use cursor::{Cursor, Seen};
-#[allow(unused_imports)]
 pub(crate) use extras::{Expectations, Extras};
 pub(crate) use fault::Fault;
 pub(crate) use filter::Filter;

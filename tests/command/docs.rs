@@ -74,3 +74,8 @@ fn the_example_of_a_repair_runs() {
 fn the_example_of_a_diff_runs() {
     check(&Shell::new(), "docs/diff.md", "");
 }
+
+#[test]
+fn the_examples_of_checksum_lists_run() {
+    check(&Shell::new(), "docs/checksums.md", "");
+}

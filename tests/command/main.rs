@@ -2,6 +2,9 @@
 
 #![cfg(target_os = "linux")]
 
+mod against;
+mod against_bags;
+mod against_lists;
 mod algorithms;
 mod bench;
 mod cold;

@@ -5,7 +5,9 @@ mod like;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use brwsum::{Finding, Output, Summary, TagOptions, escape};
+use brwsum::{Finding, Output, SumKind, Summary, TagOptions, UsedList, Vouching};
+use indicatif::HumanCount;
+use serde_json::{Value, json};
 
 use super::algorithms::warn_if_weak;
 use crate::cli::console::Console;
@@ -54,6 +56,17 @@ pub struct Args {
     /// Also record: mode, owner, mtime
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
     metadata: Vec<Column>,
+    /// Check files against a list such as SHA256SUMS
+    ///
+    /// LIST is from md5sum, sha256sum, b3sum or the like, openssl dgst, an SFV tool or hashdeep; or it is the
+    /// folder of a BagIt bag; or - for standard input. Its paths start at its own folder or at the working
+    /// directory, whichever has more of them. Each file is read once. If a listed one is CHANGED or MISSING,
+    /// the status is 1 and no manifest is written. Repeatable.
+    #[arg(long, value_name = "LIST")]
+    against: Vec<PathBuf>,
+    /// The hash of the lists, such as blake3 [default: what a line, the list's name or the length says]
+    #[arg(long, value_name = "NAME", requires = "against", hide_short_help = true)]
+    against_hash: Option<SumKind>,
     #[command(flatten)]
     sums: SumsFlags,
     /// Follow symbolic links in directories
@@ -98,6 +111,10 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let secret = args.secret.choose(&mut stdin)?;
     let paths = args.list.gather(std::mem::take(&mut args.paths), args.stdin_name.is_some(), &mut stdin)?;
     options.paths = paths.files;
+    for list in &args.against {
+        stdin.claim_if_named(list, "a list of checksums")?;
+        options.against.push(if is_dash(list) { "/dev/stdin".into() } else { list.clone() });
+    }
     options.secret_file = secret.file().map(Into::into);
     let take_from = |file| args.take_from(file, &secret, &mut options, &mut stdin, console);
     let secret_of_like = args.like.as_deref().map(take_from).transpose()?;
@@ -105,13 +122,15 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let secret = secret_of_like.map_or_else(|| secret.read_new("Passphrase or key: ", console), Ok)?;
     let stream = paths.has_stdin.then(stdin::content).transpose()?;
 
-    let mut results = args.json.then(|| Results::open(console)).transpose()?;
+    let stdout_is_free = args.output_file().is_some() && options.sums.iter().all(|list| list.path.is_some());
+    let has_results = args.json || stdout_is_free && !args.against.is_empty();
+    let mut results = has_results.then(|| Results::open(console)).transpose()?;
     let report = |finding: &Finding| {
         if let Some(results) = &mut results {
-            return results.finding(finding, true);
+            return results.finding(finding, args.json);
         }
-        let (path, cause) = (escape(finding.path), finding.error.unwrap_or_default());
-        console.error(format_args!("{path}: {}: {cause}", finding.verdict));
+        let cause = finding.error.map(|cause| format!(": {cause}")).unwrap_or_default();
+        console.error(format_args!("{finding}{cause}"));
         Ok(())
     };
     let outcome = console.bar.show_during(|| match stream {
@@ -122,7 +141,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
         None => brwsum::tag(output, &secret, &options, report),
     })?;
     match results {
-        Some(results) => summary::finish(&outcome, results, Some(to_json(&outcome)), console)?,
+        Some(results) => summary::finish(&outcome, results, args.json.then(|| to_json(&outcome)), console)?,
         None => summary::print_remarks(&outcome, console),
     }
     if let Some(file) = outcome.written().filter(|_| !outcome.is_success()) {
@@ -130,6 +149,9 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
             .error(format_args!("{} has unreadable entries, and will never verify as a whole", shown(file)));
     }
     if !args.quiet {
+        for list in outcome.vouching().iter().flat_map(|vouching| &vouching.lists) {
+            console.note(describe_list(list));
+        }
         console.note(describe(&outcome, &options));
     }
     Ok(outcome.status())
@@ -146,6 +168,7 @@ impl Args {
         options.directory = self.tree.directory.clone();
         options.no_cache = self.tree.no_cache;
         options.sums = self.sums.resolve(self.force, self.json || self.output_file().is_none())?;
+        options.against_hash = self.against_hash;
         options.salt = self.salt;
         options.label = self.label.clone();
         options.excludes = self.exclude.clone();
@@ -180,23 +203,60 @@ impl Args {
     }
 }
 
-fn to_json(outcome: &Summary) -> serde_json::Value {
+fn to_json(outcome: &Summary) -> Value {
     let mut json = summary::to_json(outcome, true);
     json["files_resumed"] = outcome.resumed().files.into();
     json["written"] = outcome.written().is_some().into();
+    if let Some(vouching) = outcome.vouching() {
+        json["vouched"] = vouching.vouched.into();
+        json["unvouched"] = vouching.unvouched.into();
+        json["passed_over"] = vouching.passed_over.into();
+        json["lists"] = vouching.lists.iter().map(list_to_json).collect();
+    }
     json
+}
+
+fn list_to_json(list: &UsedList) -> Value {
+    json!({ "path": shown(&list.path), "base": shown(&list.base), "hashes": hashes(list) })
+}
+
+fn hashes(list: &UsedList) -> Vec<String> {
+    list.hashes.iter().map(SumKind::to_string).collect()
+}
+
+fn describe_list(list: &UsedList) -> String {
+    let base = match &list.base {
+        base if base == Path::new(".") => "the working directory".into(),
+        base => shown(base),
+    };
+    format!("against {}: {}, with paths from {base}", shown(&list.path), hashes(list).join(", "))
+}
+
+/// Such as "; 3 files vouched for, 1 unvouched".
+fn describe_vouching(vouching: &Vouching) -> String {
+    let (vouched, unvouched) =
+        (summary::counted(vouching.vouched, "file", "files"), HumanCount(vouching.unvouched));
+    let passed_over = match vouching.passed_over {
+        0 => String::new(),
+        count => format!(", {} passed over", summary::counted(count, "listed path", "listed paths")),
+    };
+    format!("; {vouched} vouched for, {unvouched} unvouched{passed_over}")
 }
 
 fn describe(outcome: &Summary, options: &TagOptions) -> String {
     let trees = summary::trees(outcome, options.directory.as_deref());
-    let unreadable = summary::differences(outcome).map(|list| format!("; {list}")).unwrap_or_default();
-    let file = outcome.written().map(|file| format!("; wrote {}", shown(file))).unwrap_or_default();
+    let vouching = outcome.vouching().map(describe_vouching).unwrap_or_default();
+    let differences = summary::differences(outcome).map(|list| format!("; {list}")).unwrap_or_default();
+    let (verb, file) = match outcome.written() {
+        _ if outcome.seal().is_none() => ("checked", "; no manifest was written".into()),
+        file => ("tagged", file.map(|file| format!("; wrote {}", shown(file))).unwrap_or_default()),
+    };
     let resumed = match outcome.resumed().files {
         0 => String::new(),
         files => format!(", {} from the journal", summary::counted(files, "file", "files")),
     };
     format!(
-        "tagged {trees}: {}, {}{resumed}{unreadable}{file}",
+        "{verb} {trees}: {}, {}{resumed}{vouching}{differences}{file}",
         summary::entries(outcome),
         summary::read(outcome)
     )

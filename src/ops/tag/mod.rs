@@ -1,5 +1,6 @@
 //! Makes a manifest.
 
+mod against;
 mod like;
 mod own_lists;
 mod record;
@@ -11,6 +12,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use against::{Judgement, Source};
+pub use against::{UsedList, Vouching};
 use record::{Batch, NamedStream, record_all};
 
 use super::resume::{self, Resumption, Terms};
@@ -25,6 +28,7 @@ use crate::manifest::{Authentic, Baseline, Columns, Header, RecordedPath, Writer
 use crate::read::SharedStream;
 use crate::run::{Pool, Resources};
 use crate::store::{Output, Place};
+use crate::sums::SumKind;
 use crate::sys::{FileType, Follow};
 use crate::text::shown;
 use crate::tree::{Item, Policy, Root, recorded_path, recorded_paths};
@@ -61,12 +65,18 @@ pub struct TagOptions {
     pub secret_file: Option<PathBuf>,
     /// Lists for other tools. One that lies in a tagged tree gets an entry.
     pub sums: Vec<SumsFile>,
+    /// Other tools' lists of checksums, or folders that are BagIt bags, to check the files against in the
+    /// read that tags them. If a listed file differs, is gone or cannot be read, nothing is written.
+    pub against: Vec<PathBuf>,
+    /// The hash of those lists, whatever their names and lines say. SFV, hashdeep and bags keep their own.
+    pub against_hash: Option<SumKind>,
 }
 
 /// Tags files and trees, and writes their sealed manifest.
 ///
-/// What cannot be read goes to `report`, and is recorded as an entry that never verifies. An error
-/// from `report` ends the run.
+/// What cannot be read goes to `report`, and is recorded as an entry that never verifies. So does
+/// each difference from the lists of [`TagOptions::against`], but then there is no manifest. An error from
+/// `report` ends the run.
 ///
 /// ```
 /// use brwsum::{Output, Secret, TagOptions};
@@ -127,14 +137,17 @@ fn run(
     let mut lists = SumLists::open(&options.sums, origin.place.iter().chain(&journal_place))?;
     let list_places = lists.places();
     let own_files: Vec<_> = journal_place.into_iter().chain(lists.places()).collect();
-    let terms = Terms { no_cache: options.no_cache, ..Terms::default() };
+    let stream_name = stream.map(|(name, _)| name);
+    let sources = options.read_lists(stream_name)?;
+    let terms =
+        Terms { no_cache: options.no_cache, may_change_patterns: !sources.is_empty(), ..Terms::default() };
     let mut resumption = journal.as_deref().map(Resumption::open).transpose()?;
     if let Some(salt) = resumption.as_ref().and_then(Resumption::salt).filter(|_| options.salt.is_none()) {
         header.salt = salt;
     }
     let manifest = Authentic::empty(header, secret, options.resources.kernel, &pool)?;
     resumption.as_mut().map(|resumption| resumption.check(&manifest, terms)).transpose()?;
-    let finished;
+    let (finished, claims, mut tally);
     let goal = Goal::Update(Update { records_added: true, ..Update::default() });
     let scope = Scope {
         directory: options.directory.as_deref(),
@@ -166,6 +179,10 @@ fn run(
     let listing = session.tree.walk(roots)?;
     let items = listing.indices().map(|index| listing.get(index));
     lists.check_names(items.filter(Item::may_be_read_as_file).map(|item| item.path))?;
+    let match_up =
+        || against::match_up(sources, (&session.tree, &listing), options.directory.as_deref(), stream_name);
+    (claims, tally) = (!options.against.is_empty()).then(match_up).transpose()?.unzip();
+    session.tree.extras.expected = claims.as_ref().map(|claims| claims as _);
     finished = resumption.map(|earlier| earlier.take_up(&manifest, terms, &mut summary)).transpose()?;
     session.tree.finished = finished.as_ref();
     if let Some(unused) = output.unused_journal() {
@@ -179,6 +196,12 @@ fn run(
     let mut writer = Writer::new(&manifest, &mut text)?;
     let deliver = |batch: Batch| {
         summary.read += batch.read;
+        for &(index, judgement) in &batch.judgements {
+            tally.iter_mut().for_each(|tally| tally.note_judgement(index, judgement));
+            if judgement == Judgement::Changed {
+                summary.report(&mut report, Finding::new(&listing.get(index).path, Verdict::Changed))?;
+            }
+        }
         for (item, cause) in &batch.unreadable {
             let finding = Finding { error: Some(cause), ..Finding::new(&item.path, Verdict::Unreadable) };
             summary.report(&mut report, finding)?;
@@ -186,15 +209,17 @@ fn run(
         batch.sums.iter().for_each(|(item, sums)| lists.add(&item.path, sums));
         writer.append(batch.entries)
     };
-    let record = || record_all(&session, manifest.header(), &listing, stream, deliver);
+    let record = || record_all(&session, manifest.header(), &listing, stream, claims.as_ref(), deliver);
     match &finished {
         Some(finished) => finished.journal.saving_during(record)?,
         None => record()?,
     }
-    summary.seal = Some(writer.finish()?.0);
+    let found_so_far = summary.unaccepted();
+    let may_write = tally.map_or(Ok(true), |tally| tally.conclude(&listing, &mut summary, &mut report))?;
+    summary.seal = Some(writer.finish()?.0).filter(|_| may_write);
     summary.entries = listing.len() as u64;
     lists.write(&mut summary)?;
-    let rewritten = match output.partial_file() {
+    let rewritten = match output.partial_file().filter(|_| may_write) {
         _ if summary.is_success() => {
             summary.warnings.extend(other_trees);
             own_lists::record(&list_places, &listing, &mut text, &manifest, &session)?
@@ -205,14 +230,16 @@ fn run(
     if let Some((seal, entries)) = rewritten {
         (summary.seal, summary.entries) = (Some(seal.0), entries);
     }
-    summary.count_intact(summary.entries.saturating_sub(summary.unaccepted()));
+    summary.count_intact(summary.entries.saturating_sub(found_so_far + summary.count(Verdict::Added)));
     summary.warn_not_entered(&listing);
     summary.warnings.extend(session.warnings());
     if secret_is_named || secret_file.is_some_and(|place| listing.has_entered(place.directory)) {
         let danger = "whoever gets the tree can forge its manifest";
         summary.warnings.push(format!("the key or passphrase file lies in the tagged tree: {danger}"));
     }
-    summary.written = output.write(&text, summary.is_success(), &mut summary.warnings)?;
+    if may_write {
+        summary.written = output.write(&text, summary.is_success(), &mut summary.warnings)?;
+    }
     drop(session);
     if let Some((finished, path)) = finished.zip(journal) {
         resume::conclude(finished, &path, &mut summary);
@@ -233,6 +260,12 @@ fn root_for_stream<'a>(session: &Session, name: &'a RecordedPath, summary: &mut 
 }
 
 impl TagOptions {
+    /// Reads the lists to check against. A digest without a path is for the `stream`, if that is all there is.
+    fn read_lists(&self, stream: Option<&RecordedPath>) -> Result<Vec<Source>> {
+        let only_stream = stream.filter(|_| self.paths.is_empty()).map(RecordedPath::as_bytes);
+        self.against.iter().map(|path| Source::read(path, self.against_hash, only_stream)).collect()
+    }
+
     /// The header of the new manifest, without its key check.
     fn header(&self, secret: &Secret) -> Result<Header> {
         self.algorithm.require_fit_for_tags()?;

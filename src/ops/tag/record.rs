@@ -1,12 +1,13 @@
 //! Turns a listing into the entries of a new manifest.
 
+use super::against::{Claims, Judgement};
 use crate::error::Result;
 use crate::manifest::{Header, Kind, Metadata, Record, RecordedPath, Section};
 use crate::ops::session::Session;
 use crate::read::SharedStream;
 use crate::run::{Amount, Flush};
 use crate::sums::Sum;
-use crate::tree::{Fault, Item, Listing, Observer, Purpose};
+use crate::tree::{Fault, Item, ItemIndex, Listing, Observer, Purpose};
 
 /// A stream of the caller's, and the path to record it under.
 pub(super) type NamedStream<'a> = (&'a RecordedPath, SharedStream<'a>);
@@ -19,7 +20,10 @@ pub(super) struct Batch<'a> {
     /// The same, with the bytes that hard links saved.
     gone_through: Amount,
     items: usize,
+    /// A batch ends with such an item, or with one that is changed.
     pub unreadable: Vec<(Item<'a>, String)>,
+    /// How the items that could be read compare with other tools' lists.
+    pub judgements: Vec<(ItemIndex, Judgement)>,
     /// The files of which sums were made.
     pub sums: Vec<(Item<'a>, Vec<Sum>)>,
 }
@@ -30,6 +34,7 @@ pub(super) fn record_all<'a>(
     header: &Header,
     listing: &'a Listing,
     stream: Option<NamedStream>,
+    claims: Option<&Claims>,
     mut deliver: impl FnMut(Batch<'a>) -> Result<()> + Send,
 ) -> Result<()> {
     let pool = session.tree.pool;
@@ -49,10 +54,13 @@ pub(super) fn record_all<'a>(
                 batch.read += observed.read;
                 batch.gone_through += observed.gone_through();
                 batch.entries.push(&item.path, &observed.record, header.layout());
+                let judgement =
+                    claims.map(|claims| claims.judge(&item.path, &observed, &mut observer.cursor));
+                batch.judgements.extend(judgement.map(|judgement| (item.index, judgement)));
                 if !observed.sums.is_empty() {
                     batch.sums.push((item, observed.sums));
                 }
-                Flush::Later
+                if judgement == Some(Judgement::Changed) { Flush::Now } else { Flush::Later }
             }
             Err(cause) => {
                 let followed = stream.is_none() && is_followed_link(observer, &item);

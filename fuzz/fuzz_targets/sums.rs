@@ -1,0 +1,65 @@
+//! No list of checksums makes `tag` panic, or changes the manifest; and only a success writes one.
+
+#![no_main]
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use brwsum::{Error, Output, Secret, Summary, TagOptions};
+
+/// Lists for a file that holds `a` and a line end.
+const SEEDS: [&str; 6] = [
+    "60b725f10c9c85c70d97880dfe8191b3  data/a\n",
+    "\\MD5 (data/b\\n) = YLcl8QychccNl4gN/oGRsw==\r\n",
+    "SHA1(data\\a)= 3f786850e387550fdab836ed7e6dc881de23001b\n",
+    "; comment\n\"data/a\" DDEAA107\n",
+    "%%%% HASHDEEP-1.0\n%%%% size,md5,filename\n2,60b725f10c9c85c70d97880dfe8191b3,./data/a\n",
+    "-----BEGIN PGP SIGNED MESSAGE-----\n\n- data/a ddeaa107\n-----BEGIN PGP SIGNATURE-----\n",
+];
+
+/// A folder with the bag `bag`, and the manifest of its payload.
+static SCRATCH: LazyLock<(tempfile::TempDir, Vec<u8>)> = LazyLock::new(|| {
+    let scratch = tempfile::tempdir().unwrap();
+    let data = scratch.path().join("bag/data");
+    fs::create_dir_all(data.join("d")).unwrap();
+    ["a", "b\n"].iter().for_each(|name| fs::write(data.join(name), "a\n").unwrap());
+    fs::write(scratch.path().join("bag/bagit.txt"), "BagIt-Version: 1.0\n").unwrap();
+    // Run from the project's root, this gives the fuzzer its start.
+    for (number, seed) in SEEDS.iter().enumerate() {
+        let _ = fs::write(format!("fuzz/corpus/sums/seed-{number}"), seed);
+    }
+    let (_, manifest) = tag(scratch.path(), None);
+    (scratch, manifest)
+});
+
+fn tag(scratch: &Path, against: Option<&str>) -> (Result<Summary, Error>, Vec<u8>) {
+    let (mut options, mut manifest) = (TagOptions::default(), Vec::new());
+    (options.directory, options.paths) = (Some(scratch.join("bag")), vec!["data".into()]);
+    (options.salt, options.excludes) = (Some([0; 16]), vec!["*.o".into(), "data/x/".into()]);
+    options.against.extend(against.map(|name| scratch.join(name)));
+    options.resources.threads = Some(1.try_into().unwrap());
+    (brwsum::tag(Output::writer(&mut manifest), &Secret::key(&[7; 32]), &options, |_| Ok(())), manifest)
+}
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+    let (scratch, true_manifest) = &*SCRATCH;
+    fs::write(scratch.path().join("list"), file).unwrap();
+    fs::write(scratch.path().join("bag/manifest-md5.txt"), file).unwrap();
+    for against in ["list", "bag"] {
+        match tag(scratch.path(), Some(against)) {
+            (Ok(summary), manifest) if summary.is_success() => {
+                assert_eq!(manifest, *true_manifest);
+                assert!(summary.vouching().unwrap().vouched > 0);
+            }
+            (Ok(summary), manifest) => {
+                assert!(manifest.is_empty() && summary.unaccepted() > 0);
+                assert!(!summary.warnings().concat().contains(char::is_control));
+            }
+            (Err(error), manifest) => {
+                assert!(manifest.is_empty() && error.status() == 2);
+                assert!(!error.to_string().contains(char::is_control));
+            }
+        }
+    }
+});

@@ -1,0 +1,190 @@
+//! Tells where a listed path leads. It asks the system only what is at a path, and opens no file.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::PathBuf;
+
+use super::folders::{Extent, Folder, Folders, NamedItem};
+use crate::manifest::{Match, RecordedPath, RecordedPathBuf};
+use crate::store::Place;
+use crate::sys::{self, FileType, Follow};
+use crate::tree::{Cursor, Fault, recorded_path};
+
+/// A folder that the paths of a list may start from.
+#[derive(Clone)]
+pub(super) struct Base {
+    pub path: PathBuf,
+    /// Absolute paths lie under it too.
+    pub is_root: bool,
+}
+
+/// Where a listed path leads.
+pub(super) enum Location<'f> {
+    /// To one name in one folder, of which the walk made these items.
+    Tagged(&'f [NamedItem<'f>]),
+    Untagged(Untagged),
+}
+
+/// Why a path has no item. A path here is spelled as the manifest would record it.
+#[derive(Clone)]
+pub(super) enum Untagged {
+    /// It is excluded, or outside what is tagged.
+    PassedOver,
+    /// It lies behind this item, a link that is not followed or a mount point.
+    Behind(RecordedPathBuf),
+    /// It would be outside what is tagged, beside a named directory, but it is gone.
+    GoneNearby(RecordedPathBuf),
+    /// With a tagged name that differs from one of its own only in letter case or Unicode form.
+    Missing(RecordedPathBuf, Option<Vec<u8>>),
+    Unreadable(RecordedPathBuf, String),
+    /// It lies in a directory that the walk could not list, and reports.
+    Hidden,
+}
+
+impl Untagged {
+    pub fn is_passed_over(&self) -> bool {
+        matches!(self, Self::PassedOver | Self::Behind(_) | Self::GoneNearby(_))
+    }
+}
+
+type Reached<'f> = Result<&'f Folder<'f>, Untagged>;
+
+pub(super) struct Locator<'f> {
+    folders: &'f Folders<'f>,
+    base: Base,
+    cursor: Cursor<'f>,
+    reached: HashMap<RecordedPathBuf, Reached<'f>>,
+}
+
+impl<'f> Locator<'f> {
+    pub fn new(folders: &'f Folders<'f>, base: Base) -> Self {
+        Self { folders, base, cursor: folders.tree.cursor(), reached: HashMap::new() }
+    }
+
+    /// `list` is where the list itself lies, which cannot hold its own digest.
+    pub fn locate(&mut self, listed: &[u8], list: Option<&Place>) -> Location<'f> {
+        let path = sys::os_string(listed.to_vec()).and_then(|path| recorded_path(path.as_ref()).ok());
+        let Some((parent, name)) = path.as_deref().and_then(RecordedPath::split) else {
+            return Location::Untagged(Untagged::PassedOver);
+        };
+        if let Some((stream, item)) = &self.folders.stream
+            && path.as_deref() == Some(stream)
+        {
+            return Location::Tagged(item);
+        }
+        if !self.reached.contains_key(parent) {
+            self.reached.insert(parent.to_owned(), self.reach(parent));
+        }
+        match self.reached[parent].clone() {
+            Ok(folder) if list.is_some_and(|list| list.directory == folder.id && list.name == name) => {
+                Location::Untagged(Untagged::PassedOver)
+            }
+            Ok(folder) => self.look_in(folder, name),
+            Err(untagged) => Location::Untagged(self.below(untagged, name, Match::Anything)),
+        }
+    }
+
+    fn look_in(&mut self, folder: &'f Folder<'f>, name: &[u8]) -> Location<'f> {
+        let items = folder.items_named(name);
+        if !items.is_empty() {
+            return Location::Tagged(items);
+        }
+        if folder.extent == Extent::Unreadable {
+            return Location::Untagged(Untagged::Hidden);
+        }
+        if name == b".." || !self.cursor.admits((&folder.path, folder.id), name, Some(FileType::File)) {
+            return Location::Untagged(Untagged::PassedOver);
+        }
+        let path = folder.path.join(name);
+        Location::Untagged(match self.cursor.look(&path, Follow::No) {
+            Ok(seen) => {
+                // Where the file system takes two spellings for one name, the walk saw the other.
+                let is_same = |like: &&[u8]| {
+                    let other = self.cursor.look(&folder.path.join(like), Follow::No);
+                    other.is_ok_and(|other| other.stat == seen.stat)
+                };
+                match folder.name_like(name).filter(is_same) {
+                    Some(like) => return Location::Tagged(folder.items_named(like)),
+                    None if folder.extent == Extent::Whole => Untagged::Missing(path, None),
+                    None => Untagged::PassedOver,
+                }
+            }
+            Err(Fault::Io(error)) => not_reached(folder, name, &error),
+            Err(_) => not_reached(folder, name, &io::ErrorKind::NotFound.into()),
+        })
+    }
+
+    /// Goes down to the folder `target` one name at a time. Within the listing that takes no system call.
+    fn reach(&self, target: &RecordedPath) -> Reached<'f> {
+        let starts_at_base = self.base.is_root || !target.is_absolute();
+        let mut system_path = if starts_at_base { self.base.path.clone() } else { "/".into() };
+        let identify = |path: &PathBuf| match sys::stat_path(path)? {
+            stat if stat.file_type == FileType::Directory => Ok(self.folders.with_id(stat.id)),
+            _ => Err(io::Error::from(io::ErrorKind::NotADirectory)),
+        };
+        // `None` stands for a folder of which nothing is tagged.
+        let mut folder = identify(&system_path).map_err(|_| Untagged::PassedOver)?;
+        let mut names =
+            target.as_bytes().split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"."));
+        let mut outside = Untagged::PassedOver;
+        while let Some(name) = names.next() {
+            system_path.push(sys::os_string(name.to_vec()).ok_or(Untagged::PassedOver)?);
+            if let Some(subfolder) = folder.and_then(|folder| self.folders.subfolder(folder, name)) {
+                folder = Some(subfolder);
+                continue;
+            }
+            folder = match (identify(&system_path), folder) {
+                (Ok(None) | Err(_), Some(parent)) if parent.extent == Extent::Unreadable => {
+                    return Err(Untagged::Hidden);
+                }
+                (Ok(None), Some(parent)) if !parent.items_named(name).is_empty() => {
+                    outside = Untagged::Behind(parent.path.join(name));
+                    None
+                }
+                (Ok(next), _) => next,
+                (Err(_), None) => return Err(outside),
+                (Err(_), Some(parent)) if self.is_excluded(&parent.path, name, Match::DirectoriesOnly) => {
+                    return Err(Untagged::PassedOver);
+                }
+                (Err(error), Some(parent)) => {
+                    let descend = |above, name| self.below(above, name, Match::DirectoriesOnly);
+                    return Err(names.fold(not_reached(parent, name, &error), descend));
+                }
+            };
+        }
+        folder.ok_or(outside)
+    }
+
+    /// What holds for `name` in a folder that is `untagged`.
+    fn below(&self, mut untagged: Untagged, name: &[u8], also: Match) -> Untagged {
+        if let Untagged::GoneNearby(path) | Untagged::Missing(path, _) | Untagged::Unreadable(path, _) =
+            &mut untagged
+        {
+            if self.is_excluded(path, name, also) {
+                return Untagged::PassedOver;
+            }
+            path.push(name);
+        }
+        untagged
+    }
+
+    /// Whether a pattern matches `name` outright, or in the way `also`.
+    fn is_excluded(&self, folder: &RecordedPath, name: &[u8], also: Match) -> bool {
+        let found = self.folders.tree.filter.manifest.map(|manifest| manifest.excludes().at(folder, name));
+        found.is_some_and(|found| found == Match::Anything || found == also)
+    }
+}
+
+/// What it means that `name` in `folder` could not be looked up.
+fn not_reached(folder: &Folder, name: &[u8], error: &io::Error) -> Untagged {
+    use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
+    let path = folder.path.join(name);
+    match (folder.extent, matches!(error.kind(), NotFound | NotADirectory | InvalidFilename)) {
+        (Extent::Whole | Extent::Named, true) => {
+            Untagged::Missing(path, folder.name_like(name).filter(|&like| like != name).map(Vec::from))
+        }
+        (Extent::OneDirectory, true) => Untagged::GoneNearby(path),
+        (Extent::Whole, false) => Untagged::Unreadable(path, crate::error::cause(error)),
+        _ => Untagged::PassedOver,
+    }
+}

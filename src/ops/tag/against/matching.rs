@@ -1,0 +1,167 @@
+//! Matches the lines of the lists with the walk's items, before anything is hashed.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::folders::Folders;
+use super::load::{ListFile, Source};
+use super::locate::{Base, Location, Locator, Untagged};
+use super::tally::{SourceTally, UsedList};
+use super::{Claims, Tally};
+use crate::error::{Error, Hint, Result};
+use crate::manifest::RecordedPath;
+use crate::sums::{Listed, Quirk, Reading};
+use crate::sys::{FileType, Follow};
+use crate::text::{escape, shown};
+use crate::tree::{ItemIndex, Listing, Tree};
+
+/// Where the lines of one list lead, from one base and under one reading.
+struct Attempt<'f> {
+    reading: Reading,
+    /// One for each line.
+    locations: Vec<Location<'f>>,
+    /// The distinct items among them.
+    found: HashSet<ItemIndex>,
+}
+
+/// Fails if two lines disagree about a file, or if a list covers nothing that is tagged.
+///
+/// `directory` is the one that the user chose, and `stream` the name of a stream that is tagged.
+pub(in crate::ops::tag) fn match_up(
+    sources: Vec<Source>,
+    (tree, listing): (&Tree, &Listing),
+    directory: Option<&Path>,
+    stream: Option<&RecordedPath>,
+) -> Result<(Claims, Tally)> {
+    let folders = Folders::new(tree, listing, stream);
+    let (mut claims, mut tally) = (Claims::default(), Tally::new(listing));
+    for source in &sources {
+        let (base, attempts) = choose_base(source, directory, &folders);
+        let found: Vec<_> = attempts.iter().flat_map(|attempt| &attempt.found).copied().collect();
+        if found.iter().all(|&index| is_recorded_as_link(listing, index)) {
+            return Err(covers_nothing(source));
+        }
+        let has_payload = source.lists.iter().any(|file| file.is_for_payload);
+        let payload = if has_payload { folders.files_under(&base.path.join("data")) } else { Vec::new() };
+        let mut passed_over = HashSet::new();
+        for (file, attempt) in source.lists.iter().zip(&attempts) {
+            for (listed, location) in file.list.files.iter().zip(&attempt.locations) {
+                match location {
+                    Location::Tagged(items) => {
+                        let mut paths = items.iter().map(|&(_, index)| listing.get(index).path);
+                        if !paths.all(|path| claims.add(path, listed)) {
+                            return Err(disagreement(file, listed, &sources));
+                        }
+                    }
+                    Location::Untagged(untagged) => {
+                        if untagged.is_passed_over() {
+                            passed_over.insert(&listed.path);
+                        }
+                        tally.note_untagged(untagged);
+                    }
+                }
+            }
+            if file.is_for_payload {
+                let unlisted = payload.iter().filter(|index| !attempt.found.contains(index));
+                unlisted.for_each(|&index| tally.note_added(listing.get(index).path));
+            }
+        }
+        tally.add_source(SourceTally {
+            list: describe(source, &base),
+            found,
+            passed_over: passed_over.len() as u64,
+            is_signed: source.lists.iter().any(|file| file.list.is_signed),
+            has_inferred_hash: source.lists.iter().any(|file| file.list.has_inferred_hash),
+            has_text_marks: attempts.iter().any(|attempt| attempt.reading.has(Quirk::TextMark)),
+        });
+    }
+    Ok((claims, tally))
+}
+
+/// The folder from which most of the paths are tagged; of equals, the list's own.
+fn choose_base<'f>(
+    source: &Source,
+    directory: Option<&Path>,
+    folders: &'f Folders<'f>,
+) -> (Base, Vec<Attempt<'f>>) {
+    let try_base = |path: &Path, is_root: bool| {
+        let base = Base { path: path.to_owned(), is_root };
+        let mut locator = Locator::new(folders, base.clone());
+        (base, source.lists.iter().map(|file| choose_reading(file, &mut locator)).collect::<Vec<_>>())
+    };
+    let found = |attempts: &[Attempt]| attempts.iter().map(|attempt| attempt.found.len()).sum::<usize>();
+    let working = (directory.unwrap_or(Path::new(".")), directory.is_some());
+    let system = (source.is_from_package() && directory.is_none()).then_some((Path::new("/"), true));
+    let mut best = try_base(&source.folder, false);
+    for (path, is_root) in [working].into_iter().chain(system) {
+        if best.1.iter().all(|attempt| attempt.count(|_| true) == 0) {
+            break;
+        }
+        let other = try_base(path, is_root);
+        if found(&other.1) > found(&best.1) {
+            best = other;
+        }
+    }
+    best
+}
+
+/// The reading under which most paths are tagged; of equals, the one that excuses the fewest.
+fn choose_reading<'f>(file: &ListFile, locator: &mut Locator<'f>) -> Attempt<'f> {
+    let attempts = file.list.readings().map(|reading| Attempt::new(file, reading, locator));
+    let score = |attempt: &Attempt| {
+        (attempt.found.len(), attempt.count(|untagged| matches!(untagged, Untagged::Missing(..))))
+    };
+    let best = attempts.reduce(|best, other| if score(&other) > score(&best) { other } else { best });
+    best.expect("the literal reading is always there")
+}
+
+impl<'f> Attempt<'f> {
+    fn new(file: &ListFile, reading: Reading, locator: &mut Locator<'f>) -> Self {
+        let locate = |listed: &Listed| locator.locate(&reading.path(&listed.path), file.place.as_ref());
+        let locations: Vec<_> = file.list.files.iter().map(locate).collect();
+        let mut found = HashSet::new();
+        for location in &locations {
+            if let Location::Tagged(items) = location {
+                found.extend(items.iter().map(|&(_, index)| index));
+            }
+        }
+        Self { reading, locations, found }
+    }
+
+    /// The lines that lead to no item, for a reason that `counts`.
+    fn count(&self, counts: impl Fn(&Untagged) -> bool) -> usize {
+        self.locations.iter().filter(|to| matches!(to, Location::Untagged(why) if counts(why))).count()
+    }
+}
+
+fn is_recorded_as_link(listing: &Listing, index: ItemIndex) -> bool {
+    let item = listing.get(index);
+    item.file_type == Some(FileType::Link) && item.policy.follow == Follow::No
+}
+
+fn describe(source: &Source, base: &Base) -> UsedList {
+    let lines = || source.lists.iter().flat_map(|file| &file.list.files);
+    let hashes: std::collections::BTreeSet<_> = lines().map(|listed| listed.sum.kind).collect();
+    let is_absolute = !base.is_root && lines().all(|listed| listed.path.starts_with(b"/"));
+    let base = if is_absolute { PathBuf::from("/") } else { base.path.clone() };
+    UsedList { path: source.path.clone(), base, hashes: hashes.into_iter().collect() }
+}
+
+fn covers_nothing(source: &Source) -> Error {
+    let first = source.lists.iter().find_map(|file| file.list.files.first());
+    let example = first.map(|listed| format!(" (its first path is {})", escape(&listed.path)));
+    Error::usage(format_args!(
+        "the list covers no file that is tagged, from {} or from the working directory{}",
+        if source.folder == Path::new(".") { "its own folder".into() } else { shown(&source.folder) },
+        example.unwrap_or_default()
+    ))
+    .about_file(&source.path)
+}
+
+fn disagreement(file: &ListFile, listed: &Listed, sources: &[Source]) -> Error {
+    let (line, path, kind) = (listed.line, escape(&listed.path), listed.sum.kind);
+    let earlier = if sources.len() > 1 { "an earlier line or list" } else { "an earlier line" };
+    let error = Error::usage(format_args!("line {line}: {earlier} gives {path} another digest of {kind}"));
+    let may_be_other_hash = sources.len() > 1 && file.list.has_inferred_hash;
+    if may_be_other_hash { error.with_hint(Hint::NameTheHash) } else { error }.about_file(&file.path)
+}

@@ -1,0 +1,16 @@
+//! Checks files against other tools' lists, in the read that tags them.
+//!
+//! A path in a list only ever picks an item that the walk has found. It is never opened.
+
+mod claims;
+mod folders;
+mod load;
+mod locate;
+mod matching;
+mod tally;
+
+pub(super) use claims::{Claims, Judgement};
+pub(super) use load::Source;
+pub(super) use matching::match_up;
+pub(super) use tally::Tally;
+pub use tally::{UsedList, Vouching};

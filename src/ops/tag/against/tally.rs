@@ -1,0 +1,195 @@
+//! Adds up how a tree compares with its lists.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use super::Judgement;
+use super::locate::Untagged;
+use crate::compare::{Finding, Verdict};
+use crate::error::{Hint, Result};
+use crate::manifest::RecordedPathBuf;
+use crate::ops::summary::{Report, Summary};
+use crate::sums::SumKind;
+use crate::text::{escape, shown};
+use crate::tree::{ItemIndex, Listing, PerItem};
+
+/// The most warnings about the spelling of missing paths.
+const MAX_SPELLING_WARNINGS: usize = 10;
+
+/// How far the lists of [`TagOptions::against`](crate::TagOptions::against) cover what was tagged.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Vouching {
+    /// The files that are listed, and fit every list that has them.
+    pub vouched: u64,
+    /// The files that no list has, and the listed paths that were recorded as links.
+    pub unvouched: u64,
+    /// The listed paths that are excluded, outside what was tagged, or their list itself.
+    pub passed_over: u64,
+    /// One for each list or bag, in the order given.
+    pub lists: Vec<UsedList>,
+}
+
+/// How one list or bag was read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UsedList {
+    /// The list, as it was named.
+    pub path: PathBuf,
+    /// The folder that its paths were taken from.
+    pub base: PathBuf,
+    /// The hashes of its lines.
+    pub hashes: Vec<SumKind>,
+}
+
+pub(super) struct SourceTally {
+    pub list: UsedList,
+    /// The items that it names.
+    pub found: Vec<ItemIndex>,
+    pub passed_over: u64,
+    pub is_signed: bool,
+    pub has_inferred_hash: bool,
+    pub has_text_marks: bool,
+}
+
+pub(in crate::ops::tag) struct Tally {
+    sources: Vec<SourceTally>,
+    judgements: PerItem<Judgement>,
+    /// Each with a tagged name that is spelled much like it, if there is one.
+    missing: BTreeMap<RecordedPathBuf, Option<Vec<u8>>>,
+    unreachable: BTreeMap<RecordedPathBuf, String>,
+    added: BTreeSet<RecordedPathBuf>,
+    gone_nearby: BTreeSet<RecordedPathBuf>,
+    not_entered: BTreeSet<RecordedPathBuf>,
+    has_unreadable_listed_file: bool,
+}
+
+impl Tally {
+    pub(super) fn new(listing: &Listing) -> Self {
+        Self {
+            sources: Vec::new(),
+            judgements: listing.per_item(Judgement::Irrelevant),
+            missing: BTreeMap::new(),
+            unreachable: BTreeMap::new(),
+            added: BTreeSet::new(),
+            gone_nearby: BTreeSet::new(),
+            not_entered: BTreeSet::new(),
+            has_unreadable_listed_file: false,
+        }
+    }
+
+    pub(super) fn add_source(&mut self, source: SourceTally) {
+        self.sources.push(source);
+    }
+
+    pub(super) fn note_untagged(&mut self, untagged: &Untagged) {
+        match untagged.clone() {
+            Untagged::PassedOver => {}
+            Untagged::Behind(path) => _ = self.not_entered.insert(path),
+            Untagged::GoneNearby(path) => _ = self.gone_nearby.insert(path),
+            Untagged::Missing(path, like) => _ = self.missing.insert(path, like),
+            Untagged::Unreadable(path, cause) => _ = self.unreachable.insert(path, cause),
+            Untagged::Hidden => self.has_unreadable_listed_file = true,
+        }
+    }
+
+    pub(super) fn note_added(&mut self, path: RecordedPathBuf) {
+        self.added.insert(path);
+    }
+
+    pub fn note_judgement(&mut self, index: ItemIndex, judgement: Judgement) {
+        self.judgements[index] = judgement;
+    }
+
+    /// Reports what no read could show, and returns whether the lists allow a manifest.
+    ///
+    /// All items have been judged by now, except those that could not be read.
+    pub fn conclude(
+        mut self,
+        listing: &Listing,
+        summary: &mut Summary,
+        to: &mut impl Report,
+    ) -> Result<bool> {
+        let judged = |wanted| listing.indices().filter(|&index| self.judgements[index] == wanted).collect();
+        let [links, gone]: [Vec<_>; 2] = [Judgement::Link, Judgement::Gone].map(judged);
+        self.missing.extend(gone.iter().map(|&index| (listing.get(index).path, None)));
+        for (path, cause) in &self.unreachable {
+            summary.report(to, Finding { error: Some(cause), ..Finding::new(path, Verdict::Unreadable) })?;
+        }
+        for path in self.missing.keys() {
+            summary.report(to, Finding::new(path, Verdict::Missing))?;
+        }
+        for path in &self.added {
+            summary.report(to, Finding::new(path, Verdict::Added))?;
+        }
+
+        summary.warnings.extend(self.not_entered.first().map(|first| {
+            let paths = and_more(first, self.not_entered.len());
+            format!("listed paths lie behind a link or mount point, which the walk did not enter: {paths}")
+        }));
+        summary.warnings.extend(links.first().map(|&first| {
+            let links = and_more(&listing.get(first).path, links.len());
+            format!("no list vouches for what is recorded as a link, and not followed: {links}")
+        }));
+        summary.warnings.extend(self.gone_nearby.first().map(|first| {
+            let paths = and_more(first, self.gone_nearby.len());
+            format!("listed and gone, but outside what is tagged: {paths}")
+        }));
+        summary.warnings.extend(self.spelling_warnings().take(MAX_SPELLING_WARNINGS));
+        self.sources.iter().for_each(|source| self.remark_on(source, summary));
+
+        let count =
+            |wanted| listing.indices().filter(|&index| self.judgements[index] == wanted).count() as u64;
+        let mut listed_items = self.sources.iter().flat_map(|source| &source.found);
+        let all_hold =
+            listed_items.all(|&index| matches!(self.judgements[index], Judgement::Vouched | Judgement::Link));
+        summary.vouching = Some(Vouching {
+            vouched: count(Judgement::Vouched),
+            unvouched: count(Judgement::Unlisted) + count(Judgement::Link),
+            passed_over: self.sources.iter().map(|source| source.passed_over).sum(),
+            lists: self.sources.into_iter().map(|source| source.list).collect(),
+        });
+        let all_are_there = self.missing.is_empty() && self.unreachable.is_empty();
+        Ok(all_hold && all_are_there && self.added.is_empty() && !self.has_unreadable_listed_file)
+    }
+
+    /// Why a missing file may be there after all.
+    fn spelling_warnings(&self) -> impl Iterator<Item = String> {
+        self.missing.iter().filter_map(|(path, like)| match (like, str::from_utf8(path.as_bytes())) {
+            (Some(like), _) => Some(format!(
+                "{path} is spelled with {} here: another letter case or Unicode form",
+                escape(like)
+            )),
+            (_, Err(_)) => Some(format!("{path} is not UTF-8, so its list may be in another encoding")),
+            (_, Ok(text)) if text.contains(char::REPLACEMENT_CHARACTER) => {
+                Some(format!("{path} has U+FFFD, which b3sum writes for bytes that are not UTF-8"))
+            }
+            _ => None,
+        })
+    }
+
+    fn remark_on(&self, source: &SourceTally, summary: &mut Summary) {
+        let name = shown(&source.list.path);
+        let has = |wanted| source.found.iter().any(|&index| self.judgements[index] == wanted);
+        if source.is_signed {
+            summary
+                .warnings
+                .push(format!("{name}: only the signed part was read; the signature was not checked"));
+        }
+        if source.has_text_marks && has(Judgement::Changed) {
+            summary.warnings.push(format!("{name} is from `shasum -U`, so a file with CR in it differs"));
+        }
+        if source.has_inferred_hash && has(Judgement::Changed) && !has(Judgement::Vouched) {
+            let hashes: Vec<_> = source.list.hashes.iter().map(SumKind::to_string).collect();
+            summary.warnings.push(format!("no file fits {name}, which was taken for {}", hashes.join(", ")));
+            if !summary.hints.contains(&Hint::NameTheHash) {
+                summary.hints.push(Hint::NameTheHash);
+            }
+        }
+    }
+}
+
+/// Such as "a and 2 more", for a `count` of 3.
+fn and_more(first: &RecordedPathBuf, count: usize) -> String {
+    if count > 1 { format!("{first} and {} more", count - 1) } else { first.to_string() }
+}

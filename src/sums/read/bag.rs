@@ -1,0 +1,88 @@
+//! The files that describe a BagIt bag: `bagit.txt`, and a manifest for each hash.
+
+use std::io::Read;
+
+use super::hash_name::kind_named;
+use super::lines::{Charset, Lines};
+use super::{Malformed, Quirk, SumList, hex_digest, is_comment, split_at_blank, sum_of};
+use crate::error::{Error, Result};
+use crate::sums::SumKind;
+use crate::text::encoding::Encoding;
+use crate::text::escape;
+
+/// What `bagit.txt` says of the other files.
+pub(crate) struct BagDeclaration {
+    charset: Charset,
+}
+
+/// What the name of a manifest says of it.
+#[derive(Clone, Copy)]
+pub(crate) struct BagManifest {
+    /// It must list every file under `data`. A tag manifest need not list anything.
+    pub is_for_payload: bool,
+    kind: SumKind,
+}
+
+impl BagDeclaration {
+    pub fn read(source: impl Read) -> Result<Self> {
+        let (mut has_version, mut charset) = (false, Charset::Unicode(Encoding::Utf8));
+        Lines::open(source, None)?.for_each(|_, line| {
+            let mut parts = line.splitn(2, |&byte| byte == b':').map(<[u8]>::trim_ascii);
+            match (&parts.next().unwrap_or_default().to_ascii_lowercase()[..], parts.next()) {
+                (b"bagit-version", Some(_)) => has_version = true,
+                (b"tag-file-character-encoding", Some(name)) => charset = charset_named(name)?,
+                _ => {}
+            }
+            Ok(())
+        })?;
+        has_version.then_some(Self { charset }).ok_or_else(|| Error::usage("it has no `BagIt-Version` line"))
+    }
+}
+
+fn charset_named(name: &[u8]) -> Result<Charset, Malformed> {
+    Ok(match &name.to_ascii_uppercase()[..] {
+        b"UTF-8" | b"UTF8" | b"US-ASCII" | b"ASCII" => Charset::Unicode(Encoding::Utf8),
+        b"UTF-16" | b"UTF-16BE" => Charset::Unicode(Encoding::Utf16 { big_endian: true }),
+        b"UTF-16LE" => Charset::Unicode(Encoding::Utf16 { big_endian: false }),
+        b"ISO-8859-1" | b"LATIN1" => Charset::Latin1,
+        _ => return Err(format!("the encoding {} is not supported", escape(name))),
+    })
+}
+
+impl BagManifest {
+    /// `None` for a name other than `manifest-HASH.txt` and `tagmanifest-HASH.txt`.
+    pub fn named(file_name: &[u8]) -> Option<Result<Self>> {
+        let without_tag = file_name.strip_prefix(b"tag");
+        let hash = without_tag.unwrap_or(file_name).strip_prefix(b"manifest-")?.strip_suffix(b".txt")?;
+        let unknown = || Error::usage(format_args!("the hash {} is not supported", escape(hash)));
+        let is_for_payload = without_tag.is_none();
+        Some(kind_named(hash).map(|kind| Self { is_for_payload, kind }).ok_or_else(unknown))
+    }
+
+    /// It may be empty, as a bag may.
+    pub fn read(self, source: impl Read, declaration: &BagDeclaration) -> Result<SumList> {
+        let mut list = SumList::default();
+        Lines::open(source, Some(declaration.charset))?.for_each(|number, line| {
+            if line.trim_ascii().is_empty() || is_comment(line) {
+                return Ok(());
+            }
+            let (digest, path) = split_at_blank(line.trim_ascii_start()).unwrap_or((line, b""));
+            let sum = sum_of(self.kind, hex_digest(digest).ok_or("it is not `DIGEST PATH`")?)?;
+            // The mark is from md5sum, which many bags were made with.
+            let ([b'*', path @ ..] | path) = path.trim_ascii_start();
+            if path.is_empty() {
+                return Err("the digest has no path after it".into());
+            }
+            if path.starts_with(b"/") || path.split(|byte| b"/\\".contains(byte)).any(|name| name == b"..") {
+                return Err("the path leads out of the bag".into());
+            }
+            if path.contains(&b'%') {
+                list.note(Quirk::EscapedLineEnds);
+                list.note(Quirk::EscapedPercent);
+            }
+            list.push(number, path.to_vec(), sum, None);
+            Ok(())
+        })?;
+        list.finish()
+    }
+}

@@ -1,0 +1,187 @@
+//! Reads the checksum lists of other tools.
+
+mod armour;
+mod bag;
+mod coreutils;
+mod hash_name;
+mod hashdeep;
+mod lines;
+mod sfv;
+mod spelling;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::io::Read;
+
+use armour::Armour;
+pub(crate) use bag::{BagDeclaration, BagManifest};
+use hash_name::{Naming, kind_in_file_name};
+use lines::Lines;
+pub(crate) use spelling::{Quirk, Reading};
+
+use super::{Sum, SumKind};
+use crate::error::{Error, Result};
+
+/// What a list says of one file, under one hash.
+#[derive(Debug)]
+pub(crate) struct Listed {
+    /// The line number, as an editor would show it.
+    pub line: u64,
+    /// The path without the list's escapes. A [`Reading`] settles what else it may mean.
+    pub path: Vec<u8>,
+    pub sum: Sum,
+    pub size: Option<u64>,
+}
+
+/// A list in which every line is well formed, and no two disagree about one spelling of a path.
+#[derive(Debug, Default)]
+pub(crate) struct SumList {
+    pub files: Vec<Listed>,
+    /// Some hash was inferred from a length, and so may be the wrong one.
+    pub has_inferred_hash: bool,
+    /// Only the part within PGP armour was read.
+    pub is_signed: bool,
+    /// The spellings in its paths that may mean two things.
+    quirks: Vec<Quirk>,
+}
+
+/// What is known of a list from outside it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ListContext<'a> {
+    /// The last name in the list's own path.
+    pub file_name: &'a [u8],
+    /// The hash of all lines in the forms of coreutils and OpenSSL.
+    pub hash: Option<SumKind>,
+}
+
+/// Why a line cannot be read. It never quotes a path or a digest: the file may be a secret.
+type Malformed = String;
+
+enum Format {
+    /// GNU, BSD and OpenSSL lines, which may be mixed.
+    Coreutils,
+    Sfv,
+    Hashdeep(hashdeep::Columns),
+}
+
+impl SumList {
+    /// The path of a digest that came without one, or that was made from standard input.
+    pub const UNNAMED: &[u8] = b"-";
+    pub const TOO_LARGE: &str = "larger than the limit of 4 GiB for a list";
+
+    /// Reads a list of any kind but a bag's.
+    pub fn read(source: impl Read, context: ListContext) -> Result<Self> {
+        let lines = Lines::open(source, None)?;
+        let mut armour = Armour::detect(lines.start());
+        let naming = Naming { forced: context.hash, by_file_name: kind_in_file_name(context.file_name) };
+        let mut list = Self { is_signed: armour.is_present(), ..Self::default() };
+        let mut format = context.file_name.to_ascii_lowercase().ends_with(b".sfv").then_some(Format::Sfv);
+        let mut bare_digest = None;
+        lines.for_each(|number, line| {
+            let Some(line) = armour.signed_text(line).filter(|line| !line.trim_ascii().is_empty()) else {
+                return Ok(());
+            };
+            if format.is_none() && !is_comment(line) {
+                format = Some(Format::detect(line, naming));
+            }
+            match &mut format {
+                Some(Format::Hashdeep(columns)) => columns.read_line(number, line, &mut list),
+                Some(Format::Sfv) => sfv::read_line(number, line, &mut list),
+                _ if is_comment(line) => Ok(()),
+                _ => {
+                    let parsed = coreutils::parse(line, naming)?;
+                    bare_digest = bare_digest.or(parsed.path.is_none().then_some(number));
+                    parsed.add_to(number, &mut list);
+                    Ok(())
+                }
+            }
+        })?;
+        armour.finish()?;
+        if let Some(number) = bare_digest.filter(|_| list.files.len() > 1) {
+            return Err(at_line(number, "the digest has no path after it"));
+        }
+        if list.files.is_empty() {
+            return Err(Error::usage("the list has no checksums in it"));
+        }
+        list.finish()
+    }
+
+    /// Every way to read the paths, the most literal first.
+    pub fn readings(&self) -> impl Iterator<Item = Reading> {
+        Reading::all_with(&self.quirks)
+    }
+
+    fn push(&mut self, line: u64, path: Vec<u8>, sum: Sum, size: Option<u64>) {
+        if self.files.last().is_some_and(|last| (&last.path, &last.sum, last.size) == (&path, &sum, size)) {
+            return;
+        }
+        if path.contains(&b'\\') {
+            self.note(Quirk::Backslashes);
+        }
+        if path.trim_ascii().len() < path.len() {
+            self.note(Quirk::Padding);
+        }
+        self.files.push(Listed { line, path, sum, size });
+    }
+
+    fn note(&mut self, quirk: Quirk) {
+        if !self.quirks.contains(&quirk) {
+            self.quirks.push(quirk);
+        }
+    }
+
+    /// Fails if two lines disagree, whether or not their file will be looked for.
+    fn finish(self) -> Result<Self> {
+        let mut first_of = HashMap::with_capacity(self.files.len());
+        for file in &self.files {
+            let path = file.path.strip_prefix(b"./").unwrap_or(&file.path);
+            let first: &Listed = *first_of.entry((path, file.sum.kind)).or_insert(file);
+            if first.sum != file.sum || first.size != file.size {
+                let problem = format_args!("it gives the file of line {} another digest", first.line);
+                return Err(at_line(file.line, problem));
+            }
+        }
+        Ok(self)
+    }
+}
+
+impl Format {
+    fn detect(first_line: &[u8], naming: Naming) -> Self {
+        if first_line.starts_with(hashdeep::MAGIC) {
+            Self::Hashdeep(hashdeep::Columns::default())
+        } else if sfv::parse(first_line).is_some() && coreutils::parse(first_line, naming).is_err() {
+            Self::Sfv
+        } else {
+            Self::Coreutils
+        }
+    }
+}
+
+fn is_comment(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start(), [b'#' | b';', ..])
+}
+
+fn at_line(number: u64, problem: impl std::fmt::Display) -> Error {
+    Error::usage(format_args!("line {number}: {problem}"))
+}
+
+/// Decodes hex in either case.
+fn hex_digest(field: &[u8]) -> Option<Vec<u8>> {
+    base16ct::mixed::decode_vec(field).ok().filter(|digest| !digest.is_empty())
+}
+
+/// A digest that must have the length of `kind`.
+fn sum_of(kind: SumKind, digest: Vec<u8>) -> Result<Sum, Malformed> {
+    if digest.len() != kind.len() {
+        let (found, expected) = (2 * digest.len(), 2 * kind.len());
+        return Err(format!("the digest has {found} hex digits, and one of {kind} has {expected}"));
+    }
+    Ok(Sum { kind, digest })
+}
+
+/// What comes before the first space or tab, and what comes after it.
+fn split_at_blank(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let at = memchr::memchr2(b' ', b'\t', line)?;
+    Some((&line[..at], &line[at + 1..]))
+}

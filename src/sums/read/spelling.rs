@@ -1,0 +1,63 @@
+//! Spellings of a path that a list alone does not settle.
+//!
+//! Each is settled for a whole list, by the files that are there. Were it settled line by line, one
+//! file could stand in for another that is gone.
+
+use std::borrow::Cow;
+
+/// A way in which some writers spell paths, while others mean the same bytes literally.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quirk {
+    /// `\` parts the names, as on Windows.
+    Backslashes,
+    /// Blanks around a path are not part of it.
+    Padding,
+    /// The `U` before each path is the mark of `shasum -U`.
+    TextMark,
+    /// In a bag, `%0A` and `%0D` are LF and CR.
+    EscapedLineEnds,
+    /// In a bag, `%25` is `%`.
+    EscapedPercent,
+}
+
+/// The quirks that a list is taken to have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reading(u8);
+
+impl Reading {
+    /// Each choice of `quirks`, starting with none.
+    pub(super) fn all_with(quirks: &[Quirk]) -> impl Iterator<Item = Self> + use<> {
+        let possible = quirks.iter().fold(0, |bits, &quirk| bits | 1 << quirk as u8);
+        (0..=possible).filter(move |bits| bits & !possible == 0).map(Self)
+    }
+
+    pub fn has(self, quirk: Quirk) -> bool {
+        self.0 & 1 << quirk as u8 != 0
+    }
+
+    /// The path that `listed` stands for.
+    pub fn path(self, mut listed: &[u8]) -> Cow<'_, [u8]> {
+        if self == Self::default() {
+            return listed.into();
+        }
+        if self.has(Quirk::TextMark) {
+            listed = listed.strip_prefix(b"U").unwrap_or(listed);
+        }
+        if self.has(Quirk::Padding) {
+            listed = listed.trim_ascii();
+        }
+        let mut path = Vec::with_capacity(listed.len());
+        loop {
+            let byte;
+            (byte, listed) = match listed {
+                [] => return path.into(),
+                [b'\\', rest @ ..] if self.has(Quirk::Backslashes) => (b'/', rest),
+                [b'%', b'0', b'A' | b'a', rest @ ..] if self.has(Quirk::EscapedLineEnds) => (b'\n', rest),
+                [b'%', b'0', b'D' | b'd', rest @ ..] if self.has(Quirk::EscapedLineEnds) => (b'\r', rest),
+                [b'%', b'2', b'5', rest @ ..] if self.has(Quirk::EscapedPercent) => (b'%', rest),
+                [byte, rest @ ..] => (*byte, rest),
+            };
+            path.push(byte);
+        }
+    }
+}
