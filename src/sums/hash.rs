@@ -84,7 +84,7 @@ impl FromStr for SumKind {
         let name = plain(typed);
         let blake2b = || {
             let bits: u16 = name.strip_prefix("blake2b")?.parse().ok()?;
-            (bits % 8 == 0 && (8..=512).contains(&bits)).then_some(Self::Blake2b((bits / 8) as u8))
+            (bits.is_multiple_of(8) && (8..=512).contains(&bits)).then_some(Self::Blake2b((bits / 8) as u8))
         };
         let named = NAMES.iter().find(|(_, known)| plain(known) == name).map(|&(kind, _)| kind);
         named.or_else(blake2b).ok_or_else(|| {

@@ -36,6 +36,8 @@ fn a_payload_file_that_any_manifest_lacks_is_added() {
     shell.run("brwsum tag -C bag/data/sub . --against bag -o m").gives(1, &["new: ADDED"]);
     shell.run("brwsum tag bag/data/sub/* --against bag -o m").gives(1, &["bag/data/sub/new: ADDED"]);
     shell.ok(&format!("{TAG} --exclude new --exclude half"));
+    let ran = shell.run(&format!("truncate -s 0 bag/manifest-*; {TAG} --exclude sub --exclude half"));
+    ran.gives(1, &["bag/data/a: ADDED"]);
 }
 
 #[test]

@@ -136,7 +136,7 @@ impl SumList {
         let mut first_of = HashMap::with_capacity(self.files.len());
         for file in &self.files {
             let path = file.path.strip_prefix(b"./").unwrap_or(&file.path);
-            let first: &Listed = *first_of.entry((path, file.sum.kind)).or_insert(file);
+            let first = first_of.entry((path, file.sum.kind)).or_insert(file);
             if first.sum != file.sum || first.size != file.size {
                 let problem = format_args!("it gives the file of line {} another digest", first.line);
                 return Err(at_line(file.line, problem));

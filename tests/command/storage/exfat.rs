@@ -51,3 +51,11 @@ fn updates_at_once_all_count() {
     let Some(ran) = on_exfat(&format!("cp m d; {}", writers::MANY_UPDATES)) else { return };
     ran.gives(0, &["m"]);
 }
+
+#[test]
+fn a_list_of_checksums_may_have_another_letter_case() {
+    let script = "mkdir d/Sub; echo one >d/Sub/File; echo two >d/other; md5sum d/SUB/FILE d/other >list
+        brwsum tag d --against list -o fits; echo ONE >d/Sub/File; brwsum tag d --against list -o differs";
+    let Some(ran) = on_exfat(script) else { return };
+    ran.gives(1, &["d/Sub/File: CHANGED"]).says("2 files vouched for");
+}

@@ -98,10 +98,11 @@ impl<'f> Locator<'f> {
         let path = folder.path.join(name);
         Location::Untagged(match self.cursor.look(&path, Follow::No) {
             Ok(seen) => {
-                // Where the file system takes two spellings for one name, the walk saw the other.
+                // Where the file system takes two spellings for one name, the walk saw the other. FUSE gives
+                // each its own inode, so in a whole folder it is enough that this one was not listed.
                 let is_same = |like: &&[u8]| {
                     let other = self.cursor.look(&folder.path.join(like), Follow::No);
-                    other.is_ok_and(|other| other.stat == seen.stat)
+                    folder.extent == Extent::Whole || other.is_ok_and(|other| other.stat == seen.stat)
                 };
                 match folder.name_like(name).filter(is_same) {
                     Some(like) => return Location::Tagged(folder.items_named(like)),
@@ -141,6 +142,7 @@ impl<'f> Locator<'f> {
                     outside = Untagged::Behind(parent.path.join(name));
                     None
                 }
+                (Ok(None), Some(parent)) => self.spelled_otherwise(parent, name),
                 (Ok(next), _) => next,
                 (Err(_), None) => return Err(outside),
                 (Err(_), Some(parent)) if self.is_excluded(&parent.path, name, Match::DirectoriesOnly) => {
@@ -153,6 +155,14 @@ impl<'f> Locator<'f> {
             };
         }
         folder.ok_or(outside)
+    }
+
+    /// The tagged folder that `name` stands for, which exists in `parent` though the walk did not see it.
+    fn spelled_otherwise(&self, parent: &Folder<'f>, name: &[u8]) -> Option<&'f Folder<'f>> {
+        if parent.extent != Extent::Whole || self.is_excluded(&parent.path, name, Match::DirectoriesOnly) {
+            return None;
+        }
+        self.folders.subfolder(parent, parent.name_like(name)?)
     }
 
     /// What holds for `name` in a folder that is `untagged`.

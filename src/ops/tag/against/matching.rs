@@ -1,6 +1,6 @@
 //! Matches the lines of the lists with the walk's items, before anything is hashed.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::folders::Folders;
@@ -12,7 +12,7 @@ use crate::error::{Error, Hint, Result};
 use crate::manifest::RecordedPath;
 use crate::sums::{Listed, Quirk, Reading};
 use crate::sys::{FileType, Follow};
-use crate::text::{escape, shown};
+use crate::text::escape;
 use crate::tree::{ItemIndex, Listing, Tree};
 
 /// Where the lines of one list lead, from one base and under one reading.
@@ -38,11 +38,11 @@ pub(in crate::ops::tag) fn match_up(
     for source in &sources {
         let (base, attempts) = choose_base(source, directory, &folders);
         let found: Vec<_> = attempts.iter().flat_map(|attempt| &attempt.found).copied().collect();
-        if found.iter().all(|&index| is_recorded_as_link(listing, index)) {
-            return Err(covers_nothing(source));
-        }
         let has_payload = source.lists.iter().any(|file| file.is_for_payload);
         let payload = if has_payload { folders.files_under(&base.path.join("data")) } else { Vec::new() };
+        if payload.is_empty() && found.iter().all(|&index| is_recorded_as_link(listing, index)) {
+            return Err(covers_nothing(source));
+        }
         let mut passed_over = HashSet::new();
         for (file, attempt) in source.lists.iter().zip(&attempts) {
             for (listed, location) in file.list.files.iter().zip(&attempt.locations) {
@@ -141,7 +141,7 @@ fn is_recorded_as_link(listing: &Listing, index: ItemIndex) -> bool {
 
 fn describe(source: &Source, base: &Base) -> UsedList {
     let lines = || source.lists.iter().flat_map(|file| &file.list.files);
-    let hashes: std::collections::BTreeSet<_> = lines().map(|listed| listed.sum.kind).collect();
+    let hashes: BTreeSet<_> = lines().map(|listed| listed.sum.kind).collect();
     let is_absolute = !base.is_root && lines().all(|listed| listed.path.starts_with(b"/"));
     let base = if is_absolute { PathBuf::from("/") } else { base.path.clone() };
     UsedList { path: source.path.clone(), base, hashes: hashes.into_iter().collect() }
@@ -150,12 +150,8 @@ fn describe(source: &Source, base: &Base) -> UsedList {
 fn covers_nothing(source: &Source) -> Error {
     let first = source.lists.iter().find_map(|file| file.list.files.first());
     let example = first.map(|listed| format!(" (its first path is {})", escape(&listed.path)));
-    Error::usage(format_args!(
-        "the list covers no file that is tagged, from {} or from the working directory{}",
-        if source.folder == Path::new(".") { "its own folder".into() } else { shown(&source.folder) },
-        example.unwrap_or_default()
-    ))
-    .about_file(&source.path)
+    let problem = "the list covers no file that is tagged, from its own folder or from the working directory";
+    Error::usage(format_args!("{problem}{}", example.unwrap_or_default())).about_file(&source.path)
 }
 
 fn disagreement(file: &ListFile, listed: &Listed, sources: &[Source]) -> Error {
