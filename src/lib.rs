@@ -27,7 +27,7 @@ mod sys;
 mod text;
 mod tree;
 
-pub use compare::{Finding, Shard, Verdict};
+pub use compare::{Change, Finding, Shard, Verdict};
 pub use error::{Error, ErrorKind, Hint};
 pub use key::{Kdf, Secret};
 pub use manifest::{Columns, Entry, Header, Kind, Manifest};

@@ -10,15 +10,29 @@ pub(super) enum Column {
     Mode,
     Owner,
     Mtime,
+    Caps,
+    Acl,
+    Xattr,
+    Links,
+    Device,
+    All,
     None,
 }
 
 impl Column {
     pub fn resolve(words: &[Self]) -> Columns {
+        if words.contains(&Self::All) {
+            return Columns::ALL;
+        }
         let mut columns = Columns::default();
         columns.mode = words.contains(&Self::Mode);
         columns.owner = words.contains(&Self::Owner);
         columns.mtime = words.contains(&Self::Mtime);
+        columns.caps = words.contains(&Self::Caps);
+        columns.acl = words.contains(&Self::Acl);
+        columns.xattr = words.contains(&Self::Xattr);
+        columns.links = words.contains(&Self::Links);
+        columns.device = words.contains(&Self::Device);
         columns
     }
 }

@@ -3,6 +3,7 @@
 //! Imports run one way: `parse`, `definition`, `commands/`, and then the modules that they share.
 
 mod bar;
+mod changes;
 mod commands;
 mod console;
 mod definition;

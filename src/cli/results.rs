@@ -9,6 +9,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use serde_json::json;
 
 use super::bar::When;
+use super::changes::{self, ExplainFlags};
 use super::console::Console;
 use super::failure::{Failure, Result};
 use super::process;
@@ -19,6 +20,7 @@ pub(super) struct Results<'a> {
     out: BufWriter<anstream::AutoStream<File>>,
     color: bool,
     on_terminal: bool,
+    explains: bool,
 }
 
 impl<'a> Results<'a> {
@@ -36,7 +38,16 @@ impl<'a> Results<'a> {
         // Only `always` turns escape codes on in a Windows console.
         let out =
             if color { anstream::AutoStream::always(file) } else { anstream::AutoStream::always_ansi(file) };
-        Ok(Self { console, out: BufWriter::new(out), color, on_terminal })
+        Ok(Self { console, out: BufWriter::new(out), color, on_terminal, explains: false })
+    }
+
+    pub fn explaining(self, flags: &ExplainFlags) -> Self {
+        Self { explains: flags.resolve(self.on_terminal), ..self }
+    }
+
+    /// What goes at the end of a finding's line.
+    pub fn explanation(&self, finding: &Finding) -> String {
+        changes::describe(if self.explains { finding.changes } else { &[] })
     }
 
     /// Prints a line, which may wait in the buffer unless it goes to a terminal.
@@ -60,7 +71,9 @@ impl<'a> Results<'a> {
             self.line(to_json(finding))?;
         } else {
             let style = self.style(finding.verdict);
-            self.line(finding.highlighted(style.render(), style.render_reset()))?;
+            self.line(
+                finding.highlighted(style.render(), style.render_reset()) + &self.explanation(finding),
+            )?;
         }
         // These three come last and all at once. The others may be hours apart.
         if !matches!(finding.verdict, Verdict::Missing | Verdict::Moved | Verdict::Added) {
@@ -112,6 +125,9 @@ pub(super) fn to_json(finding: &Finding) -> serde_json::Value {
     let mut object = json!({ "path": escape(finding.path), "status": json_name(finding.verdict) });
     if let Some(to) = finding.moved_to {
         object["to"] = escape(to).into();
+    }
+    if !finding.changes.is_empty() {
+        object["changes"] = changes::to_json(finding.changes);
     }
     if let Some(error) = finding.error {
         object["error"] = error.into();

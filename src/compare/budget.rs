@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::{Batch, Comparer, Comparison, Difference, Finding, Verdict};
+use super::{Batch, Change, Comparer, Comparison, Difference, Finding, MetadataRule, Verdict};
 use crate::error::Result;
 use crate::manifest::{Entry, EntryIndex};
 use crate::run::{Amount, Flush, lock};
@@ -41,14 +41,17 @@ impl Budget {
 /// A file whose content a comparison with a budget has left for later.
 pub(crate) struct Deferred {
     pub index: EntryIndex,
-    pub has_other_metadata: bool,
+    /// How its metadata differs.
+    pub changes: Vec<Change>,
 }
 
 impl Deferred {
     /// If only the content of `entry` can still tell its verdict.
-    pub(super) fn of(entry: Entry, difference: Option<&Difference>) -> Option<Self> {
+    pub(super) fn of(entry: Entry, difference: Option<&Difference>, rule: MetadataRule) -> Option<Self> {
         let is_open = entry.kind().is_file() && matches!(difference, None | Some(Difference::Metadata(_)));
-        is_open.then_some(Self { index: entry.index, has_other_metadata: difference.is_some() })
+        let changes =
+            || difference.and_then(Difference::new_record).map(|new| rule.changes(&entry.record(), new));
+        is_open.then(|| Self { index: entry.index, changes: changes().unwrap_or_default() })
     }
 }
 
@@ -86,19 +89,16 @@ impl Comparer<'_> {
                 checked(entry, difference.as_ref().map_or(Verdict::Ok, Difference::verdict));
             }
             let flush = if difference.is_some() { Flush::Now } else { Flush::Later };
-            done.push((turn, (difference, batch.read)));
+            done.push((turn, (difference, batch.read, batch.unread)));
             flush
         };
         let (mut waiting, mut reported) = (BTreeMap::new(), 0);
         let deliver = |done: Vec<_>| {
             waiting.extend(done);
-            while let Some((difference, read)) = waiting.remove(&reported) {
+            while let Some((difference, read, unread)) = waiting.remove(&reported) {
                 comparison.read += read;
-                comparison.count_coarse_mtime(
-                    self.goal.mtimes(),
-                    queue[reported],
-                    Option::as_ref(&difference),
-                );
+                comparison.unread.extend(unread);
+                comparison.count_coarse_mtime(queue[reported], Option::as_ref(&difference));
                 comparison.report_entry(queue[reported], difference.as_ref(), &mut report)?;
                 reported += 1;
             }

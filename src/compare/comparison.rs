@@ -1,6 +1,8 @@
 //! The result of comparing a manifest with a tree.
 
-use super::{Deferred, MtimeRule, Verdict};
+use std::collections::HashMap;
+
+use super::{Deferred, MetadataRule, Verdict};
 use crate::manifest::{Entry, EntryIndex, List, Record};
 use crate::run::Amount;
 use crate::tree::{ItemIndex, Listing, PerItem};
@@ -57,6 +59,16 @@ impl Difference {
         }
     }
 
+    pub(super) fn new_record_mut(&mut self) -> Option<&mut Record> {
+        match self {
+            Self::Changed(record) | Self::Corrupt(record) | Self::TargetMissing(record) => {
+                record.as_deref_mut()
+            }
+            Self::Metadata(record) | Self::NowReadable(record) => Some(record),
+            _ => None,
+        }
+    }
+
     /// The addition that the entry has become.
     pub fn destination(&self) -> Option<ItemIndex> {
         match *self {
@@ -99,6 +111,9 @@ impl Addition {
 
 pub(crate) struct Comparison<'a> {
     pub list: &'a List,
+    pub(super) rule: MetadataRule,
+    /// What is at the paths of entries that differ and were not read. These records have no tags.
+    pub(super) unread: HashMap<EntryIndex, Box<Record>>,
     /// The entries that differ and have not been reported yet, in order.
     pub differences: Vec<(EntryIndex, Difference)>,
     /// In order.
@@ -124,9 +139,11 @@ pub(crate) struct CoarseMtimes {
 
 impl<'a> Comparison<'a> {
     /// Starts with every entry unchanged.
-    pub(super) fn new(list: &'a List) -> Self {
+    pub(super) fn new(list: &'a List, rule: MetadataRule) -> Self {
         Self {
             list,
+            rule,
+            unread: HashMap::new(),
             differences: Vec::new(),
             deferred: Vec::new(),
             listing: Listing::empty(),
@@ -163,14 +180,10 @@ impl<'a> Comparison<'a> {
             || !missing.is_empty() && missing.len() == selected.len()
     }
 
-    pub(super) fn count_coarse_mtime(
-        &mut self,
-        rule: MtimeRule,
-        index: EntryIndex,
-        difference: Option<&Difference>,
-    ) {
+    pub(super) fn count_coarse_mtime(&mut self, index: EntryIndex, difference: Option<&Difference>) {
         if let Some(Difference::Metadata(new)) = difference
-            && let Some(window) = rule.window_for(&self.list.get(index).record().metadata, &new.metadata)
+            && let Some(window) =
+                self.rule.mtimes.window_for(&self.list.get(index).record().metadata, &new.metadata)
         {
             self.coarse_mtimes.count += 1;
             self.coarse_mtimes.window = self.coarse_mtimes.window.max(window);

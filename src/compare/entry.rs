@@ -26,19 +26,29 @@ impl Comparer<'_> {
         let old = Recorded { entry, path: &entry.path(), record: entry.record() };
         let files_before = batch.read.files;
         let outcome = self.examine(observer, &old, batch);
+        let outcome = outcome.and_then(|outcome| self.compare_attributes(observer, &old, outcome, batch));
         let is_unread =
             batch.read.files == files_before && (outcome.is_err() || self.tree.finished.is_none());
         if old.record.kind.is_file() && self.goal.reads_content() && is_unread {
             self.tree.pool.progress.skip(Amount::file(old.record.size));
         }
-        outcome.unwrap_or_else(|fault| match fault {
+        let outcome = outcome.unwrap_or_else(|fault| match fault {
             Fault::Gone(_) => Some(Difference::Missing),
             Fault::Swapped => Some(Difference::Changed(None)),
             Fault::OtherSize { size, mtime } => {
                 Some(self.goal.mtimes().other_content(&old.record, size, Some(mtime), None))
             }
             Fault::Loop | Fault::Io(_) => Some(Difference::Unreadable(fault.to_string().into())),
-        })
+        });
+        if matches!(
+            outcome,
+            Some(Difference::Changed(None) | Difference::Corrupt(None) | Difference::IsExcluded)
+        ) {
+            batch
+                .unread
+                .extend(self.describe_unread(observer, &old).map(|found| (entry.index, Box::new(found))));
+        }
+        outcome
     }
 
     fn examine(&self, observer: &mut Observer, old: &Recorded, batch: &mut Batch) -> Result<Outcome, Fault> {
@@ -172,18 +182,55 @@ impl Comparer<'_> {
             (batch.seen.sums, batch.seen.second_tag) = (sums, second_tag);
             return self.compare_metadata(old, new.metadata, batch);
         }
-        Some(self.goal.mtimes().other_content(old, new.size, new.metadata.mtime, Some(Box::new(new))))
+        // A check stops one byte after the recorded size, so it does not learn that of a longer stream.
+        let is_cut_off = new.size > old.size && matches!(self.goal, Goal::Check(_));
+        let record = Record { size: if is_cut_off { old.size } else { new.size }, ..new };
+        Some(self.goal.mtimes().other_content(old, new.size, new.metadata.mtime, Some(Box::new(record))))
     }
 
     fn compare_metadata(&self, old: &Record, metadata: Metadata, batch: &mut Batch) -> Outcome {
         batch.seen.metadata = metadata;
-        let differs = self.metadata_differs(&old.metadata, &metadata);
+        let differs = self.metadata_rule().differs(&old.metadata, &metadata);
         differs.then(|| Difference::Metadata(Box::new(Record { metadata, ..*old })))
     }
 
-    pub(super) fn metadata_differs(&self, old: &Metadata, new: &Metadata) -> bool {
-        let is_ignored = matches!(self.goal, Goal::Check(check) if check.ignores_metadata);
-        !is_ignored && self.baseline.authentic().is_some() && self.goal.mtimes().metadata_differs(old, new)
+    /// Completes an `outcome` that all else has led to.
+    fn compare_attributes(
+        &self,
+        observer: &mut Observer,
+        old: &Recorded,
+        mut outcome: Outcome,
+        batch: &mut Batch,
+    ) -> Result<Outcome, Fault> {
+        if !self.tree.reads_attributes() || self.is_the_stream(old.entry) {
+            return Ok(outcome);
+        }
+        if matches!(outcome, None | Some(Difference::Metadata(_))) {
+            let mut now = Record { metadata: batch.seen.metadata, ..old.record };
+            batch.seen.second_attributes = observer.add_attributes(old.path, &mut now)?;
+            return Ok(self.compare_metadata(&old.record, now.metadata, batch));
+        }
+        if let Some(new) = outcome.as_mut().and_then(Difference::new_record_mut) {
+            observer.add_attributes(old.path, new)?;
+        }
+        Ok(outcome)
+    }
+
+    /// What is at a path whose difference has shown before anything was read.
+    fn describe_unread(&self, observer: &mut Observer, old: &Recorded) -> Option<Record> {
+        let follows =
+            old.record.followed || old.record.kind == Kind::Link && self.tree.filter.follows_links();
+        let seen = observer.cursor.look(old.path, follows.into()).ok()?;
+        let kind = seen.kind(old.record.kind == Kind::Stream);
+        let mut record =
+            Record { size: seen.stat.size, ..Record::untagged(kind, seen.followed, (&seen.stat).into()) };
+        // The verdict stands without them.
+        let _ = observer.add_attributes(old.path, &mut record);
+        Some(record)
+    }
+
+    fn is_the_stream(&self, entry: Entry) -> bool {
+        self.stream.is_some_and(|(index, _)| index == entry.index)
     }
 
     /// Merges a directory's listing with the entries after its own, and returns its metadata.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use super::Change;
 use crate::manifest::RecordedPath;
 use crate::sys;
 use crate::text::escape;
@@ -17,7 +18,7 @@ pub enum Verdict {
     Changed,
     /// Other content, with a size and mtime that show no write: rot, or someone hiding a change.
     Corrupt,
-    /// The same content, with another mode, owner or mtime than was recorded.
+    /// The same content, with other metadata than was recorded.
     Metadata,
     /// Recorded, and gone.
     Missing,
@@ -71,11 +72,13 @@ pub struct Finding<'a> {
     pub error: Option<&'a str>,
     /// From an update: whether it accepted this difference.
     pub accepted: Option<bool>,
+    /// The kind, size and recorded metadata that differ. Content that differs is only in the verdict.
+    pub changes: &'a [Change],
 }
 
 impl<'a> Finding<'a> {
     pub(crate) fn new(path: &'a RecordedPath, verdict: Verdict) -> Self {
-        Self { path: path.as_bytes(), verdict, moved_to: None, error: None, accepted: None }
+        Self { path: path.as_bytes(), verdict, moved_to: None, error: None, accepted: None, changes: &[] }
     }
 
     /// The path as this system spells it. `None` only on Windows, for a name that is not Unicode.

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::{Check, Comparison, Difference, Finding, Verdict};
+use super::{Check, Comparison, Difference, Finding, MetadataRule, Verdict};
 use crate::error::Result;
 use crate::manifest::{Authentic, Entry, EntryIndex, Kind, Record, RecordedPath};
 use crate::run::Pool;
@@ -59,7 +59,7 @@ impl<'a> Subtree<'a> {
 impl<'a> ManifestComparer<'a> {
     /// Gives all findings to `report`, in [their order](super::order).
     pub fn compare(&self, mut report: impl FnMut(Finding) -> Result<()>) -> Result<ManifestComparison<'a>> {
-        let (mut comparison, mut uncompared) = (Comparison::new(self.old.list()), 0);
+        let (mut comparison, mut uncompared) = (Comparison::new(self.old.list(), self.rule()), 0);
         // A check does not look into what has become a directory, and a tag cannot into what it cannot list.
         let (mut replaced, mut unread, mut added) = (Subtree::default(), Subtree::default(), Vec::new());
         for (old, new) in self.pairs() {
@@ -78,7 +78,7 @@ impl<'a> ManifestComparer<'a> {
                 None => Difference::Missing.into(),
             };
             uncompared += u64::from(is_uncompared);
-            comparison.count_coarse_mtime(self.check.mtimes, old.index, difference.as_ref());
+            comparison.count_coarse_mtime(old.index, difference.as_ref());
             if matches!(difference, Some(Difference::Changed(_) | Difference::NeverRead))
                 && !is_directory(old.kind())
             {
@@ -105,6 +105,10 @@ impl<'a> ManifestComparer<'a> {
         Ok(ManifestComparison { comparison, uncompared })
     }
 
+    fn rule(&self) -> MetadataRule {
+        MetadataRule { mtimes: self.check.mtimes, is_ignored: self.check.ignores_metadata }
+    }
+
     /// The old and the new entry of each path that has either, in order.
     fn pairs(&self) -> impl Iterator<Item = (Option<Entry<'a>>, Option<Entry<'a>>)> {
         let (mut old, mut new) = (self.old.list().entries().peekable(), self.new.list().entries().peekable());
@@ -120,7 +124,11 @@ impl<'a> ManifestComparer<'a> {
         if self.check.reads_content && old.has_line_of(new) {
             return Outcome::default();
         }
-        let (old, new) = (old.record(), new.record());
+        let (old, mut new) = (old.record(), new.record());
+        if !self.check.reads_content {
+            new.metadata.attributes =
+                new.metadata.attributes.comparable_without_keys(&old.metadata.attributes);
+        }
         // An entry that was followed also holds for its target in the link's place, but not the other way.
         let has_become_link = new.followed && !old.followed;
         match (old.kind, new.kind) {
@@ -128,23 +136,23 @@ impl<'a> ManifestComparer<'a> {
             (_, Kind::Link) if old.followed && self.new.header().follow_links => {
                 Difference::TargetMissing(None).into()
             }
-            _ if has_become_link => Difference::Changed(None).into(),
+            _ if has_become_link => Difference::Changed(Some(Box::new(new))).into(),
             // A file may stand in for a stream, whatever its metadata. But a tag covers its kind.
             (Kind::Stream, Kind::File) => {
                 self.compare_records(&old, Record { metadata: old.metadata, ..new }, false)
             }
             (Kind::Mount, Kind::Directory) => self.compare_records(&old, new, true),
             (was, is) if was == is => self.compare_records(&old, new, self.check.reads_content),
-            _ => Difference::Changed(None).into(),
+            _ => Difference::Changed(Some(Box::new(new))).into(),
         }
     }
 
     fn compare_records(&self, old: &Record, new: Record, compares_tags: bool) -> Outcome {
-        let Check { mtimes, ignores_metadata, .. } = self.check;
+        let mtimes = self.check.mtimes;
         if old.size != new.size || compares_tags && old.tag != new.tag {
             return mtimes.other_content(old, new.size, new.metadata.mtime, Some(Box::new(new))).into();
         }
-        let differs = !ignores_metadata && mtimes.metadata_differs(&old.metadata, &new.metadata);
+        let differs = self.rule().differs(&old.metadata, &new.metadata);
         let difference = differs.then(|| Difference::Metadata(Box::new(new)));
         Outcome { difference, is_uncompared: !compares_tags && old.size > 0 }
     }

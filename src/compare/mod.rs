@@ -6,6 +6,7 @@
 
 mod additions;
 mod budget;
+mod change;
 mod comparison;
 mod entry;
 mod finding;
@@ -18,6 +19,8 @@ mod shard;
 mod spelling;
 
 pub(crate) use budget::{Budget, Deferred};
+pub use change::Change;
+use change::MetadataRule;
 pub(crate) use comparison::{Addition, Comparison, Difference};
 pub use finding::{Finding, Verdict};
 pub(crate) use manifests::{ManifestComparer, ManifestComparison};
@@ -29,7 +32,7 @@ pub(crate) use spelling::folded;
 
 use crate::error::Result;
 use crate::key::Tag;
-use crate::manifest::{Baseline, Entry, EntryIndex, Metadata, PathSet, RecordedPathBuf};
+use crate::manifest::{Attributes, Baseline, Entry, EntryIndex, Metadata, PathSet, Record, RecordedPathBuf};
 use crate::read::{ReadContext, SharedStream};
 use crate::run::{Amount, Flush};
 use crate::sums::Sum;
@@ -88,6 +91,10 @@ impl Goal {
         matches!(self, Self::Update(Update { records_added: true, .. }))
     }
 
+    pub fn ignores_metadata(self) -> bool {
+        matches!(self, Self::Check(Check { ignores_metadata: true, .. }))
+    }
+
     pub fn records_changes(self) -> bool {
         matches!(self, Self::Update(Update { records_changes: true, .. }))
     }
@@ -111,6 +118,7 @@ pub(crate) struct Intact {
     pub metadata: Metadata,
     pub sums: Vec<Sum>,
     pub second_tag: Option<Tag>,
+    pub second_attributes: Attributes,
 }
 
 /// The results for neighbouring entries.
@@ -123,6 +131,7 @@ struct Batch {
     /// Recorded names that their directory now lists in another letter case or Unicode form.
     respelled: Vec<RecordedPathBuf>,
     read: Amount,
+    unread: Vec<(EntryIndex, Box<Record>)>,
     /// Of the entry that is being compared.
     seen: Intact,
     /// One for each of the `outcomes`, if extras are wanted.
@@ -170,10 +179,12 @@ impl<'a> Comparer<'a> {
             }
             flush
         };
-        let (mut comparison, mut respelled) = (Comparison::new(list), PathSet::default());
+        let (mut comparison, mut respelled) =
+            (Comparison::new(list, self.metadata_rule()), PathSet::default());
         let deliver = |batch: Batch| {
             roots.extend(batch.added);
             comparison.read += batch.read;
+            comparison.unread.extend(batch.unread);
             batch.respelled.iter().for_each(|path| respelled.insert(path));
             let mut all_seen = batch.all_seen.into_iter();
             for (index, mut difference) in batch.outcomes {
@@ -184,13 +195,14 @@ impl<'a> Comparer<'a> {
                 if let Some(seen) = all_seen.next().filter(|_| difference.is_none()) {
                     take(list.get(index), seen)?;
                 }
-                if let Some(file) =
-                    self.budget.and_then(|_| Deferred::of(list.get(index), difference.as_ref()))
+                if let Some(file) = self
+                    .budget
+                    .and_then(|_| Deferred::of(list.get(index), difference.as_ref(), comparison.rule))
                 {
                     comparison.deferred.push(file);
                     continue;
                 }
-                comparison.count_coarse_mtime(self.goal.mtimes(), index, difference.as_ref());
+                comparison.count_coarse_mtime(index, difference.as_ref());
                 match difference {
                     _ if is_reported_early(difference.as_ref()) => {
                         comparison.report_entry(index, difference.as_ref(), &mut report_early)?
@@ -225,6 +237,12 @@ impl<'a> Comparer<'a> {
             missing.clear();
         }
         self.tree.retain_reachable(missing, |&(index, _)| list.get(index).path().into_owned());
+    }
+
+    /// Without the seal, recorded metadata proves nothing.
+    fn metadata_rule(&self) -> MetadataRule {
+        let is_ignored = self.goal.ignores_metadata() || self.baseline.authentic().is_none();
+        MetadataRule { mtimes: self.goal.mtimes(), is_ignored }
     }
 
     fn observer(&self) -> Observer<'a> {

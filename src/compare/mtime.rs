@@ -38,11 +38,6 @@ impl MtimeRule {
         nanos(a).abs_diff(nanos(b)) <= self.window.as_nanos()
     }
 
-    pub(super) fn metadata_differs(self, old: &Metadata, new: &Metadata) -> bool {
-        let is_equal = old.mtime.zip(new.mtime).is_some_and(|(old, new)| self.are_equal(old, new));
-        Metadata { mtime: new.mtime.filter(|_| !is_equal), ..*new }.differs_from(old)
-    }
-
     /// The times that may be `time` on another clock, the nearest first. The ranges may overlap.
     pub(super) fn agreeing(self, time: Nanos) -> Vec<RangeInclusive<Nanos>> {
         let window = self.window.as_nanos() as Nanos;

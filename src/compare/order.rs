@@ -5,7 +5,7 @@
 
 use super::{Addition, Comparison, Difference, Finding, Verdict};
 use crate::error::Result;
-use crate::manifest::EntryIndex;
+use crate::manifest::{EntryIndex, Record};
 use crate::tree::ItemIndex;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,20 +50,25 @@ impl Comparison<'_> {
             }
         }
         for index in self.listing.indices() {
-            let mut report = |subject, verdict, error| {
-                report(subject, Finding { error, ..Finding::new(&self.listing.get(index).path, verdict) })
+            let mut report = |subject, verdict, error, changes| {
+                report(
+                    subject,
+                    Finding { error, changes, ..Finding::new(&self.listing.get(index).path, verdict) },
+                )
             };
+            let changes;
             match &self.additions[index] {
-                Addition::New(_) => report(Subject::Addition(index), Verdict::Added, None)?,
+                Addition::New(_) => report(Subject::Addition(index), Verdict::Added, None, &[])?,
                 Addition::Unreadable(cause) => {
-                    report(Subject::Addition(index), Verdict::Unreadable, Some(cause))?
+                    report(Subject::Addition(index), Verdict::Unreadable, Some(cause), &[])?
                 }
-                Addition::Arrived { from, has_other_metadata, .. } => {
+                Addition::Arrived { from, has_other_metadata, record } => {
                     if matches!(self.difference(*from), Some(Difference::Followed(_))) {
-                        report(Subject::Addition(index), Verdict::Added, None)?;
+                        report(Subject::Addition(index), Verdict::Added, None, &[])?;
                     }
                     if *has_other_metadata {
-                        report(Subject::MovedMetadata(index), Verdict::Metadata, None)?;
+                        changes = self.rule.changes(&self.list.get(*from).record(), record);
+                        report(Subject::MovedMetadata(index), Verdict::Metadata, None, &changes)?;
                     }
                 }
                 Addition::Recorded => {}
@@ -82,6 +87,10 @@ impl Comparison<'_> {
         let new_path;
         let path = self.list.get(index).path();
         let mut finding = Finding::new(&path, difference.map_or(Verdict::Ok, Difference::verdict));
+        let new = difference.and_then(|difference| self.found_for(index, difference));
+        let changes =
+            new.map(|new| self.rule.changes(&self.list.get(index).record(), new)).unwrap_or_default();
+        finding.changes = &changes;
         match difference {
             Some(Difference::Moved(item) | Difference::Displaced { to: item, .. }) => {
                 new_path = self.listing.get(*item).path;
@@ -92,5 +101,19 @@ impl Comparison<'_> {
             _ => {}
         }
         report(finding)
+    }
+
+    /// What an entry has become, as far as that was seen.
+    fn found_for<'s>(&'s self, index: EntryIndex, difference: &'s Difference) -> Option<&'s Record> {
+        match *difference {
+            Difference::Moved(to) | Difference::Displaced { to, .. } => self.additions[to].record(),
+            Difference::Changed(_)
+            | Difference::Corrupt(_)
+            | Difference::Metadata(_)
+            | Difference::IsExcluded => {
+                difference.new_record().or_else(|| self.unread.get(&index).map(|record| &**record))
+            }
+            _ => None,
+        }
     }
 }

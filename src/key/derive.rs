@@ -2,7 +2,7 @@
 
 use zeroize::Zeroizing;
 
-use super::{JournalKey, Kdf, Key, Sealer, Secret, Tagger};
+use super::{Kdf, Key, MacKey, Sealer, Secret, Tagger};
 use crate::error::Result;
 use crate::hash::{Algorithm, HashKey, Kernel};
 use crate::run::Pool;
@@ -14,7 +14,7 @@ const MAX_DAMAGED_BYTES: u32 = 2;
 pub(crate) struct Keys {
     pub check: [u8; 8],
     pub tagger: Tagger,
-    pub journal_key: JournalKey,
+    pub journal_key: MacKey,
     seal_key: Key,
 }
 
@@ -50,9 +50,10 @@ impl Keys {
         derive("key check", &mut check);
         derive(&format!("tag key {algorithm}"), &mut tag_key[..]);
         derive("seal key", &mut seal_key[..]);
-        let mut journal_key = JournalKey(Key::default());
+        let [mut journal_key, mut attribute_key] = [(); 2].map(|()| MacKey(Key::default()));
+        derive("attribute key", &mut attribute_key.0[..]);
         derive("journal key", &mut journal_key.0[..]);
-        Ok(Self { check, tagger: Tagger::new(hash_key, tag_key), journal_key, seal_key })
+        Ok(Self { check, tagger: Tagger::new(hash_key, tag_key, attribute_key), journal_key, seal_key })
     }
 
     pub fn compare_check(&self, recorded: &[u8; 8]) -> KeyCheck {

@@ -8,16 +8,16 @@
 mod constant_time;
 mod derive;
 mod fit;
-mod journal;
 mod kdf;
+mod mac;
 mod seal;
 mod secret;
 mod tag;
 
 pub(crate) use derive::{KeyCheck, Keys};
 pub(crate) use fit::{Goal, HiddenPart, Parts};
-pub(crate) use journal::JournalKey;
 pub use kdf::Kdf;
+pub(crate) use mac::MacKey;
 pub(crate) use seal::Sealer;
 pub use secret::Secret;
 pub(crate) use tag::{Content, ContentHasher, Tag, Tagger};

@@ -3,7 +3,7 @@
 use constant_time_eq::constant_time_eq_32;
 use zeroize::Zeroize;
 
-use super::Key;
+use super::{Key, MacKey};
 use crate::hash::{Digest, HashKey, LazyHasher};
 
 /// A tag or a seal, padded with zeros. It is compared in constant time.
@@ -27,11 +27,12 @@ pub(crate) struct Content {
 pub(crate) struct Tagger {
     pub(super) hash_key: HashKey,
     tag_key: Key,
+    attribute_key: MacKey,
 }
 
 impl Tagger {
-    pub(super) fn new(hash_key: HashKey, tag_key: Key) -> Self {
-        Self { hash_key, tag_key }
+    pub(super) fn new(hash_key: HashKey, tag_key: Key, attribute_key: MacKey) -> Self {
+        Self { hash_key, tag_key, attribute_key }
     }
 
     /// Whether both give the same tags. A tag key is derived for one algorithm, from the root of its hash key.
@@ -51,6 +52,11 @@ impl Tagger {
     /// The tag of `content` as an entry of the kind `letter` at `path`.
     pub fn tag(&self, letter: u8, content: &Content, path: &[u8]) -> Tag {
         self.template(letter, content.size, &content.digest, path).tag(&content.digest)
+    }
+
+    /// The tag of extended attributes, given as the name and then the value of each.
+    pub fn tag_attributes<'p>(&self, parts: impl Iterator<Item = &'p [u8]>) -> [u8; 16] {
+        self.attribute_key.mac(&parts.collect::<Vec<_>>()).0.as_chunks().0[0]
     }
 
     /// Prepares to tag digests that are as long as `sample`.

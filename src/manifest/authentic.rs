@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use super::{Excludes, Header, List, Manifest};
 use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Kernel;
-use crate::key::{JournalKey, KeyCheck, Keys, Sealer, Secret, Tag, Tagger};
+use crate::key::{KeyCheck, Keys, MacKey, Sealer, Secret, Tag, Tagger};
 use crate::run::Pool;
 use crate::text::{escape, hex};
 
@@ -60,7 +60,7 @@ impl Authentic {
         &self.keys.tagger
     }
 
-    pub fn journal_key(&self) -> &JournalKey {
+    pub fn journal_key(&self) -> &MacKey {
         &self.keys.journal_key
     }
 

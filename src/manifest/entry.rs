@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use super::header::{Columns, Header};
-use super::{RecordedPath, RecordedPathBuf, digits, number, split_once};
+use super::{Columns, Header, Metadata, RecordedPath, RecordedPathBuf, number, split_once};
 use crate::key::Tag;
 use crate::text::{escape, push_hex, unescape, unhex_into};
 
@@ -37,49 +36,30 @@ impl Kind {
         Self::ALL.into_iter().find(|&kind| kind as u8 == letter)
     }
 
+    /// The word for it in a [`Change`](crate::Change).
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::File => "file",
+            Self::Stream => "stream",
+            Self::Link => "link",
+            Self::Directory => "directory",
+            Self::Mount => "mount",
+            Self::Other => "other",
+            Self::Unreadable => "unreadable",
+        }
+    }
+
     pub(crate) fn has_tag(self) -> bool {
         self.is_file() || self == Self::Link
+    }
+
+    pub(crate) fn has_attributes(self) -> bool {
+        !matches!(self, Self::Stream | Self::Unreadable)
     }
 
     /// Whether this is a file or a stream, whose bytes are read.
     pub fn is_file(self) -> bool {
         matches!(self, Self::File | Self::Stream)
-    }
-}
-
-/// The optional columns of an entry. `None` is written as `-`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Metadata {
-    pub mode: Option<u16>,
-    pub owner: Option<(u32, u32)>,
-    pub mtime: Option<(i64, u32)>,
-}
-
-impl Metadata {
-    /// Keeps only the columns that apply to an entry of this kind.
-    pub fn for_kind(self, kind: Kind) -> Self {
-        Self {
-            mode: self.mode.filter(|_| !matches!(kind, Kind::Link | Kind::Unreadable)),
-            owner: self.owner.filter(|_| kind != Kind::Unreadable),
-            mtime: self.mtime.filter(|_| kind == Kind::File),
-        }
-    }
-
-    /// Takes these `columns` from `other`.
-    pub fn with_columns_of(self, other: &Self, columns: Columns) -> Self {
-        Self {
-            mode: if columns.mode { other.mode } else { self.mode },
-            owner: if columns.owner { other.owner } else { self.owner },
-            mtime: if columns.mtime { other.mtime } else { self.mtime },
-        }
-    }
-
-    /// A `-` on either side is no difference.
-    pub fn differs_from(&self, other: &Self) -> bool {
-        fn differ<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
-            a.zip(b).is_some_and(|(a, b)| a != b)
-        }
-        differ(self.mode, other.mode) || differ(self.owner, other.owner) || differ(self.mtime, other.mtime)
     }
 }
 
@@ -115,34 +95,20 @@ impl Record {
 
     /// Appends the entry's line.
     pub(super) fn write(&self, path: &RecordedPath, layout: Layout, out: &mut Vec<u8>) {
-        fn column<T>(
-            out: &mut Vec<u8>,
-            wanted: bool,
-            value: Option<T>,
-            write: impl Fn(&mut Vec<u8>, T) -> std::io::Result<()>,
-        ) {
-            match value {
-                _ if !wanted => return,
-                Some(value) => write(out, value).expect("writing to memory cannot fail"),
-                None => out.push(b'-'),
+        out.push(self.kind as u8);
+        out.extend_from_slice(if self.followed { b"@ " } else { b" " });
+        if self.kind.has_tag() {
+            push_hex(out, &self.tag.0[..layout.tag_len]);
+            write!(out, " {} ", self.size).expect("writing to memory cannot fail");
+        } else {
+            out.extend_from_slice(b"- - ");
+        }
+        for column in layout.columns.iter() {
+            if !self.metadata.write(column, out) {
+                out.push(b'-');
             }
             out.push(b' ');
         }
-        out.push(self.kind as u8);
-        out.extend_from_slice(if self.followed { b"@ " } else { b" " });
-        let tagged = self.kind.has_tag().then_some(self);
-        column(out, true, tagged, |out, record| {
-            push_hex(out, &record.tag.0[..layout.tag_len]);
-            Ok(())
-        });
-        column(out, true, tagged, |out, record| write!(out, "{}", record.size));
-        column(out, layout.columns.mode, self.metadata.mode, |out, mode| write!(out, "{mode:04o}"));
-        column(out, layout.columns.owner, self.metadata.owner, |out, (user, group)| {
-            write!(out, "{user}:{group}")
-        });
-        column(out, layout.columns.mtime, self.metadata.mtime, |out, (seconds, nanos)| {
-            write!(out, "{seconds}.{nanos:09}")
-        });
         out.extend_from_slice(escape(path.as_bytes()).as_bytes());
         out.push(b'\n');
     }
@@ -156,16 +122,15 @@ impl Record {
         };
         let kind = kind.ok_or("unknown line where an entry or the seal should be")?;
         let mut fields = Fields(rest);
-        let tag = fields.next(true, "bad tag", |field| {
+        let tag = fields.next("bad tag", |field| {
             let mut tag = Tag::default();
             unhex_into(field, &mut tag.0[..layout.tag_len]).then_some(tag)
         })?;
-        let size = fields.next(true, "bad size", number)?;
-        let metadata = Metadata {
-            mode: fields.next(layout.columns.mode, "bad mode", parse_mode)?,
-            owner: fields.next(layout.columns.owner, "bad owner", parse_owner)?,
-            mtime: fields.next(layout.columns.mtime, "bad mtime", parse_mtime)?,
-        };
+        let size = fields.next("bad size", number)?;
+        let mut metadata = Metadata::default();
+        for column in layout.columns.iter() {
+            fields.next(column.complaint(), |field| metadata.parse(column, field))?;
+        }
         if tag.is_some() != kind.has_tag()
             || size.is_some() != kind.has_tag()
             || metadata != metadata.for_kind(kind)
@@ -192,36 +157,14 @@ pub(super) fn parse_path(field: &[u8]) -> Result<Cow<'_, RecordedPath>, &'static
 struct Fields<'a>(&'a [u8]);
 
 impl Fields<'_> {
-    /// The next field, if its column is `present` and it is not `-`.
+    /// The next field, unless it is `-`.
     fn next<T>(
         &mut self,
-        present: bool,
         bad: &'static str,
-        parse: impl Fn(&[u8]) -> Option<T>,
+        parse: impl FnOnce(&[u8]) -> Option<T>,
     ) -> Result<Option<T>, &'static str> {
-        if !present {
-            return Ok(None);
-        }
         let field;
         (field, self.0) = split_once(self.0, b' ').ok_or("the entry has too few fields")?;
         if field == b"-" { Ok(None) } else { parse(field).map(Some).ok_or(bad) }
     }
-}
-
-fn parse_mode(field: &[u8]) -> Option<u16> {
-    digits(field, 8).filter(|_| field.len() == 4)?.try_into().ok()
-}
-
-fn parse_owner(field: &[u8]) -> Option<(u32, u32)> {
-    let (user, group) = split_once(field, b':')?;
-    number(user).zip(number(group))
-}
-
-fn parse_mtime(field: &[u8]) -> Option<(i64, u32)> {
-    let (seconds, nanos) = split_once(field, b'.').filter(|(_, nanos)| nanos.len() == 9)?;
-    let seconds = match seconds.strip_prefix(b"-") {
-        Some(size) => 0i64.checked_sub_unsigned(number(size).filter(|&size| size > 0)?)?,
-        None => number(seconds)?,
-    };
-    Some((seconds, digits(nanos, 10)?.try_into().ok()?))
 }

@@ -2,24 +2,13 @@
 
 use std::fmt;
 
-use super::{MAX_PATTERNS, TOO_MANY_PATTERNS, number};
+use super::{Column, Columns, MAX_PATTERNS, TOO_MANY_PATTERNS, number};
 use crate::hash::Algorithm;
 use crate::key::Kdf;
 use crate::text::{escape, hex, unescape, unhex};
 
-/// Which metadata a manifest records.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Columns {
-    /// Permission bits.
-    pub mode: bool,
-    /// User and group, as numbers.
-    pub owner: bool,
-    /// The time of the last change to a regular file's content.
-    pub mtime: bool,
-}
-
-const COLUMN_NAMES: [&str; 3] = ["mode", "owner", "mtime"];
+/// The latest version of the format.
+const LATEST: u64 = 2;
 const WALK_NAMES: [&str; 2] = ["follow-links", "one-file-system"];
 
 /// The lines of a manifest before its entries. `Display` gives them as they stand in the file.
@@ -113,10 +102,10 @@ impl Header {
         let text = str::from_utf8(value).map_err(|_| bad())?;
         match field {
             Field::Version => match number::<u64>(value) {
-                Some(1) => {}
-                Some(version @ 2..) => {
+                Some(1..=LATEST) => {}
+                Some(version @ 1..) => {
                     return Err(format!(
-                        "format version {version} is later than this brwsum reads, which is 1: upgrade brwsum"
+                        "format version {version} is later than this brwsum reads, which is {LATEST}: upgrade brwsum"
                     ));
                 }
                 _ => return Err(bad()),
@@ -141,8 +130,8 @@ impl Header {
                 [self.follow_links, self.one_file_system] = parse_flags(text, WALK_NAMES).ok_or_else(bad)?
             }
             Field::Metadata => {
-                let [mode, owner, mtime] = parse_flags(text, COLUMN_NAMES).ok_or_else(bad)?;
-                self.columns = Columns { mode, owner, mtime };
+                let flags = parse_flags(text, Column::ALL.map(Column::name)).ok_or_else(bad)?;
+                self.columns = Columns::of(Column::ALL.into_iter().filter(|&column| flags[column as usize]));
             }
             Field::Exclude if self.excludes.len() == MAX_PATTERNS => return Err(TOO_MANY_PATTERNS.into()),
             Field::Exclude => {
@@ -154,9 +143,9 @@ impl Header {
         Ok(())
     }
 
-    /// The version of the format.
+    /// The version of the format: the earliest that has all that this manifest uses.
     pub fn version(&self) -> u32 {
-        1
+        if self.columns.needs_format_2() { 2 } else { 1 }
     }
 
     /// The words of the `walk` line.
@@ -166,7 +155,7 @@ impl Header {
 
     /// The words of the `metadata` line.
     pub fn column_names(&self) -> Vec<&'static str> {
-        chosen([self.columns.mode, self.columns.owner, self.columns.mtime], COLUMN_NAMES)
+        self.columns.iter().map(Column::name).collect()
     }
 }
 

@@ -2,11 +2,13 @@
 
 mod authentic;
 mod baseline;
+mod columns;
 mod entry;
 mod foreign;
 mod header;
 mod lines;
 mod list;
+mod metadata;
 mod parse;
 mod path;
 mod path_set;
@@ -16,12 +18,15 @@ mod write;
 
 pub(crate) use authentic::{Authentic, Expected};
 pub(crate) use baseline::Baseline;
+pub(crate) use columns::Column;
+pub use columns::Columns;
 pub use entry::Kind;
-pub(crate) use entry::{Metadata, Record};
+pub(crate) use entry::Record;
 pub(crate) use foreign::looks_like_manifest;
-pub use header::{Columns, Header};
+pub use header::Header;
 pub use list::Entry;
 pub(crate) use list::{EntryIndex, List, PerEntry};
+pub(crate) use metadata::{Attributes, Metadata};
 pub use parse::Manifest;
 pub(crate) use parse::{kdf_of, salt_of};
 pub(crate) use path::{RecordedPath, RecordedPathBuf};

@@ -10,7 +10,7 @@ use super::entry::{Layout, Record, parse_path};
 use super::foreign::describe_foreign;
 use super::header::{Field, Header};
 use super::lines::{Line, Lines, at_line};
-use super::{Entry, List, RecordedPath};
+use super::{Entry, List, RecordedPath, number};
 use crate::error::{Error, Result};
 use crate::key::{Kdf, Tag};
 use crate::run::Pool;
@@ -52,8 +52,14 @@ impl Manifest {
     /// Reads a manifest in any encoding and with any line ends that the format allows. Input
     /// that is no manifest is refused at its first bad line.
     pub(crate) fn read(source: impl Read, pool: &Pool) -> Result<Self> {
-        let mut parser =
-            Parser { header: Header::blank(), field: None, list: None, seal: None, last_line: 0 };
+        let mut parser = Parser {
+            header: Header::blank(),
+            version: None,
+            field: None,
+            list: None,
+            seal: None,
+            last_line: 0,
+        };
         let mut source = Lines::new(source, false);
         while let Some((text, lines)) = source.next_block()? {
             parser.block(text, &lines, pool)?;
@@ -96,6 +102,8 @@ fn header_with(wanted: Field, start: &[u8]) -> Option<Header> {
 
 struct Parser {
     header: Header,
+    /// What the first line says.
+    version: Option<u32>,
     /// The last line of the header so far.
     field: Option<Field>,
     /// Present once the header has ended.
@@ -115,6 +123,7 @@ impl Parser {
             {
                 lines = rest;
             } else {
+                self.check_version()?;
                 // Every line has one spelling, so this is the text that was read.
                 self.list = Some(List::new(self.header.layout(), self.header.to_string().into_bytes()));
             }
@@ -139,6 +148,15 @@ impl Parser {
         lines.first().map_or(Ok(()), |line| Err(at_line(line.number, "there is text after the seal")))
     }
 
+    fn check_version(&self) -> Result<()> {
+        match (self.version, self.header.version()) {
+            (Some(said), used) if said != used => Err(Error::damaged(format_args!(
+                "the first line says format {said}, and the rest of the header is of format {used}"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
     /// Parses a line of the header, or returns false if the header has ended.
     fn header_line(&mut self, line: &[u8]) -> Result<bool> {
         match (Field::of(line), Field::required_after(self.field)) {
@@ -153,6 +171,7 @@ impl Parser {
             }
             (Some((field, value)), _) => {
                 self.field = Some(field);
+                self.version = self.version.or_else(|| number(value));
                 self.header.set(field, value).map(|()| true).map_err(Error::damaged)
             }
             (None, _) => Ok(false),
@@ -190,7 +209,6 @@ fn add_entries(list: &mut List, text: &[u8], lines: &[Line], pool: &Pool) -> Res
 
 /// The last field of a line, found without parsing the others.
 fn path_field(line: &[u8], layout: Layout) -> Option<&[u8]> {
-    let columns = [layout.columns.mode, layout.columns.owner, layout.columns.mtime];
-    let spaces_before = 2 + columns.into_iter().filter(|&present| present).count();
+    let spaces_before = 2 + layout.columns.iter().count();
     memchr::memchr_iter(b' ', line).nth(spaces_before).map(|space| &line[space + 1..])
 }

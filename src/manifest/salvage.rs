@@ -6,11 +6,11 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use super::List;
 use super::authentic::wrong_secret;
 use super::entry::{Layout, Record, parse_path};
-use super::header::{Columns, Field, Header};
+use super::header::{Field, Header};
 use super::lines::Lines;
+use super::{Columns, List};
 use crate::error::{Error, Result};
 use crate::hash::Kernel;
 use crate::key::{KeyCheck, Secret, Tagger};
@@ -29,9 +29,10 @@ pub(crate) struct Salvaged {
 impl Salvaged {
     pub fn read(source: impl Read, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Self> {
         let (mut header, mut seen, mut others) = (Header::blank(), Vec::new(), Vec::<Box<[u8]>>::new());
-        let mut source = Lines::new(source, true);
+        let (mut source, mut says_format_1) = (Lines::new(source, true), false);
         while let Some((text, lines)) = source.next_block()? {
             for line in lines.into_iter().map(|line| &text[line.span]) {
+                says_format_1 |= line == b"brwsum 1";
                 match Field::of(line) {
                     Some((field, _)) if seen.contains(&field) => {}
                     Some((field, value)) if header.set(field, value).is_ok() => seen.push(field),
@@ -50,7 +51,7 @@ impl Salvaged {
             }
         }
         if !seen.contains(&Field::Metadata) {
-            header.columns = guess_columns(&others, header.layout());
+            header.columns = guess_columns(&others, header.layout(), !says_format_1);
         }
         let layout = header.layout();
         let mut entries: Vec<_> = others
@@ -97,16 +98,14 @@ impl Salvaged {
 }
 
 /// Guesses a lost `metadata` line: the widest layout that most of the first entries fit.
-fn guess_columns(lines: &[Box<[u8]>], layout: Layout) -> Columns {
+fn guess_columns(lines: &[Box<[u8]>], layout: Layout, has_format_2: bool) -> Columns {
     let sample = &lines[..lines.len().min(1000)];
     let parsed = |columns| {
         sample.iter().filter(|line| Record::parse(line, Layout { columns, ..layout }).is_ok()).count()
     };
     let most = parsed(Columns::default()) * 3 / 4;
-    let by_width = [7, 6, 5, 3, 4, 2, 1].map(|bits| Columns {
-        mode: bits & 4 != 0,
-        owner: bits & 2 != 0,
-        mtime: bits & 1 != 0,
-    });
-    by_width.into_iter().find(|&columns| parsed(columns) > most).unwrap_or_default()
+    let mut by_width: Vec<_> = (1..=u8::MAX).map(Columns::from_bits).collect();
+    by_width.sort_by_key(|columns| std::cmp::Reverse(columns.iter().count()));
+    let fits = |columns: &Columns| (has_format_2 || !columns.needs_format_2()) && parsed(*columns) > most;
+    by_width.into_iter().find(fits).unwrap_or_default()
 }

@@ -53,7 +53,10 @@ impl<'a> Session<'a> {
             records_changes: goal.records_changes(),
         };
         let filter = Filter { manifest, manifest_place: scope.manifest.place.as_ref(), own_files: &[] };
-        let tree = Tree::open(scope.directory, scope.map, pool, links, filter)?;
+        let mut tree = Tree::open(scope.directory, scope.map, pool, links, filter)?;
+        if let Some(manifest) = manifest.filter(|_| !goal.ignores_metadata()) {
+            tree.read_attributes_of(manifest.header().columns)?;
+        }
         let mut reading = ReadContext::new(pool, resources);
         if scope.no_cache {
             reading.bypass_cache()?;

@@ -37,7 +37,7 @@ pub struct VerifyOptions {
     pub ignore_missing: bool,
     /// Neither report nor fail on added paths.
     pub ignore_added: bool,
-    /// Neither report nor fail on another mode, owner or mtime.
+    /// Neither report nor fail on other metadata.
     pub ignore_metadata: bool,
     /// Take mtimes that are at most this far apart for equal.
     pub mtime_window: Duration,

@@ -23,6 +23,16 @@ pub(crate) enum FileType {
     Special,
 }
 
+/// What a [`FileType::Special`] is. A device has its major and minor number.
+#[cfg_attr(windows, allow(dead_code))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Special {
+    Pipe,
+    Socket,
+    Character(u32, u32),
+    Block(u32, u32),
+}
+
 /// Tells one file from all others while it exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FileId {
@@ -36,6 +46,7 @@ pub(crate) type Time = (i64, u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Stat {
     pub file_type: FileType,
+    pub special: Option<Special>,
     pub id: FileId,
     pub size: u64,
     /// How many names the file has.

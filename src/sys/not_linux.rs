@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Cached, Dir, Layout, Storage};
+use super::{Cached, Dir, Follow, Layout, Storage};
 
 pub(crate) const CAN_BYPASS_CACHE: bool = false;
 
@@ -55,6 +55,17 @@ pub(crate) fn create_unnamed_in(_directory: &Dir, _mode: u16) -> Option<File> {
 }
 
 pub(crate) fn give_name_in(_file: &File, _directory: &Dir, _name: &[u8]) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub(crate) const CAN_READ_ATTRIBUTES: bool = false;
+
+pub(crate) fn read_attributes(
+    _directory: &Dir,
+    _name: &[u8],
+    _follow: Follow,
+    _wanted: impl Fn(&[u8]) -> bool,
+) -> io::Result<Vec<(Vec<u8>, Vec<u8>)>> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

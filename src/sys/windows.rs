@@ -150,6 +150,7 @@ pub(crate) fn stat_file(file: &File) -> io::Result<Stat> {
     let (modified, changed) = ((0, 0), (0, 0));
     let stream = Stat {
         file_type: FileType::Special,
+        special: None,
         id,
         size: 0,
         links: 1,

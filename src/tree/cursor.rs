@@ -30,9 +30,11 @@ impl Seen {
     }
 }
 
+/// All but the attributes, which take calls of their own.
 impl From<&Stat> for Metadata {
     fn from(stat: &Stat) -> Self {
-        Self { mode: stat.mode, owner: stat.owner, mtime: Some(stat.modified) }
+        let Stat { mode, owner, modified, links, special, .. } = *stat;
+        Self { mode, owner, mtime: Some(modified), links: Some(links), device: special, ..Self::default() }
     }
 }
 

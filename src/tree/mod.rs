@@ -1,6 +1,7 @@
 //! The file system as a manifest's paths see it: reaching a path, listing a directory, walking a
 //! tree, and turning what is there into an entry.
 
+mod attributes;
 mod cursor;
 mod estimate;
 mod extras;
@@ -33,7 +34,7 @@ pub(crate) use paths::{recorded_path, recorded_paths};
 pub(crate) use walk::Root;
 
 use crate::error::{Context, Result};
-use crate::manifest::{RecordedPath, RecordedPathBuf};
+use crate::manifest::{Columns, RecordedPath, RecordedPathBuf};
 use crate::read::HardLinks;
 use crate::run::{Pool, lock};
 use crate::sys::{self, Dir};
@@ -53,6 +54,8 @@ pub(crate) struct Tree<'a> {
     /// Where tags are saved and recalled, in a run that can be resumed.
     pub finished: Option<&'a Finished>,
     pub extras: Extras<'a>,
+    /// The columns whose attributes are read.
+    columns: Columns,
     hard_links: HardLinks,
     /// Paths that were found to lead out of `directory`.
     exits: Mutex<BTreeSet<RecordedPathBuf>>,
@@ -83,6 +86,7 @@ impl<'a> Tree<'a> {
             links,
             filter,
             finished: None,
+            columns: Columns::default(),
             extras: Extras::default(),
             hard_links,
             exits,

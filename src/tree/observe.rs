@@ -60,7 +60,7 @@ impl Observed {
 pub(crate) struct Observer<'a> {
     pub cursor: Cursor<'a>,
     reader: Reader<'a>,
-    tagger: &'a Tagger,
+    pub(super) tagger: &'a Tagger,
     extras: &'a Extras<'a>,
     hard_links: &'a HardLinks,
     pool: &'a Pool,
@@ -80,10 +80,12 @@ impl<'a> Observer<'a> {
 
     /// Makes the entry for something that a walk found. The error is its cause, in words.
     pub fn record(&mut self, item: &Item) -> Result<Observed, String> {
-        match item.directory {
-            Some(listed) => listed.map(|&record| Observed::without_content(record)).map_err(Fault::to_string),
-            None => self.record_leaf(item).map_err(|fault| fault.to_string()),
-        }
+        let mut observed = match item.directory {
+            Some(listed) => Observed::without_content(*listed.map_err(Fault::to_string)?),
+            None => self.record_leaf(item).map_err(|fault| fault.to_string())?,
+        };
+        self.add_attributes(&item.path, &mut observed.record).map_err(|fault| fault.to_string())?;
+        Ok(observed)
     }
 
     fn record_leaf(&mut self, item: &Item) -> Result<Observed, Fault> {

@@ -90,7 +90,7 @@ fn the_message_has_the_cause_and_the_line() {
         ("sha256sum --tag t/a", "sha256sum --tag"),
         ("md5sum t/a", "md5sum, which has no key; `brwsum tag PATH --against LIST`"),
         ("echo t/a 0123abcd", "an SFV tool"),
-        ("sed '1s/1/2/' m", "line 1: format version 2 is later"),
+        ("sed '1s/1/3/' m", "line 1: format version 3 is later"),
         ("sed 2s/1305/1306/ m", "line 2: unknown algorithm"),
         ("sed 4d m", "line 4: the `salt` line should be here"),
         ("sed '7s/ 4 / 04 /' m", "line 7: bad size"),

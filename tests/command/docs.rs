@@ -79,3 +79,8 @@ fn the_example_of_a_diff_runs() {
 fn the_examples_of_checksum_lists_run() {
     check(&Shell::new(), "docs/checksums.md", "");
 }
+
+#[test]
+fn the_example_of_changed_metadata_runs() {
+    check(&Shell::new(), "docs/metadata.md", "");
+}

@@ -39,6 +39,23 @@ fn each_manifest_is_written_byte_for_byte_and_verifies_on_every_kernel() {
 }
 
 #[test]
+fn the_manifests_of_format_2_are_written_byte_for_byte() {
+    let shell = Shell::on_disk();
+    let check = |name: &str, columns: &str| {
+        let manifest = format!("$PROJECT/tests/vectors/{name}.brwsum");
+        shell.ok(&format!(
+            "brwsum tag sample --metadata {columns} --salt $SALT | cmp - {manifest}; brwsum verify {manifest}"
+        ));
+    };
+    shell.ok("bash $PROJECT/tests/vectors/make-sample");
+    check("links", "links,device");
+    // The second condition leaves out systems that label every file.
+    if shell.can("bash $PROJECT/tests/vectors/add-attributes; test -z \"$(getfattr -m - sample/hollow)\"") {
+        check("attributes", "all");
+    }
+}
+
+#[test]
 fn a_released_manifest_sees_a_change_and_can_be_updated() {
     let shell = Shell::new();
     shell.ok("bash $PROJECT/tests/vectors/make-sample; cp $PROJECT/tests/vectors/key.brwsum m; echo jello >sample/a/b");

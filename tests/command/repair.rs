@@ -162,7 +162,7 @@ fn entries_without_bytes_to_put_back_say_so() {
         &[
             "t/closed: UNREADABLE (not repaired: it could not be read when it was tagged, so it has no tag)",
             "stream: MISSING (not repaired: it was tagged as a pipe or device, whose bytes cannot be put back)",
-            "t/pipe: MISSING (not repaired: the manifest does not say what kind of pipe, socket or device it was)",
+            "t/pipe: MISSING (not repaired: pipes, sockets and devices are not made again)",
         ],
     );
 }

@@ -195,7 +195,10 @@ fn json_has_a_line_for_each_difference_and_then_every_count() {
     let shell = Shell::tagged("");
     let lines = shell.run("echo >t/a; mv t/b t/z; brwsum verify m --json").status(1).json();
     let [changed, moved, last] = &lines[..] else { panic!("{lines:?}") };
-    assert_eq!(changed.to_string(), r#"{"path":"t/a","status":"changed"}"#);
+    assert_eq!(
+        changed.to_string(),
+        r#"{"path":"t/a","status":"changed","changes":{"size":{"old":4,"new":1}}}"#
+    );
     assert_eq!(*moved, json!({"path": "t/b", "status": "moved", "to": "t/z"}));
     let counts =
         ["ok", "changed", "corrupt", "metadata", "missing", "added", "moved", "unreadable", "exit_status"];

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use brwsum::{DiffOptions, Finding};
 
+use crate::cli::changes::ExplainFlags;
 use crate::cli::console::Console;
 use crate::cli::failure::{Result, shown};
 use crate::cli::flags::{IgnoreFlags, MtimeFlags};
@@ -38,6 +39,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    explain: ExplainFlags,
+    #[command(flatten)]
     ignore: IgnoreFlags,
     #[command(flatten)]
     mtimes: MtimeFlags,
@@ -53,7 +56,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     };
     let secret = args.secret.choose(&mut stdin)?.read(console, || old.peek_kdf().map_err(explain))?;
 
-    let mut results = Results::open(console)?;
+    let mut results = Results::open(console)?.explaining(&args.explain);
     let report = |finding: &Finding| results.finding(finding, args.json);
     let outcome = brwsum::diff(old, new, &secret, &args.options(), report).map_err(explain)?;
     let json = args.json.then(|| {

@@ -8,6 +8,7 @@ use clap::{ValueEnum, ValueHint};
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
+use crate::cli::changes::ExplainFlags;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{ExpectFlags, MapFlags, MtimeFlags, PathFlags, ResourceFlags, TreeFlags};
@@ -69,6 +70,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    explain: ExplainFlags,
+    #[command(flatten)]
     resources: ResourceFlags,
 }
 
@@ -92,7 +95,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let explain = |error| manifest::explain(error, &args.manifest);
     let secret = secret.read(console, || input.peek_kdf().map_err(explain))?;
 
-    let (mut results, mut repairable) = (Results::open(console)?, 0);
+    let (mut results, mut repairable) = (Results::open(console)?.explaining(&args.explain), 0);
     let report = |repair: &Repair| {
         repairable += u64::from(repair.from.is_some());
         print(repair, args.json, &mut results, console)
@@ -145,7 +148,8 @@ fn print(repair: &Repair, as_json: bool, results: &mut Results, console: &Consol
         results.line(to_json(repair))?;
     } else {
         let style = results.style(if repair.repaired { Verdict::Ok } else { repair.finding.verdict });
-        results.line(repair.highlighted(style.render(), style.render_reset()))?;
+        let explanation = if repair.repaired { String::new() } else { results.explanation(&repair.finding) };
+        results.line(repair.highlighted(style.render(), style.render_reset()) + &explanation)?;
     }
     // The next repair may take long, or be interrupted.
     if repair.from.is_some() || repair.reason.is_some() || repair.finding.error.is_some() {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use brwsum::{Finding, RetagOptions, Summary};
 
 use super::algorithms::warn_if_weak;
+use crate::cli::changes::ExplainFlags;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result, shown};
 use crate::cli::flags::{AlgorithmFlags, ExpectFlags, MapFlags, MtimeFlags, ResourceFlags, TreeFlags};
@@ -67,6 +68,8 @@ pub struct Args {
     #[arg(long, hide_short_help = true)]
     json: bool,
     #[command(flatten)]
+    explain: ExplainFlags,
+    #[command(flatten)]
     resources: ResourceFlags,
 }
 
@@ -86,7 +89,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let new_secret =
         new_secret.map(|source| source.read_new("New passphrase or key: ", console)).transpose()?;
 
-    let mut results = Results::open(console)?;
+    let mut results = Results::open(console)?.explaining(&args.explain);
     let outcome = manifest::when_free(&args.manifest, console, |no_wait| {
         options.no_wait = no_wait;
         let report = |finding: &Finding| results.finding(finding, args.json);

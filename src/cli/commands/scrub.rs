@@ -8,6 +8,7 @@ use brwsum::{Coverage, Finding, ScrubOptions};
 use indicatif::{HumanBytes, HumanDuration};
 use serde_json::{Value, json};
 
+use crate::cli::changes::ExplainFlags;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
@@ -65,6 +66,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    explain: ExplainFlags,
+    #[command(flatten)]
     ignore: IgnoreFlags,
     #[command(flatten)]
     mtimes: MtimeFlags,
@@ -93,7 +96,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let explain = |error| manifest::explain(error, &args.manifest);
     let secret = secret.read(console, || input.peek_kdf().map_err(explain))?;
 
-    let mut results = Results::open(console)?;
+    let mut results = Results::open(console)?.explaining(&args.explain);
     let report = |finding: &Finding| results.finding(finding, args.json);
     let outcome = console.bar.show_during(|| brwsum::scrub(input, &secret, &args.state, &options, report));
     let outcome = outcome.map_err(explain)?;

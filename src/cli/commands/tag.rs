@@ -53,7 +53,11 @@ pub struct Args {
     /// name. One that ends in a slash matches directories only.
     #[arg(long, value_name = "PATTERN")]
     exclude: Vec<String>,
-    /// Also record: mode, owner, mtime
+    /// Also record: mode, owner, mtime, ... or all
+    ///
+    /// The others are caps (file capabilities), acl, xattr (all other extended attributes), links (the
+    /// count of hard links) and device (the type and numbers of a pipe, socket or device). These five need
+    /// format 2, which brwsum 1.0 does not read.
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
     metadata: Vec<Column>,
     /// Check files against a list such as SHA256SUMS

@@ -6,6 +6,7 @@ use brwsum::{Finding, Summary, UpdateOptions, Verdict};
 use clap::ValueEnum;
 use indicatif::HumanCount;
 
+use crate::cli::changes::ExplainFlags;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result, shown};
 use crate::cli::flags::{ExpectFlags, MapFlags, MtimeFlags, PathFlags, ResourceFlags, TreeFlags};
@@ -56,6 +57,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    explain: ExplainFlags,
+    #[command(flatten)]
     resources: ResourceFlags,
 }
 
@@ -80,7 +83,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let explain = |error| manifest::explain(error, &args.manifest);
     let secret = secret.read(console, || manifest::peek_kdf(&args.manifest))?;
 
-    let mut results = Results::open(console)?;
+    let mut results = Results::open(console)?.explaining(&args.explain);
     let mut has_left_rot = false;
     let mut report = |finding: &Finding| {
         has_left_rot |= finding.verdict == Verdict::Corrupt && finding.accepted == Some(false);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use brwsum::{Finding, Shard, Summary, VerifyOptions};
 
+use crate::cli::changes::ExplainFlags;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
@@ -53,6 +54,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    explain: ExplainFlags,
+    #[command(flatten)]
     ignore: IgnoreFlags,
     #[command(flatten)]
     mtimes: MtimeFlags,
@@ -92,7 +95,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let secret = secret.read(console, || input.peek_kdf().map_err(explain))?;
     let stream = paths.has_stdin.then(stdin::content).transpose()?;
 
-    let mut results = Results::open(console)?;
+    let mut results = Results::open(console)?.explaining(&args.explain);
     let report = |finding: &Finding| results.finding(finding, args.json);
     let outcome = console.bar.show_during(|| match stream {
         Some(stream) => {

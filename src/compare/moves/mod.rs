@@ -178,7 +178,7 @@ impl Matcher<'_, '_> {
         let addition = &mut self.comparison.additions[difference.destination().expect("it has moved")];
         let record = Box::new(*addition.record().expect("it was read to be matched"));
         let has_other_metadata = !matches!(difference, Difference::Displaced { .. })
-            && self.comparer.metadata_differs(&entry.record().metadata, &record.metadata);
+            && self.comparison.rule.differs(&entry.record().metadata, &record.metadata);
         *addition = Addition::Arrived { from: entry.index, record, has_other_metadata };
     }
 }

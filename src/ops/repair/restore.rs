@@ -32,7 +32,7 @@ impl Restorer<'_> {
         match record.kind {
             Kind::Unreadable => refuse("it could not be read when it was tagged, so it has no tag"),
             Kind::Stream => refuse("it was tagged as a pipe or device, whose bytes cannot be put back"),
-            Kind::Other => refuse("the manifest does not say what kind of pipe, socket or device it was"),
+            Kind::Other => refuse("pipes, sockets and devices are not made again"),
             _ if record.followed => {
                 refuse("it was tagged through a link, and nothing is written through one")
             }

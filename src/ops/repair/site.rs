@@ -8,7 +8,7 @@ use super::outcome::{Attempt, OrFail, refuse};
 use super::restore::Restorer;
 use super::task::Task;
 use crate::compare::{MtimeRule, Verdict};
-use crate::manifest::{Metadata, Record, RecordedPath};
+use crate::manifest::{Column, Record, RecordedPath};
 use crate::read::RandomAccess;
 use crate::store::Newcomer;
 use crate::sys::{self, Dir, FileType, Follow, Stat};
@@ -58,7 +58,9 @@ impl<'a> Restorer<'a> {
             // A new file would get the same mode and owner.
             Err(error)
                 if error.kind() == io::ErrorKind::PermissionDenied
-                    && !Metadata { mtime: None, ..record.metadata }.differs_from(&(&stat).into()) =>
+                    && ![Column::Mode, Column::Owner]
+                        .iter()
+                        .any(|&column| record.metadata.differs_in(&(&stat).into(), column)) =>
             {
                 return refuse("its permissions keep this user out, which is not damage");
             }
@@ -153,6 +155,6 @@ fn look(directory: &Dir, name: &[u8]) -> Attempt<Option<Stat>> {
 
 /// The ctime of a file with several names also moves when a backup adds one, or a repair takes one.
 fn is_unchanged(before: &Stat, now: &Stat) -> bool {
-    let state = |stat: &Stat| (stat.file_type, stat.size, Metadata::from(stat));
+    let state = |stat: &Stat| (stat.file_type, stat.size, stat.mode, stat.owner, stat.modified);
     state(before) == state(now) && (before.changed == now.changed || before.links > 1 || now.links > 1)
 }

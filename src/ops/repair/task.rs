@@ -1,7 +1,7 @@
 //! A difference that waits for its turn.
 
 use super::options::Restore;
-use crate::compare::{Finding, Verdict};
+use crate::compare::{Change, Finding, Verdict};
 use crate::manifest::{EntryIndex, RecordedPathBuf};
 use crate::store::Newcomer;
 use crate::sys::Stat;
@@ -11,6 +11,7 @@ pub(super) struct Task {
     pub verdict: Verdict,
     pub moved_to: Option<RecordedPathBuf>,
     pub error: Option<Box<str>>,
+    pub changes: Vec<Change>,
     /// The entry to restore, if this kind of difference was chosen.
     pub entry: Option<EntryIndex>,
     /// What was at the path just after it was compared.
@@ -31,6 +32,7 @@ impl Task {
             verdict: finding.verdict,
             moved_to,
             error: finding.error.map(Into::into),
+            changes: finding.changes.to_vec(),
             entry: entry.filter(|_| is_chosen),
             seen: None,
             has_followed: false,
@@ -46,6 +48,7 @@ impl Task {
         Finding {
             moved_to: self.moved_to.as_ref().map(|to| to.as_bytes()),
             error: self.error.as_deref(),
+            changes: &self.changes,
             ..Finding::new(&self.path, self.verdict)
         }
     }

@@ -16,7 +16,9 @@ use super::verify::{Verifier, VerifyOptions};
 use crate::compare::{Finding, Intact};
 use crate::error::Result;
 use crate::key::{Kdf, Secret};
-use crate::manifest::{Authentic, Baseline, Entry, Expected, Kind, Manifest, PathSet, Record, Writer};
+use crate::manifest::{
+    Authentic, Baseline, Entry, Expected, Kind, Manifest, Metadata, PathSet, Record, Writer,
+};
 use crate::run::Pool;
 use crate::store::{Input, Origin, Place};
 
@@ -84,6 +86,7 @@ pub fn retag(
     let own_files: Vec<_> = outputs.iter().filter_map(|output| output.place.clone()).collect();
     let verifier = Verifier { options: &as_verify, pool: &pool, origin: &origin, stream: None };
     let mut session = verifier.open(Baseline::Authentic(&old), PathSet::default())?;
+    session.tree.read_attributes_of(new.header().columns)?;
     session.refuse_recorded(&outputs)?;
     *finished = resumption.map(|earlier| earlier.take_up(&new, terms, &mut summary)).transpose()?;
     session.tree.finished = finished.as_ref();
@@ -129,7 +132,8 @@ fn check_and_tag(
     let report_early = |finding: Finding| summary.report(&mut report, finding);
     let take = |entry: Entry, seen: Intact| {
         let old = entry.record();
-        let metadata = seen.metadata.with_columns_of(&old.metadata, old_columns);
+        let metadata = Metadata { attributes: seen.second_attributes, ..seen.metadata }
+            .with_columns_of(&old.metadata, old_columns);
         writer.push(&entry.path(), &Record { tag: seen.second_tag.unwrap_or_default(), metadata, ..old })
     };
     let comparison = comparer.compare_with_extras(&selected, added, report_early, take)?;

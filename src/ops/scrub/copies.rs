@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 use std::time::UNIX_EPOCH;
 
-use crate::key::JournalKey;
+use crate::key::MacKey;
 use crate::manifest::{EntryIndex, Kind, List, RecordedPath};
 use crate::sys;
 use crate::tree::Tree;
@@ -22,7 +22,7 @@ pub(super) struct Copies {
 }
 
 impl Copies {
-    pub fn identify(list: &List, tree: &Tree, key: &JournalKey) -> Self {
+    pub fn identify(list: &List, tree: &Tree, key: &MacKey) -> Self {
         let (mut copies, mut last_directory) = (Vec::new(), None);
         for top in list.tops() {
             let path = top.path();
@@ -51,7 +51,7 @@ impl Copies {
     }
 }
 
-fn identify(directory: &RecordedPath, tree: &Tree, key: &JournalKey) -> Option<CopyId> {
+fn identify(directory: &RecordedPath, tree: &Tree, key: &MacKey) -> Option<CopyId> {
     let path = tree.real_path(directory)?;
     let created = sys::retry(|| path.metadata()).ok()?.created().ok();
     let created = created.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();

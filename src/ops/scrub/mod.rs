@@ -214,9 +214,13 @@ impl Scrub<'_> {
         unread.sort_unstable();
         for file in deferred
             .iter()
-            .filter(|file| file.has_other_metadata && unread.binary_search(&file.index).is_ok())
+            .filter(|file| !file.changes.is_empty() && unread.binary_search(&file.index).is_ok())
         {
-            summary.report(report, Finding::new(&list.get(file.index).path(), Verdict::Metadata))?;
+            let path = list.get(file.index).path();
+            summary.report(
+                report,
+                Finding { changes: &file.changes, ..Finding::new(&path, Verdict::Metadata) },
+            )?;
         }
         if done < damaged {
             let left = damaged - done;

@@ -9,7 +9,7 @@ use zeroize::Zeroizing;
 use super::frames::{Chain, Flaw, Frame, JournalKind, records};
 use super::{Journal, lock_or_fail};
 use crate::error::{Context, Error, Result};
-use crate::key::{JournalKey, Secret};
+use crate::key::{MacKey, Secret};
 use crate::manifest::looks_like_manifest;
 use crate::store::rename::rename_new;
 use crate::sys;
@@ -87,7 +87,7 @@ impl Found {
     }
 
     /// Whether the preamble was written under `key`.
-    pub fn authenticate(&mut self, key: &JournalKey) -> bool {
+    pub fn authenticate(&mut self, key: &MacKey) -> bool {
         let mut chain = Chain::start(self.kind, key);
         let is_authentic = matches!(&self.preamble, Some(Ok(frame)) if chain.accept(key, frame));
         self.chain = is_authentic.then_some(chain);
@@ -95,7 +95,7 @@ impl Found {
     }
 
     /// Gives `each` the authentic records, in order, and returns the flaw that ends them, if any.
-    pub fn replay(&mut self, key: &JournalKey, mut each: impl FnMut(&[u8])) -> Result<Option<Flaw>> {
+    pub fn replay(&mut self, key: &MacKey, mut each: impl FnMut(&[u8])) -> Result<Option<Flaw>> {
         let Some(chain) = &mut self.chain else { return Ok(Some(Flaw::Altered)) };
         loop {
             match Frame::read(&mut self.source).context(&self.path, "cannot read")? {
@@ -108,7 +108,7 @@ impl Found {
     }
 
     /// Goes on writing after what was replayed.
-    pub fn carry_on(self, key: &JournalKey) -> Result<Journal> {
+    pub fn carry_on(self, key: &MacKey) -> Result<Journal> {
         let (Some(chain), Some(Ok(preamble))) = (self.chain, self.preamble) else {
             unreachable!("only an authentic journal is carried on")
         };
@@ -117,7 +117,7 @@ impl Found {
     }
 
     /// Drops all that the file holds.
-    pub fn start_again(self, key: &JournalKey, preamble: &[u8]) -> Result<Journal> {
+    pub fn start_again(self, key: &MacKey, preamble: &[u8]) -> Result<Journal> {
         Journal::over(self.source.into_inner(), self.path, self.kind, key, preamble.to_vec()).begin()
     }
 

@@ -5,7 +5,7 @@
 
 use std::io::{self, Read};
 
-use crate::key::{JournalKey, Tag};
+use crate::key::{MacKey, Tag};
 
 /// A frame is begun anew at this length, and none is twice as long.
 const FRAME: usize = 1 << 20;
@@ -60,18 +60,18 @@ pub(super) struct Chain {
 
 impl Chain {
     /// After the first line.
-    pub fn start(kind: JournalKind, key: &JournalKey) -> Self {
+    pub fn start(kind: JournalKind, key: &MacKey) -> Self {
         Self { last_mac: key.mac(&[kind.first_line()]), len: kind.first_line().len() as u64 }
     }
 
     /// Appends the frame for `body` to `out`.
-    pub fn write(&mut self, key: &JournalKey, body: &[u8], out: &mut Vec<u8>) {
+    pub fn write(&mut self, key: &MacKey, body: &[u8], out: &mut Vec<u8>) {
         *self = self.after(key, body);
         out.extend((body.len() as u32).to_le_bytes().iter().chain(body).chain(&self.last_mac.0));
     }
 
     /// Moves past `frame` if it is the authentic next one.
-    pub fn accept(&mut self, key: &JournalKey, frame: &Frame) -> bool {
+    pub fn accept(&mut self, key: &MacKey, frame: &Frame) -> bool {
         let next = self.after(key, &frame.body);
         let is_authentic = next.last_mac == frame.mac;
         if is_authentic {
@@ -80,7 +80,7 @@ impl Chain {
         is_authentic
     }
 
-    fn after(self, key: &JournalKey, body: &[u8]) -> Self {
+    fn after(self, key: &MacKey, body: &[u8]) -> Self {
         Self { last_mac: key.mac(&[&self.last_mac.0, body]), len: self.len + 4 + body.len() as u64 + 32 }
     }
 }

@@ -19,7 +19,7 @@ use super::atomic::{Access, Staged};
 use super::flock::Flock;
 use super::place::directory_of;
 use crate::error::{Context, Error, ErrorKind, Result};
-use crate::key::JournalKey;
+use crate::key::MacKey;
 use crate::run::{lock, spawn};
 use crate::sys::{self, retry};
 
@@ -29,7 +29,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 pub(crate) struct Journal {
     path: PathBuf,
     kind: JournalKind,
-    key: JournalKey,
+    key: MacKey,
     preamble: Vec<u8>,
     pending: Mutex<Pending>,
     /// The file, and the end of what it is known to hold.
@@ -42,7 +42,7 @@ pub(crate) struct Journal {
 
 impl Journal {
     /// Starts a journal under a name that is free.
-    pub fn create(path: &Path, kind: JournalKind, key: &JournalKey, preamble: &[u8]) -> Result<Self> {
+    pub fn create(path: &Path, kind: JournalKind, key: &MacKey, preamble: &[u8]) -> Result<Self> {
         let file = sys::create_new(path, 0o600).context(path, "cannot write")?;
         if !lock_or_fail(&file, path)? {
             return Err(in_use(path));
@@ -52,7 +52,7 @@ impl Journal {
         Ok(journal)
     }
 
-    fn over(file: File, path: PathBuf, kind: JournalKind, key: &JournalKey, preamble: Vec<u8>) -> Self {
+    fn over(file: File, path: PathBuf, kind: JournalKind, key: &MacKey, preamble: Vec<u8>) -> Self {
         let saved = Mutex::new((file, Chain::start(kind, key)));
         let (pending, failure, saves_each_record) = Default::default();
         Self { path, kind, key: key.clone(), preamble, pending, saved, failure, saves_each_record }
@@ -82,7 +82,7 @@ impl Journal {
         retry(|| saved.0.set_len(chain.len)).context(&self.path, "cannot write")
     }
 
-    pub fn key(&self) -> &JournalKey {
+    pub fn key(&self) -> &MacKey {
         &self.key
     }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 use rustix::fs::{self, AtFlags, Mode, OFlags};
 use rustix::io::{Errno, retry_on_intr};
 
-use crate::sys::{FileId, FileType, Follow, Stat};
+use crate::sys::{FileId, FileType, Follow, Special, Stat};
 
 /// Linux can hold a directory that the user may search but not list.
 #[cfg(target_os = "linux")]
@@ -131,6 +131,12 @@ impl Dir {
         retry_on_intr(|| fs::openat(self.fd(), name, flags, Mode::empty()))
     }
 
+    /// Whether this is the current directory, for which no descriptor is held.
+    #[cfg(target_os = "linux")]
+    pub(in crate::sys) fn is_current(&self) -> bool {
+        self.fd.is_none()
+    }
+
     pub(in crate::sys) fn fd(&self) -> BorrowedFd<'_> {
         self.fd.as_ref().map_or(fs::CWD, AsFd::as_fd)
     }
@@ -172,8 +178,16 @@ fn convert_type(file_type: fs::FileType) -> FileType {
 
 #[allow(clippy::unnecessary_cast, reason = "the types of these fields differ between systems")]
 fn convert(stat: &fs::Stat) -> Stat {
+    let (file_type, device) = (fs::FileType::from_raw_mode(stat.st_mode), stat.st_rdev as fs::Dev);
     Stat {
-        file_type: convert_type(fs::FileType::from_raw_mode(stat.st_mode)),
+        file_type: convert_type(file_type),
+        special: match file_type {
+            fs::FileType::Fifo => Some(Special::Pipe),
+            fs::FileType::Socket => Some(Special::Socket),
+            fs::FileType::CharacterDevice => Some(Special::Character(fs::major(device), fs::minor(device))),
+            fs::FileType::BlockDevice => Some(Special::Block(fs::major(device), fs::minor(device))),
+            _ => None,
+        },
         id: FileId { device: stat.st_dev as u64, inode: stat.st_ino as u64 },
         size: stat.st_size as u64,
         links: stat.st_nlink as u64,

@@ -1,13 +1,13 @@
-//! The MAC of what a run writes down for a later one.
+//! The MAC of a list of short byte strings: the frames of a journal, or extended attributes.
 
 use zeroize::Zeroizing;
 
 use super::{Key, Tag};
 
 #[derive(Clone)]
-pub(crate) struct JournalKey(pub(super) Key);
+pub(crate) struct MacKey(pub(super) Key);
 
-impl JournalKey {
+impl MacKey {
     /// The MAC of `parts`. Each goes in with its length, so no two lists are the same message.
     pub fn mac(&self, parts: &[&[u8]]) -> Tag {
         let mut hasher = Zeroizing::new(blake3::Hasher::new_keyed(&self.0));

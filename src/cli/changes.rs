@@ -1,0 +1,59 @@
+//! What has changed about an entry, in words and in JSON.
+
+use std::fmt::Write;
+use std::time::{Duration, UNIX_EPOCH};
+
+use brwsum::Change;
+use serde_json::{Value, json};
+
+#[derive(clap::Args)]
+pub(super) struct ExplainFlags {
+    /// Say which size or metadata differs; the default on a terminal
+    #[arg(long, overrides_with = "no_explain", hide_short_help = true)]
+    explain: bool,
+    /// Do not, even on a terminal
+    #[arg(long, overrides_with = "explain", hide_short_help = true)]
+    no_explain: bool,
+}
+
+impl ExplainFlags {
+    pub fn resolve(&self, on_terminal: bool) -> bool {
+        self.explain || on_terminal && !self.no_explain
+    }
+}
+
+/// Such as " [mode 0755 -> 4755, caps added]", for the end of a line.
+pub(super) fn describe(changes: &[Change]) -> String {
+    let describe = |Change { field, old, new, .. }: &Change| match (*field, &**old, &**new) {
+        ("caps" | "acl" | "xattr", "none", _) => format!("{field} added"),
+        ("caps" | "acl" | "xattr", _, "none") => format!("{field} removed"),
+        ("caps" | "acl" | "xattr", ..) => format!("{field} changed"),
+        ("mtime", ..) => {
+            format!("mtime {} -> {}", date(old).as_ref().unwrap_or(old), date(new).as_ref().unwrap_or(new))
+        }
+        _ => format!("{field} {old} -> {new}"),
+    };
+    match changes {
+        [] => String::new(),
+        _ => format!(" [{}]", changes.iter().map(describe).collect::<Vec<_>>().join(", ")),
+    }
+}
+
+/// `None` before 1970 and after 9999.
+fn date(mtime: &str) -> Option<String> {
+    let (seconds, nanos) = mtime.split_once('.')?;
+    let since_1970 =
+        Duration::from_secs(seconds.parse().ok()?).checked_add(Duration::from_nanos(nanos.parse().ok()?))?;
+    let mut text = String::new();
+    write!(text, "{}", humantime::format_rfc3339(UNIX_EPOCH.checked_add(since_1970)?)).ok().map(|()| text)
+}
+
+pub(super) fn to_json(changes: &[Change]) -> Value {
+    let entry = |change: &Change| {
+        let is_number = matches!(change.field, "size" | "links");
+        let value =
+            |text: &str| text.parse::<u64>().ok().filter(|_| is_number).map_or(json!(text), Value::from);
+        (change.field, json!({ "old": value(&change.old), "new": value(&change.new) }))
+    };
+    changes.iter().map(entry).collect()
+}

@@ -1,0 +1,119 @@
+//! The columns of format 2.
+
+use crate::shell::{KEY, SALT, Shell};
+
+/// A shell in whose folder a user can set attributes and ACLs.
+fn with_attributes(shell: Shell) -> Option<Shell> {
+    shell.can("touch probe; setfattr -n user.a probe; setfacl -m u:5:r probe; rm probe").then_some(shell)
+}
+
+/// The change must be one METADATA line, which an update accepts as `tag` would have recorded it.
+fn is_seen(shell: &Shell, change: &str, line: &str) {
+    shell.ok(&format!("brwsum tag t --metadata all -o m --force; brwsum tag t --metadata mode,owner -o old --force; {change}"));
+    shell.ok("brwsum verify old; brwsum verify m --ignore-metadata; brwsum tag t --like m -o new --force");
+    for command in ["verify m", "verify m --no-content", "scrub m --state s", "retag m", "diff m new"] {
+        shell.run(&format!("brwsum {command} --explain")).gives(1, &[line]);
+    }
+    shell.run("brwsum update m").status(1);
+    shell.ok("brwsum update m --accept changed; cmp m new");
+}
+
+#[test]
+fn attributes_acls_and_hard_links_are_seen() {
+    let Some(shell) = with_attributes(Shell::on_disk()) else { return };
+    shell.tag_a_tree("");
+    for (change, line) in [
+        ("setfattr -n user.a t/a", "t/a: METADATA [xattr added]"),
+        ("setfattr -n user.a -v $(seq -s. 300) t/a", "t/a: METADATA [xattr changed]"),
+        ("setfattr -x user.a t/a", "t/a: METADATA [xattr removed]"),
+        ("setfattr -n user.a t", "t: METADATA [xattr added]"),
+        ("setfacl -m u:5:r t/b", "t/b: METADATA [acl added]"),
+        ("setfacl -m u:6:r t/b", "t/b: METADATA [acl changed]"),
+        ("setfacl -dm u:5:r t/sub", "t/sub: METADATA [acl added]"),
+        ("ln t/a outside", "t/a: METADATA [links 1 -> 2]"),
+        ("rm t/a; cp -a outside t/a", "t/a: METADATA [links 2 -> 1]"),
+    ] {
+        is_seen(&shell, change, line);
+    }
+}
+
+#[test]
+fn capabilities_and_devices_are_seen() {
+    let shell = Shell::on_disk();
+    shell.tag_a_tree("");
+    if shell.can("touch probe; setcap cap_net_raw+ep probe; mknod t/node c 1 3; ln -s a t/link; setfattr -hn trusted.a t/link") {
+        for (change, line) in [
+            ("setcap cap_net_raw+ep t/a", "t/a: METADATA [caps added]"),
+            ("setcap cap_sys_admin+ep t/a", "t/a: METADATA [caps changed]"),
+            ("setfattr -hn trusted.b t/link", "t/link: METADATA [xattr changed]"),
+            ("rm t/node; mknod t/node c 1 5", "t/node: METADATA [device char:1:3 -> char:1:5]"),
+            ("rm t/node; mknod t/node b 1 5", "t/node: METADATA [device char:1:5 -> block:1:5]"),
+            ("rm t/node; mkfifo t/node", "t/node: METADATA [device block:1:5 -> pipe]"),
+        ] {
+            is_seen(&shell, change, line);
+        }
+    }
+}
+
+/// Follows docs/format.md, and shares no code with brwsum.
+#[test]
+fn the_tag_of_attributes_is_as_the_format_defines_it_in_any_order() {
+    let Some(shell) = with_attributes(Shell::on_disk()) else { return };
+    shell.ok("touch a b; set=\"setfattr -n\"; $set user.x -v 1 a; $set user.long -v 22 a; $set user.long -v 22 b; $set user.x -v 1 b");
+    shell.ok("setfacl -m u:5:r b; ln -s a c; brwsum tag a b c --metadata xattr --salt $SALT -o m");
+    let bytes = |hex: &str| base16ct::lower::decode_vec(hex.trim().rsplit(':').next().unwrap()).unwrap();
+    let root =
+        blake3::derive_key("brwsum 1 root key", &[bytes(SALT), b"kdf key\n".into(), bytes(KEY)].concat());
+    let with_length = |part: &str| [&(part.len() as u64).to_le_bytes(), part.as_bytes()].concat();
+    let message = ["user.long", "22", "user.x", "1"].map(with_length).concat();
+    let tag = blake3::keyed_hash(blake3::keyed_hash(&root, b"attribute key").as_bytes(), &message).to_hex();
+    let lines = ["a", "b", "c"].map(|name| format!("{tag:.32} {name}"));
+    shell.run("grep ^f m | cut -d' ' -f4-").gives(0, &lines.each_ref().map(String::as_str));
+}
+
+#[test]
+fn attributes_that_cannot_be_read_are_never_none() {
+    let Some(shell) = with_attributes(Shell::unprivileged()) else { return };
+    shell.tag_a_tree("--metadata xattr");
+    let ran = shell.run("setfattr -n user.a t/a; chmod 0 t/a; brwsum verify m --no-content");
+    ran.gives(2, &["t/a: UNREADABLE"]).says("cannot read its attributes: Permission denied");
+    if shell.can_trace() {
+        let failing = "chmod 644 t/a; strace -fo /dev/null -e inject=llistxattr:error=EIO brwsum";
+        shell.run(&format!("{failing} verify m t/b")).gives(2, &["t/b: UNREADABLE"]);
+        shell.run(&format!("{failing} tag t --metadata acl -o n")).status(2);
+        shell.run("grep -c '^u ' n").gives(0, &["5"]);
+    }
+}
+
+#[test]
+fn retag_upgrades_and_gives_attributes_their_new_tags() {
+    let Some(shell) = with_attributes(Shell::on_disk()) else { return };
+    shell.tag_a_tree("--metadata mode,owner,mtime");
+    shell.run("setfattr -n user.a t/a t/sub; setfacl -m u:5:r t/b; head -1 m").gives(0, &["brwsum 1"]);
+    for (flags, version) in
+        [("--metadata all", "brwsum 2"), ("", "brwsum 2"), ("--metadata mode", "brwsum 1")]
+    {
+        shell
+            .ok(&format!("cp m old; brwsum retag m {flags}; brwsum tag t --like m | cmp - m; head -1 m"))
+            .gives(0, &[version]);
+        shell.run("brwsum diff old m").gives(2, &[]);
+    }
+}
+
+#[test]
+fn a_move_does_not_bless_new_attributes() {
+    let Some(shell) = with_attributes(Shell::on_disk()) else { return };
+    shell.tag_a_tree("--metadata xattr");
+    shell.run("mv t/a t/z; setfattr -n user.a t/z; brwsum update m").status(1);
+    shell.run("brwsum verify m --explain").gives(1, &["t/z: METADATA [xattr added]"]);
+}
+
+#[test]
+fn the_version_is_the_earliest_that_fits() {
+    let shell = Shell::tagged("--metadata links");
+    shell.run("sed 1s/2/1/ m | brwsum verify -").fails(3, "says format 1");
+    shell.run("sed 1s/2/3/ m | brwsum verify -").fails(3, "upgrade brwsum");
+    shell.run("brwsum tag t -q | sed 1s/1/2/ | brwsum verify -").fails(3, "says format 2");
+    let lost_line = "brwsum tag t --metadata all | sed /^metadata/d | brwsum verify - --salvage";
+    shell.run(lost_line).gives(3, &[]).says("; 3 OK");
+}
