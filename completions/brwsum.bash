@@ -22,6 +22,9 @@ _brwsum() {
             brwsum,bench)
                 cmd="brwsum__subcmd__bench"
                 ;;
+            brwsum,diff)
+                cmd="brwsum__subcmd__diff"
+                ;;
             brwsum,digest)
                 cmd="brwsum__subcmd__digest"
                 ;;
@@ -33,6 +36,12 @@ _brwsum() {
                 ;;
             brwsum,keygen)
                 cmd="brwsum__subcmd__keygen"
+                ;;
+            brwsum,repair)
+                cmd="brwsum__subcmd__repair"
+                ;;
+            brwsum,retag)
+                cmd="brwsum__subcmd__retag"
                 ;;
             brwsum,scrub)
                 cmd="brwsum__subcmd__scrub"
@@ -55,6 +64,9 @@ _brwsum() {
             brwsum__subcmd__help,bench)
                 cmd="brwsum__subcmd__help__subcmd__bench"
                 ;;
+            brwsum__subcmd__help,diff)
+                cmd="brwsum__subcmd__help__subcmd__diff"
+                ;;
             brwsum__subcmd__help,digest)
                 cmd="brwsum__subcmd__help__subcmd__digest"
                 ;;
@@ -66,6 +78,12 @@ _brwsum() {
                 ;;
             brwsum__subcmd__help,keygen)
                 cmd="brwsum__subcmd__help__subcmd__keygen"
+                ;;
+            brwsum__subcmd__help,repair)
+                cmd="brwsum__subcmd__help__subcmd__repair"
+                ;;
+            brwsum__subcmd__help,retag)
+                cmd="brwsum__subcmd__help__subcmd__retag"
                 ;;
             brwsum__subcmd__help,scrub)
                 cmd="brwsum__subcmd__help__subcmd__scrub"
@@ -89,7 +107,7 @@ _brwsum() {
 
     case "${cmd}" in
         brwsum)
-            opts="-h -V --progress --color --help --version keygen tag verify update show scrub algorithms bench generate digest help"
+            opts="-h -V --progress --color --help --version keygen tag verify update show diff scrub repair retag algorithms bench generate digest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -190,6 +208,44 @@ _brwsum() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        brwsum__subcmd__diff)
+            opts="-k -v -q -h --key-file --passphrase-file --verbose --quiet --status --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --mtime-window --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --mtime-window)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         brwsum__subcmd__digest)
             opts="-a -j -h --hash-key --algorithm --prime --param --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -271,7 +327,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__help)
-            opts="keygen tag verify update show scrub algorithms bench generate digest help"
+            opts="keygen tag verify update show diff scrub repair retag algorithms bench generate digest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -299,6 +355,20 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__help__subcmd__bench)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__diff)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -355,6 +425,34 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__help__subcmd__keygen)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__repair)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__retag)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -460,8 +558,242 @@ _brwsum() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        brwsum__subcmd__repair)
+            opts="-k -n -C -0 -q -j -h --key-file --passphrase-file --from --restore --backup-dir --no-backup --dry-run --mtime-window --label --expect-seal --directory --no-cache --files-from --null --map --quiet --json --explain --no-explain --threads --limit-rate --no-mmap --kernel --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --restore)
+                    COMPREPLY=($(compgen -W "corrupt unreadable missing changed" -- "${cur}"))
+                    return 0
+                    ;;
+                --backup-dir)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --mtime-window)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-seal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --directory)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --map)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kernel)
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512 neon" -- "${cur}"))
+                    return 0
+                    ;;
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__retag)
+            opts="-o -k -a -C -q -j -h --output --force --resume --key-file --passphrase-file --new-key-file --new-passphrase-file --new-passphrase --metadata --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --label --expect-seal --directory --no-cache --map --mtime-window --quiet --json --explain --no-explain --threads --limit-rate --no-mmap --kernel --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --new-key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --new-passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metadata)
+                    COMPREPLY=($(compgen -W "mode owner mtime caps acl xattr links device all none" -- "${cur}"))
+                    return 0
+                    ;;
+                --algorithm)
+                    COMPREPLY=($(compgen -W "1-decbrwhash1305 2-decbrwhash1305 4-decbrwhash1305 8-decbrwhash1305 16-decbrwhash1305 1-decbrwhash1271 2-decbrwhash1271 4-decbrwhash1271 8-decbrwhash1271 16-decbrwhash1271 2-hash1271 3-hash1271 4-hash1271 5-hash1271 2-hash1305 3-hash1305 4-hash1305 5-hash1305 2-2lhash1271 3-2lhash1271 4-2lhash1271 5-2lhash1271 2-2lhash1305 3-2lhash1305 4-2lhash1305 5-2lhash1305 brwhash1271 2-brwhash1271 3-brwhash1271 4-brwhash1271 5-brwhash1271 brwhash1305 2-brwhash1305 3-brwhash1305 4-brwhash1305 5-brwhash1305 polyhash1305 polyhash1271 clhash 1-auth256 8-auth256 256-auth256 blake3 dm-rijndael256 abreast-dm-aes256 hirose-aes256 mdc2-aes128 mjh-aes128 mjh-double-aes256 knudsen-preneel-aes256 peyrin1-aes128 peyrin2-aes256 qpb-aes256 lp231-rijndael256 lp362-aes128 shrimpton-stam-rijndael256 lane-rijndael256 luffa-rijndael256 decbrwhash hash 2lhash brwhash polyhash auth256 block-cipher" -- "${cur}"))
+                    return 0
+                    ;;
+                -a)
+                    COMPREPLY=($(compgen -W "1-decbrwhash1305 2-decbrwhash1305 4-decbrwhash1305 8-decbrwhash1305 16-decbrwhash1305 1-decbrwhash1271 2-decbrwhash1271 4-decbrwhash1271 8-decbrwhash1271 16-decbrwhash1271 2-hash1271 3-hash1271 4-hash1271 5-hash1271 2-hash1305 3-hash1305 4-hash1305 5-hash1305 2-2lhash1271 3-2lhash1271 4-2lhash1271 5-2lhash1271 2-2lhash1305 3-2lhash1305 4-2lhash1305 5-2lhash1305 brwhash1271 2-brwhash1271 3-brwhash1271 4-brwhash1271 5-brwhash1271 brwhash1305 2-brwhash1305 3-brwhash1305 4-brwhash1305 5-brwhash1305 polyhash1305 polyhash1271 clhash 1-auth256 8-auth256 256-auth256 blake3 dm-rijndael256 abreast-dm-aes256 hirose-aes256 mdc2-aes128 mjh-aes128 mjh-double-aes256 knudsen-preneel-aes256 peyrin1-aes128 peyrin2-aes256 qpb-aes256 lp231-rijndael256 lp362-aes128 shrimpton-stam-rijndael256 lane-rijndael256 luffa-rijndael256 decbrwhash hash 2lhash brwhash polyhash auth256 block-cipher" -- "${cur}"))
+                    return 0
+                    ;;
+                --prime)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --param)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kdf)
+                    COMPREPLY=($(compgen -W "argon2id blake3" -- "${cur}"))
+                    return 0
+                    ;;
+                --kdf-memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kdf-passes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kdf-lanes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-seal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --directory)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --map)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --mtime-window)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kernel)
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512 neon" -- "${cur}"))
+                    return 0
+                    ;;
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         brwsum__subcmd__scrub)
-            opts="-k -C -0 -v -q -j -h --state --for --max-bytes --report --key-file --passphrase-file --label --expect-seal --directory --files-from --null --no-cache --verbose --quiet --json --ignore-missing --ignore-added --ignore-metadata --mtime-window --threads --limit-rate --no-mmap --kernel --progress --color --help"
+            opts="-k -C -0 -v -q -j -h --state --for --max-bytes --report --key-file --passphrase-file --label --expect-seal --directory --no-cache --files-from --null --map --verbose --quiet --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --mtime-window --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -514,6 +846,10 @@ _brwsum() {
                     return 0
                     ;;
                 --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --map)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -575,7 +911,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__tag)
-            opts="-o -k -C -0 -a -q -j -h --output --force --resume --key-file --passphrase-file --label --exclude --metadata --follow-links --one-file-system --directory --files-from --null --no-cache --stdin-name --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --salt --quiet --json --threads --limit-rate --no-mmap --kernel --progress --color --help"
+            opts="-o -k -C -0 -a -q -j -h --output --force --resume --key-file --passphrase-file --label --exclude --metadata --against --against-hash --sums --follow-links --one-file-system --directory --no-cache --files-from --null --stdin-name --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --quiet --json --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -610,7 +946,19 @@ _brwsum() {
                     return 0
                     ;;
                 --metadata)
-                    COMPREPLY=($(compgen -W "mode owner mtime" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "mode owner mtime caps acl xattr links device all none" -- "${cur}"))
+                    return 0
+                    ;;
+                --against)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against-hash)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sums)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --directory)
@@ -667,6 +1015,10 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --like)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --salt)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -703,7 +1055,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__update)
-            opts="-k -n -C -0 -q -j -h --key-file --passphrase-file --accept --trust-mtime --mtime-window --dry-run --label --expect-seal --directory --files-from --null --no-cache --quiet --json --threads --limit-rate --no-mmap --kernel --progress --color --help"
+            opts="-k -n -C -0 -q -j -h --key-file --passphrase-file --accept --trust-mtime --mtime-window --dry-run --label --expect-seal --directory --no-cache --files-from --null --map --quiet --json --explain --no-explain --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -755,6 +1107,10 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --map)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --threads)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -787,7 +1143,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__verify)
-            opts="-k -C -0 -v -q -j -h --key-file --passphrase-file --label --expect-seal --directory --files-from --null --no-cache --stdin-name --verbose --quiet --status --json --ignore-missing --ignore-added --ignore-metadata --mtime-window --no-content --shard --salvage --threads --limit-rate --no-mmap --kernel --progress --color --help"
+            opts="-k -C -0 -v -q -j -h --key-file --passphrase-file --label --expect-seal --directory --no-cache --files-from --null --map --stdin-name --verbose --quiet --status --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --mtime-window --no-content --shard --salvage --sums --force --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -831,6 +1187,10 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --map)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --stdin-name)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -840,6 +1200,10 @@ _brwsum() {
                     return 0
                     ;;
                 --shard)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sums)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -37,7 +37,10 @@ complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "tag" -d 'Tag files an
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "verify" -d 'Check files against a manifest'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "update" -d 'Record added, moved or changed files in a manifest'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "diff" -d 'Compare two manifests, without their files'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "repair" -d 'Restore damaged files, even without a good copy'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "retag" -d 'Tag again under a new salt or secret, checking all'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "generate" -d 'Print a man page or shell completions'
@@ -55,9 +58,19 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s k -l key-file -d '
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l label -d 'Record what the manifest is for' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude -d 'Leave out what matches this glob; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l metadata -d 'Also record: mode, owner, mtime' -r -f -a "mode\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l metadata -d 'Also record: mode, owner, mtime, ... or all' -r -f -a "mode\t''
 owner\t''
-mtime\t''"
+mtime\t''
+caps\t''
+acl\t''
+xattr\t''
+links\t''
+device\t''
+all\t''
+none\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against -d 'Check files against a list such as SHA256SUMS' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line, the list\'s name or the length says]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l stdin-name -d 'Tag standard input under this name; implies the PATH - [default: stdin]' -r -F
@@ -133,6 +146,7 @@ blake3\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-memory -d 'Memory for Argon2id, up to 2097152 [default: 65536]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-passes -d 'Passes of Argon2id, 1 to 16 [default: 3]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-lanes -d 'Lanes of Argon2id, 1 to 16 [default: 4]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l like -d 'Take the salt and the options of this manifest, so that diff can compare the two' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l salt -d 'Use this salt of 32 hex digits, for a reproducible manifest' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
@@ -152,8 +166,8 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l force -d 'Replace 
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l resume -d 'Keep FILE.journal, and carry on from it'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l follow-links -d 'Follow symbolic links in directories'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l one-file-system -d 'Do not enter other file systems'
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l json -d 'Print JSON Lines; the manifest must go to a file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-mmap -d 'Read large files instead of mapping them into memory'
@@ -164,9 +178,11 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l label -d 'Fail 
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l stdin-name -d 'The entry that standard input stands for; implies the PATH - [default: the only entry]' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l shard -d 'Check only the K-th of N parts, counting from 1' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
@@ -181,17 +197,20 @@ never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s v -l verbose -d 'Also print a line for each intact path'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l status -d 'Print nothing, and only set the exit status'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l explain -d 'Say which size or metadata differs; the default on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-explain -d 'Do not, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-missing -d 'Do not report or fail on missing paths'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-added -d 'Do not report or fail on added paths'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-metadata -d 'Do not report or fail on other metadata'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-content -d 'Check names, kinds, sizes and metadata only'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l salvage -d 'If the manifest is damaged, check the files whose lines still parse; the status is still 3'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l force -d 'Replace the FILE of --sums if it is empty or such a list'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s k -l key-file -d 'Read the key from this file' -r -F
@@ -207,6 +226,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l label -d 'Fail 
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
@@ -223,10 +243,12 @@ always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l trust-mtime -d 'Skip files whose size and mtime are unchanged'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s n -l dry-run -d 'Report what would be done, and write nothing'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l explain -d 'Say which size or metadata differs; the default on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-explain -d 'Do not, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
@@ -237,6 +259,25 @@ always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand show" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s k -l key-file -d 'Read the key from this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s v -l verbose -d 'Also print a line for each path that is the same'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s q -l quiet -d 'Print no summary'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l status -d 'Print nothing, and only set the exit status'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l explain -d 'Say which size or metadata differs; the default on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l no-explain -d 'Do not, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l ignore-missing -d 'Do not report or fail on missing paths'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l ignore-added -d 'Do not report or fail on added paths'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l ignore-metadata -d 'Do not report or fail on other metadata'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l state -d 'Keep the history of checks in this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l for -d 'Start no further file after TIME, such as 2h' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l max-bytes -d 'Read about SIZE at the most, such as 500G' -r
@@ -246,6 +287,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l label -d 'Fail u
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
@@ -262,16 +304,172 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l color -d 'Colour
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l report -d 'Only tell how much is unchecked, and since when'
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s v -l verbose -d 'Also print a line for each intact path'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l explain -d 'Say which size or metadata differs; the default on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l no-explain -d 'Do not, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l ignore-missing -d 'Do not report or fail on missing paths'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l ignore-added -d 'Do not report or fail on added paths'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l ignore-metadata -d 'Do not report or fail on other metadata'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s k -l key-file -d 'Read the key from this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l from -d 'A copy to take from; can be repeated' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l restore -d 'Undo corrupt,unreadable,missing,changed' -r -f -a "corrupt\t''
+unreadable\t''
+missing\t''
+changed\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l backup-dir -d 'Keep replaced files in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+portable\t''
+scalar\t''
+avx2\t''
+avx512\t''
+neon\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-backup -d 'Keep no replaced files'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s n -l dry-run -d 'Report what would be done, and write nothing'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s q -l quiet -d 'Print no summary'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l explain -d 'Say which size or metadata differs; the default on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-explain -d 'Do not, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s o -l output -d 'Write the new manifest here' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s k -l key-file -d 'Read the key from this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l new-key-file -d 'Read the new key from this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l new-passphrase-file -d 'Read the new passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l metadata -d 'Record these instead, or none' -r -f -a "mode\t''
+owner\t''
+mtime\t''
+caps\t''
+acl\t''
+xattr\t''
+links\t''
+device\t''
+all\t''
+none\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
+2-decbrwhash1305\t''
+4-decbrwhash1305\t''
+8-decbrwhash1305\t''
+16-decbrwhash1305\t''
+1-decbrwhash1271\t''
+2-decbrwhash1271\t''
+4-decbrwhash1271\t''
+8-decbrwhash1271\t''
+16-decbrwhash1271\t''
+2-hash1271\t''
+3-hash1271\t''
+4-hash1271\t''
+5-hash1271\t''
+2-hash1305\t''
+3-hash1305\t''
+4-hash1305\t''
+5-hash1305\t''
+2-2lhash1271\t''
+3-2lhash1271\t''
+4-2lhash1271\t''
+5-2lhash1271\t''
+2-2lhash1305\t''
+3-2lhash1305\t''
+4-2lhash1305\t''
+5-2lhash1305\t''
+brwhash1271\t''
+2-brwhash1271\t''
+3-brwhash1271\t''
+4-brwhash1271\t''
+5-brwhash1271\t''
+brwhash1305\t''
+2-brwhash1305\t''
+3-brwhash1305\t''
+4-brwhash1305\t''
+5-brwhash1305\t''
+polyhash1305\t''
+polyhash1271\t''
+clhash\t''
+1-auth256\t''
+8-auth256\t''
+256-auth256\t''
+blake3\t''
+dm-rijndael256\t''
+abreast-dm-aes256\t''
+hirose-aes256\t''
+mdc2-aes128\t''
+mjh-aes128\t''
+mjh-double-aes256\t''
+knudsen-preneel-aes256\t''
+peyrin1-aes128\t''
+peyrin2-aes256\t''
+qpb-aes256\t''
+lp231-rijndael256\t''
+lp362-aes128\t''
+shrimpton-stam-rijndael256\t''
+lane-rijndael256\t''
+luffa-rijndael256\t''
+decbrwhash\t''
+hash\t''
+2lhash\t''
+brwhash\t''
+polyhash\t''
+auth256\t''
+block-cipher\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l prime -d 'The prime of a family: 1271 or 1305' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l param -d 'The parameter of a family' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kdf -d 'How to stretch a passphrase; blake3 is only for one that is already random [default: argon2id]' -r -f -a "argon2id\t''
+blake3\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kdf-memory -d 'Memory for Argon2id, up to 2097152 [default: 65536]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kdf-passes -d 'Passes of Argon2id, 1 to 16 [default: 3]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kdf-lanes -d 'Lanes of Argon2id, 1 to 16 [default: 4]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+portable\t''
+scalar\t''
+avx2\t''
+avx512\t''
+neon\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l force -d 'Replace FILE if it is empty or a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l resume -d 'Keep a journal, and carry on from it'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l new-passphrase -d 'Ask for the new passphrase'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s q -l quiet -d 'Print no summary'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l explain -d 'Say which size or metadata differs; the default on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l no-explain -d 'Do not, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand algorithms" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -456,14 +654,17 @@ always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "keygen" -d 'Write a new key'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "verify" -d 'Check files against a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "update" -d 'Record added, moved or changed files in a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "generate" -d 'Print a man page or shell completions'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "digest" -d 'Print bare digests, which authenticate nothing'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show scrub algorithms bench generate digest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "keygen" -d 'Write a new key'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "verify" -d 'Check files against a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "update" -d 'Record added, moved or changed files in a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "diff" -d 'Compare two manifests, without their files'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "repair" -d 'Restore damaged files, even without a good copy'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "retag" -d 'Tag again under a new salt or secret, checking all'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "generate" -d 'Print a man page or shell completions'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "digest" -d 'Print bare digests, which authenticate nothing'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
