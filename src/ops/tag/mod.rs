@@ -2,75 +2,34 @@
 
 mod against;
 mod like;
+mod options;
 mod own_lists;
 mod record;
 mod replace;
+mod roots;
 
-use std::borrow::Cow;
-use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use against::{Judgement, Source};
+use against::{Claims, Judgement, Tally};
 pub use against::{UsedList, Vouching};
+pub use options::TagOptions;
 use record::{Batch, NamedStream, record_all};
 
 use super::resume::{self, Resumption, Terms};
 use super::session::{Scope, Session};
 use super::summary::{Report, Summary};
-use super::sums::{SumLists, SumsFile};
+use super::sums::SumLists;
 use crate::compare::{Finding, Goal, Update, Verdict};
-use crate::error::{Error, Result};
-use crate::hash::Algorithm;
-use crate::key::{Kdf, Secret, fill_randomly};
-use crate::manifest::{Authentic, Baseline, Columns, Header, RecordedPath, Writer};
+use crate::error::Result;
+use crate::key::Secret;
+use crate::manifest::{Authentic, Baseline, Header, Writer};
 use crate::read::SharedStream;
-use crate::run::{Pool, Resources};
+use crate::run::Pool;
 use crate::store::{Output, Place};
-use crate::sums::SumKind;
-use crate::sys::{FileType, Follow};
 use crate::text::shown;
-use crate::tree::{Item, Policy, Root, recorded_path, recorded_paths};
-
-/// What to tag, and how. The options that change a manifest are recorded in it.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct TagOptions {
-    /// The files and trees, at least one. They are recorded as they are spelled here.
-    pub paths: Vec<PathBuf>,
-    /// Look for `paths` in this directory, absolute ones too.
-    pub directory: Option<PathBuf>,
-    /// The hash function.
-    pub algorithm: Algorithm,
-    /// How a passphrase is stretched. By default Argon2id with 64 MiB, 3 passes and 4 lanes.
-    pub kdf: Option<Kdf>,
-    /// A fixed salt, for a reproducible manifest. By default a new random one.
-    pub salt: Option<[u8; 16]>,
-    /// What the manifest is for. Verification can require it.
-    pub label: Option<OsString>,
-    /// Glob patterns for what to leave out of directories.
-    pub excludes: Vec<String>,
-    /// Follow symbolic links in directories. Those in `paths` are always followed.
-    pub follow_links: bool,
-    /// Do not enter directories on other file systems.
-    pub one_file_system: bool,
-    /// The metadata to record.
-    pub metadata: Columns,
-    /// Read files from their devices, and leave the page cache as it is. Linux only.
-    pub no_cache: bool,
-    /// Threads, mapping, kernel and progress.
-    pub resources: Resources,
-    /// The file that the secret came from, to get a warning if it is among those tagged.
-    pub secret_file: Option<PathBuf>,
-    /// Lists for other tools. One that lies in a tagged tree gets an entry.
-    pub sums: Vec<SumsFile>,
-    /// Other tools' lists of checksums, or folders that are BagIt bags, to check the files against in the
-    /// read that tags them. If a listed file differs, is gone or cannot be read, nothing is written.
-    pub against: Vec<PathBuf>,
-    /// The hash of those lists, whatever their names and lines say. SFV, hashdeep and bags keep their own.
-    pub against_hash: Option<SumKind>,
-}
+use crate::tree::{Item, Listing, recorded_path, recorded_paths};
 
 /// Tags files and trees, and writes their sealed manifest.
 ///
@@ -130,114 +89,48 @@ fn run(
     stream: Option<NamedStream>,
     mut report: impl Report,
 ) -> Result<Summary> {
-    let (mut header, paths) = (options.header(secret)?, recorded_paths(&options.paths)?);
+    let (header, paths) = (options.header(secret)?, recorded_paths(&options.paths)?);
     let (pool, origin, journal) =
         (Pool::new(&options.resources), output.origin.clone(), output.journal.clone());
     let journal_place = journal.as_deref().and_then(Place::of);
-    let mut lists = SumLists::open(&options.sums, origin.place.iter().chain(&journal_place))?;
-    let list_places = lists.places();
+    let lists = SumLists::open(&options.sums, origin.place.iter().chain(&journal_place))?;
     let own_files: Vec<_> = journal_place.into_iter().chain(lists.places()).collect();
     let stream_name = stream.map(|(name, _)| name);
     let sources = options.read_lists(stream_name)?;
     let terms =
         Terms { no_cache: options.no_cache, may_change_patterns: !sources.is_empty(), ..Terms::default() };
-    let mut resumption = journal.as_deref().map(Resumption::open).transpose()?;
-    if let Some(salt) = resumption.as_ref().and_then(Resumption::salt).filter(|_| options.salt.is_none()) {
-        header.salt = salt;
-    }
-    let manifest = Authentic::empty(header, secret, options.resources.kernel, &pool)?;
-    resumption.as_mut().map(|resumption| resumption.check(&manifest, terms)).transpose()?;
-    let (finished, claims, mut tally);
+    let (manifest, resumption) = start_manifest(header, journal.as_deref(), terms, secret, options, &pool)?;
+
+    let (finished, claims, tally);
     let goal = Goal::Update(Update { records_added: true, ..Update::default() });
-    let scope = Scope {
-        directory: options.directory.as_deref(),
-        map: &[],
-        paths,
-        manifest: &origin,
-        no_cache: options.no_cache,
-    };
+    let directory = options.directory.as_deref();
+    let scope = Scope { directory, map: &[], paths, manifest: &origin, no_cache: options.no_cache };
     let mut session = Session::open(Baseline::Authentic(&manifest), goal, scope, &pool, &options.resources)?;
     session.tree.filter.own_files = &own_files;
     session.tree.extras.kinds = lists.kinds();
 
     let mut summary = Summary::default();
     summary.warnings.extend(manifest.excludes().warnings());
-    let mut roots = session.new_roots(&session.select().unrecorded, &mut summary)?;
-    let secret_file = options.secret_file.as_deref().and_then(Place::of);
-    let secret_is_named = secret_file.as_ref().is_some_and(|place| {
-        let mut cursor = session.tree.cursor();
-        roots.iter().any(|root| cursor.is_at(&root.path, place))
-    });
-    if let Some((name, _)) = stream {
-        roots.push(root_for_stream(&session, name, &mut summary)?);
-    }
-    if roots.is_empty() {
-        return Err(Error::usage("there is nothing to tag"));
-    }
-    summary.set_trees(roots.iter().map(|root| &root.path));
+    let roots = roots::find(&session, stream_name, &mut summary)?;
     let other_trees = output.existing_file().and_then(|old| replace::other_trees_warning(old, &roots, &pool));
     let listing = session.tree.walk(roots)?;
     let items = listing.indices().map(|index| listing.get(index));
     lists.check_names(items.filter(Item::may_be_read_as_file).map(|item| item.path))?;
-    let match_up =
-        || against::match_up(sources, (&session.tree, &listing), options.directory.as_deref(), stream_name);
+    let match_up = || against::match_up(sources, (&session.tree, &listing), directory, stream_name);
     (claims, tally) = (!options.against.is_empty()).then(match_up).transpose()?.unzip();
     session.tree.extras.expected = claims.as_ref().map(|claims| claims as _);
     finished = resumption.map(|earlier| earlier.take_up(&manifest, terms, &mut summary)).transpose()?;
     session.tree.finished = finished.as_ref();
-    if let Some(unused) = output.unused_journal() {
-        summary
-            .warnings
-            .push(format!("{} is the journal of an earlier run, which was not resumed", shown(unused)));
-    }
+    summary.warnings.extend(output.unused_journal().map(unused_journal_warning));
 
-    // The text stays in memory, so that nothing reaches the output unless the run ends.
-    let mut text = Vec::new();
-    let mut writer = Writer::new(&manifest, &mut text)?;
-    let deliver = |batch: Batch| {
-        summary.read += batch.read;
-        for &(index, judgement) in &batch.judgements {
-            tally.iter_mut().for_each(|tally| tally.note_judgement(index, judgement));
-            if judgement == Judgement::Changed {
-                summary.report(&mut report, Finding::new(&listing.get(index).path, Verdict::Changed))?;
-            }
-        }
-        for (item, cause) in &batch.unreadable {
-            let finding = Finding { error: Some(cause), ..Finding::new(&item.path, Verdict::Unreadable) };
-            summary.report(&mut report, finding)?;
-        }
-        batch.sums.iter().for_each(|(item, sums)| lists.add(&item.path, sums));
-        writer.append(batch.entries)
-    };
-    let record = || record_all(&session, manifest.header(), &listing, stream, claims.as_ref(), deliver);
-    match &finished {
-        Some(finished) => finished.journal.saving_during(record)?,
-        None => record()?,
-    }
-    let found_so_far = summary.unaccepted();
-    let may_write = tally.map_or(Ok(true), |tally| tally.conclude(&listing, &mut summary, &mut report))?;
-    summary.seal = Some(writer.finish()?.0).filter(|_| may_write);
-    summary.entries = listing.len() as u64;
-    lists.write(&mut summary)?;
-    let rewritten = match output.partial_file().filter(|_| may_write) {
-        _ if summary.is_success() => {
-            summary.warnings.extend(other_trees);
-            own_lists::record(&list_places, &listing, &mut text, &manifest, &session)?
-        }
-        Some(partial) => replace::leave_out(&partial, &mut text, &manifest, &session.tree)?,
-        None => None,
-    };
-    if let Some((seal, entries)) = rewritten {
-        (summary.seal, summary.entries) = (Some(seal.0), entries);
-    }
-    summary.count_intact(summary.entries.saturating_sub(found_so_far + summary.count(Verdict::Added)));
+    let mut tagging = Tagging { session: &session, manifest: &manifest, listing: &listing, lists, tally };
+    let text = tagging.read_all(stream, claims.as_ref(), &mut summary, &mut report)?;
+    let text = tagging.conclude(text, output.partial_file(), other_trees, &mut summary, &mut report)?;
     summary.warn_not_entered(&listing);
     summary.warnings.extend(session.warnings());
-    if secret_is_named || secret_file.is_some_and(|place| listing.has_entered(place.directory)) {
-        let danger = "whoever gets the tree can forge its manifest";
-        summary.warnings.push(format!("the key or passphrase file lies in the tagged tree: {danger}"));
-    }
-    if may_write {
+    let secret_file = options.secret_file.as_deref();
+    summary.warnings.extend(secret_file.and_then(|file| roots::secret_warning(file, &session, &listing)));
+    if let Some(text) = text {
         summary.written = output.write(&text, summary.is_success(), &mut summary.warnings)?;
     }
     drop(session);
@@ -247,54 +140,102 @@ fn run(
     Ok(summary)
 }
 
-/// A stream may stand for a file in a tree that is being written, as by `tee`, and for nothing else.
-fn root_for_stream<'a>(session: &Session, name: &'a RecordedPath, summary: &mut Summary) -> Result<Root<'a>> {
-    let in_a_tree = session.paths().has_ancestor_of(name);
-    let hidden = in_a_tree.then(|| session.tree.cursor().look(name, Follow::No).ok()).flatten();
-    let hides_other_kind = hidden.is_some_and(|hidden| hidden.stat.file_type != FileType::File);
-    if session.paths().contains(name) || name.parent().is_none() || hides_other_kind {
-        return Err(Error::usage(format_args!("the stream cannot have the name {name}")));
+/// Derives the keys of the new manifest. A run that resumes another takes its salt, and must be like it.
+fn start_manifest(
+    mut header: Header,
+    journal: Option<&Path>,
+    terms: Terms,
+    secret: &Secret,
+    options: &TagOptions,
+    pool: &Pool,
+) -> Result<(Authentic, Option<Resumption>)> {
+    let mut resumption = journal.map(Resumption::open).transpose()?;
+    if let Some(salt) = resumption.as_ref().and_then(Resumption::salt).filter(|_| options.salt.is_none()) {
+        header.salt = salt;
     }
-    summary.warnings.extend(hidden.map(|_| format!("the stream is tagged in place of the file {name}")));
-    Ok(Root { path: Cow::Borrowed(name), policy: Policy::NAMED, file_type: Some(FileType::File) })
+    let manifest = Authentic::empty(header, secret, options.resources.kernel, pool)?;
+    resumption.as_mut().map(|resumption| resumption.check(&manifest, terms)).transpose()?;
+    Ok((manifest, resumption))
 }
 
-impl TagOptions {
-    /// Reads the lists to check against. A digest without a path is for the `stream`, if that is all there is.
-    fn read_lists(&self, stream: Option<&RecordedPath>) -> Result<Vec<Source>> {
-        let only_stream = stream.filter(|_| self.paths.is_empty()).map(RecordedPath::as_bytes);
-        self.against.iter().map(|path| Source::read(path, self.against_hash, only_stream)).collect()
+fn unused_journal_warning(journal: PathBuf) -> String {
+    format!("{} is the journal of an earlier run, which was not resumed", shown(journal))
+}
+
+/// A run whose trees have been listed.
+struct Tagging<'a> {
+    session: &'a Session<'a>,
+    manifest: &'a Authentic,
+    listing: &'a Listing,
+    lists: SumLists,
+    /// How the files compare with other tools' lists, if there are any.
+    tally: Option<Tally>,
+}
+
+impl Tagging<'_> {
+    /// Reads every item, and returns the sealed text. That stays in memory, so that nothing reaches the
+    /// output unless the run ends.
+    fn read_all(
+        &mut self,
+        stream: Option<NamedStream>,
+        claims: Option<&Claims>,
+        summary: &mut Summary,
+        report: &mut impl Report,
+    ) -> Result<Vec<u8>> {
+        let Self { session, manifest, listing, lists, tally } = self;
+        let mut text = Vec::new();
+        let mut writer = Writer::new(manifest, &mut text)?;
+        let deliver = |batch: Batch| {
+            summary.read += batch.read;
+            for &(index, judgement) in &batch.judgements {
+                tally.iter_mut().for_each(|tally| tally.note_judgement(index, judgement));
+                if judgement == Judgement::Changed {
+                    summary.report(report, Finding::new(&listing.get(index).path, Verdict::Changed))?;
+                }
+            }
+            for (item, cause) in &batch.unreadable {
+                let finding = Finding { error: Some(cause), ..Finding::new(&item.path, Verdict::Unreadable) };
+                summary.report(report, finding)?;
+            }
+            batch.sums.iter().for_each(|(item, sums)| lists.add(&item.path, sums));
+            writer.append(batch.entries)
+        };
+        let record = || record_all(session, manifest.header(), listing, stream, claims, deliver);
+        match session.tree.finished {
+            Some(finished) => finished.journal.saving_during(record)?,
+            None => record()?,
+        }
+        (summary.seal, summary.entries) = (Some(writer.finish()?.0), listing.len() as u64);
+        Ok(text)
     }
 
-    /// The header of the new manifest, without its key check.
-    fn header(&self, secret: &Secret) -> Result<Header> {
-        self.algorithm.require_fit_for_tags()?;
-        let kdf = match (self.kdf, secret.is_key()) {
-            (None | Some(Kdf::Key), true) => Kdf::Key,
-            (Some(_), true) => {
-                return Err(Error::usage("a KDF and its costs are for a passphrase, and a key was given"));
+    /// Writes the lists of sums, and amends `text` for the files that the run itself writes into its trees.
+    /// Returns it, unless the files differ from other tools' lists.
+    fn conclude(
+        self,
+        mut text: Vec<u8>,
+        partial_file: Option<PathBuf>,
+        warning_on_success: Option<String>,
+        summary: &mut Summary,
+        report: &mut impl Report,
+    ) -> Result<Option<Vec<u8>>> {
+        let Self { session, manifest, listing, lists, tally } = self;
+        let (found_so_far, list_places) = (summary.unaccepted(), lists.places());
+        let may_write = tally.map_or(Ok(true), |tally| tally.conclude(listing, summary, report))?;
+        summary.seal = summary.seal.filter(|_| may_write);
+        lists.write(summary)?;
+        let rewritten = match partial_file.filter(|_| may_write) {
+            _ if summary.is_success() => {
+                summary.warnings.extend(warning_on_success);
+                own_lists::record(&list_places, listing, &mut text, manifest, session)?
             }
-            (Some(Kdf::Key), false) => return Err(Error::usage("a passphrase cannot be used as a key")),
-            (kdf, false) => kdf.unwrap_or(Kdf::argon2id(None, None, None)),
+            Some(partial) => replace::leave_out(&partial, &mut text, manifest, &session.tree)?,
+            None => None,
         };
-        kdf.check_limits().map_err(Error::usage)?;
-        if self.label.as_ref().is_some_and(|label| label.is_empty()) {
-            return Err(Error::usage("a label cannot be empty"));
+        if let Some((seal, entries)) = rewritten {
+            (summary.seal, summary.entries) = (Some(seal.0), entries);
         }
-        let mut salt = self.salt.unwrap_or_default();
-        if self.salt.is_none() {
-            fill_randomly(&mut salt)?;
-        }
-        Ok(Header {
-            algorithm: self.algorithm,
-            kdf,
-            salt,
-            key_check: [0; 8],
-            label: self.label.as_ref().map(|label| label.as_encoded_bytes().to_vec()),
-            follow_links: self.follow_links,
-            one_file_system: self.one_file_system,
-            columns: self.metadata,
-            excludes: self.excludes.clone(),
-        })
+        summary.count_intact(summary.entries.saturating_sub(found_so_far + summary.count(Verdict::Added)));
+        Ok(may_write.then_some(text))
     }
 }

@@ -1,0 +1,92 @@
+//! The options of `tag`, and the header that they make.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::against::Source;
+use crate::error::{Error, Result};
+use crate::hash::Algorithm;
+use crate::key::{Kdf, Secret, fill_randomly};
+use crate::manifest::{Columns, Header, RecordedPath};
+use crate::ops::SumsFile;
+use crate::run::Resources;
+use crate::sums::SumKind;
+
+/// What to tag, and how. The options that change a manifest are recorded in it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TagOptions {
+    /// The files and trees, at least one. They are recorded as they are spelled here.
+    pub paths: Vec<PathBuf>,
+    /// Look for `paths` in this directory, absolute ones too.
+    pub directory: Option<PathBuf>,
+    /// The hash function.
+    pub algorithm: Algorithm,
+    /// How a passphrase is stretched. By default Argon2id with 64 MiB, 3 passes and 4 lanes.
+    pub kdf: Option<Kdf>,
+    /// A fixed salt, for a reproducible manifest. By default a new random one.
+    pub salt: Option<[u8; 16]>,
+    /// What the manifest is for. Verification can require it.
+    pub label: Option<OsString>,
+    /// Glob patterns for what to leave out of directories.
+    pub excludes: Vec<String>,
+    /// Follow symbolic links in directories. Those in `paths` are always followed.
+    pub follow_links: bool,
+    /// Do not enter directories on other file systems.
+    pub one_file_system: bool,
+    /// The metadata to record.
+    pub metadata: Columns,
+    /// Read files from their devices, and leave the page cache as it is. Linux only.
+    pub no_cache: bool,
+    /// Threads, mapping, kernel and progress.
+    pub resources: Resources,
+    /// The file that the secret came from, to get a warning if it is among those tagged.
+    pub secret_file: Option<PathBuf>,
+    /// Lists for other tools. One that lies in a tagged tree gets an entry.
+    pub sums: Vec<SumsFile>,
+    /// Other tools' lists of checksums, or folders that are BagIt bags, to check the files against in the
+    /// read that tags them. If a listed file differs, is gone or cannot be read, nothing is written.
+    pub against: Vec<PathBuf>,
+    /// The hash of those lists, whatever their names and lines say. SFV, hashdeep and bags keep their own.
+    pub against_hash: Option<SumKind>,
+}
+
+impl TagOptions {
+    /// Reads the lists to check against. A digest without a path is for the `stream`, if that is all there is.
+    pub(super) fn read_lists(&self, stream: Option<&RecordedPath>) -> Result<Vec<Source>> {
+        let only_stream = stream.filter(|_| self.paths.is_empty()).map(RecordedPath::as_bytes);
+        self.against.iter().map(|path| Source::read(path, self.against_hash, only_stream)).collect()
+    }
+
+    /// The header of the new manifest, without its key check.
+    pub(super) fn header(&self, secret: &Secret) -> Result<Header> {
+        self.algorithm.require_fit_for_tags()?;
+        let kdf = match (self.kdf, secret.is_key()) {
+            (None | Some(Kdf::Key), true) => Kdf::Key,
+            (Some(_), true) => {
+                return Err(Error::usage("a KDF and its costs are for a passphrase, and a key was given"));
+            }
+            (Some(Kdf::Key), false) => return Err(Error::usage("a passphrase cannot be used as a key")),
+            (kdf, false) => kdf.unwrap_or(Kdf::argon2id(None, None, None)),
+        };
+        kdf.check_limits().map_err(Error::usage)?;
+        if self.label.as_ref().is_some_and(|label| label.is_empty()) {
+            return Err(Error::usage("a label cannot be empty"));
+        }
+        let mut salt = self.salt.unwrap_or_default();
+        if self.salt.is_none() {
+            fill_randomly(&mut salt)?;
+        }
+        Ok(Header {
+            algorithm: self.algorithm,
+            kdf,
+            salt,
+            key_check: [0; 8],
+            label: self.label.as_ref().map(|label| label.as_encoded_bytes().to_vec()),
+            follow_links: self.follow_links,
+            one_file_system: self.one_file_system,
+            columns: self.metadata,
+            excludes: self.excludes.clone(),
+        })
+    }
+}

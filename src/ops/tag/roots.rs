@@ -1,0 +1,50 @@
+//! The paths that a new manifest starts from.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::manifest::RecordedPath;
+use crate::ops::Summary;
+use crate::ops::session::Session;
+use crate::store::Place;
+use crate::sys::{FileType, Follow};
+use crate::tree::{Listing, Policy, Root};
+
+/// The roots for the paths that the user named, and for the name of a `stream`. There is at least one.
+pub(super) fn find<'a>(
+    session: &'a Session,
+    stream: Option<&'a RecordedPath>,
+    summary: &mut Summary,
+) -> Result<Vec<Root<'a>>> {
+    let mut roots = session.new_roots(&session.select().unrecorded, summary)?;
+    if let Some(name) = stream {
+        roots.push(root_for_stream(session, name, summary)?);
+    }
+    if roots.is_empty() {
+        return Err(Error::usage("there is nothing to tag"));
+    }
+    summary.set_trees(roots.iter().map(|root| &root.path));
+    Ok(roots)
+}
+
+/// A stream may stand for a file in a tree that is being written, as by `tee`, and for nothing else.
+fn root_for_stream<'a>(session: &Session, name: &'a RecordedPath, summary: &mut Summary) -> Result<Root<'a>> {
+    let in_a_tree = session.paths().has_ancestor_of(name);
+    let hidden = in_a_tree.then(|| session.tree.cursor().look(name, Follow::No).ok()).flatten();
+    let hides_other_kind = hidden.is_some_and(|hidden| hidden.stat.file_type != FileType::File);
+    if session.paths().contains(name) || name.parent().is_none() || hides_other_kind {
+        return Err(Error::usage(format_args!("the stream cannot have the name {name}")));
+    }
+    summary.warnings.extend(hidden.map(|_| format!("the stream is tagged in place of the file {name}")));
+    Ok(Root { path: Cow::Borrowed(name), policy: Policy::NAMED, file_type: Some(FileType::File) })
+}
+
+/// A warning if the `file` that the secret came from was named, or lies in a directory that was listed.
+pub(super) fn secret_warning(file: &Path, session: &Session, listing: &Listing) -> Option<String> {
+    let (place, mut cursor) = (Place::of(file)?, session.tree.cursor());
+    let is_tagged =
+        listing.has_entered(place.directory) || session.paths().iter().any(|path| cursor.is_at(path, &place));
+    let danger = "whoever gets the tree can forge its manifest";
+    is_tagged.then(|| format!("the key or passphrase file lies in the tagged tree: {danger}"))
+}
