@@ -40,7 +40,7 @@ pub use ops::{DiffOptions, diff};
 pub use ops::{RetagOptions, SumsFile, retag};
 pub use ops::{UsedList, Vouching};
 pub use run::{Amount, Progress, Resources};
-pub use store::{Input, Output, Separator, read_path_list};
+pub use store::{Input, Output, Separator, read_path_list, read_pattern_list};
 pub use sums::SumKind;
 pub use text::escape;
 pub use tree::Mapping;

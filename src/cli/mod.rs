@@ -7,6 +7,7 @@ mod changes;
 mod commands;
 mod console;
 mod definition;
+mod excludes;
 mod failure;
 mod flags;
 mod header_flags;

@@ -75,8 +75,9 @@ impl<'a> Results<'a> {
                 finding.highlighted(style.render(), style.render_reset()) + &self.explanation(finding),
             )?;
         }
-        // These three come last and all at once. The others may be hours apart.
-        if !matches!(finding.verdict, Verdict::Missing | Verdict::Moved | Verdict::Added) {
+        // These come all at once. The others may be hours apart.
+        if !matches!(finding.verdict, Verdict::Missing | Verdict::Moved | Verdict::Added | Verdict::Excluded)
+        {
             self.flush()?;
         }
         if let Some(cause) = finding.error {
@@ -110,7 +111,7 @@ pub(super) fn print(console: &Console, text: impl Display) -> Result<()> {
 fn style(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Ok => AnsiColor::Green.on_default(),
-        Verdict::Moved => AnsiColor::Cyan.on_default(),
+        Verdict::Moved | Verdict::Excluded => AnsiColor::Cyan.on_default(),
         Verdict::Added | Verdict::Metadata => AnsiColor::Yellow.on_default(),
         Verdict::Corrupt | Verdict::Unreadable => AnsiColor::Red.on_default().bold(),
         _ => AnsiColor::Red.on_default(),

@@ -37,8 +37,9 @@ pub(super) fn print_remarks(summary: &Summary, console: &Console) {
 
 /// `content` is whether recorded files were read.
 pub(super) fn to_json(summary: &Summary, content: bool) -> Value {
-    let mut object: Value =
-        Verdict::all().map(|verdict| (json_name(verdict), summary.count(verdict))).collect();
+    // Only an update excludes anything, and adds that count itself.
+    let verdicts = Verdict::all().filter(|&verdict| verdict != Verdict::Excluded);
+    let mut object: Value = verdicts.map(|verdict| (json_name(verdict), summary.count(verdict))).collect();
     object["files_read"] = summary.read().files.into();
     object["bytes_read"] = summary.read().bytes.into();
     object["content"] = content.into();

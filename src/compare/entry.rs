@@ -83,9 +83,9 @@ impl Comparer<'_> {
         // A file that stands in for a stream cannot be expected to have the stream's metadata.
         let comparable =
             |now: Metadata| if stands_in_for_stream { record.metadata } else { now.for_kind(record.kind) };
-        if record.kind == Kind::Directory
-            || record.kind == Kind::Mount && !observer.cursor.is_mount_point(path, &seen)?
-        {
+        let is_listed = record.kind == Kind::Directory
+            || record.kind == Kind::Mount && !observer.cursor.is_mount_point(path, &seen)?;
+        if is_listed && !self.tree.links.shallow {
             let metadata = self.find_added(observer, old, &seen, batch)?;
             return Ok(self.compare_metadata(record, comparable(metadata), batch));
         }
@@ -131,7 +131,7 @@ impl Comparer<'_> {
         let policy = self.tree.links.for_entry(old.entry);
         old.record.kind != Kind::Directory
             && old.entry.parent().is_some()
-            && !self.tree.links.named.contains(old.path)
+            && !self.tree.links.is_root(old.path)
             && self.tree.filter.excludes_only_directory(old.path)
             && observer
                 .cursor

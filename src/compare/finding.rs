@@ -28,6 +28,8 @@ pub enum Verdict {
     Moved,
     /// It could not be read to its end, changed while it was read, or was recorded as unreadable.
     Unreadable,
+    /// From an update: recorded, and dropped since a new pattern leaves it out.
+    Excluded,
 }
 
 impl Verdict {
@@ -36,7 +38,7 @@ impl Verdict {
         Self::ALL.into_iter()
     }
 
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Ok,
         Self::Changed,
         Self::Corrupt,
@@ -45,6 +47,7 @@ impl Verdict {
         Self::Added,
         Self::Moved,
         Self::Unreadable,
+        Self::Excluded,
     ];
 }
 
@@ -52,7 +55,7 @@ impl Verdict {
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(
-            ["OK", "CHANGED", "CORRUPT", "METADATA", "MISSING", "ADDED", "MOVED", "UNREADABLE"]
+            ["OK", "CHANGED", "CORRUPT", "METADATA", "MISSING", "ADDED", "MOVED", "UNREADABLE", "EXCLUDED"]
                 [*self as usize],
         )
     }

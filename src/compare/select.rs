@@ -66,6 +66,18 @@ impl<'a> Comparer<'a> {
         parents.map(|root| Root { policy: Policy { shallow: true, ..root.policy }, ..root }).collect()
     }
 
+    /// Whether a run without recursion records `entry` anew as a directory. It does not walk that.
+    fn becomes_directory(&self, cursor: &mut Cursor, entry: Entry) -> bool {
+        let (links, path) = (&self.tree.links, entry.path());
+        let is_selected = links.shallow && links.records_changes && links.named.contains(&path);
+        is_selected
+            && !self.tree.filter.excludes_only_directory(&path)
+            && cursor.look(&path, links.for_entry(entry).follow).is_ok_and(|seen| {
+                seen.stat.file_type == FileType::Directory
+                    && matches!(cursor.is_mount_point(&path, &seen), Ok(false))
+            })
+    }
+
     /// The nearest entry above `path`, if that is listed, and the steps from there towards `path`, as
     /// far as a walk would take them.
     fn way_down<'p>(
@@ -84,7 +96,8 @@ impl<'a> Comparer<'a> {
                 seen.and_then(|seen| cursor.is_mount_point(&top_path, &seen))
                     .is_ok_and(|is_mounted| !is_mounted)
             }
-            _ => false,
+            Kind::Unreadable => false,
+            _ => self.becomes_directory(cursor, top),
         };
         if !is_listed {
             return Ok(None);

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 
-use super::{Excludes, Header, List, Manifest};
+use super::{Excludes, Header, List, Manifest, PerEntry};
 use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Kernel;
 use crate::key::{KeyCheck, Keys, MacKey, Sealer, Secret, Tag, Tagger};
@@ -37,6 +37,20 @@ impl Authentic {
         let keys = header.derive_keys(secret, kernel, pool)?;
         header.key_check = keys.check;
         Ok(Self { list: List::new(header.layout(), Vec::new()), header, keys, excludes, seal: None })
+    }
+
+    /// Gives the next version of this manifest another label, or none.
+    pub fn set_label(&mut self, label: Option<Vec<u8>>) {
+        self.header.label = label;
+    }
+
+    /// Gives the next version of this manifest more patterns, and takes the `covered` entries out of it.
+    pub fn exclude(&mut self, patterns: &[String], covered: &PerEntry<bool>) -> Result<()> {
+        let patterns = [&self.header.excludes, patterns].concat();
+        self.excludes = Excludes::new(&patterns).map_err(Error::usage)?;
+        self.header.excludes = patterns;
+        self.list.remove(covered);
+        Ok(())
     }
 
     pub fn header(&self) -> &Header {

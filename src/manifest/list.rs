@@ -73,6 +73,22 @@ impl List {
         Ok(())
     }
 
+    /// Removes the `dropped` entries, in place. The others get new indices.
+    pub(super) fn remove(&mut self, dropped: &PerEntry<bool>) {
+        let Some(mut end) = self.offsets.first().map(|first| first.line) else { return };
+        let mut kept = 0;
+        for index in (0..self.len() as u32).map(EntryIndex).filter(|&index| !dropped[index]) {
+            let Offsets { line, path } = self.offsets[index.0 as usize];
+            let line_end = self.get(index).end();
+            self.text.copy_within(line as usize..line_end, end as usize);
+            self.offsets[kept] = Offsets { line: end, path: end + (path - line) };
+            end += (line_end - line as usize) as u32;
+            kept += 1;
+        }
+        self.text.truncate(end as usize);
+        self.offsets.truncate(kept);
+    }
+
     pub fn columns(&self) -> Columns {
         self.layout.columns
     }

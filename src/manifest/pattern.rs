@@ -19,6 +19,12 @@ pub(crate) enum Match {
     Anything,
 }
 
+impl Match {
+    pub fn excludes(self, is_directory: bool) -> bool {
+        self == Self::Anything || self == Self::DirectoriesOnly && is_directory
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Excludes {
     by_name: Trie,
@@ -34,6 +40,11 @@ impl Excludes {
         let mut excludes = Self::default();
         patterns.iter().try_for_each(|pattern| excludes.add(pattern))?;
         Ok(excludes)
+    }
+
+    /// The error says what is wrong with the pattern.
+    pub fn check(pattern: &str) -> Result<(), String> {
+        Self::default().add(pattern)
     }
 
     fn add(&mut self, pattern: &str) -> Result<(), String> {
@@ -61,6 +72,11 @@ impl Excludes {
     /// What `tag` should say about patterns that may not mean what was intended.
     pub fn warnings(&self) -> Vec<String> {
         self.warnings.clone()
+    }
+
+    /// Like [`Self::at`], for a whole path.
+    pub fn at_path(&self, path: &RecordedPath) -> Match {
+        path.split().map_or(Match::Nothing, |(directory, name)| self.at(directory, name))
     }
 
     pub fn at(&self, directory: &RecordedPath, name: &[u8]) -> Match {

@@ -51,6 +51,7 @@ impl<'a> Session<'a> {
             // A check reports a new link as one addition, and does not look behind it.
             follows_new_links: follows_links && matches!(goal, Goal::Update(_)),
             records_changes: goal.records_changes(),
+            shallow: false,
         };
         let filter = Filter { manifest, manifest_place: scope.manifest.place.as_ref(), own_files: &[] };
         let mut tree = Tree::open(scope.directory, scope.map, pool, links, filter)?;

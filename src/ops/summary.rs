@@ -27,6 +27,7 @@ pub struct Summary {
     pub(super) read: Amount,
     pub(super) resumed: Amount,
     pub(super) uncompared: u64,
+    pub(super) passed_over: u64,
     pub(super) coverage: Option<Coverage>,
     pub(super) vouching: Option<Vouching>,
     pub(super) seal: Option<[u8; 32]>,
@@ -113,6 +114,12 @@ impl Summary {
     /// From a diff: how many entries have equal sizes, and contents that could not be compared.
     pub fn uncompared(&self) -> u64 {
         self.uncompared
+    }
+
+    /// From an update [without recursion](crate::UpdateOptions::no_recursion): how many of its paths are
+    /// neither entries nor additions.
+    pub fn passed_over(&self) -> u64 {
+        self.passed_over
     }
 
     /// From a scrub: how far all scrubs so far have covered the selected files.

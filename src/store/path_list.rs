@@ -23,19 +23,17 @@ pub enum Separator {
 ///
 /// An empty list is an error, since to most operations no paths would mean all.
 pub fn read_path_list(source: impl Read, separator: Separator) -> Result<Vec<PathBuf>> {
-    let mut text = read_bounded(source, separator)?;
+    let endless = || match separator {
+        Separator::Zero => Error::usage("this is no list of paths"),
+        Separator::LineEnd => Error::usage("this is no list of paths").with_hint(Hint::ZeroTerminatedList),
+    };
+    let text = read_text(source, separator, endless)?;
     let names: Vec<&[u8]> = match separator {
         Separator::Zero => text.split(|&byte| byte == 0).collect(),
-        Separator::LineEnd => {
-            if Encoding::detect(&text).1 > 0 {
-                text = std::mem::take(&mut *encoding::decode(&text, false).map_err(Error::usage)?);
-            }
-            if text.contains(&0) {
-                return Err(Error::usage("the list has zero bytes in it").with_hint(Hint::ZeroTerminatedList));
-            }
-            let end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
-            text.split(|&byte| byte == end).map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect()
+        Separator::LineEnd if text.contains(&0) => {
+            return Err(Error::usage("the list has zero bytes in it").with_hint(Hint::ZeroTerminatedList));
         }
+        Separator::LineEnd => lines(&text).collect(),
     };
     let paths: Option<Vec<_>> = names
         .into_iter()
@@ -51,8 +49,18 @@ pub fn read_path_list(source: impl Read, separator: Separator) -> Result<Vec<Pat
     }
 }
 
-/// Reads all of `source`, but gives up early on one such as `/dev/zero`, which would fill memory.
-fn read_bounded(source: impl Read, separator: Separator) -> Result<Vec<u8>> {
+/// The lines of a list, empty ones too, without their ends.
+pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+    text.split(move |&byte| byte == end).map(|line| line.strip_suffix(b"\r").unwrap_or(line))
+}
+
+/// Reads and decodes all of `source`. One such as `/dev/zero` would fill memory, and gets the error `endless`.
+pub(super) fn read_text(
+    source: impl Read,
+    separator: Separator,
+    endless: impl FnOnce() -> Error,
+) -> Result<Vec<u8>> {
     let cannot_read = |error| Error::io("cannot read", error);
     let end = if separator == Separator::Zero { 0 } else { b'\n' };
     let (mut source, mut raw, mut empty_in_a_row) = (BufReader::new(source), Vec::new(), 0);
@@ -60,12 +68,15 @@ fn read_bounded(source: impl Read, separator: Separator) -> Result<Vec<u8>> {
         raw.try_reserve(MAX_PATH as usize).map_err(|error| cannot_read(error.into()))?;
         let count = source.by_ref().take(MAX_PATH).read_until(end, &mut raw).map_err(cannot_read)? as u64;
         if count == 0 {
-            return Ok(raw);
+            break;
         }
         empty_in_a_row = if count == 1 { empty_in_a_row + 1 } else { 0 };
         if count == MAX_PATH && raw.last() != Some(&end) || empty_in_a_row == MAX_PATH {
-            let error = Error::usage("this is no list of paths");
-            return Err(if end == 0 { error } else { error.with_hint(Hint::ZeroTerminatedList) });
+            return Err(endless());
         }
     }
+    if separator == Separator::LineEnd && Encoding::detect(&raw).1 > 0 {
+        raw = std::mem::take(&mut *encoding::decode(&raw, false).map_err(Error::usage)?);
+    }
+    Ok(raw)
 }

@@ -102,6 +102,12 @@ impl<'a> Cursor<'a> {
         Ok(seen)
     }
 
+    /// The target of the link at `path`, if there is one.
+    pub(super) fn link_target(&mut self, path: &RecordedPath) -> Option<Vec<u8>> {
+        let (directory, name) = self.locate(path).ok()?;
+        directory.read_link(name).ok()
+    }
+
     /// The identity of the directory that `path` leads to.
     pub fn identify(&mut self, path: &RecordedPath) -> Result<FileId, Fault> {
         let (directory, name) = self.locate(path)?;

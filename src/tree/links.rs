@@ -31,24 +31,31 @@ pub(crate) struct LinkRule<'a> {
     pub follows_new_links: bool,
     /// Whether the run records anew what has changed.
     pub records_changes: bool,
+    /// The `named` paths only select. Each is treated as a walk would treat it, and none is entered.
+    pub shallow: bool,
 }
 
 impl LinkRule<'_> {
+    /// Whether `path` is recorded as `tag` records its own paths, whatever a walk would do with it.
+    pub fn is_root(&self, path: &RecordedPath) -> bool {
+        !self.shallow && self.named.contains(path)
+    }
+
     /// The policy for a path that is found in a directory, and is neither recorded nor named.
     pub fn for_new_path(&self) -> Policy {
-        Policy { follow: self.follows_new_links.into(), named: false, shallow: false }
+        Policy { follow: self.follows_new_links.into(), named: false, shallow: self.shallow }
     }
 
     /// The policy for an entry that is recorded anew: as near as can be told, the one it was tagged with.
     pub fn for_entry(&self, entry: Entry) -> Policy {
         let was_named = entry.kind() == Kind::Unreadable && entry.parent().is_none();
-        if was_named || self.named.contains(&entry.path()) {
-            return Policy::NAMED;
+        if was_named || self.is_root(&entry.path()) {
+            return Policy { shallow: self.shallow, ..Policy::NAMED };
         }
         Policy {
             follow: (entry.is_followed() || self.follows_new_links).into(),
             named: entry.kind() == Kind::Stream,
-            shallow: false,
+            shallow: self.shallow,
         }
     }
 
@@ -60,6 +67,9 @@ impl LinkRule<'_> {
             Some(entry) if entry.is_followed() || matches!(entry.kind(), Kind::Link | Kind::Unreadable) => {
                 true
             }
+            Some(_) if self.shallow => {
+                self.records_changes && self.follows_new_links && self.named.contains(path)
+            }
             Some(_) => {
                 let is_selected = self.named.is_empty() || self.named.has_ancestor_of(path);
                 self.records_changes && (self.named.contains(path) || self.follows_new_links && is_selected)
@@ -67,7 +77,7 @@ impl LinkRule<'_> {
             // Entries below an unrecorded link can only come from a path that was named through it.
             None => {
                 self.follows_new_links
-                    || self.named.has_any_within(path)
+                    || !self.shallow && self.named.has_any_within(path)
                     || self.recorded.within(path).len() > 0
             }
         }

@@ -1,6 +1,7 @@
 //! The file system as a manifest's paths see it: reaching a path, listing a directory, walking a
 //! tree, and turning what is there into an entry.
 
+mod aliases;
 mod attributes;
 mod cursor;
 mod estimate;
@@ -20,6 +21,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+pub(crate) use aliases::Aliases;
 pub(crate) use cursor::{Cursor, Seen};
 pub(crate) use extras::{Expectations, Extras};
 pub(crate) use fault::Fault;

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::algorithms::warn_if_weak;
 use crate::cli::console::Console;
+use crate::cli::excludes::ExcludeFromFlags;
 use crate::cli::failure::{Failure, Result, shown};
 use crate::cli::flags::{AlgorithmFlags, PathFlags, ResourceFlags, TreeFlags, parse_hex};
 use crate::cli::header_flags::{Column, KdfFlags};
@@ -53,6 +54,8 @@ pub struct Args {
     /// name. One that ends in a slash matches directories only.
     #[arg(long, value_name = "PATTERN")]
     exclude: Vec<String>,
+    #[command(flatten)]
+    exclude_from: ExcludeFromFlags,
     /// Also record: mode, owner, mtime, ... or all
     ///
     /// The others are caps (file capabilities), acl, xattr (all other extended attributes), links (the
@@ -115,6 +118,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let secret = args.secret.choose(&mut stdin)?;
     let paths = args.list.gather(std::mem::take(&mut args.paths), args.stdin_name.is_some(), &mut stdin)?;
     options.paths = paths.files;
+    options.excludes = args.exclude_from.gather(&args.exclude, &mut stdin)?;
     for list in &args.against {
         stdin.claim_if_named(list, "a list of checksums")?;
         options.against.push(if is_dash(list) { "/dev/stdin".into() } else { list.clone() });
@@ -162,7 +166,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
 }
 
 impl Args {
-    /// All options except the paths and the secret's file.
+    /// All options except the paths, the patterns and the secret's file.
     fn options(&self, console: &Console) -> Result<TagOptions> {
         let mut options = TagOptions::default();
         options.algorithm = self.algorithm.resolve()?;
@@ -175,7 +179,6 @@ impl Args {
         options.against_hash = self.against_hash;
         options.salt = self.salt;
         options.label = self.label.clone();
-        options.excludes = self.exclude.clone();
         options.follow_links = self.follow_links;
         options.one_file_system = self.one_file_system;
         options.metadata = Column::resolve(&self.metadata);

@@ -1,5 +1,6 @@
 //! `brwsum update`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use brwsum::{Finding, Summary, UpdateOptions, Verdict};
@@ -8,6 +9,7 @@ use indicatif::HumanCount;
 
 use crate::cli::changes::ExplainFlags;
 use crate::cli::console::Console;
+use crate::cli::excludes::ExcludeFromFlags;
 use crate::cli::failure::{Failure, Result, shown};
 use crate::cli::flags::{ExpectFlags, MapFlags, MtimeFlags, PathFlags, ResourceFlags, TreeFlags};
 use crate::cli::results::Results;
@@ -17,8 +19,8 @@ use crate::cli::{manifest, summary};
 
 /// Record added, moved or changed files in a manifest
 ///
-/// Each difference is printed with whether it was accepted. All other entries, and the header,
-/// stay as they are. Recorded files are read only to accept `changed` or `corrupt`.
+/// Each difference is printed with whether it was accepted. All other entries stay as they
+/// are. Recorded files are read only to accept `changed` or `corrupt`.
 #[derive(clap::Args)]
 pub struct Args {
     /// The manifest, which is replaced
@@ -34,6 +36,22 @@ pub struct Args {
     /// `changed` accepts a CORRUPT file only if it is itself a PATH, and the PATHs select no intact file.
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
     accept: Vec<Accepted>,
+    /// Take each PATH alone, as from dpkg -L: not what is in a directory
+    ///
+    /// A PATH that is neither recorded nor new in a recorded tree is passed over. One that leads through
+    /// a link into a recorded tree finds its entry there. Only `--accept corrupt` takes a CORRUPT file.
+    #[arg(long, hide_short_help = true)]
+    no_recursion: bool,
+    /// Add this glob to the manifest's patterns, and drop the entries that it covers; repeatable
+    ///
+    /// Each dropped entry is printed as EXCLUDED. It cannot go with PATHs.
+    #[arg(long, value_name = "PATTERN", hide_short_help = true)]
+    exclude: Vec<String>,
+    #[command(flatten)]
+    exclude_from: ExcludeFromFlags,
+    /// Give the manifest this label; an empty one removes it
+    #[arg(long, value_name = "TEXT", hide_short_help = true)]
+    set_label: Option<OsString>,
     /// Skip files whose size and mtime are unchanged
     #[arg(long)]
     trust_mtime: bool,
@@ -80,6 +98,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let mut stdin = Stdin::default();
     let secret = args.secret.choose(&mut stdin)?;
     options.paths = args.list.gather(std::mem::take(&mut args.paths), false, &mut stdin)?.files;
+    options.excludes = args.exclude_from.gather(&args.exclude, &mut stdin)?;
     let explain = |error| manifest::explain(error, &args.manifest);
     let secret = secret.read(console, || manifest::peek_kdf(&args.manifest))?;
 
@@ -96,6 +115,8 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let outcome = outcome.map_err(explain)?;
     let json = args.json.then(|| {
         let mut json = summary::to_json(&outcome, reads_recorded_files(&options));
+        json["excluded"] = outcome.count(Verdict::Excluded).into();
+        json["passed_over"] = outcome.passed_over().into();
         json["left"] = outcome.unaccepted().into();
         json["written"] = outcome.written().is_some().into();
         json
@@ -117,7 +138,7 @@ fn reads_recorded_files(options: &UpdateOptions) -> bool {
 }
 
 impl Args {
-    /// All options except the paths.
+    /// All options except the paths and the patterns.
     fn options(&self, console: &Console) -> Result<UpdateOptions> {
         let mut options = UpdateOptions::default();
         options.resources = self.resources.resolve(console)?;
@@ -126,6 +147,8 @@ impl Args {
         options.no_cache = self.tree.no_cache;
         options.label = self.expect.label.clone();
         options.seal = self.expect.expect_seal;
+        options.no_recursion = self.no_recursion;
+        options.set_label = self.set_label.clone();
         options.trust_mtime = self.trust_mtime;
         options.mtime_window = self.mtimes.mtime_window;
         options.dry_run = self.dry_run;
@@ -157,5 +180,14 @@ fn describe(outcome: &Summary, options: &UpdateOptions) -> String {
     } else {
         "; recorded files were not checked, run `verify` for that"
     };
-    format!("compared {trees}: {}: {found}; {written}{unchecked}", summary::read(outcome))
+    let passed_over = match outcome.passed_over() {
+        0 => String::new(),
+        count => format!("; {} passed over", summary::counted(count, "path", "paths")),
+    };
+    let label = match &options.set_label {
+        None => String::new(),
+        Some(label) if label.is_empty() => "; no label".into(),
+        Some(label) => format!("; label `{}`", shown(label)),
+    };
+    format!("compared {trees}: {}: {found}{passed_over}{label}; {written}{unchecked}", summary::read(outcome))
 }

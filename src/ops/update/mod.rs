@@ -1,24 +1,27 @@
 //! Records added, moved or changed files in a manifest.
 
+mod exclude;
 mod plan;
 mod remarks;
+mod select;
 
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use exclude::Covered;
 use plan::Plan;
 
 use super::Summary;
 use super::absence::Absence;
 use super::session::{Scope, Session};
-use crate::compare::{Finding, Goal, MtimeRule, Update};
+use crate::compare::{Finding, Goal, MtimeRule, Update, Verdict};
 use crate::error::{Error, Result};
 use crate::key::Secret;
-use crate::manifest::{Baseline, Expected, Manifest};
+use crate::manifest::{Authentic, Baseline, Expected, Manifest, PathSet};
 use crate::run::{Pool, Resources};
-use crate::store::{Input, Locked};
+use crate::store::{Input, Locked, Origin};
 use crate::tree::{Mapping, recorded_paths};
 
 /// The differences that an update accepts. By default `added` and `moved`, which lose nothing.
@@ -30,7 +33,7 @@ pub struct Accept {
     /// Files that are proven to have moved, and the directories, links and empty files that went along.
     pub moved: bool,
     /// Other content or metadata. A corrupt file is accepted only if it is itself one of the paths,
-    /// and these select no intact file.
+    /// and these select no intact file; without recursion, never.
     pub changed: bool,
     /// Paths that are gone.
     pub missing: bool,
@@ -50,6 +53,15 @@ impl Default for Accept {
 pub struct UpdateOptions {
     /// Limit the run to these parts, or add them as new trees. Without any, update everything.
     pub paths: Vec<PathBuf>,
+    /// Take each of the `paths` alone, as from a package's list of files: nothing in a directory is
+    /// selected, and no tree is new. A path that is neither an entry nor an addition is
+    /// [passed over](Summary::passed_over).
+    pub no_recursion: bool,
+    /// Add these patterns to the header, and drop the entries that they cover, each as
+    /// [`Verdict::Excluded`]. That concerns the whole manifest, so there must be no `paths`.
+    pub excludes: Vec<String>,
+    /// Give the manifest this label. An empty one removes it.
+    pub set_label: Option<OsString>,
     /// Look for the files in this directory, those with absolute paths too.
     pub directory: Option<PathBuf>,
     /// Look for these parts somewhere else than where they were recorded.
@@ -106,55 +118,63 @@ pub fn update(
     options: &UpdateOptions,
     mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
+    options.check()?;
     let (file, paths) = (manifest.as_ref(), recorded_paths(&options.paths)?);
     let locked = (!options.dry_run).then(|| Locked::open(file, !options.no_wait)).transpose()?;
     let Input { source, origin } = locked.as_ref().map_or_else(|| Input::open(file), Locked::input)?;
     let pool = Pool::new(&options.resources);
     let expected = Expected { label: options.label.as_deref(), seal: options.seal };
-    let manifest = Manifest::read(source, &pool)
+    let mut manifest = Manifest::read(source, &pool)
         .and_then(|manifest| manifest.authenticate(secret, expected, options.resources.kernel, &pool))
         .map_err(|error| origin.name_in(error))?;
-    let scope = Scope {
-        directory: options.directory.as_deref(),
-        map: &options.map,
-        paths,
-        manifest: &origin,
-        no_cache: options.no_cache,
-    };
-    let session =
-        Session::open(Baseline::Authentic(&manifest), options.goal(), scope, &pool, &options.resources)?;
-
-    let (mut summary, selection) = (Summary::default(), session.select());
-    let mut new_trees = session.new_roots(&selection.unrecorded, &mut summary)?;
-    if selection.entries.is_empty() && new_trees.is_empty() {
-        return Err(Error::usage("there is nothing to update"));
+    let is_relabelled = options.relabel(&mut manifest);
+    let (patterns, mut excluded) = (exclude::new_patterns(&manifest, &options.excludes), Vec::new());
+    if !patterns.is_empty() {
+        let covered = Covered::find(
+            &manifest,
+            &patterns,
+            &options.open(&manifest, PathSet::default(), &origin, &pool)?.tree,
+        )?;
+        manifest.exclude(&patterns, &covered.entries)?;
+        excluded = covered.paths;
     }
-    let (comparer, mut cursor) = (session.comparer(), session.tree.cursor());
-    let new_paths = selection.unrecorded.iter().map(|unrecorded| unrecorded.path);
-    new_trees.extend(new_paths.flat_map(|path| comparer.new_parents(&mut cursor, path)));
-    drop(cursor);
-    let comparison = comparer.compare(&selection.entries, new_trees, |_| Ok(()))?;
-    let is_named = |path: &_| session.paths().contains(path);
+
+    let (mut session, mut summary) = (options.open(&manifest, paths, &origin, &pool)?, Summary::default());
+    let selection = match options.no_recursion {
+        true => select::paths_alone(&mut session, &mut summary)?,
+        false => select::trees(&session, &mut summary)?,
+    };
+    let comparer = session.comparer();
+    let comparison = comparer.compare(&selection.entries, selection.additions, |_| Ok(()))?;
+    let is_named = |path: &_| session.tree.links.is_root(path);
     if let Some(absence) = Absence::find(&manifest, &session.tree, &comparison, is_named) {
         return Err(absence.refusal(&origin, options.directory.as_deref()));
     }
-    let plan = Plan::new(&comparison, options.accept, session.paths(), &selection.entries);
+    // A package's list may have just one file in the trees, so it says nothing about rot.
+    let named = Some(session.paths()).filter(|_| !options.no_recursion);
+    let plan = Plan::new(&comparison, options.accept, named, &selection.entries);
     (summary.entries, summary.seal) = (plan.entries_after(), manifest.seal());
     if summary.entries == 0 {
         return Err(origin.name_in(Error::usage("no entry would be left, so nothing was written")));
     }
     pool.fail_if_cancelled()?;
-    if let Some(locked) = locked.filter(|_| plan.changes_anything()) {
+    if let Some(locked) = locked.filter(|_| is_relabelled || !patterns.is_empty() || plan.changes_anything())
+    {
         summary.warnings.extend(locked.warnings.iter().cloned());
         summary.written = Some(locked.path.clone());
         summary.seal = Some(locked.replace(|out| plan.write(&manifest, out))?.0);
     }
 
-    plan.findings(|finding| summary.report(&mut report, finding)).map_err(|error| {
-        match summary.written().zip(summary.seal) {
-            Some((file, seal)) => error.after_replacing(file, seal),
-            None => error,
-        }
+    let mut pass_on = |finding: Finding| summary.report(&mut report, finding);
+    let reported = excluded
+        .iter()
+        .try_for_each(|(path, _)| {
+            pass_on(Finding { accepted: Some(true), ..Finding::new(path, Verdict::Excluded) })
+        })
+        .and_then(|()| plan.findings(pass_on));
+    reported.map_err(|error| match summary.written().zip(summary.seal) {
+        Some((file, seal)) => error.after_replacing(file, seal),
+        None => error,
     })?;
     remarks::add(&mut summary, &comparison, &plan, options.accept);
     if options.accept.changed {
@@ -166,6 +186,44 @@ pub fn update(
 }
 
 impl UpdateOptions {
+    fn check(&self) -> Result<()> {
+        if self.no_recursion && self.paths.is_empty() {
+            return Err(Error::usage("an update without recursion needs at least one path"));
+        }
+        if !self.excludes.is_empty() && !self.paths.is_empty() {
+            return Err(Error::usage(
+                "a pattern holds for the whole manifest, so it cannot go with paths; quote it, if the shell expanded it",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Returns whether the label has changed.
+    fn relabel(&self, manifest: &mut Authentic) -> bool {
+        let Some(label) = &self.set_label else { return false };
+        let label = Some(label.as_encoded_bytes().to_vec()).filter(|label| !label.is_empty());
+        let is_new = label != manifest.header().label;
+        manifest.set_label(label);
+        is_new
+    }
+
+    fn open<'a>(
+        &'a self,
+        manifest: &'a Authentic,
+        paths: PathSet,
+        origin: &'a Origin,
+        pool: &'a Pool,
+    ) -> Result<Session<'a>> {
+        let scope = Scope {
+            directory: self.directory.as_deref(),
+            map: &self.map,
+            paths,
+            manifest: origin,
+            no_cache: self.no_cache,
+        };
+        Session::open(Baseline::Authentic(manifest), self.goal(), scope, pool, &self.resources)
+    }
+
     fn goal(&self) -> Goal {
         Goal::Update(Update {
             records_added: self.accept.added,

@@ -24,7 +24,7 @@ impl<'a> Plan<'a> {
     pub fn new(
         comparison: &'a Comparison<'a>,
         accept: Accept,
-        named: &PathSet,
+        named: Option<&PathSet>,
         selected: &[EntryIndex],
     ) -> Self {
         let mut plan = Self {
@@ -39,7 +39,7 @@ impl<'a> Plan<'a> {
             comparison.list.get(index).kind() == Kind::File
                 && matches!(verdict, None | Some(Verdict::Metadata | Verdict::Moved))
         };
-        plan.decide_entries(Some(named).filter(|_| accept.changed && !selected.iter().any(is_intact)));
+        plan.decide_entries(named.filter(|_| accept.changed && !selected.iter().any(is_intact)));
         plan.decide_additions();
         plan
     }

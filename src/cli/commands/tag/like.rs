@@ -60,6 +60,7 @@ impl Args {
             ("--kdf-lanes", kdf.kdf_lanes.is_some() && kdf.kdf_lanes != lanes),
             ("--metadata", !self.metadata.is_empty() && asked.metadata != has.metadata),
             ("--exclude", !self.exclude.is_empty() && has_other_patterns),
+            ("--exclude-from", self.exclude_from.is_given() && has_other_patterns),
             ("--follow-links", self.follow_links && !has.follow_links),
             ("--one-file-system", self.one_file_system && !has.one_file_system),
         ];
