@@ -43,7 +43,7 @@ pub enum ErrorKind {
     WrongSecret,
     /// The manifest is malformed or over a limit, or its seal is broken.
     Damaged,
-    /// The manifest is authentic, but has another label or seal than was expected.
+    /// The manifest is authentic, but has another label or seal than was expected, or is only a part.
     Unexpected,
     /// The caller [cancelled](crate::Progress::cancel) the operation, and nothing was written.
     Cancelled,
@@ -81,6 +81,8 @@ pub enum Hint {
     MtimeWindow(Duration),
     /// Allow the existing list of sums to be replaced.
     ReplaceList,
+    /// [Merge](crate::merge) this part with the others, and use the result.
+    Merge,
 }
 
 impl Error {

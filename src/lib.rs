@@ -27,16 +27,17 @@ mod sys;
 mod text;
 mod tree;
 
-pub use compare::{Change, Finding, Shard, Verdict};
+pub use compare::{Change, Finding, Verdict};
 pub use error::{Error, ErrorKind, Hint};
 pub use key::{Kdf, Secret};
-pub use manifest::{Columns, Entry, Header, Kind, Manifest};
+pub use manifest::{Columns, Entry, Header, Kind, Manifest, Part, Shard};
 pub use ops::{
     Accept, Backup, Donor, Repair, RepairOptions, Restore, Source, Summary, TagOptions, UpdateOptions,
     VerifyOptions, digest, inspect, keygen, repair, tag, tag_stream, update, verify, verify_stream,
 };
 pub use ops::{Coverage, ScrubOptions, scrub};
 pub use ops::{DiffOptions, diff};
+pub use ops::{MergeOptions, merge};
 pub use ops::{RetagOptions, SumsFile, retag};
 pub use ops::{UsedList, Vouching};
 pub use run::{Amount, Progress, Resources};

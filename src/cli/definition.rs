@@ -4,7 +4,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::bar::When;
 use super::commands::{
-    algorithms, bench, diff, digest, generate, keygen, repair, retag, scrub, show, tag, update, verify,
+    algorithms, bench, diff, digest, generate, keygen, merge, repair, retag, scrub, show, tag, update, verify,
 };
 use super::console::Console;
 use super::failure::Result;
@@ -41,6 +41,7 @@ pub(super) enum Command {
     Scrub(scrub::Args),
     Repair(repair::Args),
     Retag(retag::Args),
+    Merge(merge::Args),
     Algorithms(algorithms::Args),
     Bench(bench::Args),
     Generate(generate::Args),
@@ -61,6 +62,7 @@ impl Command {
             Self::Update(args) => update::run(args, console),
             Self::Repair(args) => repair::run(args, console),
             Self::Retag(args) => retag::run(args, console),
+            Self::Merge(args) => merge::run(args, console),
             Self::Show(args) => show::run(args, console),
             Self::Diff(args) => diff::run(args, console),
             Self::Scrub(args) => scrub::run(args, console),

@@ -96,6 +96,7 @@ pub(super) fn advice(hint: &Hint) -> Option<String> {
             "the replaced files in {} lie in the tree, and count as ADDED; move them out, and use --backup-dir next time",
             shown(directory)
         ),
+        Hint::Merge => "`brwsum merge` joins the parts".into(),
         Hint::TagLike => "to compare everything, make NEW with `brwsum tag --like OLD`".into(),
         Hint::FollowLinks => "--follow-links records such links".into(),
         Hint::NameTheStream => "say with --stdin-name which one standard input is".into(),

@@ -105,6 +105,13 @@ pub(super) fn examples(command: &str) -> &'static [(&'static str, &'static str)]
             ("Change the key:", "brwsum retag photos.brwsum -k old.key --new-key-file new.key"),
             ("Record mtimes from now on:", "brwsum retag photos.brwsum --metadata mtime"),
         ],
+        "merge" => &[
+            ("Join the parts of a manifest:", "brwsum merge parts/* -k ~/brwsum.key -o data.brwsum"),
+            (
+                "Tag a tree in four parts, and join them:",
+                "salt=$(openssl rand -hex 16)\nparallel brwsum tag data --salt $salt --shard {}/4 -o parts/{} ::: 1 2 3 4\nbrwsum merge parts/* -o data.brwsum",
+            ),
+        ],
         "show" => &[("Look at a manifest:", "brwsum show photos.brwsum")],
         "diff" => &[
             ("See what has changed:", "brwsum diff old.brwsum new.brwsum -k ~/brwsum.key"),

@@ -15,7 +15,6 @@ mod moves;
 mod mtime;
 mod order;
 mod select;
-mod shard;
 mod spelling;
 
 pub(crate) use budget::{Budget, Deferred};
@@ -27,7 +26,6 @@ pub(crate) use manifests::{ManifestComparer, ManifestComparison};
 pub(crate) use mtime::MtimeRule;
 pub(crate) use order::Subject;
 pub(crate) use select::{Selection, Unrecorded};
-pub use shard::Shard;
 pub(crate) use spelling::folded;
 
 use crate::error::Result;

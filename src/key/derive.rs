@@ -16,6 +16,7 @@ pub(crate) struct Keys {
     pub tagger: Tagger,
     pub journal_key: MacKey,
     seal_key: Key,
+    listing_key: Key,
 }
 
 /// How a manifest's key check compares with that of the derived keys.
@@ -53,7 +54,10 @@ impl Keys {
         let [mut journal_key, mut attribute_key] = [(); 2].map(|()| MacKey(Key::default()));
         derive("attribute key", &mut attribute_key.0[..]);
         derive("journal key", &mut journal_key.0[..]);
-        Ok(Self { check, tagger: Tagger::new(hash_key, tag_key, attribute_key), journal_key, seal_key })
+        let mut listing_key = Key::default();
+        derive("listing key", &mut listing_key[..]);
+        let tagger = Tagger::new(hash_key, tag_key, attribute_key);
+        Ok(Self { check, tagger, journal_key, seal_key, listing_key })
     }
 
     pub fn compare_check(&self, recorded: &[u8; 8]) -> KeyCheck {
@@ -71,5 +75,10 @@ impl Keys {
 
     pub fn sealer(&self) -> Sealer {
         Sealer::new(&self.seal_key)
+    }
+
+    /// Makes the fingerprint of a part's listing, in the way that a seal is made.
+    pub fn listing_mac(&self) -> Sealer {
+        Sealer::new(&self.listing_key)
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct Expected<'a> {
 
 /// A manifest that a holder of the secret wrote, with its keys.
 ///
-/// There are two ways to get one: [`Manifest::authenticate`], and [`Authentic::empty`].
+/// It is never a part. It comes from [`Manifest::authenticate`], or is new and has no entries.
 pub(crate) struct Authentic {
     header: Header,
     list: List,
@@ -53,6 +53,16 @@ impl Authentic {
         Ok(())
     }
 
+    /// The manifest that parts with this `header` are merged into. The secret must fit its key check.
+    ///
+    /// Only the seals of the parts prove the header, so nothing may be sealed before all have held.
+    pub fn empty_for_merge(header: Header, secret: &Secret, pool: &Pool) -> Result<Self> {
+        let keys = header.checked_keys(secret, Kernel::Auto, pool)?;
+        let list = List::new(header.layout(), Vec::new());
+        // A merge lists no directory, so the patterns need not be compiled.
+        Ok(Self { list, header, keys, excludes: Excludes::default(), seal: None })
+    }
+
     pub fn header(&self) -> &Header {
         &self.header
     }
@@ -81,6 +91,10 @@ impl Authentic {
     pub(super) fn sealer(&self) -> Sealer {
         self.keys.sealer()
     }
+
+    pub(super) fn listing_mac(&self) -> Sealer {
+        self.keys.listing_mac()
+    }
 }
 
 impl Header {
@@ -102,6 +116,17 @@ impl Header {
         Ok(closest.1)
     }
 
+    fn checked_keys(&self, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Keys> {
+        let keys = self.derive_keys(secret, kernel, pool)?;
+        match keys.compare_check(&self.key_check) {
+            KeyCheck::Right => Ok(keys),
+            KeyCheck::Damaged => {
+                Err(Error::damaged("the manifest is damaged: its `key-check` line was altered"))
+            }
+            KeyCheck::Wrong => Err(wrong_secret(secret)),
+        }
+    }
+
     pub(super) fn derive_keys(&self, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Keys> {
         Keys::derive(
             &self.pick_secret(secret, kernel, pool)?,
@@ -112,6 +137,10 @@ impl Header {
             pool,
         )
     }
+}
+
+pub(super) fn broken_seal() -> Error {
+    Error::damaged("the seal is broken: the manifest was altered or damaged after it was made")
 }
 
 pub(super) fn wrong_secret(secret: &Secret) -> Error {
@@ -136,20 +165,14 @@ impl Manifest {
         kernel: Kernel,
         pool: &Pool,
     ) -> Result<Authentic> {
-        let keys = self.header.derive_keys(secret, kernel, pool)?;
-        match keys.compare_check(&self.header.key_check) {
-            KeyCheck::Right => {}
-            KeyCheck::Damaged => {
-                return Err(Error::damaged("the manifest is damaged: its `key-check` line was altered"));
-            }
-            KeyCheck::Wrong => return Err(wrong_secret(secret)),
-        }
+        let keys = self.header.checked_keys(secret, kernel, pool)?;
         let mut sealer = keys.sealer();
         sealer.update_in_parallel(pool, &self.list.text);
         if sealer.finish() != self.seal {
-            return Err(Error::damaged(
-                "the seal is broken: the manifest was altered or damaged after it was made",
-            ));
+            return Err(broken_seal());
+        }
+        if let Some(part) = self.header.part {
+            return Err(part.refusal(ErrorKind::Unexpected));
         }
         expected.check(&self)?;
         let excludes = Excludes::new(&self.header.excludes).map_err(Error::damaged)?;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Column, Columns, MAX_PATTERNS, TOO_MANY_PATTERNS, number};
+use super::{Column, Columns, MAX_PATTERNS, Part, TOO_MANY_PATTERNS, number};
 use crate::hash::Algorithm;
 use crate::key::Kdf;
 use crate::text::{escape, hex, unescape, unhex};
@@ -23,6 +23,8 @@ pub struct Header {
     pub salt: [u8; 16],
     /// Tells a wrong secret from a damaged manifest.
     pub key_check: [u8; 8],
+    /// Present if this is only a part, for [`merge`](crate::merge). Nothing else takes it.
+    pub part: Option<Part>,
     /// What the manifest is for.
     pub label: Option<Vec<u8>>,
     /// Whether symbolic links in directories were followed.
@@ -43,6 +45,7 @@ pub(super) enum Field {
     Kdf,
     Salt,
     KeyCheck,
+    Part,
     Label,
     Walk,
     Metadata,
@@ -50,12 +53,13 @@ pub(super) enum Field {
 }
 
 impl Field {
-    const ALL: [(Self, &str); 9] = [
+    const ALL: [(Self, &str); 10] = [
         (Self::Version, "brwsum"),
         (Self::Algorithm, "algorithm"),
         (Self::Kdf, "kdf"),
         (Self::Salt, "salt"),
         (Self::KeyCheck, "key-check"),
+        (Self::Part, "part"),
         (Self::Label, "label"),
         (Self::Walk, "walk"),
         (Self::Metadata, "metadata"),
@@ -88,6 +92,7 @@ impl Header {
             kdf: Kdf::Key,
             salt: [0; 16],
             key_check: [0; 8],
+            part: None,
             label: None,
             follow_links: false,
             one_file_system: false,
@@ -125,6 +130,7 @@ impl Header {
             }
             Field::Salt => self.salt = unhex(value).ok_or_else(bad)?,
             Field::KeyCheck => self.key_check = unhex(value).ok_or_else(bad)?,
+            Field::Part => self.part = Some(Part::parse(value).ok_or_else(bad)?),
             Field::Label => self.label = Some(unescape(value).ok_or_else(bad)?.into_owned()),
             Field::Walk => {
                 [self.follow_links, self.one_file_system] = parse_flags(text, WALK_NAMES).ok_or_else(bad)?
@@ -145,7 +151,7 @@ impl Header {
 
     /// The version of the format: the earliest that has all that this manifest uses.
     pub fn version(&self) -> u32 {
-        if self.columns.needs_format_2() { 2 } else { 1 }
+        if self.columns.needs_format_2() || self.part.is_some() { 2 } else { 1 }
     }
 
     /// The words of the `walk` line.
@@ -170,6 +176,7 @@ impl fmt::Display for Header {
         line(Field::Kdf, &self.kdf.to_string())?;
         line(Field::Salt, &hex(&self.salt))?;
         line(Field::KeyCheck, &hex(&self.key_check))?;
+        line(Field::Part, &self.part.map(|part| part.to_string()).unwrap_or_default())?;
         line(Field::Label, &escape(self.label.as_deref().unwrap_or_default()))?;
         line(Field::Walk, &self.walk_names().join(","))?;
         line(Field::Metadata, &self.column_names().join(","))?;

@@ -22,6 +22,7 @@ pub(super) struct Lines<R> {
     source: R,
     encoding: Option<Encoding>,
     block: u64,
+    last_block: u64,
     bytes_read: u64,
     /// Read but not yet decoded.
     raw: Vec<u8>,
@@ -47,6 +48,7 @@ impl<R: Read> Lines<R> {
             source,
             encoding: None,
             block: FIRST_BLOCK,
+            last_block: LAST_BLOCK,
             bytes_read: 0,
             raw: Vec::new(),
             text: Vec::new(),
@@ -56,6 +58,11 @@ impl<R: Read> Lines<R> {
             pending_error: None,
             lenient,
         }
+    }
+
+    /// A strict reader that takes at most `block` bytes at a time.
+    pub fn in_blocks_of(source: R, block: u64) -> Self {
+        Self { block: block.min(FIRST_BLOCK), last_block: block, ..Self::new(source, false) }
     }
 
     /// Some text and the lines in it, or `None` at the end.
@@ -99,7 +106,7 @@ impl<R: Read> Lines<R> {
             .read_to_end(buffer)
             .map_err(|error| Error::io("cannot read", error))?;
         self.ended = (count as u64) < self.block;
-        self.block = LAST_BLOCK.min(2 * self.block);
+        self.block = self.last_block.min(2 * self.block);
         self.bytes_read += count as u64;
         if self.bytes_read > MAX_SIZE {
             return Err(Error::damaged(TOO_LARGE));

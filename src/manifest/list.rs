@@ -89,6 +89,26 @@ impl List {
         self.offsets.truncate(kept);
     }
 
+    /// Frees the text before the first entry.
+    pub(super) fn remove_header(&mut self) {
+        self.remove_first(0);
+        self.text.shrink_to_fit();
+    }
+
+    /// Takes out the first `count` entries, and returns all text up to the next one.
+    pub(super) fn remove_first(&mut self, count: usize) -> std::vec::Drain<'_, u8> {
+        self.offsets.drain(..count);
+        let len = self.offsets.first().map_or(self.text.len(), |first| first.line as usize);
+        for Offsets { line, path } in &mut self.offsets {
+            (*line, *path) = (*line - len as u32, *path - len as u32);
+        }
+        self.text.drain(..len)
+    }
+
+    pub(super) fn nth(&self, position: usize) -> Option<Entry<'_>> {
+        (position < self.len()).then(|| self.get(EntryIndex(position as u32)))
+    }
+
     pub fn columns(&self) -> Columns {
         self.layout.columns
     }

@@ -10,10 +10,13 @@ mod lines;
 mod list;
 mod metadata;
 mod parse;
+mod part;
+mod part_reader;
 mod path;
 mod path_set;
 mod pattern;
 mod salvage;
+mod shard;
 mod write;
 
 pub(crate) use authentic::{Authentic, Expected};
@@ -28,11 +31,15 @@ pub use list::Entry;
 pub(crate) use list::{EntryIndex, List, PerEntry};
 pub(crate) use metadata::{Attributes, Metadata};
 pub use parse::Manifest;
-pub(crate) use parse::{kdf_of, salt_of};
+pub(crate) use parse::{is_part, kdf_of, salt_of};
+pub(crate) use part::Fingerprinter;
+pub use part::Part;
+pub(crate) use part_reader::PartReader;
 pub(crate) use path::{RecordedPath, RecordedPathBuf};
 pub(crate) use path_set::PathSet;
 pub(crate) use pattern::{Excludes, Match};
 pub(crate) use salvage::Salvaged;
+pub use shard::Shard;
 pub(crate) use write::{Section, Writer};
 
 /// The longest line, without its line end.

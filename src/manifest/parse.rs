@@ -52,24 +52,13 @@ impl Manifest {
     /// Reads a manifest in any encoding and with any line ends that the format allows. Input
     /// that is no manifest is refused at its first bad line.
     pub(crate) fn read(source: impl Read, pool: &Pool) -> Result<Self> {
-        let mut parser = Parser {
-            header: Header::blank(),
-            version: None,
-            field: None,
-            list: None,
-            seal: None,
-            last_line: 0,
-        };
-        let mut source = Lines::new(source, false);
+        let (mut source, mut parser) = (Lines::new(source, false), Parser::new());
         while let Some((text, lines)) = source.next_block()? {
             parser.block(text, &lines, pool)?;
         }
         match parser {
             Parser { header, list: Some(list), seal: Some(seal), .. } => Ok(Self { header, list, seal }),
-            Parser { last_line: 0, .. } => Err(Error::damaged("not a brwsum manifest: the file is empty")),
-            Parser { last_line, .. } => {
-                Err(at_line(last_line, "the manifest ends here without a seal: it is cut short"))
-            }
+            parser => Err(parser.cut_short()),
         }
     }
 }
@@ -90,6 +79,11 @@ pub(crate) fn salt_of(start: &[u8]) -> Option<[u8; 16]> {
     header_with(Field::Salt, start).map(|header| header.salt)
 }
 
+/// Whether a manifest that starts with these bytes is a part.
+pub(crate) fn is_part(start: &[u8]) -> bool {
+    header_with(Field::Part, start).is_some()
+}
+
 /// A header in which only the `wanted` field is set.
 fn header_with(wanted: Field, start: &[u8]) -> Option<Header> {
     let mut source = Lines::new(start, true);
@@ -100,20 +94,32 @@ fn header_with(wanted: Field, start: &[u8]) -> Option<Header> {
     header.set(field, value).ok().map(|()| header)
 }
 
-struct Parser {
-    header: Header,
+pub(super) struct Parser {
+    pub header: Header,
     /// What the first line says.
     version: Option<u32>,
     /// The last line of the header so far.
     field: Option<Field>,
     /// Present once the header has ended.
-    list: Option<List>,
-    seal: Option<Tag>,
+    pub list: Option<List>,
+    pub seal: Option<Tag>,
     last_line: u64,
 }
 
 impl Parser {
-    fn block(&mut self, text: &[u8], mut lines: &[Line], pool: &Pool) -> Result<()> {
+    pub fn new() -> Self {
+        Self { header: Header::blank(), version: None, field: None, list: None, seal: None, last_line: 0 }
+    }
+
+    /// The error for input that ends here, before a seal.
+    pub fn cut_short(&self) -> Error {
+        match self.last_line {
+            0 => Error::damaged("not a brwsum manifest: the file is empty"),
+            line => at_line(line, "the manifest ends here without a seal: it is cut short"),
+        }
+    }
+
+    pub fn block(&mut self, text: &[u8], mut lines: &[Line], pool: &Pool) -> Result<()> {
         let of = |line: &Line| &text[line.span.clone()];
         self.last_line = lines.last().map_or(self.last_line, |line| line.number);
         while let ([line, rest @ ..], None) = (lines, &self.list) {
@@ -138,7 +144,7 @@ impl Parser {
             if let [line, rest @ ..] = lines {
                 let seal = unhex(&of(line)[5..])
                     .ok_or_else(|| at_line(line.number, "bad seal: it is damaged or cut short"))?;
-                if list.len() == 0 {
+                if list.len() == 0 && self.header.part.is_none() {
                     return Err(at_line(line.number, "there is no entry before the seal"));
                 }
                 self.seal = Some(Tag(seal));

@@ -11,7 +11,7 @@ use super::entry::{Layout, Record, parse_path};
 use super::header::{Field, Header};
 use super::lines::Lines;
 use super::{Columns, List};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Kernel;
 use crate::key::{KeyCheck, Secret, Tagger};
 use crate::run::Pool;
@@ -49,6 +49,9 @@ impl Salvaged {
                     lost.name()
                 )));
             }
+        }
+        if let Some(part) = header.part {
+            return Err(part.refusal(ErrorKind::Damaged));
         }
         if !seen.contains(&Field::Metadata) {
             header.columns = guess_columns(&others, header.layout(), !says_format_1);

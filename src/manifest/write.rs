@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::entry::Layout;
-use super::{Authentic, Entry, LINE_TOO_LONG, MAX_LINE, MAX_SIZE, Record, TOO_LARGE};
+use super::{Authentic, Entry, Header, LINE_TOO_LONG, MAX_LINE, MAX_SIZE, Part, Record, TOO_LARGE};
 use super::{RecordedPath, RecordedPathBuf};
 use crate::error::{Error, Result};
 use crate::key::{Sealer, Tag};
@@ -43,15 +43,21 @@ pub(crate) struct Writer<W> {
     /// The bytes that have left `pending`.
     written: u64,
     last: Option<RecordedPathBuf>,
+    may_be_empty: bool,
 }
 
 impl<W: Write> Writer<W> {
     /// Starts a manifest with the header and the keys of `like`.
     pub fn new(like: &Authentic, out: W) -> Result<Self> {
-        let pending = like.header().to_string().into_bytes();
+        Self::for_part(like, None, out)
+    }
+
+    /// The same, but if there is a `part`, it starts that part of such a manifest.
+    pub fn for_part(like: &Authentic, part: Option<Part>, out: W) -> Result<Self> {
+        let pending = Header { part, ..like.header().clone() }.to_string().into_bytes();
         check_line_lengths(&pending)?;
         let (layout, sealer) = (like.header().layout(), like.sealer());
-        Ok(Self { out, layout, sealer, pending, written: 0, last: None })
+        Ok(Self { out, layout, sealer, pending, written: 0, last: None, may_be_empty: part.is_some() })
     }
 
     /// Adds an entry. Its path must come after the one before.
@@ -82,7 +88,7 @@ impl<W: Write> Writer<W> {
 
     /// Writes the seal, and returns it.
     pub fn finish(mut self) -> Result<Tag> {
-        if self.last.is_none() {
+        if self.last.is_none() && !self.may_be_empty {
             return Err(Error::usage("a manifest needs at least one entry"));
         }
         self.sealer.update(&self.pending);
@@ -132,7 +138,7 @@ fn check_line_lengths(text: &[u8]) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::manifest::{Header, Kind, Manifest, Metadata};
+    use crate::manifest::{Kind, Manifest, Metadata};
     use crate::run::Pool;
     use crate::{Resources, Secret};
 

@@ -4,18 +4,19 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::manifest::{Authentic, Header, salt_of};
+use crate::manifest::{Authentic, Header, Shard, salt_of};
 use crate::ops::Summary;
 use crate::store::{Flaw, Found, Journal, JournalKind, Start};
 use crate::text::{escape, hex, shown};
 use crate::tree::{Earlier, Finished};
 
 /// What the lines of a preamble start with, and what they stand for in a message.
-const OPTIONS: [(&str, &str); 9] = [
+const OPTIONS: [(&str, &str); 10] = [
     ("retag-of ", "manifest to start from"),
     ("algorithm ", "algorithm"),
     ("kdf ", "kind of secret, or KDF"),
     ("salt ", "salt"),
+    ("shard ", "shard"),
     ("label ", "label"),
     ("walk ", "way to walk"),
     ("metadata ", "choice of metadata"),
@@ -31,6 +32,7 @@ pub(super) struct Terms {
     pub may_change_patterns: bool,
     /// From a retag: the salt of the old manifest.
     pub retag_of: Option<[u8; 16]>,
+    pub shard: Option<Shard>,
 }
 
 /// The place of a run's journal, and the one that an earlier run left there.
@@ -136,6 +138,7 @@ fn preamble(header: &Header, terms: Terms) -> String {
         text += &format!("patterns {} with the hash {hash:.16}\n", patterns.len());
     }
     text.extend(terms.retag_of.map(|salt| format!("retag-of {}\n", hex(&salt))));
+    text.extend(terms.shard.map(|shard| format!("shard {shard}\n")));
     text + if terms.no_cache { "cache bypassed\n" } else { "cache used\n" }
 }
 

@@ -159,6 +159,12 @@ impl Summary {
         self.counts[Verdict::Ok as usize] += more;
     }
 
+    /// Counts unreadable entries that are too many to report.
+    pub(super) fn count_unreadable(&mut self, more: u64) {
+        self.counts[Verdict::Unreadable as usize] += more;
+        self.unaccepted += more;
+    }
+
     /// Counts a difference that a repair has found, and may have undone.
     pub(super) fn count_repair(&mut self, verdict: Verdict, is_repaired: bool) {
         self.counts[verdict as usize] += 1;

@@ -10,10 +10,12 @@ use super::absence::Absence;
 use super::session::{Scope, Session};
 use super::summary::{Report, Summary};
 use super::sums::{SumLists, SumsFile};
-use crate::compare::{Check, Comparer, Comparison, Finding, Goal, MtimeRule, Shard, Unrecorded};
+use crate::compare::{Check, Comparer, Comparison, Finding, Goal, MtimeRule, Unrecorded};
 use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::key::Secret;
-use crate::manifest::{Baseline, Entry, EntryIndex, Expected, Kind, List, Manifest, PathSet, Salvaged};
+use crate::manifest::{
+    Baseline, Entry, EntryIndex, Expected, Kind, List, Manifest, PathSet, Salvaged, Shard,
+};
 use crate::read::SharedStream;
 use crate::run::{Pool, Resources};
 use crate::store::{Input, Origin};

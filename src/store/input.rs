@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::reopening::Reopening;
 use super::{Origin, Place};
 use crate::error::{Context, Error, Result};
 use crate::key::Kdf;
@@ -25,6 +26,19 @@ impl<'a> Input<'a> {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::from_file(File::open(path).context(path, "cannot open the manifest")?, Origin::file(path))
+    }
+
+    /// A part for [`merge`](crate::merge). A regular file is open only during each read, so the limit on
+    /// open files does not limit the number of parts.
+    pub fn open_part(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let file = File::open(path).context(path, "cannot open the part")?;
+        let is_regular = sys::retry(|| file.metadata()).is_ok_and(|metadata| metadata.is_file());
+        let mut input = Self::from_file(file, Origin::file(path))?;
+        if is_regular && sys::descriptor_named(path).is_none() {
+            input.source = Box::new(Reopening { path: path.into(), offset: 0 });
+        }
+        Ok(input)
     }
 
     /// The manifest on standard input. If that is a file, it may lie in the tree that it describes.

@@ -16,6 +16,8 @@ mod place;
 mod probe;
 mod rename;
 mod rename_lock;
+mod reopening;
+mod spool;
 mod temporary;
 
 pub(crate) use atomic::{Access, Staged};
@@ -30,3 +32,4 @@ pub(crate) use output::journal_of;
 pub use path_list::{Separator, read_path_list};
 pub use pattern_list::read_pattern_list;
 pub(crate) use place::{Place, directory_of, through_links};
+pub(crate) use spool::Spool;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::{File, Metadata};
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::atomic::{Access, Staged};
@@ -10,6 +10,7 @@ use super::destination::{existing, name_to_write, open_unless_regular};
 use super::place::{Place, through_links};
 use super::probe::try_writing;
 use super::rename_lock::RenameLock;
+use super::spool::Spool;
 use super::{Found, JournalKind, Origin, Start};
 use crate::error::{Context, Error, Result};
 use crate::manifest::{looks_like_manifest, salt_of};
@@ -120,9 +121,35 @@ impl<'a> Output<'a> {
         complete: bool,
         warnings: &mut Vec<String>,
     ) -> Result<Option<PathBuf>> {
-        let put = |out: &mut dyn Write| {
-            out.write_all(text).and_then(|()| retry(|| out.flush())).map_err(Error::cannot_write)
-        };
+        self.write_with(|out| out.write_all(text), complete, warnings)
+    }
+
+    /// A scratch file for the manifest: beside its file, or else in the system's directory for those.
+    pub(crate) fn spool(&self) -> Result<Spool> {
+        match &self.target {
+            Target::File { path, .. } => Spool::beside(path),
+            _ => Spool::beside(&std::env::temp_dir().join("manifest")),
+        }
+    }
+
+    /// Like [`Self::write`], with the text in `spool`.
+    pub(crate) fn write_spooled(
+        self,
+        spool: &Spool,
+        complete: bool,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<PathBuf>> {
+        self.write_with(|out| spool.copy_to(out), complete, warnings)
+    }
+
+    fn write_with(
+        self,
+        fill: impl Fn(&mut dyn Write) -> io::Result<()>,
+        complete: bool,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<PathBuf>> {
+        let put =
+            |out: &mut dyn Write| fill(out).and_then(|()| retry(|| out.flush())).map_err(Error::cannot_write);
         let (mut path, replace) = match self.target {
             Target::Open(mut file) => {
                 let closed = put(&mut file).and_then(|()| sys::close(file).map_err(Error::cannot_write));

@@ -143,6 +143,13 @@ impl Listing {
         }
     }
 
+    /// Keeps the items whose paths pass `test`. They get new indices, and all directories stay known.
+    pub fn retain(&mut self, test: impl Fn(&RecordedPath) -> bool) {
+        let mut order = std::mem::take(&mut self.order);
+        order.retain(|&slot| test(&self.path(slot)));
+        self.order = order;
+    }
+
     pub fn per_item<T: Clone>(&self, value: T) -> PerItem<T> {
         PerItem(vec![value; self.len()])
     }

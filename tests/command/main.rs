@@ -23,6 +23,7 @@ mod limits;
 mod links;
 mod manual;
 mod map;
+mod merge;
 mod model;
 mod names;
 mod neighbour;
@@ -30,6 +31,7 @@ mod no_cache;
 mod no_recursion;
 mod output;
 mod pairing;
+mod parts;
 mod patterns;
 #[path = "../hash/processor.rs"]
 mod processor;

@@ -16,6 +16,7 @@ const SUBCOMMANDS: &[&str] = &[
     "scrub",
     "repair",
     "retag",
+    "merge",
 ];
 
 #[test]

@@ -56,6 +56,13 @@ fn the_manifests_of_format_2_are_written_byte_for_byte() {
 }
 
 #[test]
+fn the_parts_are_written_byte_for_byte_and_merge_into_a_manifest_of_format_1() {
+    Shell::new().ok("vectors=$PROJECT/tests/vectors; bash $vectors/make-sample
+        for k in 1 2; do brwsum tag sample --salt $SALT --shard $k/2 | cmp - $vectors/key-$k-of-2.part; done
+        brwsum merge $vectors/key-[12]-of-2.part | cmp - $vectors/key.brwsum");
+}
+
+#[test]
 fn a_released_manifest_sees_a_change_and_can_be_updated() {
     let shell = Shell::new();
     shell.ok("bash $PROJECT/tests/vectors/make-sample; cp $PROJECT/tests/vectors/key.brwsum m; echo jello >sample/a/b");

@@ -6,6 +6,7 @@ pub(super) mod diff;
 pub(super) mod digest;
 pub(super) mod generate;
 pub(super) mod keygen;
+pub(super) mod merge;
 pub(super) mod repair;
 pub(super) mod retag;
 pub(super) mod scrub;

@@ -40,12 +40,21 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
             "metadata": header.column_names(),
             "exclude": header.excludes.iter().map(|pattern| escape(pattern.as_bytes())).collect::<Vec<_>>(),
         });
+        if let Some(part) = header.part {
+            object["part"] = json!({ "shard": part.shard.to_string(), "total": part.total, "listing": hex(&part.listing) });
+        }
         totals.into_iter().for_each(|(name, total)| object[name] = total.into());
         object["seal"] = seal.into();
         results::print(console, format_args!("{object}\n"))?;
     } else {
         let totals: String = totals.iter().map(|(name, total)| format!("{name} {total}\n")).collect();
         results::print(console, format_args!("{header}{totals}seal {seal}\n"))?;
+    }
+    if let Some(part) = header.part {
+        console.note(format_args!(
+            "this is only part {} of a manifest; `brwsum merge` joins the parts",
+            part.shard
+        ));
     }
     console
         .note("nothing was authenticated: anyone could have written this; `brwsum verify` checks the seal");

@@ -5,7 +5,7 @@ mod like;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use brwsum::{Finding, Output, SumKind, Summary, TagOptions, UsedList, Vouching};
+use brwsum::{Finding, Output, Shard, SumKind, Summary, TagOptions, UsedList, Vouching};
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
@@ -101,6 +101,12 @@ pub struct Args {
     /// Use this salt of 32 hex digits, for a reproducible manifest
     #[arg(long, value_name = "HEX", value_parser = parse_hex::<16>, hide_short_help = true)]
     salt: Option<[u8; 16]>,
+    /// Read only share K of N, and write a part for merge
+    ///
+    /// All N runs need the same PATHs and options, and the same --salt or --like. Each lists all the trees.
+    /// The part must lie outside them, or in a directory that is excluded.
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["against", "stdin_name"], hide_short_help = true)]
+    shard: Option<Shard>,
     /// Print no summary
     #[arg(short, long, hide_short_help = true)]
     quiet: bool,
@@ -168,6 +174,12 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
 impl Args {
     /// All options except the paths, the patterns and the secret's file.
     fn options(&self, console: &Console) -> Result<TagOptions> {
+        if self.shard.is_some() && self.salt.is_none() && self.like.is_none() {
+            return Err(Failure::usage(
+                "--shard needs --salt or --like, since all parts must have the same salt",
+            )
+            .with_advice("`openssl rand -hex 16` makes one"));
+        }
         let mut options = TagOptions::default();
         options.algorithm = self.algorithm.resolve()?;
         options.algorithm.require_fit_for_tags()?;
@@ -178,6 +190,7 @@ impl Args {
         options.sums = self.sums.resolve(self.force, self.json || self.output_file().is_none())?;
         options.against_hash = self.against_hash;
         options.salt = self.salt;
+        options.shard = self.shard;
         options.label = self.label.clone();
         options.follow_links = self.follow_links;
         options.one_file_system = self.one_file_system;
@@ -252,6 +265,7 @@ fn describe_vouching(vouching: &Vouching) -> String {
 
 fn describe(outcome: &Summary, options: &TagOptions) -> String {
     let trees = summary::trees(outcome, options.directory.as_deref());
+    let part = options.shard.map(|shard| format!("part {shard} of ")).unwrap_or_default();
     let vouching = outcome.vouching().map(describe_vouching).unwrap_or_default();
     let differences = summary::differences(outcome).map(|list| format!("; {list}")).unwrap_or_default();
     let (verb, file) = match outcome.written() {
@@ -263,7 +277,7 @@ fn describe(outcome: &Summary, options: &TagOptions) -> String {
         files => format!(", {} from the journal", summary::counted(files, "file", "files")),
     };
     format!(
-        "{verb} {trees}: {}, {}{resumed}{vouching}{differences}{file}",
+        "{verb} {part}{trees}: {}, {}{resumed}{vouching}{differences}{file}",
         summary::entries(outcome),
         summary::read(outcome)
     )

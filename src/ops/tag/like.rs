@@ -26,6 +26,7 @@ impl TagOptions {
             kdf,
             salt,
             key_check: _,
+            part: _,
             label,
             follow_links,
             one_file_system,

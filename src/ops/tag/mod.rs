@@ -4,6 +4,7 @@ mod against;
 mod like;
 mod options;
 mod own_lists;
+mod part;
 mod record;
 mod replace;
 mod roots;
@@ -24,7 +25,7 @@ use super::sums::SumLists;
 use crate::compare::{Finding, Goal, Update, Verdict};
 use crate::error::Result;
 use crate::key::Secret;
-use crate::manifest::{Authentic, Baseline, Header, Writer};
+use crate::manifest::{Authentic, Baseline, Header, Part, Writer};
 use crate::read::SharedStream;
 use crate::run::Pool;
 use crate::store::{Output, Place};
@@ -89,6 +90,9 @@ fn run(
     stream: Option<NamedStream>,
     mut report: impl Report,
 ) -> Result<Summary> {
+    if options.shard.is_some() {
+        part::check_request(options, stream.is_some(), &output)?;
+    }
     let (header, paths) = (options.header(secret)?, recorded_paths(&options.paths)?);
     let (pool, origin, journal) =
         (Pool::new(&options.resources), output.origin.clone(), output.journal.clone());
@@ -97,14 +101,14 @@ fn run(
     let own_files: Vec<_> = journal_place.into_iter().chain(lists.places()).collect();
     let stream_name = stream.map(|(name, _)| name);
     let sources = options.read_lists(stream_name)?;
-    let terms =
-        Terms { no_cache: options.no_cache, may_change_patterns: !sources.is_empty(), ..Terms::default() };
+    let (no_cache, shard) = (options.no_cache, options.shard);
+    let terms = Terms { no_cache, may_change_patterns: !sources.is_empty(), shard, ..Terms::default() };
     let (manifest, resumption) = start_manifest(header, journal.as_deref(), terms, secret, options, &pool)?;
 
     let (finished, claims, tally);
     let goal = Goal::Update(Update { records_added: true, ..Update::default() });
     let directory = options.directory.as_deref();
-    let scope = Scope { directory, map: &[], paths, manifest: &origin, no_cache: options.no_cache };
+    let scope = Scope { directory, map: &[], paths, manifest: &origin, no_cache };
     let mut session = Session::open(Baseline::Authentic(&manifest), goal, scope, &pool, &options.resources)?;
     session.tree.filter.own_files = &own_files;
     session.tree.extras.kinds = lists.kinds();
@@ -113,7 +117,10 @@ fn run(
     summary.warnings.extend(manifest.excludes().warnings());
     let roots = roots::find(&session, stream_name, &mut summary)?;
     let other_trees = output.existing_file().and_then(|old| replace::other_trees_warning(old, &roots, &pool));
-    let listing = session.tree.walk(roots)?;
+    let mut listing = session.tree.walk(roots)?;
+    let outputs = lists.origins().chain([&origin]);
+    let part =
+        shard.map(|shard| part::narrow(&mut listing, shard, outputs, &manifest, &session)).transpose()?;
     let items = listing.indices().map(|index| listing.get(index));
     lists.check_names(items.filter(Item::may_be_read_as_file).map(|item| item.path))?;
     let match_up = || against::match_up(sources, (&session.tree, &listing), directory, stream_name);
@@ -123,7 +130,8 @@ fn run(
     session.tree.finished = finished.as_ref();
     summary.warnings.extend(output.unused_journal().map(unused_journal_warning));
 
-    let mut tagging = Tagging { session: &session, manifest: &manifest, listing: &listing, lists, tally };
+    let mut tagging =
+        Tagging { session: &session, manifest: &manifest, listing: &listing, part, lists, tally };
     let text = tagging.read_all(stream, claims.as_ref(), &mut summary, &mut report)?;
     let text = tagging.conclude(text, output.partial_file(), other_trees, &mut summary, &mut report)?;
     summary.warn_not_entered(&listing);
@@ -167,6 +175,7 @@ struct Tagging<'a> {
     session: &'a Session<'a>,
     manifest: &'a Authentic,
     listing: &'a Listing,
+    part: Option<Part>,
     lists: SumLists,
     /// How the files compare with other tools' lists, if there are any.
     tally: Option<Tally>,
@@ -182,9 +191,9 @@ impl Tagging<'_> {
         summary: &mut Summary,
         report: &mut impl Report,
     ) -> Result<Vec<u8>> {
-        let Self { session, manifest, listing, lists, tally } = self;
+        let Self { session, manifest, listing, part, lists, tally } = self;
         let mut text = Vec::new();
-        let mut writer = Writer::new(manifest, &mut text)?;
+        let mut writer = Writer::for_part(manifest, *part, &mut text)?;
         let deliver = |batch: Batch| {
             summary.read += batch.read;
             for &(index, judgement) in &batch.judgements {
@@ -219,12 +228,14 @@ impl Tagging<'_> {
         summary: &mut Summary,
         report: &mut impl Report,
     ) -> Result<Option<Vec<u8>>> {
-        let Self { session, manifest, listing, lists, tally } = self;
+        let Self { session, manifest, listing, part, lists, tally } = self;
         let (found_so_far, list_places) = (summary.unaccepted(), lists.places());
         let may_write = tally.map_or(Ok(true), |tally| tally.conclude(listing, summary, report))?;
         summary.seal = summary.seal.filter(|_| may_write);
         lists.write(summary)?;
         let rewritten = match partial_file.filter(|_| may_write) {
+            // Its files lie outside the trees, and a rewrite would seal it as a whole manifest.
+            _ if part.is_some() => None,
             _ if summary.is_success() => {
                 summary.warnings.extend(warning_on_success);
                 own_lists::record(&list_places, listing, &mut text, manifest, session)?

@@ -7,7 +7,7 @@ use super::against::Source;
 use crate::error::{Error, Result};
 use crate::hash::Algorithm;
 use crate::key::{Kdf, Secret, fill_randomly};
-use crate::manifest::{Columns, Header, RecordedPath};
+use crate::manifest::{Columns, Header, RecordedPath, Shard};
 use crate::ops::SumsFile;
 use crate::run::Resources;
 use crate::sums::SumKind;
@@ -49,6 +49,9 @@ pub struct TagOptions {
     pub against: Vec<PathBuf>,
     /// The hash of those lists, whatever their names and lines say. SFV, hashdeep and bags keep their own.
     pub against_hash: Option<SumKind>,
+    /// Read only this share of the entries, and write a part for [`merge`](crate::merge). All parts need the
+    /// same `salt`, paths and options. A part cannot lie in a directory that is tagged.
+    pub shard: Option<Shard>,
 }
 
 impl TagOptions {
@@ -82,6 +85,7 @@ impl TagOptions {
             kdf,
             salt,
             key_check: [0; 8],
+            part: None,
             label: self.label.as_ref().map(|label| label.as_encoded_bytes().to_vec()),
             follow_links: self.follow_links,
             one_file_system: self.one_file_system,

@@ -3,8 +3,8 @@
 use std::num::NonZeroU64;
 use std::str::FromStr;
 
+use super::RecordedPath;
 use crate::error::Error;
-use crate::manifest::RecordedPath;
 
 /// One of several parts of a manifest, parsed from `K/N`, with K from 1 to N.
 ///
@@ -16,6 +16,16 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// K, from 1 to N.
+    pub fn number(self) -> u64 {
+        self.index + 1
+    }
+
+    /// N.
+    pub fn count(self) -> u64 {
+        self.count.get()
+    }
+
     /// Scripts spread parts over nights and machines, so this rule can never change.
     pub(crate) fn contains(self, path: &RecordedPath) -> bool {
         let hash = blake3::hash(path.as_bytes());
@@ -37,6 +47,6 @@ impl FromStr for Shard {
 
 impl std::fmt::Display for Shard {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}/{}", self.index + 1, self.count)
+        write!(f, "{}/{}", self.number(), self.count)
     }
 }

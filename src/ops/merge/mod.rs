@@ -1,0 +1,165 @@
+//! Joins parts into one manifest, in one pass and little memory.
+
+mod parts;
+mod replaced;
+
+use std::cmp::Reverse;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
+use std::io;
+
+use parts::Parts;
+use replaced::Replaced;
+
+use super::summary::{Report, Summary};
+use crate::compare::{Finding, Verdict};
+use crate::error::{Error, ErrorKind, Result};
+use crate::key::Secret;
+use crate::manifest::{Entry, Kind, RecordedPathBuf, Writer};
+use crate::run::{Pool, Resources};
+use crate::store::{Input, Output, Spool};
+
+/// The most unreadable entries that are reported by name. They wait in memory until the seals have held.
+const MAX_NAMED: usize = 1000;
+
+/// How to merge.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MergeOptions {
+    /// Threads, and a way to cancel.
+    pub resources: Resources,
+}
+
+/// Joins the parts from [`TagOptions::shard`](crate::TagOptions::shard), in any order, into the very manifest
+/// that one run would have written.
+///
+/// Nothing is written unless each part is authentic, is there once, and saw the same trees as the others.
+/// Until then the text is in a scratch file: beside the output's file, or else in [`std::env::temp_dir`].
+///
+/// Unreadable entries count as in [`tag`](crate::tag). The first thousand go to `report`.
+///
+/// ```
+/// use brwsum::{Input, MergeOptions, Output, Secret, TagOptions};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # std::fs::write(scratch.path().join("a.jpg"), "a picture")?;
+/// let secret = Secret::key(&[7; 32]);
+/// let mut options = TagOptions::default();
+/// options.paths.push(".".into());
+/// # options.directory = Some(scratch.path().into());
+/// options.salt = Some([1; 16]);
+/// let mut tag = |shard: Option<&str>| {
+///     let mut text = Vec::new();
+///     options.shard = shard.map(str::parse).transpose()?;
+///     let summary = brwsum::tag(Output::writer(&mut text), &secret, &options, |_| Ok(()))?;
+///     assert!(summary.is_success());
+///     Ok::<_, brwsum::Error>(text)
+/// };
+/// let (first, second, whole) = (tag(Some("1/2"))?, tag(Some("2/2"))?, tag(None)?);
+///
+/// let (parts, mut merged) = (vec![Input::reader(&first[..]), Input::reader(&second[..])], Vec::new());
+/// let summary = brwsum::merge(parts, Output::writer(&mut merged), &secret, &MergeOptions::default(), |_| Ok(()))?;
+/// assert!(summary.is_success());
+/// assert_eq!(merged, whole);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn merge(
+    parts: Vec<Input>,
+    output: Output,
+    secret: &Secret,
+    options: &MergeOptions,
+    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    if output.journal.is_some() {
+        return Err(Error::usage("a merge cannot be resumed"));
+    }
+    let place = output.origin.place.as_ref();
+    if let Some(part) = parts.iter().find(|part| place.is_some() && part.origin.place.as_ref() == place) {
+        return Err(part.origin.name_in(Error::usage("the file cannot be both a part and the output")));
+    }
+    let pool = Pool::new(&options.resources);
+    let (mut parts, whole) = Parts::open(parts, secret, &pool)?;
+    let mut replaced =
+        output.existing_file().map(|file| Replaced::new(file, &whole, &pool, &options.resources));
+    let (spool, mut tally) = (output.spool()?, Tally::default());
+    let mut writer = Writer::new(&whole, &spool.file)?;
+    let copy = |entry: Entry| {
+        replaced.iter_mut().try_for_each(|replaced| replaced.refuse_if_recorded_by(entry))?;
+        tally.add(entry);
+        writer.copy(entry).map_err(|error| name_spool(error, &spool))
+    };
+    match parts.check_set().and_then(|()| interleave(&mut parts, copy)) {
+        // What looks like a mistake may be damage, which only the seals can tell.
+        Err(error) if error.kind() == ErrorKind::Usage => return parts.authenticate_rest().and(Err(error)),
+        outcome => outcome?,
+    }
+    if tally.entries != parts.total() {
+        let (found, total) = (tally.entries, parts.total());
+        return Err(Error::damaged(format_args!(
+            "the parts have {found} entries, and say that they have {total}"
+        )));
+    }
+    let seal = writer.finish().map_err(|error| name_spool(error, &spool))?;
+    let mut summary = tally.summarize(report)?;
+    summary.seal = Some(seal.0);
+    summary.written = output.write_spooled(&spool, summary.is_success(), &mut summary.warnings)?;
+    Ok(summary)
+}
+
+fn name_spool(error: Error, spool: &Spool) -> Error {
+    if matches!(error.kind(), ErrorKind::Io(_)) { spool.name_in(error) } else { error }
+}
+
+/// Gives `take` the entries of all parts in the order of a manifest. On success, every seal has held.
+fn interleave(parts: &mut Parts, mut take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+    let mut heads = BinaryHeap::new();
+    for index in 0..parts.len() {
+        heads.extend(parts.advance(index)?.map(|entry| Reverse((entry.path().into_owned(), index))));
+    }
+    while let Some(mut head) = heads.peek_mut() {
+        let Reverse((path, index)) = &mut *head;
+        take(parts.current(*index))?;
+        match parts.advance(*index)? {
+            Some(entry) => (*entry.path()).clone_into(path),
+            None => drop(PeekMut::pop(head)),
+        }
+    }
+    Ok(())
+}
+
+/// What the summary says of the entries.
+#[derive(Default)]
+struct Tally {
+    entries: u64,
+    unreadable: u64,
+    first_unreadable: Vec<RecordedPathBuf>,
+}
+
+impl Tally {
+    fn add(&mut self, entry: Entry) {
+        self.entries += 1;
+        if entry.kind() == Kind::Unreadable {
+            self.unreadable += 1;
+            if self.first_unreadable.len() < MAX_NAMED {
+                self.first_unreadable.push(entry.path().into_owned());
+            }
+        }
+    }
+
+    fn summarize(self, mut report: impl Report) -> Result<Summary> {
+        let mut summary = Summary::default();
+        summary.entries = self.entries;
+        summary.count_intact(self.entries - self.unreadable);
+        for path in &self.first_unreadable {
+            let error = Some("it could not be read when its part was tagged");
+            summary.report(&mut report, Finding { error, ..Finding::new(path, Verdict::Unreadable) })?;
+        }
+        let unnamed = self.unreadable - self.first_unreadable.len() as u64;
+        if unnamed > 0 {
+            summary.count_unreadable(unnamed);
+            summary
+                .warnings
+                .push(format!("of {} unreadable entries, the first {MAX_NAMED} were named", self.unreadable));
+        }
+        Ok(summary)
+    }
+}

@@ -1,0 +1,184 @@
+//! Opens the parts of a merge, and decides whether they make one manifest.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::io::Read;
+
+use crate::error::{Error, Result};
+use crate::key::Secret;
+use crate::manifest::{Authentic, Entry, Header, Part, PartReader};
+use crate::run::Pool;
+use crate::store::{Input, Origin};
+
+/// The bytes that all parts read at a time, together. Their buffers take about four times as much.
+const ALL_BLOCKS: u64 = 8 << 20;
+const MIN_BLOCK: u64 = 1 << 10;
+const MAX_BLOCK: u64 = 256 << 10;
+/// The most parts that one message names.
+const MAX_NAMED: usize = 10;
+
+struct Source<'a> {
+    reader: PartReader<Box<dyn Read + 'a>>,
+    origin: Origin,
+}
+
+/// At least one part, all with the same header.
+pub(super) struct Parts<'a> {
+    sources: Vec<Source<'a>>,
+    pool: &'a Pool,
+}
+
+impl<'a> Parts<'a> {
+    /// Reads the headers. Also returns the manifest that the parts are to fill, with its keys.
+    pub fn open(inputs: Vec<Input<'a>>, secret: &Secret, pool: &'a Pool) -> Result<(Self, Authentic)> {
+        if inputs.is_empty() {
+            return Err(Error::usage("there is nothing to merge"));
+        }
+        let block = (ALL_BLOCKS / inputs.len() as u64).clamp(MIN_BLOCK, MAX_BLOCK);
+        let (mut sources, mut hashes, mut headers) = (Vec::new(), Vec::new(), HashMap::new());
+        for Input { source, origin } in inputs {
+            let (reader, header) =
+                PartReader::open(source, block, pool).map_err(|error| origin.name_in(error))?;
+            let hash = blake3::hash(header.to_string().as_bytes());
+            headers.entry(hash).or_insert(header);
+            hashes.push(hash);
+            sources.push(Source { reader, origin });
+        }
+        let (usual, odd) = split_by_majority(&hashes);
+        let (header, usual) = (&headers[&hashes[usual]], &sources[usual].origin);
+        if let Some(&first) = odd.first() {
+            let line = first_difference(header, &headers[&hashes[first]]);
+            let problem = format!("the part does not belong with {usual}: their `{line}` lines differ");
+            return Err(blame(&sources, &odd, Error::damaged(problem)));
+        }
+        let whole =
+            Authentic::empty_for_merge(header.clone(), secret, pool).map_err(|error| usual.name_in(error))?;
+        sources.iter_mut().for_each(|source| source.reader.start(&whole));
+        Ok((Self { sources, pool }, whole))
+    }
+
+    pub fn len(&self) -> usize {
+        self.sources.len()
+    }
+
+    /// How many entries the parts say that they have together.
+    pub fn total(&self) -> u64 {
+        self.sources[0].reader.part.total
+    }
+
+    /// The next entry of one part. `None` says that its seal holds.
+    pub fn advance(&mut self, index: usize) -> Result<Option<Entry<'_>>> {
+        let Source { reader, origin } = &mut self.sources[index];
+        reader.advance(self.pool).map_err(|error| origin.name_in(error))
+    }
+
+    /// The entry that [`Self::advance`] last returned for this part.
+    pub fn current(&self, index: usize) -> Entry<'_> {
+        self.sources[index].reader.current().expect("the part has advanced to an entry")
+    }
+
+    /// Reads each part to its end, and fails unless all seals hold.
+    pub fn authenticate_rest(&mut self) -> Result<()> {
+        self.sources.iter_mut().try_for_each(|Source { reader, origin }| {
+            reader.authenticate_rest(self.pool).map_err(|error| origin.name_in(error))
+        })
+    }
+
+    /// Fails unless the `part` lines have each number from 1 to N once, and one listing.
+    pub fn check_set(&self) -> Result<()> {
+        self.require_same(
+            |part| part.shard.count(),
+            |odd, usual, other| format!("this is part {}, and {other} is part {}", odd.shard, usual.shard),
+        )?;
+        self.require_each_once()?;
+        self.require_same(
+            |part| (part.total, part.listing),
+            |odd, usual, other| {
+                let paths = match (odd.total, usual.total) {
+                    (own, others) if own == others => "as many paths, but not alike".into(),
+                    (own, others) => format!("paths: {own} against {others}"),
+                };
+                format!(
+                    "the part saw another tree than {other} ({paths}): the tree changed between them, \
+                     or they had other PATHs or permissions"
+                )
+            },
+        )
+    }
+
+    /// Blames the parts whose `key` is not that of most. `describe` gets the first of them, and one of the rest.
+    fn require_same<K: Eq + Hash>(
+        &self,
+        key: impl Fn(Part) -> K,
+        describe: impl Fn(Part, Part, &Origin) -> String,
+    ) -> Result<()> {
+        let keys: Vec<_> = self.sources.iter().map(|source| key(source.reader.part)).collect();
+        let (usual, odd) = split_by_majority(&keys);
+        let Some(&first) = odd.first() else { return Ok(()) };
+        let (first, usual) = (&self.sources[first], &self.sources[usual]);
+        let problem = describe(first.reader.part, usual.reader.part, &usual.origin);
+        Err(blame(&self.sources, &odd, Error::usage(problem)))
+    }
+
+    fn require_each_once(&self) -> Result<()> {
+        let mut given = HashMap::new();
+        for Source { reader, origin } in &self.sources {
+            let shard = reader.part.shard;
+            if let Some(first) = given.insert(shard.number(), origin) {
+                return Err(origin
+                    .name_in(Error::usage(format_args!("part {shard} is given twice, also as {first}"))));
+            }
+        }
+        let count = self.sources[0].reader.part.shard.count();
+        let missing = (1..=count)
+            .filter(|number| !given.contains_key(number))
+            .map(|number| format!("{number}/{count}"));
+        match count - given.len() as u64 {
+            0 => Ok(()),
+            1 => Err(Error::usage(format_args!("part {} is missing", some_of(missing, 1)))),
+            many => Err(Error::usage(format_args!("parts {} are missing", some_of(missing, many)))),
+        }
+    }
+}
+
+/// The first position with the most common key, and all positions with another. `keys` is not empty.
+fn split_by_majority<K: Eq + Hash>(keys: &[K]) -> (usize, Vec<usize>) {
+    let mut counts = HashMap::<&K, usize>::new();
+    keys.iter().for_each(|key| *counts.entry(key).or_default() += 1);
+    // Of equal maxima the last is taken, which in reverse is the first.
+    let usual = (0..keys.len()).rev().max_by_key(|&index| counts[&keys[index]]).unwrap_or_default();
+    (usual, (0..keys.len()).filter(|&index| keys[index] != keys[usual]).collect())
+}
+
+/// Makes `error` be about the first of the `odd` parts, and name the others.
+fn blame(sources: &[Source], odd: &[usize], error: Error) -> Error {
+    let others = odd[1..].iter().map(|&index| sources[index].origin.to_string());
+    let error = match odd.len() as u64 - 1 {
+        0 => error,
+        count => Error::new(error.kind(), format_args!("{error}; also at odds: {}", some_of(others, count))),
+    };
+    sources[odd[0]].origin.name_in(error)
+}
+
+/// Such as "a, b and 7 more", of `count` names.
+fn some_of(names: impl Iterator<Item = String>, count: u64) -> String {
+    let names: Vec<_> = names.take(MAX_NAMED).collect();
+    match count - names.len() as u64 {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
+}
+
+/// The name of the first line in which two headers differ.
+fn first_difference(a: &Header, b: &Header) -> &'static str {
+    let lines = [
+        ("algorithm", a.algorithm != b.algorithm),
+        ("kdf", a.kdf != b.kdf),
+        ("salt", a.salt != b.salt),
+        ("key-check", a.key_check != b.key_check),
+        ("label", a.label != b.label),
+        ("walk", a.walk_names() != b.walk_names()),
+        ("metadata", a.columns != b.columns),
+    ];
+    lines.into_iter().find_map(|(name, differs)| differs.then_some(name)).unwrap_or("exclude")
+}
