@@ -42,13 +42,17 @@ impl Console {
     }
 }
 
-/// A key that was typed in place of a path or a word is masked.
 pub(super) fn write_to_stderr(text: &str) -> io::Result<()> {
+    io::stderr().write_all(without_keys(text).as_bytes())
+}
+
+/// Masks a key that was typed in place of a path or a word.
+pub(super) fn without_keys(text: &str) -> String {
     let mut parts = text.split(Secret::KEY_PREFIX);
     let mut masked = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let after = part.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
         masked.extend([Secret::KEY_PREFIX, if after.len() < part.len() { "…" } else { "" }, after]);
     }
-    io::stderr().write_all(masked.as_bytes())
+    masked
 }

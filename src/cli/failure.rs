@@ -2,10 +2,14 @@
 
 use std::ffi::OsStr;
 use std::fmt::{self, Display};
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use brwsum::{ErrorKind, Hint, Summary};
+use serde_json::json;
+
+use super::console::without_keys;
+use super::process;
 
 pub(super) type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -52,6 +56,22 @@ impl Failure {
 
     pub fn status(&self) -> u8 {
         self.status
+    }
+
+    /// Ends the JSON of a run. If that fails too, the status still tells.
+    pub fn print_as_json(&self) {
+        let kind = match self.kind {
+            ErrorKind::Usage => "usage",
+            ErrorKind::Io(_) => "io",
+            ErrorKind::WrongSecret => "wrong_secret",
+            ErrorKind::Damaged => "damaged",
+            ErrorKind::Unexpected => "unexpected",
+            _ => "other",
+        };
+        let error =
+            json!({ "kind": kind, "message": without_keys(&self.message), "exit_status": self.status });
+        let line = format!("{}\n", json!({ "error": error }));
+        let _ = process::stdout().and_then(|mut out| out.write_all(line.as_bytes()));
     }
 
     pub fn is_broken_pipe(&self) -> bool {

@@ -10,7 +10,7 @@ use brwsum::{Mapping, Resources, Separator};
 use clap::builder::{
     OsStringValueParser, PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser,
 };
-use clap::{Args, ValueHint};
+use clap::{ArgGroup, Args, ValueHint};
 
 use super::console::Console;
 use super::failure::{Failure, Result, shown};
@@ -113,13 +113,14 @@ impl MapFlags {
 }
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("lists").multiple(true)))]
 pub(super) struct PathFlags {
     /// Read more PATHs from FILE, one on each line; - is standard input
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    #[arg(long, value_name = "FILE", group = "lists", hide_short_help = true)]
     files_from: Option<PathBuf>,
-    /// The PATHs of --files-from end in a zero byte, as from find -print0
-    #[arg(short = '0', long, requires = "files_from", hide_short_help = true)]
-    null: bool,
+    /// The paths in a list end in a zero byte, as from find -print0
+    #[arg(short = '0', long, requires = "lists", hide_short_help = true)]
+    pub null: bool,
 }
 
 /// The PATHs of a command.

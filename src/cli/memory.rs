@@ -10,6 +10,7 @@ use std::time::Duration;
 #[global_allocator]
 static ALLOCATOR: Allocator = Allocator;
 
+static ENDS_IN_JSON: AtomicBool = AtomicBool::new(false);
 static IS_SILENT: AtomicBool = AtomicBool::new(false);
 static RETURNS_FAILURES: AtomicBool = AtomicBool::new(false);
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
@@ -51,6 +52,10 @@ extern "C" fn catch_aborts() {
 /// From now on, only the exit status tells that memory ran out.
 pub(super) fn be_silent() {
     IS_SILENT.store(true, Relaxed);
+}
+
+pub(super) fn end_in_json() {
+    ENDS_IN_JSON.store(true, Relaxed);
 }
 
 /// From now on, a failed allocation is returned, for a command that has better words for it.
@@ -108,18 +113,22 @@ fn end(detail: std::fmt::Arguments) -> ! {
     if !IS_SILENT.load(Relaxed) {
         let _ = writeln!(line, "brwsum: out of memory: {detail}");
     }
-    exit_with(&line.get_ref()[..line.position() as usize])
+    let json = b"{\"error\":{\"kind\":\"io\",\"message\":\"out of memory\",\"exit_status\":2}}\n";
+    let results: &[u8] = if ENDS_IN_JSON.load(Relaxed) { json } else { b"" };
+    exit_with(results, &line.get_ref()[..line.position() as usize])
 }
 
 #[cfg(unix)]
-fn exit_with(message: &[u8]) -> ! {
+fn exit_with(results: &[u8], message: &[u8]) -> ! {
+    let _ = rustix::io::write(rustix::stdio::stdout(), results);
     let _ = rustix::io::write(io::stderr(), message);
     // SAFETY: `_exit` takes no pointer, and runs no code of this process.
     unsafe { libc::_exit(2) }
 }
 
 #[cfg(not(unix))]
-fn exit_with(message: &[u8]) -> ! {
+fn exit_with(results: &[u8], message: &[u8]) -> ! {
+    let _ = io::stdout().write_all(results);
     let _ = io::stderr().write_all(message);
     std::process::exit(2)
 }

@@ -16,6 +16,7 @@ mod manifest;
 mod manual;
 mod memory;
 mod parse;
+mod path_list;
 mod process;
 mod prompt;
 mod results;
@@ -32,12 +33,16 @@ use definition::Command;
 /// Runs the command with the arguments of this process.
 pub fn main() -> ExitCode {
     memory::watch();
-    let cli = match parse::arguments(std::env::args_os().collect()) {
+    let words: Vec<_> = std::env::args_os().collect();
+    let wants_json = parse::asks_for_json(&words);
+    let cli = match parse::arguments(words, wants_json) {
         Ok(cli) => cli,
         Err(status) => return status.into(),
     };
     if cli.command.is_silent() {
         memory::be_silent();
+    } else if wants_json {
+        memory::end_in_json();
     }
     if matches!(cli.command, Command::Bench(_)) {
         memory::return_failures();
@@ -46,6 +51,9 @@ pub fn main() -> ExitCode {
     let status = cli.command.run(&console).unwrap_or_else(|failure| {
         if !failure.is_broken_pipe() {
             console.error(&failure);
+        }
+        if wants_json && !console.silent {
+            failure.print_as_json();
         }
         failure.status()
     });

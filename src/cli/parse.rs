@@ -9,7 +9,7 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
 
 use super::definition::Cli;
-use super::failure::shown;
+use super::failure::{Failure, shown};
 use super::{console, manual, process};
 
 /// What other tools call each command.
@@ -21,8 +21,13 @@ const SYNONYMS: [(&str, &[&str]); 5] = [
     ("show", &["info", "inspect", "list", "ls"]),
 ];
 
+/// This must be known even if the command line does not parse. No flag takes a value that starts with `--`.
+pub(super) fn asks_for_json(words: &[OsString]) -> bool {
+    words.iter().skip(1).take_while(|&word| word != "--").any(|word| word == "--json")
+}
+
 /// The command line, or the exit status once help or an error has been printed.
-pub(super) fn arguments(mut words: Vec<OsString>) -> Result<Cli, u8> {
+pub(super) fn arguments(mut words: Vec<OsString>, wants_json: bool) -> Result<Cli, u8> {
     let mut command = manual::add_to_help(Cli::command());
     if !words.iter().any(|word| word == "--help" || word == "help") {
         command = manual::shorten_list_of_commands(command);
@@ -48,7 +53,12 @@ pub(super) fn arguments(mut words: Vec<OsString>) -> Result<Cli, u8> {
             .and_then(|()| process::confirm_stdout())
             .map_or(2, |()| 0),
         _ => {
-            let _ = console::write_to_stderr(&explain(error, &words));
+            let message = explain(error, &words);
+            let _ = console::write_to_stderr(&message);
+            if wants_json {
+                let cause = message.split("\n\n").next().unwrap_or_default().split_whitespace().skip(1);
+                Failure::usage(cause.collect::<Vec<_>>().join(" ")).print_as_json();
+            }
             2
         }
     })

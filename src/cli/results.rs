@@ -61,6 +61,10 @@ impl<'a> Results<'a> {
         })
     }
 
+    pub fn takes_raw_bytes(&self) -> bool {
+        !self.on_terminal && !self.console.silent
+    }
+
     /// The colour of a verdict, if colours are on.
     pub fn style(&self, verdict: Verdict) -> Style {
         if self.color { style(verdict) } else { Style::new() }
@@ -75,6 +79,11 @@ impl<'a> Results<'a> {
                 finding.highlighted(style.render(), style.render_reset()) + &self.explanation(finding),
             )?;
         }
+        self.end_finding(finding)
+    }
+
+    /// Sends off what was printed for a finding, and says why its path is unreadable.
+    pub fn end_finding(&mut self, finding: &Finding) -> io::Result<()> {
         // These come all at once. The others may be hours apart.
         if !matches!(finding.verdict, Verdict::Missing | Verdict::Moved | Verdict::Added | Verdict::Excluded)
         {

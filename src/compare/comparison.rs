@@ -13,6 +13,8 @@ pub(crate) enum Difference {
     Changed(Option<Box<Record>>),
     Corrupt(Option<Box<Record>>),
     Metadata(Box<Record>),
+    /// From an update: a file that may grow has done that, and nothing else.
+    Grown(Box<Record>),
     Missing,
     /// A followed link leads nowhere. With the record of the bare link, where `tag` would make one.
     TargetMissing(Option<Box<Record>>),
@@ -39,7 +41,7 @@ pub(crate) enum Difference {
 impl Difference {
     pub fn verdict(&self) -> Verdict {
         match self {
-            Self::Changed(_) | Self::IsTheManifest | Self::IsExcluded => Verdict::Changed,
+            Self::Changed(_) | Self::Grown(_) | Self::IsTheManifest | Self::IsExcluded => Verdict::Changed,
             Self::Displaced { is_corrupt: false, .. } => Verdict::Changed,
             Self::Corrupt(_) | Self::Displaced { is_corrupt: true, .. } => Verdict::Corrupt,
             Self::Metadata(_) => Verdict::Metadata,
@@ -54,7 +56,7 @@ impl Difference {
     pub fn new_record(&self) -> Option<&Record> {
         match self {
             Self::Changed(record) | Self::Corrupt(record) | Self::TargetMissing(record) => record.as_deref(),
-            Self::Metadata(record) | Self::NowReadable(record) => Some(record),
+            Self::Metadata(record) | Self::Grown(record) | Self::NowReadable(record) => Some(record),
             _ => None,
         }
     }

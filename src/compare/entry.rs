@@ -11,13 +11,13 @@ use crate::sys::FileType;
 use crate::tree::{Fault, Observed, Observer, Purpose, Root, Seen};
 
 /// `None` is an intact entry.
-type Outcome = Option<Difference>;
+pub(super) type Outcome = Option<Difference>;
 
 /// An entry with its line parsed.
-struct Recorded<'a> {
-    entry: Entry<'a>,
-    path: &'a RecordedPath,
-    record: Record,
+pub(super) struct Recorded<'a> {
+    pub entry: Entry<'a>,
+    pub path: &'a RecordedPath,
+    pub record: Record,
 }
 
 impl Comparer<'_> {
@@ -58,6 +58,9 @@ impl Comparer<'_> {
         }
         if record.kind == Kind::Unreadable {
             return Ok(Some(self.examine_never_read(observer, old)));
+        }
+        if let Some(outcome) = self.examine_growth(observer, old, batch) {
+            return Ok(outcome);
         }
         let records_content = matches!(self.goal, Goal::Update(_)) && self.goal.reads_content();
         let purpose = if records_content { Purpose::Record } else { Purpose::Check(record) };
@@ -188,7 +191,7 @@ impl Comparer<'_> {
         Some(self.goal.mtimes().other_content(old, new.size, new.metadata.mtime, Some(Box::new(record))))
     }
 
-    fn compare_metadata(&self, old: &Record, metadata: Metadata, batch: &mut Batch) -> Outcome {
+    pub(super) fn compare_metadata(&self, old: &Record, metadata: Metadata, batch: &mut Batch) -> Outcome {
         batch.seen.metadata = metadata;
         let differs = self.metadata_rule().differs(&old.metadata, &metadata);
         differs.then(|| Difference::Metadata(Box::new(Record { metadata, ..*old })))
@@ -229,7 +232,7 @@ impl Comparer<'_> {
         Some(record)
     }
 
-    fn is_the_stream(&self, entry: Entry) -> bool {
+    pub(super) fn is_the_stream(&self, entry: Entry) -> bool {
         self.stream.is_some_and(|(index, _)| index == entry.index)
     }
 

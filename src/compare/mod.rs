@@ -10,6 +10,7 @@ mod change;
 mod comparison;
 mod entry;
 mod finding;
+mod growth;
 mod manifests;
 mod moves;
 mod mtime;
@@ -30,7 +31,9 @@ pub(crate) use spelling::folded;
 
 use crate::error::Result;
 use crate::key::Tag;
-use crate::manifest::{Attributes, Baseline, Entry, EntryIndex, Metadata, PathSet, Record, RecordedPathBuf};
+use crate::manifest::{
+    Attributes, Baseline, Entry, EntryIndex, Excludes, Metadata, PathSet, Record, RecordedPathBuf,
+};
 use crate::read::{ReadContext, SharedStream};
 use crate::run::{Amount, Flush};
 use crate::sums::Sum;
@@ -108,6 +111,8 @@ pub(crate) struct Comparer<'a> {
     /// With this, a check without content defers the files that may be intact, and pays from it for
     /// the added files that it reads in search of moves.
     pub budget: Option<&'a Budget>,
+    /// The patterns of the files that pass if they have only grown.
+    pub may_grow: Option<&'a Excludes>,
 }
 
 /// What was seen of an intact entry, for a run that wants [extras](crate::tree::Extras).

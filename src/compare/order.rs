@@ -110,6 +110,7 @@ impl Comparison<'_> {
             Difference::Changed(_)
             | Difference::Corrupt(_)
             | Difference::Metadata(_)
+            | Difference::Grown(_)
             | Difference::IsExcluded => {
                 difference.new_record().or_else(|| self.unread.get(&index).map(|record| &**record))
             }

@@ -79,6 +79,14 @@ impl Excludes {
         path.split().map_or(Match::Nothing, |(directory, name)| self.at(directory, name))
     }
 
+    /// Whether a pattern matches the file at `path`, or a directory that it is in.
+    pub fn covers_file(&self, path: &RecordedPath) -> bool {
+        let at = |path: &RecordedPath| {
+            path.split().map_or(Match::Nothing, |(directory, name)| self.at(directory, name))
+        };
+        at(path) == Match::Anything || path.ancestors().any(|above| at(above) != Match::Nothing)
+    }
+
     pub fn at(&self, directory: &RecordedPath, name: &[u8]) -> Match {
         let by_name = self.by_name.find(name);
         if by_name == Match::Anything || self.by_path.is_empty() {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Summary;
 use crate::compare::{Comparer, Comparison, Goal, Selection, Unrecorded};
 use crate::error::{Error, Result};
-use crate::manifest::{Baseline, PathSet};
+use crate::manifest::{Baseline, Excludes, PathSet};
 use crate::read::ReadContext;
 use crate::run::{Pool, Resources};
 use crate::store::Origin;
@@ -33,6 +33,7 @@ pub(super) struct Session<'a> {
     goal: Goal,
     pub tree: Tree<'a>,
     reading: ReadContext<'a>,
+    may_grow: Option<Excludes>,
 }
 
 impl<'a> Session<'a> {
@@ -62,7 +63,14 @@ impl<'a> Session<'a> {
         if scope.no_cache {
             reading.bypass_cache()?;
         }
-        Ok(Self { baseline, goal, tree, reading })
+        Ok(Self { baseline, goal, tree, reading, may_grow: None })
+    }
+
+    /// From now on, the files that these patterns match pass if they have only grown.
+    pub fn allow_growth(&mut self, patterns: &[String]) -> Result<()> {
+        self.may_grow =
+            (!patterns.is_empty()).then(|| Excludes::new(patterns)).transpose().map_err(Error::usage)?;
+        Ok(())
     }
 
     /// What the user should know about how paths were reached and files were read.
@@ -87,6 +95,7 @@ impl<'a> Session<'a> {
             goal: self.goal,
             stream: None,
             budget: None,
+            may_grow: self.may_grow.as_ref(),
         }
     }
 

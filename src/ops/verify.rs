@@ -45,6 +45,8 @@ pub struct VerifyOptions {
     pub mtime_window: Duration,
     /// Check names, kinds, sizes and metadata, and read no file.
     pub no_content: bool,
+    /// Glob patterns for files that pass if they still start with their recorded bytes, such as logs.
+    pub allow_growth: Vec<String>,
     /// Check only this part.
     pub shard: Option<Shard>,
     /// If the manifest is damaged, check the files whose lines still parse. That is never a success.
@@ -145,6 +147,11 @@ fn run(
     if options.no_content && !options.sums.is_empty() {
         return Err(Error::usage("sums cannot be made without reading content"));
     }
+    if !options.allow_growth.is_empty() && !options.sums.is_empty() {
+        return Err(Error::usage(
+            "sums cannot be made of files that may have grown, since nothing vouches for their ends",
+        ));
+    }
     let Input { source, origin } = manifest;
     let (pool, kernel) = (Pool::new(&options.resources), options.resources.kernel);
     let verifier = Verifier { options, pool: &pool, origin: &origin, stream };
@@ -223,6 +230,7 @@ impl<'a> Verifier<'a> {
         }
         let mut lists = SumLists::open(&self.options.sums, &self.origin.place)?;
         let mut session = self.open(baseline, paths)?;
+        session.allow_growth(&self.options.allow_growth)?;
         session.refuse_recorded(lists.origins())?;
         session.tree.extras.kinds = lists.kinds();
         let comparer = Comparer { stream, ..session.comparer() };

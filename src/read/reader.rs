@@ -122,6 +122,18 @@ impl<'a> Reader<'a> {
         outcome.map(|(_, output)| output)
     }
 
+    /// Reads the first `len` bytes of a file that may be growing. So this alone does not ask whether it held still.
+    pub fn read_start<S: Sink>(
+        &mut self,
+        file: &File,
+        stat: &Stat,
+        len: u64,
+        new_sink: impl Fn() -> S,
+    ) -> io::Result<S::Output> {
+        let mut route = self.route(file, stat)?;
+        self.read_one_pass(file, stat, len, &mut route, &new_sink).map(|(_, output)| output)
+    }
+
     /// Reads any source to its end, or to `limit` bytes.
     pub fn stream<S: Sink>(&mut self, source: impl Read, limit: u64, sink: S) -> io::Result<S::Output> {
         let context = self.context;

@@ -9,6 +9,7 @@ mod extras;
 mod fault;
 mod filter;
 mod finished;
+mod grown;
 mod links;
 mod listing;
 mod map;

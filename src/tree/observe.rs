@@ -59,7 +59,7 @@ impl Observed {
 /// One thread's state for looking at a tree and reading it.
 pub(crate) struct Observer<'a> {
     pub cursor: Cursor<'a>,
-    reader: Reader<'a>,
+    pub(super) reader: Reader<'a>,
     pub(super) tagger: &'a Tagger,
     extras: &'a Extras<'a>,
     hard_links: &'a HardLinks,

@@ -55,6 +55,11 @@ pub struct Args {
     /// Skip files whose size and mtime are unchanged
     #[arg(long)]
     trust_mtime: bool,
+    /// Accept that files which match this glob have grown; repeatable
+    ///
+    /// Their recorded bytes must be intact, and their metadata too, but for the mtime.
+    #[arg(long, value_name = "PATTERN", hide_short_help = true)]
+    allow_growth: Vec<String>,
     #[command(flatten)]
     mtimes: MtimeFlags,
     /// Report what would be done, and write nothing
@@ -149,6 +154,7 @@ impl Args {
         options.seal = self.expect.expect_seal;
         options.no_recursion = self.no_recursion;
         options.set_label = self.set_label.clone();
+        options.allow_growth = self.allow_growth.clone();
         options.trust_mtime = self.trust_mtime;
         options.mtime_window = self.mtimes.mtime_window;
         options.dry_run = self.dry_run;

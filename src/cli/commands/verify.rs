@@ -10,6 +10,7 @@ use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
     ExpectFlags, IgnoreFlags, MapFlags, MtimeFlags, PathFlags, ResourceFlags, TreeFlags,
 };
+use crate::cli::path_list::PathList;
 use crate::cli::results::Results;
 use crate::cli::secret::SecretFlags;
 use crate::cli::stdin::{self, Stdin};
@@ -53,6 +54,11 @@ pub struct Args {
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
+    /// Print only the paths that differ; with -0, raw and ended by zero bytes
+    ///
+    /// Both ends of a move are listed. This is for rsync --files-from and xargs.
+    #[arg(long = "list", group = "lists", conflicts_with_all = ["json", "verbose", "explain"], hide_short_help = true)]
+    lists_paths: bool,
     #[command(flatten)]
     explain: ExplainFlags,
     #[command(flatten)]
@@ -62,6 +68,12 @@ pub struct Args {
     /// Check names, kinds, sizes and metadata only
     #[arg(long, conflicts_with = "stdin_name")]
     no_content: bool,
+    /// Pass files which match this glob and have only grown; repeatable
+    ///
+    /// Their recorded bytes must be intact, and their metadata too, but for the mtime. What was appended is
+    /// not read.
+    #[arg(long, value_name = "PATTERN", hide_short_help = true)]
+    allow_growth: Vec<String>,
     /// Check only the K-th of N parts, counting from 1
     ///
     /// Together the parts report all that one run would, except that a move shows as MISSING and ADDED.
@@ -96,7 +108,11 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let stream = paths.has_stdin.then(stdin::content).transpose()?;
 
     let mut results = Results::open(console)?.explaining(&args.explain);
-    let report = |finding: &Finding| results.finding(finding, args.json);
+    let mut list = args.lists_paths.then(|| PathList::new(args.list.null));
+    let report = |finding: &Finding| match &mut list {
+        Some(list) => list.add(finding, &mut results),
+        None => results.finding(finding, args.json),
+    };
     let outcome = console.bar.show_during(|| match stream {
         Some(stream) => {
             brwsum::verify_stream(input, &secret, &options, args.stdin_name.as_deref(), stream, report)
@@ -136,6 +152,7 @@ impl Args {
         options.mtime_window = self.mtimes.mtime_window;
         options.no_content = self.no_content;
         options.sums = self.sums.resolve(self.force, self.json || self.verbose)?;
+        options.allow_growth = self.allow_growth.clone();
         options.shard = self.shard;
         options.salvage = self.salvage;
         options.report_ok = self.verbose;
@@ -148,5 +165,6 @@ fn describe(outcome: &Summary, options: &VerifyOptions) -> String {
     let shard = options.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
     let read = if options.no_content { "no content was read".into() } else { summary::read(outcome) };
     let verdict = summary::verdict(outcome);
-    format!("checked {trees}{shard}: {}, {read}: {verdict}", summary::entries(outcome))
+    let growth = if options.allow_growth.is_empty() { "" } else { " (allowing growth)" };
+    format!("checked {trees}{shard}: {}, {read}: {verdict}{growth}", summary::entries(outcome))
 }

@@ -72,6 +72,8 @@ pub struct UpdateOptions {
     pub seal: Option<[u8; 32]>,
     /// Which differences to accept. Recorded files are read only to accept `changed` or `corrupt`.
     pub accept: Accept,
+    /// Glob patterns for files whose growth is accepted, if they still start with their recorded bytes.
+    pub allow_growth: Vec<String>,
     /// Do not read files whose recorded size and mtime still hold.
     pub trust_mtime: bool,
     /// Take mtimes that are at most this far apart for equal.
@@ -140,6 +142,7 @@ pub fn update(
     }
 
     let (mut session, mut summary) = (options.open(&manifest, paths, &origin, &pool)?, Summary::default());
+    session.allow_growth(&options.allow_growth)?;
     let selection = match options.no_recursion {
         true => select::paths_alone(&mut session, &mut summary)?,
         false => select::trees(&session, &mut summary)?,

@@ -64,6 +64,7 @@ impl<'a> Plan<'a> {
                         || new_path_counts && takes_rot(&self.comparison.listing.get(*to).path)
                 }
                 Difference::Corrupt(Some(_)) => takes_rot(&entry.path()),
+                Difference::Grown(_) => true,
                 Difference::NowReadable(_) => added,
                 Difference::Moved(_) => moved,
                 Difference::Followed(_) | Difference::Missing if self.held_displaced_file(entry) => true,
