@@ -83,6 +83,9 @@ pub enum Hint {
     ReplaceList,
     /// [Merge](crate::merge) this part with the others, and use the result.
     Merge,
+    /// Exclude this pattern: it matches an added file that has the size and the seal of the manifest
+    /// itself. It is safe to print.
+    ExcludeCopy(String),
 }
 
 impl Error {

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::failure::{Failure, Result};
+use serde_json::Value;
+
+use super::failure::{Failure, Result, shown};
 use super::stdin::{self, Stdin};
 
 #[derive(clap::Args)]
@@ -32,4 +34,40 @@ impl ExcludeFromFlags {
         }
         Ok(patterns)
     }
+}
+
+/// The flags of the commands that only check.
+#[derive(clap::Args)]
+pub(super) struct ExcuseFlags {
+    /// Do not report or fail on additions that match this glob; repeatable
+    ///
+    /// It holds for this run only. Recorded entries are checked even if they match.
+    #[arg(long, value_name = "PATTERN", hide_short_help = true)]
+    exclude: Vec<String>,
+    #[command(flatten)]
+    from: ExcludeFromFlags,
+}
+
+impl ExcuseFlags {
+    pub fn gather(&self, stdin: &mut Stdin) -> Result<Vec<String>> {
+        self.from.gather(&self.exclude, stdin)
+    }
+}
+
+/// Such as " (excusing additions that match `*.tmp`)", for the end of a summary.
+pub(super) fn describe(patterns: &[String]) -> String {
+    let Some((first, others)) = patterns.split_first() else { return String::new() };
+    let others = match others.len() as u64 {
+        0 => String::new(),
+        count => format!(" or {}", super::summary::counted(count, "other pattern", "other patterns")),
+    };
+    format!(" (excusing additions that match `{}`{others})", shown(first))
+}
+
+/// Adds the patterns of a check to its JSON summary, if it had any.
+pub(super) fn add_to_json(mut summary: Value, patterns: &[String]) -> Value {
+    if !patterns.is_empty() {
+        summary["excludes"] = patterns.iter().map(shown).collect();
+    }
+    summary
 }

@@ -118,6 +118,10 @@ pub(super) fn advice(hint: &Hint) -> Option<String> {
         ),
         Hint::Merge => "`brwsum merge` joins the parts".into(),
         Hint::TagLike => "to compare everything, make NEW with `brwsum tag --like OLD`".into(),
+        Hint::ExcludeCopy(pattern) => format!(
+            "an added file has this manifest's size and seal; if it is a copy, --exclude '{}' excuses it",
+            pattern.replace('\'', r"'\''")
+        ),
         Hint::FollowLinks => "--follow-links records such links".into(),
         Hint::NameTheStream => "say with --stdin-name which one standard input is".into(),
         Hint::NameTheHash => "if the list is in another hash, such as blake3, name it with --against-hash".into(),

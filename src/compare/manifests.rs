@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use super::{Check, Comparison, Difference, Finding, MetadataRule, Verdict};
 use crate::error::Result;
-use crate::manifest::{Authentic, Entry, EntryIndex, Kind, Record, RecordedPath};
+use crate::manifest::{Authentic, Entry, EntryIndex, Excludes, Kind, Record, RecordedPath};
 use crate::run::Pool;
 
 const UNREAD_IN_NEW: &str = "it could not be read when the new manifest was made";
@@ -17,6 +17,8 @@ pub(crate) struct ManifestComparer<'a> {
     pub new: &'a Authentic,
     /// With `reads_content`, equal tags mean equal content.
     pub check: Check,
+    /// The additions that are not reported.
+    pub excused: &'a Excludes,
     pub pool: &'a Pool,
 }
 
@@ -62,10 +64,13 @@ impl<'a> ManifestComparer<'a> {
         let (mut comparison, mut uncompared) = (Comparison::new(self.old.list(), self.rule()), 0);
         // A check does not look into what has become a directory, and a tag cannot into what it cannot list.
         let (mut replaced, mut unread, mut added) = (Subtree::default(), Subtree::default(), Vec::new());
+        let mut excused = Subtree::default();
         for (old, new) in self.pairs() {
             self.pool.fail_if_cancelled()?;
             new.filter(|new| new.kind() == Kind::Unreadable).into_iter().for_each(|new| unread.meet(new));
             let Some(old) = old else {
+                new.filter(|&new| self.is_excused(new)).into_iter().for_each(|new| excused.meet(new));
+                let new = new.filter(|&new| !self.is_excused(new) && !excused.holds(new));
                 added.extend(
                     new.filter(|&new| !self.check.ignores_added && !replaced.holds(new)).map(|new| new.index),
                 );
@@ -103,6 +108,12 @@ impl<'a> ManifestComparer<'a> {
             |index: EntryIndex| report(Finding::new(&self.new.list().get(index).path(), Verdict::Added));
         added.into_iter().try_for_each(report_added)?;
         Ok(ManifestComparison { comparison, uncompared })
+    }
+
+    fn is_excused(&self, added: Entry) -> bool {
+        !self.excused.is_empty()
+            && self.excused.at_path(&added.path()).excludes(is_directory(added.kind()))
+            && added.parent().is_some()
     }
 
     fn rule(&self) -> MetadataRule {

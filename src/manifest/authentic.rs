@@ -80,6 +80,11 @@ impl Authentic {
         self.seal.map(|seal| seal.0)
     }
 
+    /// The bytes of the manifest as it was written.
+    pub fn size(&self) -> u64 {
+        self.list.text.len() as u64 + super::write::SEAL_LINE
+    }
+
     pub fn tagger(&self) -> &Tagger {
         &self.keys.tagger
     }

@@ -37,7 +37,7 @@ pub use part::Part;
 pub(crate) use part_reader::PartReader;
 pub(crate) use path::{RecordedPath, RecordedPathBuf};
 pub(crate) use path_set::PathSet;
-pub(crate) use pattern::{Excludes, Match};
+pub(crate) use pattern::{Excludes, Match, Usage, pattern_for};
 pub(crate) use salvage::Salvaged;
 pub use shard::Shard;
 pub(crate) use write::{Section, Writer};

@@ -3,9 +3,11 @@
 mod class;
 mod glob;
 mod trie;
+mod usage;
 
 use glob::Glob;
 use trie::Trie;
+pub(crate) use usage::Usage;
 
 use super::{MAX_PATTERNS, RecordedPath, TOO_MANY_PATTERNS};
 use crate::text::escape;
@@ -23,6 +25,48 @@ impl Match {
     pub fn excludes(self, is_directory: bool) -> bool {
         self == Self::Anything || self == Self::DirectoriesOnly && is_directory
     }
+}
+
+/// One pattern, read.
+struct Pattern {
+    glob: Glob,
+    excluded: Match,
+    /// It must match the whole path, and not just the last name.
+    has_slash: bool,
+}
+
+impl Pattern {
+    fn parse(pattern: &str) -> Result<Self, String> {
+        if pattern.is_empty() {
+            return Err("a pattern cannot be empty".into());
+        }
+        let (text, excluded) = match pattern.strip_suffix('/') {
+            Some(text) => (text, Match::DirectoriesOnly),
+            None => (pattern, Match::Anything),
+        };
+        let glob = Glob::parse(text.strip_prefix("./").unwrap_or(text)).map_err(|why| {
+            format!("bad pattern `{}`: {}", escape(pattern.as_bytes()), escape(why.as_bytes()))
+        })?;
+        Ok(Self { glob, excluded, has_slash: text.contains('/') })
+    }
+}
+
+/// A pattern that matches `path` itself, and is safe to print. What is not, it matches with `?`.
+pub(crate) fn pattern_for(path: &RecordedPath) -> String {
+    let mut pattern = String::new();
+    for chunk in path.as_bytes().utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                '*' | '?' | '[' | '{' | '}' | '\\' | ' ' => pattern.extend(['[', c, ']']),
+                _ if escape(c.to_string().as_bytes()).starts_with(c) => pattern.push(c),
+                _ => pattern += &"?".repeat(c.len_utf8()),
+            }
+        }
+        pattern += &"?".repeat(chunk.invalid().len());
+    }
+    // Without a slash it would match at any depth, and `!`, `#` and `-` would mislead at its start.
+    let is_clear = pattern.contains('/') && !pattern.starts_with(['!', '#', '-']);
+    if is_clear { pattern } else { format!("./{pattern}") }
 }
 
 #[derive(Default)]
@@ -44,27 +88,29 @@ impl Excludes {
 
     /// The error says what is wrong with the pattern.
     pub fn check(pattern: &str) -> Result<(), String> {
-        Self::default().add(pattern)
+        Pattern::parse(pattern).map(drop)
     }
 
     fn add(&mut self, pattern: &str) -> Result<(), String> {
-        if pattern.is_empty() {
-            return Err("a pattern cannot be empty".into());
+        let (Pattern { glob, excluded, has_slash }, shown) =
+            (Pattern::parse(pattern)?, escape(pattern.as_bytes()));
+        if pattern.starts_with('!') {
+            self.warnings.push(format!(
+                "the pattern `{shown}` brings nothing back: it leaves out what starts with `!`; if you mean that, write `\\!`"
+            ));
         }
-        let (text, excluded) = match pattern.strip_suffix('/') {
-            Some(text) => (text, Match::DirectoriesOnly),
-            None => (pattern, Match::Anything),
-        };
-        let shown = escape(pattern.as_bytes());
-        let glob = Glob::parse(text.strip_prefix("./").unwrap_or(text))
-            .map_err(|why| format!("bad pattern `{shown}`: {}", escape(why.as_bytes())))?;
+        if pattern.starts_with([' ', '\t']) {
+            self.warnings.push(format!(
+                "the pattern `{shown}` matches only what starts with a blank; if you mean that, put a backslash before it"
+            ));
+        }
         if glob.has_class_beyond_ascii {
             self.warnings.push(format!(
                 "the pattern `{shown}` may leave out other names than you mean: `[…]` matches one byte, \
                  and a character outside ASCII has several; list such characters in braces, as in `{{ä,ö}}`"
             ));
         }
-        let trie = if text.contains('/') { &mut self.by_path } else { &mut self.by_name };
+        let trie = if has_slash { &mut self.by_path } else { &mut self.by_name };
         trie.insert(&glob.tokens, excluded);
         Ok(())
     }
@@ -72,6 +118,10 @@ impl Excludes {
     /// What `tag` should say about patterns that may not mean what was intended.
     pub fn warnings(&self) -> Vec<String> {
         self.warnings.clone()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_name.is_empty() && self.by_path.is_empty()
     }
 
     /// Like [`Self::at`], for a whole path.

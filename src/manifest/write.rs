@@ -11,7 +11,7 @@ use crate::text::{escape, hex};
 
 /// Text is sealed and written in blocks of this size, which fills all the lanes of BLAKE3.
 const BLOCK: usize = 256 << 10;
-const SEAL_LINE: u64 = "seal \n".len() as u64 + 64;
+pub(super) const SEAL_LINE: u64 = "seal \n".len() as u64 + 64;
 
 /// Consecutive entries as text. Any thread can format one, for [`Writer::append`].
 #[derive(Default)]

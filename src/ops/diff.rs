@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::Summary;
 use crate::compare::{Check, Finding, ManifestComparer, ManifestComparison, MtimeRule};
-use crate::error::{Hint, Result};
+use crate::error::{Error, Hint, Result};
 use crate::key::Secret;
-use crate::manifest::{Authentic, Expected, Header, Manifest};
+use crate::manifest::{Authentic, Excludes, Expected, Header, Manifest};
 use crate::run::{Pool, Resources};
 use crate::store::Input;
 use crate::text::escape;
@@ -23,6 +23,8 @@ pub struct DiffOptions {
     pub ignore_added: bool,
     /// Neither report nor fail on other metadata.
     pub ignore_metadata: bool,
+    /// Neither report nor fail on additions that match these patterns. Recorded entries are checked anyway.
+    pub excludes: Vec<String>,
     /// Take mtimes that are at most this far apart for equal.
     pub mtime_window: Duration,
     /// Report paths that are the same too.
@@ -62,7 +64,8 @@ pub fn diff(
     options: &DiffOptions,
     mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
-    let pool = Pool::new(&options.resources);
+    let (pool, excused) =
+        (Pool::new(&options.resources), Excludes::new(&options.excludes).map_err(Error::usage)?);
     let open = |Input { source, origin }| {
         Manifest::read(source, &pool)
             .and_then(|manifest| {
@@ -76,6 +79,7 @@ pub fn diff(
         old: &old,
         new: &new,
         check: options.as_check(tag_obstacle.is_none()),
+        excused: &excused,
         pool: &pool,
     };
 
@@ -86,6 +90,7 @@ pub fn diff(
     summary.set_trees(old.list().tops().map(|top| top.path()));
     summary.count_intact(comparison.intact);
     summary.hint_at_coarse_mtimes(&comparison);
+    summary.warnings.extend(excused.warnings());
 
     summary
         .errors
@@ -134,11 +139,11 @@ impl DiffOptions {
     /// The differences that could hide in what one manifest records and the other does not.
     fn blind_spots(&self, old: &Header, new: &Header) -> Vec<String> {
         let sides = [
-            ("old", old, new, "removed", self.ignore_missing),
-            ("new", new, old, "added", self.ignore_added),
+            ("old", old, new, "removed", self.ignore_missing, &[][..]),
+            ("new", new, old, "added", self.ignore_added, &self.excludes),
         ];
         let mut errors = Vec::new();
-        for (side, this, other, hidden, is_ignored) in sides {
+        for (side, this, other, hidden, is_ignored, excused) in sides {
             let (mut columns, shared) = (this.column_names(), other.column_names());
             columns.retain(|column| !shared.contains(column));
             if !columns.is_empty() && !self.ignore_metadata {
@@ -147,7 +152,7 @@ impl DiffOptions {
                     "some metadata could not be compared: only the {side} manifest records {columns}"
                 ));
             }
-            let shared: BTreeSet<_> = other.excludes.iter().collect();
+            let shared: BTreeSet<_> = other.excludes.iter().chain(excused).collect();
             if let Some(pattern) =
                 this.excludes.iter().find(|pattern| !is_ignored && !shared.contains(pattern))
             {

@@ -6,6 +6,7 @@ mod digest;
 mod inspect;
 mod keygen;
 mod lost_key_check;
+mod manifest_copies;
 mod merge;
 mod repair;
 mod resume;
@@ -15,6 +16,7 @@ mod session;
 mod summary;
 mod sums;
 mod tag;
+mod unused_patterns;
 mod update;
 mod verify;
 

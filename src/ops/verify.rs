@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::absence::Absence;
+use super::manifest_copies;
 use super::session::{Scope, Session};
 use super::summary::{Report, Summary};
 use super::sums::{SumLists, SumsFile};
@@ -14,7 +15,7 @@ use crate::compare::{Check, Comparer, Comparison, Finding, Goal, MtimeRule, Unre
 use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::key::Secret;
 use crate::manifest::{
-    Baseline, Entry, EntryIndex, Expected, Kind, List, Manifest, PathSet, Salvaged, Shard,
+    Baseline, Entry, EntryIndex, Excludes, Expected, Kind, List, Manifest, PathSet, Salvaged, Shard,
 };
 use crate::read::SharedStream;
 use crate::run::{Pool, Resources};
@@ -41,6 +42,8 @@ pub struct VerifyOptions {
     pub ignore_added: bool,
     /// Neither report nor fail on other metadata.
     pub ignore_metadata: bool,
+    /// Neither report nor fail on additions that match these patterns. Recorded entries are checked anyway.
+    pub excludes: Vec<String>,
     /// Take mtimes that are at most this far apart for equal.
     pub mtime_window: Duration,
     /// Check names, kinds, sizes and metadata, and read no file.
@@ -259,7 +262,10 @@ impl<'a> Verifier<'a> {
             manifest: self.origin,
             no_cache: options.no_cache,
         };
-        Session::open(baseline, Goal::Check(options.as_check()), scope, self.pool, &options.resources)
+        let mut session =
+            Session::open(baseline, Goal::Check(options.as_check()), scope, self.pool, &options.resources)?;
+        session.tree.excused = Excludes::new(&options.excludes).map_err(Error::usage)?;
+        Ok(session)
     }
 
     /// The entries to check, and the named paths that are additions.
@@ -292,6 +298,10 @@ impl<'a> Verifier<'a> {
             summary.warnings.push(absence.to_string());
             summary.hints.extend(absence.hint(self.origin, self.options.directory.as_deref()));
         }
+        if let Some(manifest) = session.tree.filter.manifest.filter(|_| !self.options.no_content) {
+            summary.hints.extend(manifest_copies::hints(manifest, self.origin, &session.tree, comparison));
+        }
+        summary.warnings.extend(session.tree.excused.warnings());
         if comparison.excused_everything {
             summary.errors.push("nothing was checked: every selected file is missing".into());
         }

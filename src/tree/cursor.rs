@@ -1,7 +1,7 @@
 //! Reaches paths one name at a time, with a bounded number of directories open.
 
 use std::collections::VecDeque;
-use std::io;
+use std::io::{self, Read, Seek, SeekFrom};
 
 use super::{Fault, Redirect, Tree};
 use crate::manifest::{Entry, Kind, Metadata, RecordedPath, RecordedPathBuf};
@@ -106,6 +106,14 @@ impl<'a> Cursor<'a> {
     pub(super) fn link_target(&mut self, path: &RecordedPath) -> Option<Vec<u8>> {
         let (directory, name) = self.locate(path).ok()?;
         directory.read_link(name).ok()
+    }
+
+    /// The last `len` bytes of the file at `path`, if it has so many and they can be read.
+    pub fn tail(&mut self, path: &RecordedPath, len: u32) -> Option<Vec<u8>> {
+        let (directory, name) = self.locate(path).ok()?;
+        let (mut file, mut tail) = (directory.open_file(name, Follow::No).ok()?, vec![0; len as usize]);
+        file.seek(SeekFrom::End(-i64::from(len))).and_then(|_| file.read_exact(&mut tail)).ok()?;
+        Some(tail)
     }
 
     /// The identity of the directory that `path` leads to.

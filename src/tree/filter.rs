@@ -54,6 +54,24 @@ impl Cursor<'_> {
     /// Whether the listing of `directory` includes `name`.
     pub fn admits(
         &mut self,
+        directory: (&RecordedPath, FileId),
+        name: &[u8],
+        file_type: Option<FileType>,
+    ) -> bool {
+        let is_admitted = self.passes_filter(directory, name, file_type);
+        if !is_admitted {
+            let may_be_directory = match file_type {
+                Some(FileType::Directory) | None => true,
+                Some(FileType::Link) => self.tree.filter.follows_links(),
+                Some(FileType::File | FileType::Special) => false,
+            };
+            self.tree.pattern_usage.note_left_out(directory.0, name, may_be_directory);
+        }
+        is_admitted
+    }
+
+    fn passes_filter(
+        &mut self,
         (directory, id): (&RecordedPath, FileId),
         name: &[u8],
         file_type: Option<FileType>,
@@ -67,7 +85,8 @@ impl Cursor<'_> {
             return false;
         }
         let Some(manifest) = manifest else { return true };
-        match (manifest.excludes().at(directory, name), file_type) {
+        match (manifest.excludes().at(directory, name).max(self.tree.excused.at(directory, name)), file_type)
+        {
             (Match::Nothing, _) | (Match::DirectoriesOnly, Some(FileType::File | FileType::Special)) => true,
             (Match::Anything, _) | (Match::DirectoriesOnly, Some(FileType::Directory)) => false,
             (Match::DirectoriesOnly, Some(FileType::Link) | None) => {

@@ -188,6 +188,26 @@ impl Listing {
         })
     }
 
+    /// Visits what was found in the directories that are `wanted`, and the roots that were not named: each
+    /// path, and whether it is a directory.
+    pub fn found_in(
+        &self,
+        wanted: impl Fn(&RecordedPath) -> bool,
+        mut visit: impl FnMut(&RecordedPath, bool),
+    ) {
+        for (folder, index) in
+            self.folders.iter().zip(0..).filter(|(folder, index)| *index == 0 || wanted(&folder.path))
+        {
+            for slot in (0..folder.names.len() as u32).map(|name| Slot { folder: index, name }) {
+                if !self.policy(slot).named {
+                    let subfolder =
+                        folder.subfolders.binary_search_by_key(&slot.name, |subfolder| subfolder.name);
+                    visit(&self.path(slot), subfolder.is_ok());
+                }
+            }
+        }
+    }
+
     /// The last name in an item's path.
     pub fn name(&self, index: ItemIndex) -> &[u8] {
         let slot = self.order[index.0 as usize];

@@ -37,7 +37,7 @@ pub(crate) use paths::{recorded_path, recorded_paths};
 pub(crate) use walk::Root;
 
 use crate::error::{Context, Result};
-use crate::manifest::{Columns, RecordedPath, RecordedPathBuf};
+use crate::manifest::{Columns, Excludes, RecordedPath, RecordedPathBuf, Usage};
 use crate::read::HardLinks;
 use crate::run::{Pool, lock};
 use crate::sys::{self, Dir};
@@ -54,6 +54,10 @@ pub(crate) struct Tree<'a> {
     pub pool: &'a Pool,
     pub links: LinkRule<'a>,
     pub filter: Filter<'a>,
+    /// More patterns than the manifest has, for this run only.
+    pub excused: Excludes,
+    /// Is told of all that listings leave out.
+    pub pattern_usage: Usage,
     /// Where tags are saved and recalled, in a run that can be resumed.
     pub finished: Option<&'a Finished>,
     pub extras: Extras<'a>,
@@ -88,6 +92,8 @@ impl<'a> Tree<'a> {
             pool,
             links,
             filter,
+            excused: Excludes::default(),
+            pattern_usage: Usage::default(),
             finished: None,
             columns: Columns::default(),
             extras: Extras::default(),

@@ -84,3 +84,8 @@ fn the_examples_of_checksum_lists_run() {
 fn the_example_of_changed_metadata_runs() {
     check(&Shell::new(), "docs/metadata.md", "");
 }
+
+#[test]
+fn the_examples_of_excludes_run() {
+    check(&Shell::new(), "docs/excludes.md", "");
+}

@@ -105,3 +105,134 @@ fn update_sets_and_removes_the_label() {
     shell.ok("brwsum update m --set-label 'new '").says("stays as it is");
     shell.ok("brwsum update m t/a --set-label ''; brwsum tag t --salt $SALT | cmp - m");
 }
+
+#[test]
+fn a_resumed_run_needs_the_same_patterns_from_its_file() {
+    let shell = Shell::unprivileged();
+    shell.ok("mkdir t; touch t/{a,b,c}; chmod 0 t/a; echo b >list");
+    shell.run("brwsum tag t -o m --resume --exclude-from list").status(2);
+    shell.ok("chmod 600 t/a; echo c >list");
+    shell.run("brwsum tag t -o m --resume --exclude-from list").fails(2, "another list of patterns");
+    shell.ok("brwsum tag t -o m --resume --exclude b");
+}
+
+#[test]
+fn checks_excuse_additions_and_nothing_else() {
+    let shell = Shell::tagged("");
+    shell.ok("mkdir t/cache; touch t/.DS_Store t/sub/.DS_Store t/cache/x; echo .DS_Store >list");
+    let flags = "--exclude cache/ --exclude-from list --exclude '[ab]' --exclude sub";
+    let checks = ["verify m", "scrub m --state s", "diff m <(brwsum tag -q t --like m)"];
+    for check in checks {
+        shell
+            .run(&format!("brwsum {check} {flags}"))
+            .gives(0, &[])
+            .says("match `cache/` or 3 other patterns");
+        let lines = shell.ok(&format!("brwsum {check} --exclude '*' --json")).json();
+        assert_eq!(lines[0]["summary"]["excludes"], json!(["*"]));
+        shell.run(&format!("brwsum {check} --exclude '[a'")).fails(2, "bad pattern");
+    }
+    shell.ok("echo other >t/a; mv t/b t/cache; touch t/sub/cache");
+    for check in checks {
+        shell
+            .run(&format!("brwsum {check} {flags}"))
+            .gives(1, &["t/a: CHANGED", "t/b: MISSING", "t/sub/cache: ADDED"]);
+    }
+}
+
+#[test]
+fn an_excused_addition_is_neither_entered_nor_read() {
+    let shell = Shell::unprivileged();
+    shell.tag_a_tree("");
+    shell.ok("mkdir -m 0 t/closed; mv t/a t/a.tmp");
+    shell.run("brwsum verify m").status(2).says("read in 3 files");
+    shell
+        .run("brwsum verify m --exclude closed --exclude '*.tmp'")
+        .gives(1, &["t/a: MISSING"])
+        .says("read in 2 files");
+    shell.ok("chmod 700 t/closed");
+}
+
+#[test]
+fn a_diff_may_excuse_what_only_the_new_manifest_excludes() {
+    let shell = Shell::tagged("");
+    shell.ok("cp m new; brwsum update new --exclude '*.tmp'");
+    shell.run("brwsum diff m new").status(2).says("added unseen");
+    shell.ok("brwsum diff m new --exclude '*.tmp'");
+    shell.run("brwsum diff new m --exclude '*.tmp'").status(2).says("removed unseen");
+}
+
+#[test]
+fn a_copy_of_the_manifest_earns_the_flag_that_excuses_it() {
+    let shell = Shell::tagged("");
+    for name in ["m", r#""it's [a] *{copy}\\""#, r"$'caf\xe9\n ä'"] {
+        shell.ok(&format!("cp m t/{name}"));
+        let ran = shell.run("brwsum verify m").status(1).says("this manifest's size and seal");
+        let flag = ran.err.split_once("if it is a copy, ").unwrap().1.split_once(" excuses it").unwrap().0;
+        shell.run(&format!("touch t/sub/{name}; brwsum verify m {flag} | wc -l")).gives(1, &["1"]);
+        shell.ok(&format!("rm t/sub/{name}; brwsum verify m {flag}; rm t/{name}"));
+    }
+    shell.run("brwsum tag t >other; mv other t; brwsum verify m").status(1).never_says("--exclude");
+    shell.run("touch t/{0001..1001}; cp m t/z.brwsum; brwsum verify - <m").says("--exclude 't/z.brwsum'");
+}
+
+#[test]
+fn a_pattern_with_a_slash_that_matched_nothing_gets_a_spelling_that_does() {
+    let shell = Shell::new();
+    shell.ok("mkdir -p r/{build,etc/apt/sources.list.d,'[x]'/y}; touch r/{keep,build/a.o}");
+    for (directory, tree, pattern, meant) in [
+        ("r", ".", "/build", "./build"),
+        ("r", ".", "/build/", "./build/"),
+        ("r", ".", "/build/**", "./build/**"),
+        ("r", ".", "/{none,etc/apt}", "./{none,etc/apt}"),
+        ("r", "/etc", "apt/sources.list.d", "/etc/apt/sources.list.d"),
+        ("r", "/etc", "etc/apt", "/etc/apt"),
+        ("r", "/", "./build", "/build"),
+        ("r", "[x]", "/y", "[[]x]/y"),
+        (".", "r", "build/*.o", "r/build/*.o"),
+        (".", "r", "r//build", "r/build"),
+        (".", "r", "$(pwd -P)/r/build", "r/build"),
+        (".", "r", "apt/sources.list.d", "**/apt/sources.list.d"),
+    ] {
+        let tag = format!("brwsum tag -C {directory} '{tree}' --salt $SALT");
+        let update = format!("{tag} -q >m; brwsum update m -C {directory}");
+        for command in [&tag, &update] {
+            let ran = shell.ok(&format!("{command} --exclude \"{pattern}\""));
+            ran.says("matched nothing").says(&format!("did you mean `{meant}`?"));
+            shell.ok(&format!("{command} --exclude '{meant}'")).never_says("warning");
+        }
+        shell.ok(&format!("test $({tag} --exclude '{meant}' | wc -l) -le $({tag} | wc -l)"));
+    }
+    for pattern in ["/none", "r/keep/", "/keep/"] {
+        shell
+            .ok(&format!("brwsum tag r --exclude {pattern}"))
+            .says("matched nothing")
+            .never_says("did you mean");
+    }
+    let many = shell.ok("brwsum tag r --exclude=r/{1..13}").says("3 more of the patterns");
+    assert_eq!(many.err.matches("warning").count(), 11);
+}
+
+#[test]
+fn a_pattern_that_another_hides_or_repeats_gets_no_warning() {
+    let shell = Shell::tagged("");
+    for flags in
+        ["--exclude={sub,t/sub/c,'**/sub/*',t/sub/d/e}", "--exclude={a,t/a,'t/[a]'}", "--exclude none"]
+    {
+        shell.ok(&format!("brwsum tag t {flags}; brwsum update m -n {flags}")).never_says("warning");
+    }
+    shell.ok("brwsum tag t --exclude={sub,t/subway}").says("`t/subway` matched nothing");
+    shell.ok("rm -r t/sub; brwsum update m --exclude t/sub/").never_says("warning");
+}
+
+#[test]
+fn a_leading_exclamation_mark_or_blank_gets_a_warning() {
+    let shell = Shell::tagged("");
+    for command in ["tag t", "update m -n", "verify m"] {
+        shell
+            .ok(&format!("brwsum {command} --exclude '!t/a'"))
+            .says("brings nothing back")
+            .never_says("matched");
+        shell.ok(&format!("echo '  a' | brwsum {command} --exclude-from -")).says("starts with a blank");
+        shell.ok(&format!(r"brwsum {command} --exclude '\!a' --exclude '\ a'")).never_says("warning");
+    }
+}

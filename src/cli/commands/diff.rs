@@ -6,6 +6,7 @@ use brwsum::{DiffOptions, Finding};
 
 use crate::cli::changes::ExplainFlags;
 use crate::cli::console::Console;
+use crate::cli::excludes::{self, ExcuseFlags};
 use crate::cli::failure::{Result, shown};
 use crate::cli::flags::{IgnoreFlags, MtimeFlags};
 use crate::cli::results::Results;
@@ -43,6 +44,8 @@ pub struct Args {
     #[command(flatten)]
     ignore: IgnoreFlags,
     #[command(flatten)]
+    excuse: ExcuseFlags,
+    #[command(flatten)]
     mtimes: MtimeFlags,
 }
 
@@ -54,15 +57,17 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         let path = if error.path() == Some(&args.new) { &args.new } else { &args.old };
         manifest::explain(error, path)
     };
+    let mut options = args.options();
+    options.excludes = args.excuse.gather(&mut stdin)?;
     let secret = args.secret.choose(&mut stdin)?.read(console, || old.peek_kdf().map_err(explain))?;
 
     let mut results = Results::open(console)?.explaining(&args.explain);
     let report = |finding: &Finding| results.finding(finding, args.json);
-    let outcome = brwsum::diff(old, new, &secret, &args.options(), report).map_err(explain)?;
+    let outcome = brwsum::diff(old, new, &secret, &options, report).map_err(explain)?;
     let json = args.json.then(|| {
         let mut json = summary::to_json(&outcome, outcome.uncompared() == 0);
         json["uncompared"] = outcome.uncompared().into();
-        json
+        excludes::add_to_json(json, &options.excludes)
     });
     summary::finish(&outcome, results, json, console)?;
     if !args.quiet {
@@ -76,7 +81,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
             shown(&args.new),
             summary::entries(&outcome),
             summary::verdict(&outcome),
-            args.ignore.describe()
+            args.ignore.describe() + &excludes::describe(&options.excludes)
         ));
     }
     Ok(outcome.status())

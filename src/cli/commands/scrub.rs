@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::cli::changes::ExplainFlags;
 use crate::cli::console::Console;
+use crate::cli::excludes::{self, ExcuseFlags};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
     ExpectFlags, IgnoreFlags, MapFlags, MtimeFlags, PathFlags, ResourceFlags, TreeFlags, parse_bytes,
@@ -70,6 +71,8 @@ pub struct Args {
     #[command(flatten)]
     ignore: IgnoreFlags,
     #[command(flatten)]
+    excuse: ExcuseFlags,
+    #[command(flatten)]
     mtimes: MtimeFlags,
     #[command(flatten)]
     resources: ResourceFlags,
@@ -93,6 +96,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let mut input = manifest::open(&args.manifest, &mut stdin)?;
     let secret = args.secret.choose(&mut stdin)?;
     options.paths = args.list.gather(std::mem::take(&mut args.paths), false, &mut stdin)?.files;
+    options.excludes = args.excuse.gather(&mut stdin)?;
     let explain = |error| manifest::explain(error, &args.manifest);
     let secret = secret.read(console, || input.peek_kdf().map_err(explain))?;
 
@@ -106,7 +110,10 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     }
     let json = args.json.then(|| match args.report {
         true => with_coverage(json!({ "exit_status": outcome.status() }), coverage),
-        false => with_coverage(summary::to_json(&outcome, true), coverage),
+        false => with_coverage(
+            excludes::add_to_json(summary::to_json(&outcome, true), &options.excludes),
+            coverage,
+        ),
     });
     summary::finish(&outcome, results, json, console)?;
     if !args.quiet && !args.report {
@@ -116,7 +123,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
             summary::entries(&outcome),
             summary::read(&outcome),
             summary::verdict(&outcome),
-            args.map.describe() + &args.ignore.describe(),
+            args.map.describe() + &args.ignore.describe() + &excludes::describe(&options.excludes),
             describe(coverage),
         ));
     }
@@ -124,7 +131,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
 }
 
 impl Args {
-    /// All options except the paths.
+    /// All options except the paths and the patterns.
     fn options(&self, console: &Console) -> Result<ScrubOptions> {
         let mut options = ScrubOptions::default();
         options.resources = self.resources.resolve(console)?;

@@ -6,6 +6,7 @@ use brwsum::{Finding, Shard, Summary, VerifyOptions};
 
 use crate::cli::changes::ExplainFlags;
 use crate::cli::console::Console;
+use crate::cli::excludes::{self, ExcuseFlags};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
     ExpectFlags, IgnoreFlags, MapFlags, MtimeFlags, PathFlags, ResourceFlags, TreeFlags,
@@ -64,6 +65,8 @@ pub struct Args {
     #[command(flatten)]
     ignore: IgnoreFlags,
     #[command(flatten)]
+    excuse: ExcuseFlags,
+    #[command(flatten)]
     mtimes: MtimeFlags,
     /// Check names, kinds, sizes and metadata only
     #[arg(long, conflicts_with = "stdin_name")]
@@ -103,6 +106,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
         ));
     }
     options.paths = paths.files;
+    options.excludes = args.excuse.gather(&mut stdin)?;
     let explain = |error| manifest::explain(error, &args.manifest);
     let secret = secret.read(console, || input.peek_kdf().map_err(explain))?;
     let stream = paths.has_stdin.then(stdin::content).transpose()?;
@@ -127,17 +131,23 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     summary::finish(
         &outcome,
         results,
-        args.json.then(|| summary::to_json(&outcome, !args.no_content)),
+        args.json
+            .then(|| excludes::add_to_json(summary::to_json(&outcome, !args.no_content), &options.excludes)),
         console,
     )?;
     if !args.quiet {
-        console.note(describe(&outcome, &options) + &args.map.describe() + &args.ignore.describe());
+        console.note(
+            describe(&outcome, &options)
+                + &args.map.describe()
+                + &args.ignore.describe()
+                + &excludes::describe(&options.excludes),
+        );
     }
     Ok(outcome.status())
 }
 
 impl Args {
-    /// All options except the paths.
+    /// All options except the paths and the patterns.
     fn options(&self, console: &Console) -> Result<VerifyOptions> {
         let mut options = VerifyOptions::default();
         options.resources = self.resources.resolve(console)?;

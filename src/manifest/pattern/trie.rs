@@ -10,7 +10,7 @@ use super::class::ByteSet;
 use super::glob::Token;
 
 /// A node's position. Every edge leads to a later node, or back to its own.
-type NodeIndex = usize;
+pub(super) type NodeIndex = usize;
 
 const ROOT: NodeIndex = 0;
 
@@ -48,31 +48,53 @@ impl Trie {
         self.nodes.is_empty()
     }
 
-    pub fn insert(&mut self, tokens: &[Token], excluded: Match) {
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Returns the node at which the glob ends.
+    pub fn insert(&mut self, tokens: &[Token], excluded: Match) -> NodeIndex {
         if self.is_empty() {
             self.add_node(Repeats::None);
         }
         let end = self.extend(ROOT, tokens);
         self.nodes[end].excluded = self.nodes[end].excluded.max(excluded);
+        end
     }
 
     /// The most that any glob excludes which matches all of `text`.
     pub fn find(&self, text: &[u8]) -> Match {
+        self.reach(text).iter().map(|&index| self.nodes[index].excluded).max().unwrap_or_default()
+    }
+
+    /// The nodes that `text` leads to.
+    pub fn reach(&self, text: &[u8]) -> Vec<NodeIndex> {
         if self.is_empty() {
-            return Match::Nothing;
+            return Vec::new();
         }
         let (mut reached, mut next) = (vec![ROOT], Vec::new());
         self.follow_free_edges(&mut reached);
         for &byte in text {
             reached.iter().for_each(|&index| self.step(index, byte, &mut next));
             if next.is_empty() {
-                return Match::Nothing;
+                return next;
             }
             self.follow_free_edges(&mut next);
             std::mem::swap(&mut reached, &mut next);
             next.clear();
         }
-        reached.iter().map(|&index| self.nodes[index].excluded).max().unwrap_or_default()
+        reached
+    }
+
+    /// Marks every node that some text leads to from a marked one.
+    pub fn spread(&self, marked: &mut [bool]) {
+        for (index, node) in self.nodes.iter().enumerate() {
+            if marked[index] {
+                let edges =
+                    node.by_byte.iter().map(|edge| edge.1).chain(node.by_set.iter().map(|edge| edge.1));
+                edges.chain(node.free.iter().copied()).for_each(|to| marked[to] = true);
+            }
+        }
     }
 
     /// Adds to `next` the nodes that `byte` leads to from one node.

@@ -53,6 +53,8 @@ pub struct ScrubOptions {
     pub ignore_added: bool,
     /// Neither report nor fail on other metadata.
     pub ignore_metadata: bool,
+    /// Neither report nor fail on additions that match these patterns. Recorded entries are checked anyway.
+    pub excludes: Vec<String>,
     /// Take mtimes that are at most this far apart for equal.
     pub mtime_window: Duration,
     /// Report intact paths too.
@@ -263,6 +265,7 @@ impl ScrubOptions {
             map: self.map.clone(),
             ignore_missing: self.ignore_missing,
             ignore_added: self.ignore_added,
+            excludes: self.excludes.clone(),
             ignore_metadata: self.ignore_metadata,
             mtime_window: self.mtime_window,
             report_ok: self.report_ok,

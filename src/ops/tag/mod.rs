@@ -22,10 +22,11 @@ use super::resume::{self, Resumption, Terms};
 use super::session::{Scope, Session};
 use super::summary::{Report, Summary};
 use super::sums::SumLists;
+use super::unused_patterns;
 use crate::compare::{Finding, Goal, Update, Verdict};
 use crate::error::Result;
 use crate::key::Secret;
-use crate::manifest::{Authentic, Baseline, Header, Part, Writer};
+use crate::manifest::{Authentic, Baseline, Header, Part, Usage, Writer};
 use crate::read::SharedStream;
 use crate::run::Pool;
 use crate::store::{Output, Place};
@@ -111,6 +112,7 @@ fn run(
     let scope = Scope { directory, map: &[], paths, manifest: &origin, no_cache };
     let mut session = Session::open(Baseline::Authentic(&manifest), goal, scope, &pool, &options.resources)?;
     session.tree.filter.own_files = &own_files;
+    session.tree.pattern_usage = Usage::new(&manifest.header().excludes);
     session.tree.extras.kinds = lists.kinds();
 
     let mut summary = Summary::default();
@@ -135,6 +137,7 @@ fn run(
     let text = tagging.read_all(stream, claims.as_ref(), &mut summary, &mut report)?;
     let text = tagging.conclude(text, output.partial_file(), other_trees, &mut summary, &mut report)?;
     summary.warn_not_entered(&listing);
+    summary.warnings.extend(unused_patterns::warnings(&session.tree, &listing));
     summary.warnings.extend(session.warnings());
     let secret_file = options.secret_file.as_deref();
     summary.warnings.extend(secret_file.and_then(|file| roots::secret_warning(file, &session, &listing)));

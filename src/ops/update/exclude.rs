@@ -25,8 +25,8 @@ pub(super) struct Covered {
 
 impl Covered {
     /// It is an error if nothing but directories would be left.
-    pub fn find(manifest: &Authentic, patterns: &[String], tree: &Tree) -> Result<Self> {
-        let (list, patterns) = (manifest.list(), Excludes::new(patterns).map_err(Error::usage)?);
+    pub fn find(manifest: &Authentic, patterns: &Excludes, tree: &Tree) -> Result<Self> {
+        let list = manifest.list();
         let mut covered = Self { entries: list.per_entry(false), paths: Vec::new() };
         let (mut cursor, follow) = (tree.cursor(), manifest.header().follow_links.into());
         // The last covered entry that lies under no other.

@@ -13,13 +13,13 @@ use std::time::Duration;
 use exclude::Covered;
 use plan::Plan;
 
-use super::Summary;
 use super::absence::Absence;
 use super::session::{Scope, Session};
+use super::{Summary, unused_patterns};
 use crate::compare::{Finding, Goal, MtimeRule, Update, Verdict};
 use crate::error::{Error, Result};
 use crate::key::Secret;
-use crate::manifest::{Authentic, Baseline, Expected, Manifest, PathSet};
+use crate::manifest::{Authentic, Baseline, Excludes, Expected, Manifest, PathSet, Usage};
 use crate::run::{Pool, Resources};
 use crate::store::{Input, Locked, Origin};
 use crate::tree::{Mapping, recorded_paths};
@@ -130,18 +130,21 @@ pub fn update(
         .and_then(|manifest| manifest.authenticate(secret, expected, options.resources.kernel, &pool))
         .map_err(|error| origin.name_in(error))?;
     let is_relabelled = options.relabel(&mut manifest);
-    let (patterns, mut excluded) = (exclude::new_patterns(&manifest, &options.excludes), Vec::new());
+    let patterns = exclude::new_patterns(&manifest, &options.excludes);
+    let (mut summary, mut excluded) = (Summary::default(), Vec::new());
     if !patterns.is_empty() {
-        let covered = Covered::find(
-            &manifest,
-            &patterns,
-            &options.open(&manifest, PathSet::default(), &origin, &pool)?.tree,
-        )?;
+        let excludes = Excludes::new(&patterns).map_err(Error::usage)?;
+        summary.warnings.extend(excludes.warnings());
+        let whole = options.open(&manifest, PathSet::default(), &origin, &pool)?;
+        let covered = Covered::find(&manifest, &excludes, &whole.tree)?;
+        drop(whole);
         manifest.exclude(&patterns, &covered.entries)?;
         excluded = covered.paths;
     }
 
-    let (mut session, mut summary) = (options.open(&manifest, paths, &origin, &pool)?, Summary::default());
+    let mut session = options.open(&manifest, paths, &origin, &pool)?;
+    session.tree.pattern_usage = Usage::new(&patterns);
+    excluded.iter().for_each(|(path, is_directory)| session.tree.pattern_usage.note(path, *is_directory));
     session.allow_growth(&options.allow_growth)?;
     let selection = match options.no_recursion {
         true => select::paths_alone(&mut session, &mut summary)?,
@@ -184,6 +187,7 @@ pub fn update(
         let streams = selection.entries.iter().map(|&index| manifest.list().get(index));
         remarks::warn_of_streams(&mut summary, streams.filter(|&entry| comparer.leaves_stream(entry)));
     }
+    summary.warnings.extend(unused_patterns::warnings(&session.tree, &comparison.listing));
     session.summarize(&comparison, &mut summary);
     Ok(summary)
 }

@@ -181,7 +181,11 @@ impl<'f> Locator<'f> {
     /// Whether a pattern matches `name` outright, or in the way `also`.
     fn is_excluded(&self, folder: &RecordedPath, name: &[u8], also: Match) -> bool {
         let found = self.folders.tree.filter.manifest.map(|manifest| manifest.excludes().at(folder, name));
-        found.is_some_and(|found| found == Match::Anything || found == also)
+        let is_excluded = found.is_some_and(|found| found == Match::Anything || found == also);
+        if is_excluded {
+            self.folders.tree.pattern_usage.note_left_out(folder, name, also == Match::DirectoriesOnly);
+        }
+        is_excluded
     }
 }
 
