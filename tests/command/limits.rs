@@ -79,7 +79,7 @@ fn running_out_of_memory_is_status_2_at_every_cap() {
     }
     for (command, done) in [
         ("tag t -j 3 >/dev/null", 0),
-        ("verify m -j 3", 1),
+        ("verify m -j 3 --json", 1),
         ("verify m --status -j 1", 1),
         ("update m -j 3", 0),
     ] {
@@ -93,6 +93,13 @@ fn running_out_of_memory_is_status_2_at_every_cap() {
             let ran = ran.status(2);
             let is_silent = command.contains("--status");
             assert!(if is_silent { ran.err.is_empty() } else { ran.err.contains("memory") }, "{ran:#?}");
+            if command.contains("--json") {
+                assert_eq!(
+                    ran.json().last().map(|line| line["error"]["exit_status"] == 2),
+                    Some(true),
+                    "{ran:#?}"
+                );
+            }
             shell.run("cmp m old; ls -A").gives(0, &["m", "old", "t"]);
             failures += 1;
         }
