@@ -6,7 +6,7 @@ pub(super) const STATUSES: &[(&str, &str)] = &[
     ("2", "Wrong usage; something could not be read or written; or nothing was checked. This wins over 1."),
     (
         "3",
-        "The manifest is not authentic: a wrong secret, a broken seal, malformed, over a limit, or another label or seal than expected.",
+        "The manifest is not authentic: a wrong secret, a broken seal, malformed, over a limit, only a part, or another label or seal than expected.",
     ),
 ];
 
@@ -81,7 +81,7 @@ pub(super) fn examples(command: &str) -> &'static [(&'static str, &'static str)]
             ("Check everything:", "brwsum verify photos.brwsum -k ~/brwsum.key"),
             ("Check a copy on another disk:", "brwsum verify photos.brwsum -C /mnt/backup"),
             ("Check a copy with another name:", "brwsum verify photos.brwsum --map photos=/mnt/Photos-2024"),
-            ("Check one of four parts:", "brwsum verify photos.brwsum --shard 1/4"),
+            ("Check one of four shards:", "brwsum verify photos.brwsum --shard 1/4"),
         ],
         "scrub" => &[
             (

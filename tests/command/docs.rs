@@ -54,14 +54,21 @@ fn the_example_manifest_is_what_tag_writes() {
 #[test]
 fn the_recipes_run() {
     let shell = Shell::new();
-    if shell.has("parallel") && shell.has("jq") {
+    if shell.has("jq") {
         let set_up = "mkdir -p photos/202{4,5} dist backup shared/data evidence server/{etc,usr/bin,var/log}; root=server
-            for file in photos/2024/{beach,cake}.jpg photos/2025/snow.jpg dist/app.tar shared/data/{1..40} \
+            for file in photos/2024/{beach,cake}.jpg photos/2025/snow.jpg dist/app.tar \
                 server/etc/{hosts,shadow,adjtime} server/usr/bin/{sh,curl} server/var/log/auth.log; do echo $file >$file; done
             touch -d @1000 photos/*/*; pg_dump() { seq 1000; }; dpkg() { printf '%s\\n' /. /etc /usr /usr/bin{,/curl} /usr/share/doc/curl; }
-            : >table; crontab() { if [ $1 = -l ]; then cat table; else cat >new-table; mv new-table table; fi; }
-            mkdir .parallel; touch .parallel/will-cite";
+            : >table; crontab() { if [ $1 = -l ]; then cat table; else cat >new-table; mv new-table table; fi; }";
         check(&shell, "docs/recipes.md", set_up);
+    }
+}
+
+#[test]
+fn tag_merge_and_verify_run_under_gnu_parallel() {
+    let shell = Shell::new();
+    if ["parallel", "jq", "openssl"].iter().all(|tool| shell.has(tool)) {
+        check(&shell, "docs/cluster.md", "mkdir .parallel; touch .parallel/will-cite");
     }
 }
 
