@@ -126,3 +126,27 @@ fn tagging_against_a_list_says_what_it_vouches_for() {
     assert_eq!((summary.status(), vouching.vouched, vouching.unvouched), (0, 1, 1));
     assert_eq!(vouching.lists[0].base, folder.path());
 }
+
+#[test]
+fn parts_need_a_salt_and_a_merge_can_be_cancelled() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (secret, mut options, mut part) = (Secret::key(&[7; 32]), TagOptions::default(), Vec::new());
+    options.paths.push(scratch.path().into());
+    options.shard = Some("1/1".parse().unwrap());
+    let mut tag = |options: &TagOptions| brwsum::tag(Output::writer(&mut part), &secret, options, |_| Ok(()));
+    assert!(tag(&options).unwrap_err().to_string().contains("the same salt"));
+    options.salt = Some([1; 16]);
+    options.against.push("SHA256SUMS".into());
+    assert!(tag(&options).unwrap_err().to_string().contains("cannot be checked in parts"));
+    options.against.clear();
+    assert!(tag(&options).unwrap().is_success());
+
+    let (progress, mut options, mut merged) =
+        (brwsum::Progress::new(), brwsum::MergeOptions::default(), Vec::new());
+    options.resources.progress = Some(progress.clone());
+    progress.cancel();
+    let mut merge = |parts| brwsum::merge(parts, Output::writer(&mut merged), &secret, &options, |_| Ok(()));
+    assert_eq!(merge(Vec::new()).unwrap_err().kind(), ErrorKind::Usage);
+    assert_eq!(merge(vec![Input::reader(&part[..])]).unwrap_err().kind(), ErrorKind::Cancelled);
+    assert!(merged.is_empty());
+}

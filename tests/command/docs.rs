@@ -55,7 +55,7 @@ fn the_example_manifest_is_what_tag_writes() {
 fn the_recipes_run() {
     let shell = Shell::new();
     if shell.has("jq") {
-        let set_up = "mkdir -p photos/202{4,5} dist backup shared/data evidence server/{etc,usr/bin,var/log}; root=server
+        let set_up = "mkdir -p photos/202{4,5} dist backup evidence server/{etc,usr/bin,var/log}; root=server
             for file in photos/2024/{beach,cake}.jpg photos/2025/snow.jpg dist/app.tar \
                 server/etc/{hosts,shadow,adjtime} server/usr/bin/{sh,curl} server/var/log/auth.log; do echo $file >$file; done
             touch -d @1000 photos/*/*; pg_dump() { seq 1000; }; dpkg() { printf '%s\\n' /. /etc /usr /usr/bin{,/curl} /usr/share/doc/curl; }

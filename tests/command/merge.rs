@@ -228,3 +228,13 @@ fn the_output_replaces_neither_a_part_nor_a_file_that_the_parts_record() {
     // Another file of that name is no obstacle.
     shell.ok("cmp m t/m; brwsum tag t/a -o m --force; brwsum merge p1 p2 -o m --force; brwsum verify m");
 }
+
+#[test]
+fn without_unnamed_files_the_scratch_file_has_a_name_and_is_removed() {
+    let shell = in_three_parts("");
+    if shell.can_trace() {
+        shell.ok("mkdir scratch; export TMPDIR=$PWD/scratch
+            strace -o trace -P $TMPDIR -e inject=?open,openat:error=EOPNOTSUPP brwsum merge p? | cmp - m
+            grep -q 'O_TMPFILE.*INJECTED' trace; rmdir scratch");
+    }
+}

@@ -154,3 +154,16 @@ fn a_part_is_resumed_by_its_own_shard_only() {
     assert!(summary["files_read"] == 1 && summary["files_resumed"].as_u64() > Some(0), "{summary}");
     shell.ok(&format!("cmp p p{k}; test ! -e p.journal"));
 }
+
+#[test]
+fn a_file_system_that_lists_no_types_gives_the_same_part() {
+    let shell = Shell::new();
+    shell.ok("mkdir -p disk/t/sub mounted; echo a >disk/t/a; ln -s a disk/t/link; mkfifo disk/t/pipe");
+    let mounted = |command: &str| format!("unshare -m sh -ec 'mount -o loop,ro image mounted; {command}'");
+    if shell
+        .can(&format!("PATH=$PATH:/usr/sbin mkfs.ext4 -q -O ^filetype -d disk image 2M; {}", mounted(":")))
+    {
+        let tag = "brwsum tag t --salt $SALT --shard 1/2 -C";
+        shell.ok(&format!("{} | cmp - <({tag} disk)", mounted(&format!("{tag} mounted"))));
+    }
+}

@@ -35,7 +35,7 @@ pub struct Args {
     quiet: bool,
     /// Print JSON Lines; the manifest must go to a file
     #[arg(long, requires = "output")]
-    pub json: bool,
+    json: bool,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<u8> {
