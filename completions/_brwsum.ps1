@@ -31,11 +31,12 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('tag', 'tag', [CompletionResultType]::ParameterValue, 'Tag files and whole trees, and write their manifest')
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check files against a manifest')
             [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Record added, moved or changed files in a manifest')
-            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a manifest''s header and totals, without a key')
             [CompletionResult]::new('diff', 'diff', [CompletionResultType]::ParameterValue, 'Compare two manifests, without their files')
             [CompletionResult]::new('scrub', 'scrub', [CompletionResultType]::ParameterValue, 'Check the files that are most due, from the disk itself')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Restore damaged files, even without a good copy')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a manifest''s header and totals, without a key')
             [CompletionResult]::new('retag', 'retag', [CompletionResultType]::ParameterValue, 'Tag again under a new salt or secret, checking all')
+            [CompletionResult]::new('merge', 'merge', [CompletionResultType]::ParameterValue, 'Join the parts from tag --shard into one manifest')
             [CompletionResult]::new('algorithms', 'algorithms', [CompletionResultType]::ParameterValue, 'List the algorithms, their bounds and their kernels here')
             [CompletionResult]::new('bench', 'bench', [CompletionResultType]::ParameterValue, 'Measure algorithms and kernels on this machine')
             [CompletionResult]::new('generate', 'generate', [CompletionResultType]::ParameterValue, 'Print a man page or shell completions')
@@ -58,6 +59,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
             [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Record what the manifest is for')
             [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Leave out what matches this glob; repeatable')
+            [CompletionResult]::new('--exclude-from', '--exclude-from', [CompletionResultType]::ParameterName, 'Read more patterns for --exclude from FILE; - is standard input; repeatable')
             [CompletionResult]::new('--metadata', '--metadata', [CompletionResultType]::ParameterName, 'Also record: mode, owner, mtime, ... or all')
             [CompletionResult]::new('--against', '--against', [CompletionResultType]::ParameterName, 'Check files against a list such as SHA256SUMS')
             [CompletionResult]::new('--against-hash', '--against-hash', [CompletionResultType]::ParameterName, 'The hash of the lists, such as blake3 [default: what a line, the list''s name or the length says]')
@@ -76,6 +78,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--kdf-lanes', '--kdf-lanes', [CompletionResultType]::ParameterName, 'Lanes of Argon2id, 1 to 16 [default: 4]')
             [CompletionResult]::new('--like', '--like', [CompletionResultType]::ParameterName, 'Take the salt and the options of this manifest, so that diff can compare the two')
             [CompletionResult]::new('--salt', '--salt', [CompletionResultType]::ParameterName, 'Use this salt of 32 hex digits, for a reproducible manifest')
+            [CompletionResult]::new('--shard', '--shard', [CompletionResultType]::ParameterName, 'Read only share K of N, and write a part for merge')
             [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
             [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
             [CompletionResult]::new('--limit-rate', '--limit-rate', [CompletionResultType]::ParameterName, 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024')
@@ -87,8 +90,8 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--follow-links', '--follow-links', [CompletionResultType]::ParameterName, 'Follow symbolic links in directories')
             [CompletionResult]::new('--one-file-system', '--one-file-system', [CompletionResultType]::ParameterName, 'Do not enter other file systems')
             [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Read files from the disk itself, and leave the page cache as it is')
-            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
-            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The paths in a list end in a zero byte, as from find -print0')
+            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The paths in a list end in a zero byte, as from find -print0')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines; the manifest must go to a file')
@@ -108,7 +111,10 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
             [CompletionResult]::new('--map', '--map', [CompletionResultType]::ParameterName, 'Look at NEW for what is recorded at or under OLD; repeatable')
             [CompletionResult]::new('--stdin-name', '--stdin-name', [CompletionResultType]::ParameterName, 'The entry that standard input stands for; implies the PATH - [default: the only entry]')
+            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Do not report or fail on additions that match this glob; repeatable')
+            [CompletionResult]::new('--exclude-from', '--exclude-from', [CompletionResultType]::ParameterName, 'Read more patterns for --exclude from FILE; - is standard input; repeatable')
             [CompletionResult]::new('--mtime-window', '--mtime-window', [CompletionResultType]::ParameterName, 'Take mtimes that are at most SECONDS apart for equal')
+            [CompletionResult]::new('--allow-growth', '--allow-growth', [CompletionResultType]::ParameterName, 'Pass files which match this glob and have only grown; repeatable')
             [CompletionResult]::new('--shard', '--shard', [CompletionResultType]::ParameterName, 'Check only the K-th of N parts, counting from 1')
             [CompletionResult]::new('--sums', '--sums', [CompletionResultType]::ParameterName, 'Also write a list that sha256sum -c or b3sum -c can check; repeatable')
             [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
@@ -118,14 +124,15 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
             [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Read files from the disk itself, and leave the page cache as it is')
-            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
-            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The paths in a list end in a zero byte, as from find -print0')
+            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The paths in a list end in a zero byte, as from find -print0')
             [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Also print a line for each intact path')
             [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Also print a line for each intact path')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
             [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Print nothing, and only set the exit status')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
+            [CompletionResult]::new('--list', '--list', [CompletionResultType]::ParameterName, 'Print only the paths that differ; with -0, raw and ended by zero bytes')
             [CompletionResult]::new('--explain', '--explain', [CompletionResultType]::ParameterName, 'Say which size or metadata differs; the default on a terminal')
             [CompletionResult]::new('--no-explain', '--no-explain', [CompletionResultType]::ParameterName, 'Do not, even on a terminal')
             [CompletionResult]::new('--ignore-missing', '--ignore-missing', [CompletionResultType]::ParameterName, 'Do not report or fail on missing paths')
@@ -144,6 +151,10 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')
             [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
             [CompletionResult]::new('--accept', '--accept', [CompletionResultType]::ParameterName, 'Accept added,moved,changed,missing,all,corrupt')
+            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Add this glob to the manifest''s patterns, and drop the entries that it covers; repeatable')
+            [CompletionResult]::new('--exclude-from', '--exclude-from', [CompletionResultType]::ParameterName, 'Read more patterns for --exclude from FILE; - is standard input; repeatable')
+            [CompletionResult]::new('--set-label', '--set-label', [CompletionResultType]::ParameterName, 'Give the manifest this label; an empty one removes it')
+            [CompletionResult]::new('--allow-growth', '--allow-growth', [CompletionResultType]::ParameterName, 'Accept that files which match this glob have grown; repeatable')
             [CompletionResult]::new('--mtime-window', '--mtime-window', [CompletionResultType]::ParameterName, 'Take mtimes that are at most SECONDS apart for equal')
             [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s label is TEXT')
             [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s seal is HEX')
@@ -157,12 +168,13 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no instructions above this level; a level that the processor lacks is an error')
             [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--no-recursion', '--no-recursion', [CompletionResultType]::ParameterName, 'Take each PATH alone, as from dpkg -L: not what is in a directory')
             [CompletionResult]::new('--trust-mtime', '--trust-mtime', [CompletionResultType]::ParameterName, 'Skip files whose size and mtime are unchanged')
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Report what would be done, and write nothing')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Report what would be done, and write nothing')
             [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Read files from the disk itself, and leave the page cache as it is')
-            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
-            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The paths in a list end in a zero byte, as from find -print0')
+            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The paths in a list end in a zero byte, as from find -print0')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
@@ -173,18 +185,12 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
-        'brwsum;show' {
-            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
         'brwsum;diff' {
             [CompletionResult]::new('-k', '-k', [CompletionResultType]::ParameterName, 'Read the key from this file')
             [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')
             [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
+            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Do not report or fail on additions that match this glob; repeatable')
+            [CompletionResult]::new('--exclude-from', '--exclude-from', [CompletionResultType]::ParameterName, 'Read more patterns for --exclude from FILE; - is standard input; repeatable')
             [CompletionResult]::new('--mtime-window', '--mtime-window', [CompletionResultType]::ParameterName, 'Take mtimes that are at most SECONDS apart for equal')
             [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
@@ -216,6 +222,8 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--directory', '--directory', [CompletionResultType]::ParameterName, 'Look for the files in DIR')
             [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
             [CompletionResult]::new('--map', '--map', [CompletionResultType]::ParameterName, 'Look at NEW for what is recorded at or under OLD; repeatable')
+            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Do not report or fail on additions that match this glob; repeatable')
+            [CompletionResult]::new('--exclude-from', '--exclude-from', [CompletionResultType]::ParameterName, 'Read more patterns for --exclude from FILE; - is standard input; repeatable')
             [CompletionResult]::new('--mtime-window', '--mtime-window', [CompletionResultType]::ParameterName, 'Take mtimes that are at most SECONDS apart for equal')
             [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
             [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
@@ -225,8 +233,8 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
             [CompletionResult]::new('--report', '--report', [CompletionResultType]::ParameterName, 'Only tell how much is unchecked, and since when')
             [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Read files from the disk itself, and leave the page cache as it is')
-            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
-            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The paths in a list end in a zero byte, as from find -print0')
+            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The paths in a list end in a zero byte, as from find -print0')
             [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Also print a line for each intact path')
             [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Also print a line for each intact path')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
@@ -266,14 +274,22 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Report what would be done, and write nothing')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Report what would be done, and write nothing')
             [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Read files from the disk itself, and leave the page cache as it is')
-            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
-            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The PATHs of --files-from end in a zero byte, as from find -print0')
+            [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The paths in a list end in a zero byte, as from find -print0')
+            [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The paths in a list end in a zero byte, as from find -print0')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
             [CompletionResult]::new('--explain', '--explain', [CompletionResultType]::ParameterName, 'Say which size or metadata differs; the default on a terminal')
             [CompletionResult]::new('--no-explain', '--no-explain', [CompletionResultType]::ParameterName, 'Do not, even on a terminal')
             [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files instead of mapping them into memory')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;show' {
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -317,6 +333,22 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--explain', '--explain', [CompletionResultType]::ParameterName, 'Say which size or metadata differs; the default on a terminal')
             [CompletionResult]::new('--no-explain', '--no-explain', [CompletionResultType]::ParameterName, 'Do not, even on a terminal')
             [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files instead of mapping them into memory')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;merge' {
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Write the manifest here, not to standard output')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Write the manifest here, not to standard output')
+            [CompletionResult]::new('-k', '-k', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Replace FILE if it is empty or a manifest')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines; the manifest must go to a file')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -376,11 +408,12 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('tag', 'tag', [CompletionResultType]::ParameterValue, 'Tag files and whole trees, and write their manifest')
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check files against a manifest')
             [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Record added, moved or changed files in a manifest')
-            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a manifest''s header and totals, without a key')
             [CompletionResult]::new('diff', 'diff', [CompletionResultType]::ParameterValue, 'Compare two manifests, without their files')
             [CompletionResult]::new('scrub', 'scrub', [CompletionResultType]::ParameterValue, 'Check the files that are most due, from the disk itself')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Restore damaged files, even without a good copy')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a manifest''s header and totals, without a key')
             [CompletionResult]::new('retag', 'retag', [CompletionResultType]::ParameterValue, 'Tag again under a new salt or secret, checking all')
+            [CompletionResult]::new('merge', 'merge', [CompletionResultType]::ParameterValue, 'Join the parts from tag --shard into one manifest')
             [CompletionResult]::new('algorithms', 'algorithms', [CompletionResultType]::ParameterValue, 'List the algorithms, their bounds and their kernels here')
             [CompletionResult]::new('bench', 'bench', [CompletionResultType]::ParameterValue, 'Measure algorithms and kernels on this machine')
             [CompletionResult]::new('generate', 'generate', [CompletionResultType]::ParameterValue, 'Print a man page or shell completions')
@@ -400,9 +433,6 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
         'brwsum;help;update' {
             break
         }
-        'brwsum;help;show' {
-            break
-        }
         'brwsum;help;diff' {
             break
         }
@@ -412,7 +442,13 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
         'brwsum;help;repair' {
             break
         }
+        'brwsum;help;show' {
+            break
+        }
         'brwsum;help;retag' {
+            break
+        }
+        'brwsum;help;merge' {
             break
         }
         'brwsum;help;algorithms' {

@@ -37,6 +37,9 @@ _brwsum() {
             brwsum,keygen)
                 cmd="brwsum__subcmd__keygen"
                 ;;
+            brwsum,merge)
+                cmd="brwsum__subcmd__merge"
+                ;;
             brwsum,repair)
                 cmd="brwsum__subcmd__repair"
                 ;;
@@ -79,6 +82,9 @@ _brwsum() {
             brwsum__subcmd__help,keygen)
                 cmd="brwsum__subcmd__help__subcmd__keygen"
                 ;;
+            brwsum__subcmd__help,merge)
+                cmd="brwsum__subcmd__help__subcmd__merge"
+                ;;
             brwsum__subcmd__help,repair)
                 cmd="brwsum__subcmd__help__subcmd__repair"
                 ;;
@@ -107,7 +113,7 @@ _brwsum() {
 
     case "${cmd}" in
         brwsum)
-            opts="-h -V --progress --color --help --version keygen tag verify update show diff scrub repair retag algorithms bench generate digest help"
+            opts="-h -V --progress --color --help --version keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -209,7 +215,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__diff)
-            opts="-k -v -q -h --key-file --passphrase-file --verbose --quiet --status --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --mtime-window --progress --color --help"
+            opts="-k -v -q -h --key-file --passphrase-file --verbose --quiet --status --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --mtime-window --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -224,6 +230,14 @@ _brwsum() {
                     return 0
                     ;;
                 --passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude-from)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -327,7 +341,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__help)
-            opts="keygen tag verify update show diff scrub repair retag algorithms bench generate digest help"
+            opts="keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -425,6 +439,20 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__help__subcmd__keygen)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__merge)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -543,6 +571,48 @@ _brwsum() {
                 return 0
             fi
             case "${prev}" in
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__merge)
+            opts="-o -k -q -h --output --force --key-file --passphrase-file --quiet --json --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --progress)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -793,7 +863,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__scrub)
-            opts="-k -C -0 -v -q -j -h --state --for --max-bytes --report --key-file --passphrase-file --label --expect-seal --directory --no-cache --files-from --null --map --verbose --quiet --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --mtime-window --threads --limit-rate --no-mmap --kernel --progress --color --help"
+            opts="-k -C -0 -v -q -j -h --state --for --max-bytes --report --key-file --passphrase-file --label --expect-seal --directory --no-cache --files-from --null --map --verbose --quiet --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --mtime-window --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -850,6 +920,14 @@ _brwsum() {
                     return 0
                     ;;
                 --map)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude-from)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -911,7 +989,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__tag)
-            opts="-o -k -C -0 -a -q -j -h --output --force --resume --key-file --passphrase-file --label --exclude --metadata --against --against-hash --sums --follow-links --one-file-system --directory --no-cache --files-from --null --stdin-name --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --quiet --json --threads --limit-rate --no-mmap --kernel --progress --color --help"
+            opts="-o -k -C -0 -a -q -j -h --output --force --resume --key-file --passphrase-file --label --exclude --exclude-from --metadata --against --against-hash --sums --follow-links --one-file-system --directory --no-cache --files-from --null --stdin-name --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --shard --quiet --json --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -942,6 +1020,10 @@ _brwsum() {
                     return 0
                     ;;
                 --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude-from)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1023,6 +1105,10 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --shard)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --threads)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1055,7 +1141,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__update)
-            opts="-k -n -C -0 -q -j -h --key-file --passphrase-file --accept --trust-mtime --mtime-window --dry-run --label --expect-seal --directory --no-cache --files-from --null --map --quiet --json --explain --no-explain --threads --limit-rate --no-mmap --kernel --progress --color --help"
+            opts="-k -n -C -0 -q -j -h --key-file --passphrase-file --accept --no-recursion --exclude --exclude-from --set-label --trust-mtime --allow-growth --mtime-window --dry-run --label --expect-seal --directory --no-cache --files-from --null --map --quiet --json --explain --no-explain --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1075,6 +1161,22 @@ _brwsum() {
                     ;;
                 --accept)
                     COMPREPLY=($(compgen -W "added moved changed missing all corrupt" -- "${cur}"))
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --set-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-growth)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --mtime-window)
@@ -1143,7 +1245,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__verify)
-            opts="-k -C -0 -v -q -j -h --key-file --passphrase-file --label --expect-seal --directory --no-cache --files-from --null --map --stdin-name --verbose --quiet --status --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --mtime-window --no-content --shard --salvage --sums --force --threads --limit-rate --no-mmap --kernel --progress --color --help"
+            opts="-k -C -0 -v -q -j -h --key-file --passphrase-file --label --expect-seal --directory --no-cache --files-from --null --map --stdin-name --verbose --quiet --status --json --list --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --mtime-window --no-content --allow-growth --shard --salvage --sums --force --threads --limit-rate --no-mmap --kernel --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1195,7 +1297,19 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --mtime-window)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-growth)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

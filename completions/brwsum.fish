@@ -36,11 +36,12 @@ complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "keygen" -d 'Write a n
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "verify" -d 'Check files against a manifest'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "update" -d 'Record added, moved or changed files in a manifest'
-complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "diff" -d 'Compare two manifests, without their files'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "repair" -d 'Restore damaged files, even without a good copy'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "retag" -d 'Tag again under a new salt or secret, checking all'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "merge" -d 'Join the parts from tag --shard into one manifest'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "generate" -d 'Print a man page or shell completions'
@@ -58,6 +59,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s k -l key-file -d '
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l label -d 'Record what the manifest is for' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude -d 'Leave out what matches this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l metadata -d 'Also record: mode, owner, mtime, ... or all' -r -f -a "mode\t''
 owner\t''
 mtime\t''
@@ -148,6 +150,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-passes -d 'Pas
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-lanes -d 'Lanes of Argon2id, 1 to 16 [default: 4]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l like -d 'Take the salt and the options of this manifest, so that diff can compare the two' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l salt -d 'Use this salt of 32 hex digits, for a reproducible manifest' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l shard -d 'Read only share K of N, and write a part for merge' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
@@ -167,7 +170,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l resume -d 'Keep FI
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l follow-links -d 'Follow symbolic links in directories'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l one-file-system -d 'Do not enter other file systems'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s 0 -l null -d 'The paths in a list end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l json -d 'Print JSON Lines; the manifest must go to a file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-mmap -d 'Read large files instead of mapping them into memory'
@@ -180,7 +183,10 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s C -l directory 
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l stdin-name -d 'The entry that standard input stands for; implies the PATH - [default: the only entry]' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l exclude -d 'Do not report or fail on additions that match this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l allow-growth -d 'Pass files which match this glob and have only grown; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l shard -d 'Check only the K-th of N parts, counting from 1' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
@@ -198,11 +204,12 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l color -d 'Colou
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s 0 -l null -d 'The paths in a list end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s v -l verbose -d 'Also print a line for each intact path'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l status -d 'Print nothing, and only set the exit status'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l list -d 'Print only the paths that differ; with -0, raw and ended by zero bytes'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l explain -d 'Say which size or metadata differs; the default on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-explain -d 'Do not, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-missing -d 'Do not report or fail on missing paths'
@@ -221,6 +228,10 @@ changed\t''
 missing\t''
 all\t''
 corrupt\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude -d 'Add this glob to the manifest\'s patterns, and drop the entries that it covers; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l set-label -d 'Give the manifest this label; an empty one removes it' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-growth -d 'Accept that files which match this glob have grown; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
@@ -241,26 +252,21 @@ never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-recursion -d 'Take each PATH alone, as from dpkg -L: not what is in a directory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l trust-mtime -d 'Skip files whose size and mtime are unchanged'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s n -l dry-run -d 'Report what would be done, and write nothing'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s 0 -l null -d 'The paths in a list end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l explain -d 'Say which size or metadata differs; the default on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-explain -d 'Do not, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l json -d 'Print JSON Lines'
-complete -c brwsum -n "__fish_brwsum_using_subcommand show" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l exclude -d 'Do not report or fail on additions that match this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
@@ -288,6 +294,8 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l expect-seal -d '
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l exclude -d 'Do not report or fail on additions that match this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l mtime-window -d 'Take mtimes that are at most SECONDS apart for equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
@@ -305,7 +313,7 @@ always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l report -d 'Only tell how much is unchecked, and since when'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s 0 -l null -d 'The paths in a list end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s v -l verbose -d 'Also print a line for each intact path'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l json -d 'Print JSON Lines'
@@ -347,13 +355,21 @@ never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-backup -d 'Keep no replaced files'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s n -l dry-run -d 'Report what would be done, and write nothing'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s 0 -l null -d 'The PATHs of --files-from end in a zero byte, as from find -print0'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s 0 -l null -d 'The paths in a list end in a zero byte, as from find -print0'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l explain -d 'Say which size or metadata differs; the default on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-explain -d 'Do not, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand show" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s o -l output -d 'Write the new manifest here' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
@@ -470,6 +486,19 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l explain -d 'Say 
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l no-explain -d 'Do not, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -s o -l output -d 'Write the manifest here, not to standard output' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -s k -l key-file -d 'Read the key from this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l force -d 'Replace FILE if it is empty or a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -s q -l quiet -d 'Print no summary'
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l json -d 'Print JSON Lines; the manifest must go to a file'
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand algorithms" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -654,17 +683,18 @@ always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "keygen" -d 'Write a new key'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "verify" -d 'Check files against a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "update" -d 'Record added, moved or changed files in a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "diff" -d 'Compare two manifests, without their files'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "repair" -d 'Restore damaged files, even without a good copy'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "retag" -d 'Tag again under a new salt or secret, checking all'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "generate" -d 'Print a man page or shell completions'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "digest" -d 'Print bare digests, which authenticate nothing'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update show diff scrub repair retag algorithms bench generate digest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "keygen" -d 'Write a new key'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "verify" -d 'Check files against a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "update" -d 'Record added, moved or changed files in a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "diff" -d 'Compare two manifests, without their files'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "repair" -d 'Restore damaged files, even without a good copy'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "retag" -d 'Tag again under a new salt or secret, checking all'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "merge" -d 'Join the parts from tag --shard into one manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "generate" -d 'Print a man page or shell completions'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "digest" -d 'Print bare digests, which authenticate nothing'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

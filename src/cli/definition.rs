@@ -36,10 +36,10 @@ pub(super) enum Command {
     #[command(short_flag = 'c', long_flag = "check")]
     Verify(verify::Args),
     Update(update::Args),
-    Show(show::Args),
     Diff(diff::Args),
     Scrub(scrub::Args),
     Repair(repair::Args),
+    Show(show::Args),
     Retag(retag::Args),
     Merge(merge::Args),
     Algorithms(algorithms::Args),

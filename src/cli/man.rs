@@ -6,16 +6,18 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
 use super::failure::{Failure, Result, shown};
+use super::headings;
 use super::manual::{self, ENVIRONMENT, STATUSES};
 
 /// The date of this version's manual.
-const DATE: &str = "2026-12-25";
+const DATE: &str = "2026-12-26";
 
 /// The page of a subcommand, of the `format`, or else of the whole command.
 pub(super) fn page(definition: clap::Command, name: Option<&str>) -> Result<String> {
     // clap_mangen leaves out the text of a flag that the short help hides.
     let in_full = |command: clap::Command| command.mut_args(|flag| flag.hide_short_help(false));
-    let mut top = in_full(definition).mut_subcommands(in_full).disable_help_subcommand(true);
+    let mut top =
+        in_full(headings::arrange(definition, true)).mut_subcommands(in_full).disable_help_subcommand(true);
     top.build();
     let command = match name {
         None => &top,

@@ -11,6 +11,7 @@ mod excludes;
 mod failure;
 mod flags;
 mod header_flags;
+mod headings;
 mod man;
 mod manifest;
 mod manual;

@@ -10,7 +10,7 @@ use clap::{CommandFactory, FromArgMatches};
 
 use super::definition::Cli;
 use super::failure::{Failure, shown};
-use super::{console, manual, process};
+use super::{console, headings, manual, process};
 
 /// What other tools call each command.
 const SYNONYMS: [(&str, &[&str]); 5] = [
@@ -28,8 +28,9 @@ pub(super) fn asks_for_json(words: &[OsString]) -> bool {
 
 /// The command line, or the exit status once help or an error has been printed.
 pub(super) fn arguments(mut words: Vec<OsString>, wants_json: bool) -> Result<Cli, u8> {
-    let mut command = manual::add_to_help(Cli::command());
-    if !words.iter().any(|word| word == "--help" || word == "help") {
+    let is_long_help = words.iter().any(|word| word == "--help" || word == "help");
+    let mut command = headings::arrange(manual::add_to_help(Cli::command()), is_long_help);
+    if !is_long_help {
         command = manual::shorten_list_of_commands(command);
     }
     // As with sha256sum, -c may come after other flags.

@@ -26,7 +26,7 @@ impl MetadataRule {
     fn differing(self, old: &Metadata, new: &Metadata) -> impl Iterator<Item = Column> {
         let has_same_mtime =
             old.mtime.zip(new.mtime).is_some_and(|(old, new)| self.mtimes.are_equal(old, new));
-        let counts = move |column| !self.is_ignored && !(column == Column::Mtime && has_same_mtime);
+        let counts = move |column| !(self.is_ignored || column == Column::Mtime && has_same_mtime);
         Column::ALL.into_iter().filter(move |&column| counts(column) && old.differs_in(new, column))
     }
 

@@ -146,3 +146,30 @@ fn a_tree_in_place_of_its_manifest_points_to_the_manifest_beside_it() {
     shell.run("brwsum verify t/a").fails(3, "did you mean t/a.brwsum?");
     shell.run("cp m m.brwsum; brwsum verify m -k other").fails(3, "wrong key").never_says("did you mean");
 }
+
+#[test]
+fn each_flag_has_one_spelling_and_one_heading_and_is_in_the_manual() {
+    let (shell, mut known) = (Shell::new(), std::collections::HashMap::new());
+    let completions = shell.ok("brwsum generate fish").out;
+    for command in SUBCOMMANDS {
+        let (help, mut heading) = (shell.ok(&format!("brwsum {command} --help")).out, "");
+        let page = shell.ok(&format!("brwsum generate man {command}")).out.replace("\\-", "-");
+        for line in help.lines() {
+            heading = line.strip_suffix(':').filter(|line| !line.starts_with(' ')).unwrap_or(heading);
+            let is_flag = line.starts_with("  -") || line.starts_with("      --");
+            let Some(flag) = line.split(' ').find(|word| word.starts_with("--")).filter(|_| is_flag) else {
+                continue;
+            };
+            assert_eq!(heading == "Options", flag == "--help", "{command} {flag}");
+            let spelling = format!("{heading}: {line}");
+            assert_eq!(known.entry(flag.to_owned()).or_insert(spelling.clone()), &spelling, "{command}");
+            assert!(page.contains(&format!("\\fB{flag}\\fR")), "{command} {flag}");
+            let completes = |line: &str| {
+                line.contains(&format!("subcommand {command}\""))
+                    && line.contains(&format!("-l {}", &flag[2..]))
+            };
+            assert!(completions.lines().any(completes), "{command} {flag}");
+        }
+    }
+    assert!(known.len() > 60, "{known:?}");
+}
