@@ -10,7 +10,7 @@ use crate::manifest::{Authentic, Entry, Header, Part, PartReader};
 use crate::run::Pool;
 use crate::store::{Input, Origin};
 
-/// The bytes that all parts read at a time, together. Their buffers take about four times as much.
+/// The bytes that all parts read at a time, together. Their buffers take several times as much.
 const ALL_BLOCKS: u64 = 8 << 20;
 const MIN_BLOCK: u64 = 1 << 10;
 const MAX_BLOCK: u64 = 256 << 10;
