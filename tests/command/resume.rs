@@ -119,7 +119,9 @@ fn both_flags_need_a_file_and_a_failed_start_leaves_no_journal() {
     let shell = Shell::tagged("");
     for flag in ["--resume", "--json"] {
         shell.run(&format!("brwsum tag t {flag}")).status(2).says("--output");
-        shell.run(&format!("brwsum tag t {flag} -o -")).fails(2, "cannot go to standard output");
+        let ran =
+            shell.run(&format!("brwsum tag t {flag} -o -")).status(2).says("cannot go to standard output");
+        assert!(ran.json().iter().all(|line| line["error"].is_object()), "{ran:#?}");
     }
     shell.run("brwsum tag t --resume -o /dev/null").fails(2, "a regular file");
     shell.run("brwsum tag nothing --resume -o n").fails(2, "No such file");
