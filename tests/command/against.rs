@@ -104,6 +104,23 @@ fn what_is_excluded_or_outside_or_the_list_is_passed_over() {
 }
 
 #[test]
+fn a_listed_link_is_judged_by_the_tagged_file_that_it_leads_to() {
+    let shell = listed(Shell::new());
+    shell.ok("echo >t/unlisted; ln -s b t/early; ln -s a t/0; ln -s unlisted t/z; mkdir out
+        sha256sum t/{0,early,z} >>list; md5sum t/{0,early} >MD5SUMS");
+    let command = "brwsum tag t --against list --against MD5SUMS -o m --force --resume";
+    shell.ok(command).says("read in 4 files; 6 files vouched for, 1 unvouched").never_says("warning");
+    shell
+        .run(&format!("ln -sf b t/0; ln -sf a t/early; {command}"))
+        .gives(1, &["t/early: CHANGED", "t/0: CHANGED"]);
+    shell.ok("ln -sf a t/0; ln -sf b t/early");
+    shell.run(&format!("echo edit >t/unlisted; {command}")).gives(1, &["t/z: CHANGED"]);
+    for directory in ["sub", "../out"] {
+        shell.run(&format!("ln -sfn {directory} t/z; {command}")).gives(1, &["t/z: CHANGED"]);
+    }
+}
+
+#[test]
 fn a_list_opens_nothing_that_is_not_tagged() {
     let shell = listed(Shell::new());
     shell.ok(

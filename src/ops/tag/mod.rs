@@ -200,8 +200,8 @@ impl Tagging<'_> {
         let deliver = |batch: Batch| {
             summary.read += batch.read;
             for &(index, judgement) in &batch.judgements {
-                tally.iter_mut().for_each(|tally| tally.note_judgement(index, judgement));
-                if judgement == Judgement::Changed {
+                let is_news = tally.as_mut().is_some_and(|tally| tally.note_judgement(index, judgement));
+                if is_news && judgement == Judgement::Changed {
                     summary.report(report, Finding::new(&listing.get(index).path, Verdict::Changed))?;
                 }
             }

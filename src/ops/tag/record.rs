@@ -54,13 +54,15 @@ pub(super) fn record_all<'a>(
                 batch.read += observed.read;
                 batch.gone_through += observed.gone_through();
                 batch.entries.push(&item.path, &observed.record, header.layout());
-                let judgement =
-                    claims.map(|claims| claims.judge(&item.path, &observed, &mut observer.cursor));
-                batch.judgements.extend(judgement.map(|judgement| (item.index, judgement)));
+                let first = batch.judgements.len();
+                if let Some(claims) = claims {
+                    batch.judgements.extend(claims.judge(&item, &observed, &mut observer.cursor));
+                }
                 if !observed.sums.is_empty() {
                     batch.sums.push((item, observed.sums));
                 }
-                if judgement == Some(Judgement::Changed) { Flush::Now } else { Flush::Later }
+                let has_change = batch.judgements[first..].iter().any(|&(_, it)| it == Judgement::Changed);
+                if has_change { Flush::Now } else { Flush::Later }
             }
             Err(cause) => {
                 let followed = stream.is_none() && is_followed_link(observer, &item);

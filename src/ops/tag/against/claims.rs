@@ -4,13 +4,15 @@ use std::collections::HashMap;
 
 use crate::manifest::{Kind, RecordedPath, RecordedPathBuf};
 use crate::sums::{Listed, Sum, SumKind};
-use crate::sys::Follow;
-use crate::tree::{Cursor, Expectations, Observed};
+use crate::sys::{FileType, Follow};
+use crate::tree::{Cursor, Expectations, Item, ItemIndex, Observed};
 
 #[derive(Default)]
 pub(in crate::ops::tag) struct Claims {
-    /// At most one sum of each kind for a path.
+    /// At most one sum of each kind for a path itself, and then one for each of its `links`.
     sums: HashMap<RecordedPathBuf, Vec<Sum>>,
+    /// The listed links that lead to a path.
+    links: HashMap<RecordedPathBuf, Vec<ItemIndex>>,
     sizes: HashMap<RecordedPathBuf, u64>,
     kinds: Vec<SumKind>,
 }
@@ -22,7 +24,7 @@ pub(in crate::ops::tag) enum Judgement {
     Irrelevant,
     Unlisted,
     Vouched,
-    /// It is recorded as a link. The list speaks of the file behind that, which was not read.
+    /// It is recorded as a link. The list speaks of the file behind that, which is read only if it is tagged.
     Link,
     /// It is a link that leads nowhere.
     Gone,
@@ -47,13 +49,43 @@ impl Claims {
         true
     }
 
-    pub fn judge(&self, path: &RecordedPath, observed: &Observed, cursor: &mut Cursor) -> Judgement {
-        let (expected, kind) = (self.of(path), observed.record.kind);
-        match kind {
+    /// Has the read of `target` settle what is listed for a `link` to it. All other claims must be in by now.
+    pub(super) fn add_for_link(&mut self, link: ItemIndex, target: RecordedPathBuf, sum: &Sum) {
+        self.sums.entry(target.clone()).or_default().push(sum.clone());
+        self.links.entry(target).or_default().push(link);
+    }
+
+    /// The judgements of an item, and of the listed links that lead to it.
+    pub fn judge(
+        &self,
+        item: &Item,
+        observed: &Observed,
+        cursor: &mut Cursor,
+    ) -> impl Iterator<Item = (ItemIndex, Judgement)> {
+        let (sums, links) = (self.of(&item.path), self.links.get(&item.path).map_or(&[][..], Vec::as_slice));
+        let (own, of_links) = sums.split_at(sums.len() - links.len());
+        let judge_link = |(&link, sum)| {
+            (link, if observed.sums.contains(sum) { Judgement::Vouched } else { Judgement::Changed })
+        };
+        let itself = (item.index, self.judge_itself(&item.path, own, observed, cursor));
+        std::iter::once(itself).chain(links.iter().zip(of_links).map(judge_link))
+    }
+
+    fn judge_itself(
+        &self,
+        path: &RecordedPath,
+        expected: &[Sum],
+        observed: &Observed,
+        cursor: &mut Cursor,
+    ) -> Judgement {
+        match observed.record.kind {
             Kind::File | Kind::Stream if expected.is_empty() => Judgement::Unlisted,
             _ if expected.is_empty() => Judgement::Irrelevant,
-            Kind::Link if cursor.look(path, Follow::Yes).is_ok_and(|seen| !seen.followed) => Judgement::Gone,
-            Kind::Link => Judgement::Link,
+            Kind::Link => match cursor.look(path, Follow::Yes).map(|seen| seen.stat.file_type) {
+                Ok(FileType::Link) => Judgement::Gone,
+                Ok(FileType::Directory) => Judgement::Changed,
+                _ => Judgement::Link,
+            },
             _ if self.sizes.get(path).is_some_and(|&size| size != observed.record.size) => Judgement::Changed,
             _ if expected.iter().all(|sum| observed.sums.contains(sum)) => Judgement::Vouched,
             _ => Judgement::Changed,

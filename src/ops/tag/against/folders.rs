@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::compare::folded;
 use crate::manifest::{Kind, RecordedPath, RecordedPathBuf};
+use crate::store::Place;
 use crate::sys::{self, FileId};
 use crate::tree::{ItemIndex, Listing, Tree};
 
@@ -114,6 +115,12 @@ impl<'a> Folders<'a> {
     /// The folder `name` in `parent`, if the walk listed it.
     pub fn subfolder(&self, parent: &Folder, name: &[u8]) -> Option<&Folder<'a>> {
         self.with_id(*self.ids.get(&*parent.path.join(name))?)
+    }
+
+    /// The item that the link at `path` leads to, if that is tagged.
+    pub fn target_of(&self, path: &RecordedPath) -> Option<ItemIndex> {
+        let place = Place::of(&self.tree.real_path(path)?)?;
+        self.with_id(place.directory)?.items_named(&place.name).first().map(|&(_, index)| index)
     }
 
     /// All tagged items but directories in the folder at `path` and below it, each once.

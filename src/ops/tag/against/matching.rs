@@ -35,12 +35,16 @@ pub(in crate::ops::tag) fn match_up(
 ) -> Result<(Claims, Tally)> {
     let folders = Folders::new(tree, listing, stream);
     let (mut claims, mut tally) = (Claims::default(), Tally::new(listing));
+    let mut links = Vec::new();
     for source in &sources {
         let (base, attempts) = choose_base(source, directory, &folders);
         let found: Vec<_> = attempts.iter().flat_map(|attempt| &attempt.found).copied().collect();
         let has_payload = source.lists.iter().any(|file| file.is_for_payload);
         let payload = if has_payload { folders.files_under(&base.path.join("data")) } else { Vec::new() };
-        if payload.is_empty() && found.iter().all(|&index| is_recorded_as_link(listing, index)) {
+        let is_read = |&index: &ItemIndex| {
+            !is_recorded_as_link(listing, index) || folders.target_of(&listing.get(index).path).is_some()
+        };
+        if payload.is_empty() && !found.iter().any(is_read) {
             return Err(covers_nothing(source));
         }
         let mut passed_over = HashSet::new();
@@ -52,6 +56,8 @@ pub(in crate::ops::tag) fn match_up(
                         if !paths.all(|path| claims.add(path, listed)) {
                             return Err(disagreement(file, listed, &sources));
                         }
+                        let linked = items.iter().filter(|&&(_, index)| is_recorded_as_link(listing, index));
+                        links.extend(linked.map(|&(_, index)| (index, &listed.sum)));
                     }
                     Location::Untagged(untagged) => {
                         if untagged.is_passed_over() {
@@ -74,6 +80,11 @@ pub(in crate::ops::tag) fn match_up(
             has_inferred_hash: source.lists.iter().any(|file| file.list.has_inferred_hash),
             has_text_marks: attempts.iter().any(|attempt| attempt.reading.has(Quirk::TextMark)),
         });
+    }
+    for (link, sum) in links {
+        if let Some(target) = folders.target_of(&listing.get(link).path) {
+            claims.add_for_link(link, listing.get(target).path, sum);
+        }
     }
     Ok((claims, tally))
 }

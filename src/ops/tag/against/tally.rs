@@ -22,7 +22,7 @@ const MAX_SPELLING_WARNINGS: usize = 10;
 pub struct Vouching {
     /// The files that are listed, and fit every list that has them.
     pub vouched: u64,
-    /// The files that no list has, and the listed paths that were recorded as links.
+    /// The files that no list has, and the listed links to files that were not tagged.
     pub unvouched: u64,
     /// The listed paths that are excluded, outside what was tagged, or their list itself.
     pub passed_over: u64,
@@ -97,8 +97,16 @@ impl Tally {
         self.added.insert(path);
     }
 
-    pub fn note_judgement(&mut self, index: ItemIndex, judgement: Judgement) {
-        self.judgements[index] = judgement;
+    /// A link is also judged with its target, before or after. Returns false if this adds nothing to that.
+    pub fn note_judgement(&mut self, index: ItemIndex, judgement: Judgement) -> bool {
+        let is_news = !matches!(
+            (self.judgements[index], judgement),
+            (Judgement::Changed | Judgement::Gone, _) | (Judgement::Vouched, Judgement::Link)
+        );
+        if is_news {
+            self.judgements[index] = judgement;
+        }
+        is_news
     }
 
     /// Reports what no read could show, and returns whether the lists allow a manifest.
