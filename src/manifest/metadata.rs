@@ -51,6 +51,11 @@ impl Attributes {
         Self([0, 1, 2].map(|at| self.0[at].filter(|_| !(is_tag(self.0[at]) && is_tag(other.0[at])))))
     }
 
+    /// Whether `column` is known to hold no attribute.
+    pub fn has_none(&self, column: Column) -> bool {
+        self.0[Self::position(column)] == Some(AttributeGroup::Empty)
+    }
+
     fn position(column: Column) -> usize {
         column as usize - Column::Caps as usize
     }

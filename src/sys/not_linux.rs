@@ -70,7 +70,11 @@ pub(crate) fn read_attributes(
 }
 
 /// Extended attributes are carried over on Linux only.
-pub(crate) fn copy_attributes(_old: &File, _new: &File) -> io::Result<()> {
+pub(crate) fn copy_attributes(
+    _old: &File,
+    _new: &File,
+    _keeps: impl Fn(&[u8], &[u8]) -> bool,
+) -> io::Result<()> {
     Ok(())
 }
 

@@ -101,6 +101,25 @@ fn retag_upgrades_and_gives_attributes_their_new_tags() {
 }
 
 #[test]
+fn a_repair_leaves_behind_attributes_that_the_manifest_rules_out() {
+    let Some(shell) = with_attributes(Shell::on_disk()) else { return };
+    shell.ok("mkdir t copy; echo one >t/a; echo two >t/b; setfattr -n user.own t/b; setfacl -m u:5:r t/b");
+    shell.ok("cp -r t copy; brwsum tag t --metadata all -o m");
+    let repair = "brwsum repair m --from copy --restore changed --no-backup";
+    shell.ok("echo other | tee t/a t/b; setfattr -n user.a t/a; setfacl -m u:5:rw t/a");
+    shell.ok(&format!("{repair}; brwsum verify m"));
+
+    if shell.can("setcap cap_net_raw+ep t/b") {
+        let edit = |file: &str, caps: &str| format!("echo other >{file}; setcap {caps}+ep {file}; {repair}");
+        shell.ok("brwsum tag t --metadata all -o m --force");
+        shell.ok(&edit("t/a", "cap_setuid"));
+        shell.ok(&edit("t/b", "cap_net_raw"));
+        shell.run(&edit("t/b", "cap_setuid")).status(1);
+        shell.run("brwsum verify m --explain").gives(1, &["t/b: METADATA [caps removed]"]);
+    }
+}
+
+#[test]
 fn a_move_does_not_bless_new_attributes() {
     let Some(shell) = with_attributes(Shell::on_disk()) else { return };
     shell.tag_a_tree("--metadata xattr");

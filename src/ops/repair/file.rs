@@ -150,7 +150,7 @@ impl<'a> Restorer<'a> {
         // The file stays private until its bytes are known to fit.
         let mut restored = self.assemble(task, record, &sources, recipe, Some(&file))?;
         let old_file = sources.old_content().map(|old| &old.file);
-        restored.warnings = metadata::set_on_file(&file, &record.metadata, old_stat, old_file);
+        restored.warnings = metadata::set_on_file(&file, &record.metadata, old_stat, old_file, self.tagger);
         sys::sync(&file).or_fail("cannot write")?;
         if !self.holds(reader, &file, task, record).or_fail("cannot read back what was written")? {
             return Err(Setback::Failed("what was read back is not what was written".into()));

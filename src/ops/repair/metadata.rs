@@ -5,7 +5,8 @@ use std::io;
 use std::time::{Duration, SystemTime};
 
 use crate::error::cause;
-use crate::manifest::Metadata;
+use crate::key::Tagger;
+use crate::manifest::{Attributes, Column, Columns, Metadata};
 use crate::sys::{self, Dir, Follow, Stat, Time};
 
 const SETUID: u16 = 0o4000;
@@ -24,6 +25,7 @@ pub(super) fn set_on_file(
     recorded: &Metadata,
     old: Option<&Stat>,
     old_file: Option<&File>,
+    tagger: &Tagger,
 ) -> Vec<String> {
     let (inherited, mut warnings) = (old.map(Metadata::from).unwrap_or_default(), Vec::new());
     let mut note = |part: &str, outcome: io::Result<()>| {
@@ -34,7 +36,8 @@ pub(super) fn set_on_file(
         note("owner", set_owner(file, owner));
     }
     if let Some(old_file) = old_file {
-        note("extended attributes", sys::copy_attributes(old_file, file));
+        let keeps = |name: &[u8], value: &[u8]| may_keep(name, value, recorded, tagger);
+        note("extended attributes", sys::copy_attributes(old_file, file, keeps));
     }
     if let Some(mode) = recorded.mode.or(inherited.mode) {
         let owner = sys::stat_file(file).ok().and_then(|stat| stat.owner);
@@ -48,6 +51,20 @@ pub(super) fn set_on_file(
         note("mtime", set_mtime(file, mtime));
     }
     warnings
+}
+
+/// An attribute of the old file is left behind if the manifest proves that it was not there.
+fn may_keep(name: &[u8], value: &[u8], recorded: &Metadata, tagger: &Tagger) -> bool {
+    match Column::of_attribute(name) {
+        // This column has one attribute, so its tag tells.
+        Column::Caps => {
+            let attributes = Attributes::new(&[(name.to_vec(), value.to_vec())], Columns::ALL, tagger);
+            !recorded.differs_in(&Metadata { attributes, ..Metadata::default() }, Column::Caps)
+        }
+        // The old mode holds the list's mask, which would then be the group's rights.
+        Column::Acl if recorded.mode.is_none() => true,
+        column => !recorded.attributes.has_none(column),
+    }
 }
 
 pub(super) fn set_on_directory(directory: &Dir, recorded: &Metadata) -> io::Result<()> {

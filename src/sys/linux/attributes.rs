@@ -19,8 +19,13 @@ const ACL: &[u8] = b"system.posix_acl_access";
 /// These vouch for the old file's content and inode.
 const LEFT_BEHIND: [&[u8]; 2] = [b"security.ima", b"security.evm"];
 
-/// Gives `new` the attributes of `old`. One that fails does not stop the others.
-pub(crate) fn copy_attributes(old: &File, new: &File) -> io::Result<()> {
+/// Gives `new` those attributes of `old` whose name and value it `keeps`. One that fails does not stop the
+/// others.
+pub(crate) fn copy_attributes(
+    old: &File,
+    new: &File,
+    keeps: impl Fn(&[u8], &[u8]) -> bool,
+) -> io::Result<()> {
     let (mut list, mut value) = (vec![0; MAX_LEN], vec![0; MAX_LEN]);
     let len = match retry(|| flistxattr(old, &mut list[..])) {
         Err(error) if is_unsupported(&error) => return Ok(()),
@@ -34,8 +39,11 @@ pub(crate) fn copy_attributes(old: &File, new: &File) -> io::Result<()> {
     names.sort_by_key(|&name| name == ACL);
     let mut outcome = Ok(());
     for name in names {
-        let copied = retry(|| fgetxattr(old, name, &mut value[..]))
-            .and_then(|len| retry(|| fsetxattr(new, name, &value[..len], XattrFlags::empty())));
+        let copied =
+            retry(|| fgetxattr(old, name, &mut value[..])).and_then(|len| match keeps(name, &value[..len]) {
+                true => retry(|| fsetxattr(new, name, &value[..len], XattrFlags::empty())),
+                false => Ok(()),
+            });
         outcome = outcome.and(copied);
     }
     outcome
