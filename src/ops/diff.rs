@@ -5,10 +5,11 @@ use std::io;
 use std::time::Duration;
 
 use super::Summary;
+use super::authenticate::authenticate;
 use crate::compare::{Check, Finding, ManifestComparer, ManifestComparison, MtimeRule};
 use crate::error::{Error, Hint, Result};
 use crate::key::Secret;
-use crate::manifest::{Authentic, Excludes, Expected, Header, Manifest};
+use crate::manifest::{Authentic, Excludes, Expected, Header};
 use crate::run::{Pool, Resources};
 use crate::store::Input;
 use crate::text::escape;
@@ -66,14 +67,8 @@ pub fn diff(
 ) -> Result<Summary> {
     let (pool, excused) =
         (Pool::new(&options.resources), Excludes::new(&options.excludes).map_err(Error::usage)?);
-    let open = |Input { source, origin }| {
-        Manifest::read(source, &pool)
-            .and_then(|manifest| {
-                manifest.authenticate(secret, Expected::default(), options.resources.kernel, &pool)
-            })
-            .map_err(|error| origin.name_in(error))
-    };
-    let (old, new) = (open(old)?, open(new)?);
+    let open = |input| authenticate(input, secret, Expected::default(), options.resources.kernel, &pool);
+    let ((old, _), (new, _)) = (open(old)?, open(new)?);
     let tag_obstacle = why_tags_are_unrelated(&old, &new);
     let comparer = ManifestComparer {
         old: &old,

@@ -1,24 +1,28 @@
-//! The operations. They share one [`Session`](session::Session), and print nothing.
+//! The operations. They print nothing.
+//!
+//! Most start with [`authenticate`](authenticate::authenticate), open a [`Session`](session::Session) on a
+//! tree, and end in a [`Summary`].
 
-mod absence;
+// One module for each operation.
 mod diff;
 mod digest;
 mod inspect;
 mod keygen;
-mod lost_key_check;
-mod manifest_copies;
 mod merge;
 mod repair;
-mod resume;
 mod retag;
 mod scrub;
+mod tag;
+mod update;
+mod verify;
+
+// What several of them share.
+mod advice;
+mod authenticate;
+mod resume;
 mod session;
 mod summary;
 mod sums;
-mod tag;
-mod unused_patterns;
-mod update;
-mod verify;
 
 pub use diff::{DiffOptions, diff};
 pub use digest::{Source, digest};

@@ -4,8 +4,11 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::hash::Kernel;
+use crate::key::Secret;
 use crate::manifest::{Authentic, Header, Shard, salt_of};
 use crate::ops::Summary;
+use crate::run::Pool;
 use crate::store::{Flaw, Found, Journal, JournalKind, Start};
 use crate::text::{escape, hex, shown};
 use crate::tree::{Earlier, Finished};
@@ -28,6 +31,8 @@ const OPTIONS: [(&str, &str); 10] = [
 #[derive(Clone, Copy, Default)]
 pub(super) struct Terms {
     pub no_cache: bool,
+    /// The user chose the salt, so it is not taken from the journal.
+    pub has_fixed_salt: bool,
     /// The patterns to exclude need not be the same.
     pub may_change_patterns: bool,
     /// From a retag: the salt of the old manifest.
@@ -35,16 +40,39 @@ pub(super) struct Terms {
     pub shard: Option<Shard>,
 }
 
+/// Derives the keys of a new manifest. With a `journal` that an earlier run has left, it takes that run's
+/// salt, and fails unless that run had the same secret and options.
+pub(super) fn start_manifest(
+    mut header: Header,
+    journal: Option<&Path>,
+    terms: Terms,
+    secret: &Secret,
+    kernel: Kernel,
+    pool: &Pool,
+) -> Result<(Authentic, Option<Resumption>)> {
+    let mut resumption = journal.map(|path| Resumption::open(path, terms)).transpose()?;
+    if let Some(salt) = resumption.as_ref().and_then(Resumption::salt).filter(|_| !terms.has_fixed_salt) {
+        header.salt = salt;
+    }
+    let manifest = Authentic::empty(header, secret, kernel, pool)?;
+    if let Some(resumption) = &mut resumption {
+        resumption.check(&manifest)?;
+    }
+    Ok((manifest, resumption))
+}
+
 /// The place of a run's journal, and the one that an earlier run left there.
 pub(super) struct Resumption {
     path: PathBuf,
+    terms: Terms,
     /// Holds the lock.
     found: Option<Found>,
 }
 
 impl Resumption {
-    pub fn open(path: &Path) -> Result<Self> {
-        let resumption = Self { path: path.to_owned(), found: Found::open(path, JournalKind::Resume)? };
+    fn open(path: &Path, terms: Terms) -> Result<Self> {
+        let resumption =
+            Self { path: path.to_owned(), terms, found: Found::open(path, JournalKind::Resume)? };
         match resumption.found.as_ref().map(Found::start) {
             None | Some(Start::Nothing | Start::Preamble(_)) => Ok(resumption),
             Some(Start::Damaged) => Err(resumption.refusal("the journal is damaged or forged")),
@@ -56,17 +84,17 @@ impl Resumption {
     }
 
     /// The salt of the earlier run. Nothing may be written under it before [`Self::check`] has passed.
-    pub fn salt(&self) -> Option<[u8; 16]> {
+    fn salt(&self) -> Option<[u8; 16]> {
         salt_of(self.earlier_preamble()?)
     }
 
     /// Fails unless the earlier run had the secret and the options of this one.
-    pub fn check(&mut self, manifest: &Authentic, terms: Terms) -> Result<()> {
+    fn check(&mut self, manifest: &Authentic) -> Result<()> {
         let Some(earlier) = self.earlier_preamble().map(<[u8]>::to_vec) else { return Ok(()) };
-        let now = preamble(manifest.header(), terms);
+        let now = preamble(manifest.header(), self.terms);
         for (start, option) in OPTIONS {
             let (then, now) = (value(&earlier, start), value(now.as_bytes(), start));
-            if then != now && !(terms.may_change_patterns && start == "patterns ") {
+            if then != now && !(self.terms.may_change_patterns && start == "patterns ") {
                 let then =
                     then.map_or("none".into(), |then| format!("`{}`", escape(&then[..then.len().min(100)])));
                 return Err(
@@ -84,8 +112,8 @@ impl Resumption {
     }
 
     /// Reads what the earlier run finished, and opens the journal for this one.
-    pub fn take_up(self, manifest: &Authentic, terms: Terms, summary: &mut Summary) -> Result<Finished> {
-        let (key, preamble) = (manifest.journal_key(), preamble(manifest.header(), terms));
+    pub fn take_up(self, manifest: &Authentic, summary: &mut Summary) -> Result<Finished> {
+        let (key, preamble) = (manifest.journal_key(), preamble(manifest.header(), self.terms));
         let (has_preamble, mut earlier) = (self.earlier_preamble().is_some(), Earlier::default());
         let journal = match self.found {
             Some(mut found) if has_preamble => {

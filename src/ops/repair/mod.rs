@@ -28,15 +28,15 @@ pub use outcome::{Donor, Repair};
 use restore::Restorer;
 use run::Run;
 
+use super::Summary;
+use super::authenticate::authenticate;
 use super::verify::Verifier;
-use super::{Summary, VerifyOptions};
 use crate::compare::Verdict;
 use crate::error::{Hint, Result};
 use crate::key::Secret;
-use crate::manifest::{Baseline, Entry, Expected, List, Manifest, RecordedPath};
+use crate::manifest::{Baseline, Entry, Expected, List, RecordedPath};
 use crate::run::Pool;
 use crate::store::{Input, directory_of};
-use crate::sys;
 use crate::tree::{PathMap, Redirect, recorded_paths};
 
 /// What a thread has open beside its files in the copies: the old file, the new one, a backup, and the
@@ -88,18 +88,14 @@ pub fn repair(
     options: &RepairOptions,
     mut report: impl FnMut(&Repair) -> io::Result<()> + Send,
 ) -> Result<Summary> {
-    let Input { mut source, origin } = manifest;
     let copies = options.from.iter().map(|path| Copy::open(path)).collect::<Result<Vec<_>>>()?;
     let files_in_copies = copies.len() * if options.map.is_empty() { 1 } else { 2 };
     let pool = Pool::with_open_files(&options.resources, DESCRIPTORS_PER_THREAD + files_in_copies);
     let expected = Expected { label: options.label.as_deref(), seal: options.seal };
-    let manifest = Manifest::read(&mut source, &pool)
-        .and_then(|manifest| manifest.authenticate(secret, expected, options.resources.kernel, &pool))
-        .map_err(|error| origin.name_in(error))?;
-    drop(source);
+    let (manifest, origin) = authenticate(manifest, secret, expected, options.resources.kernel, &pool)?;
 
     let (list, check) = (manifest.list(), options.as_verify());
-    let verifier = Verifier { options: &check, pool: &pool, origin: &origin, stream: None };
+    let verifier = Verifier { options: &check, pool: &pool, origin: &origin };
     let session = verifier.open(Baseline::Authentic(&manifest), recorded_paths(&options.paths)?)?;
     let comparer = session.comparer();
     let map = &session.tree.map;
@@ -143,21 +139,6 @@ pub fn repair(
         summary.hints.push(Hint::RestoreChanged);
     }
     Ok(summary)
-}
-
-impl RepairOptions {
-    /// The check that finds what to repair. The cache may still hold good bytes of a file that is damaged
-    /// on its device.
-    fn as_verify(&self) -> VerifyOptions {
-        VerifyOptions {
-            directory: self.directory.clone(),
-            map: self.map.clone(),
-            mtime_window: self.mtime_window,
-            no_cache: self.no_cache || sys::CAN_BYPASS_CACHE,
-            resources: self.resources.clone(),
-            ..VerifyOptions::default()
-        }
-    }
 }
 
 /// The places that the paths of `list` start from.

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::compare::Verdict;
+use crate::ops::VerifyOptions;
 use crate::run::Resources;
+use crate::sys;
 use crate::tree::Mapping;
 
 /// What to repair, and from where. The default needs no copy, and undoes no edit.
@@ -38,6 +40,21 @@ pub struct RepairOptions {
     pub no_cache: bool,
     /// Threads, mapping, kernel and progress.
     pub resources: Resources,
+}
+
+impl RepairOptions {
+    /// The check that finds what to repair. The cache may still hold good bytes of a file that is damaged
+    /// on its device.
+    pub(super) fn as_verify(&self) -> VerifyOptions {
+        VerifyOptions {
+            directory: self.directory.clone(),
+            map: self.map.clone(),
+            mtime_window: self.mtime_window,
+            no_cache: self.no_cache || sys::CAN_BYPASS_CACHE,
+            resources: self.resources.clone(),
+            ..VerifyOptions::default()
+        }
+    }
 }
 
 /// The kinds of difference that a repair undoes. The default is `corrupt` and `unreadable`.

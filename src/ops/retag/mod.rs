@@ -9,18 +9,17 @@ use std::path::Path;
 pub use options::RetagOptions;
 use target::Target;
 
-use super::resume::{self, Resumption, Terms};
+use super::authenticate::authenticate;
+use super::resume::{self, Terms};
 use super::session::Session;
 use super::summary::{Report, Summary};
-use super::verify::{Verifier, VerifyOptions};
+use super::verify::Verifier;
 use crate::compare::{Finding, Intact};
 use crate::error::Result;
 use crate::key::{Kdf, Secret};
-use crate::manifest::{
-    Authentic, Baseline, Entry, Expected, Kind, Manifest, Metadata, PathSet, Record, Writer,
-};
+use crate::manifest::{Authentic, Baseline, Entry, Expected, Kind, Metadata, PathSet, Record, Writer};
 use crate::run::Pool;
-use crate::store::{Input, Origin, Place};
+use crate::store::{Origin, Place};
 
 /// Authenticates the manifest in a file, and writes one of the same files under a new salt: with the
 /// `new_secret` if there is one, and with what else the options change.
@@ -55,46 +54,38 @@ pub fn retag(
     options: &RetagOptions,
     report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
-    let (target, Input { source, origin }) = Target::open(manifest.as_ref(), options)?;
+    let (target, input) = Target::open(manifest.as_ref(), options)?;
     let (pool, kernel) = (Pool::new(&options.resources), options.resources.kernel);
     let expected = Expected { label: options.label.as_deref(), seal: options.seal };
-    let old = Manifest::read(source, &pool)
-        .and_then(|manifest| manifest.authenticate(secret, expected, kernel, &pool))
-        .map_err(|error| origin.name_in(error))?;
+    let (old, origin) = authenticate(input, secret, expected, kernel, &pool)?;
     let old_secret = old.header().pick_secret(secret, kernel, &pool)?;
-    let mut header = options.header(old.header(), new_secret.unwrap_or(&old_secret))?;
+    let next_secret = new_secret.unwrap_or(&old_secret);
+    let header = options.header(old.header(), next_secret)?;
 
     let mut summary = Summary::default();
     summary.seal = old.seal();
-    if new_secret == Some(&old_secret) {
-        summary.warnings.push("the new secret is the same as the old one".into());
-    } else if new_secret.is_some() && header.kdf == Kdf::Blake3 && options.stretch.is_none() {
-        summary
-            .warnings
-            .push("like the old one, the new passphrase is not stretched, so it must be random".into());
-    }
+    summary.warnings.extend(new_secret.and_then(|new| secret_warning(&old_secret, new, header.kdf, options)));
     let journal = target.journal().filter(|_| options.resume);
-    let mut resumption = journal.as_deref().map(Resumption::open).transpose()?;
-    header.salt = resumption.as_ref().and_then(Resumption::salt).unwrap_or(header.salt);
-    let new = Authentic::empty(header, new_secret.unwrap_or(&old_secret), kernel, &pool)?;
     let terms = Terms { no_cache: options.no_cache, retag_of: Some(old.header().salt), ..Terms::default() };
-    resumption.as_mut().map(|resumption| resumption.check(&new, terms)).transpose()?;
+    let (new, resumption) =
+        resume::start_manifest(header, journal.as_deref(), terms, next_secret, kernel, &pool)?;
 
-    let (as_verify, finished) = (options.as_verify(), &mut None);
+    let finished;
+    let as_verify = options.as_verify();
     let outputs: Vec<_> =
         journal.as_deref().map(Origin::file).into_iter().chain(target.other_file().cloned()).collect();
     let own_files: Vec<_> = outputs.iter().filter_map(|output| output.place.clone()).collect();
-    let verifier = Verifier { options: &as_verify, pool: &pool, origin: &origin, stream: None };
+    let verifier = Verifier { options: &as_verify, pool: &pool, origin: &origin };
     let mut session = verifier.open(Baseline::Authentic(&old), PathSet::default())?;
     session.tree.read_attributes_of(new.header().columns)?;
     session.refuse_recorded(&outputs)?;
-    *finished = resumption.map(|earlier| earlier.take_up(&new, terms, &mut summary)).transpose()?;
+    finished = resumption.map(|earlier| earlier.take_up(&new, &mut summary)).transpose()?;
     session.tree.finished = finished.as_ref();
     session.tree.filter.own_files = &own_files;
     session.tree.extras.second_tagger = Some(new.tagger());
 
     let check = || check_and_tag(&verifier, &session, &new, &mut summary, report);
-    let result = match &*finished {
+    let result = match &finished {
         Some(finished) => finished.journal.saving_during(check)?,
         None => check()?,
     };
@@ -111,10 +102,21 @@ pub fn retag(
         summary.seal = Some(seal);
     }
     drop(session);
-    if let Some((finished, path)) = finished.take().zip(journal) {
+    if let Some((finished, path)) = finished.zip(journal) {
         resume::conclude(finished, &path, &mut summary);
     }
     Ok(summary)
+}
+
+/// `kdf` is that of the new manifest.
+fn secret_warning(old: &Secret, new: &Secret, kdf: Kdf, options: &RetagOptions) -> Option<String> {
+    if new == old {
+        Some("the new secret is the same as the old one".into())
+    } else if kdf == Kdf::Blake3 && options.stretch.is_none() {
+        Some("like the old one, the new passphrase is not stretched, so it must be random".into())
+    } else {
+        None
+    }
 }
 
 /// Returns the text and the seal of the new manifest, if nothing differs.
@@ -146,17 +148,4 @@ fn is_in_tree(session: &Session, manifest: &Authentic, place: &Place) -> bool {
     let mut cursor = session.tree.cursor();
     let mut directories = manifest.list().entries().filter(|entry| entry.kind() == Kind::Directory);
     directories.any(|entry| cursor.identify(&entry.path()).is_ok_and(|id| id == place.directory))
-}
-
-impl RetagOptions {
-    fn as_verify(&self) -> VerifyOptions {
-        VerifyOptions {
-            directory: self.directory.clone(),
-            map: self.map.clone(),
-            mtime_window: self.mtime_window,
-            no_cache: self.no_cache,
-            resources: self.resources.clone(),
-            ..VerifyOptions::default()
-        }
-    }
 }

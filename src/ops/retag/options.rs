@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::hash::Algorithm;
 use crate::key::{Kdf, Secret, fill_randomly};
 use crate::manifest::{Columns, Header};
+use crate::ops::VerifyOptions;
 use crate::run::Resources;
 use crate::tree::Mapping;
 
@@ -52,6 +53,18 @@ pub struct RetagOptions {
 }
 
 impl RetagOptions {
+    /// The check of the files against the old manifest.
+    pub(super) fn as_verify(&self) -> VerifyOptions {
+        VerifyOptions {
+            directory: self.directory.clone(),
+            map: self.map.clone(),
+            mtime_window: self.mtime_window,
+            no_cache: self.no_cache,
+            resources: self.resources.clone(),
+            ..VerifyOptions::default()
+        }
+    }
+
     /// The header that follows `old`, with a random salt and without its key check.
     pub(super) fn header(&self, old: &Header, new_secret: &Secret) -> Result<Header> {
         let mut header = old.clone();

@@ -2,66 +2,32 @@
 
 mod copies;
 mod history;
+mod options;
 mod state;
 
-use std::ffi::OsString;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Instant;
 
 use copies::Copies;
 pub use history::Coverage;
 use history::History;
+pub use options::ScrubOptions;
 use state::State;
 
+use super::authenticate::authenticate;
 use super::session::Session;
 use super::summary::{Report, Summary};
-use super::verify::{Verifier, VerifyOptions};
+use super::verify::Verifier;
 use crate::compare::{Budget, Check, Comparer, Comparison, Finding, Goal, Verdict};
 use crate::error::{Error, Result};
 use crate::key::Secret;
-use crate::manifest::{Authentic, Baseline, Entry, EntryIndex, Expected, List, Manifest, RecordedPathBuf};
-use crate::run::{Pool, Resources};
+use crate::manifest::{Authentic, Baseline, Entry, EntryIndex, Expected, List, RecordedPathBuf};
+use crate::run::Pool;
 use crate::store::{Input, Journal, Place, through_links};
 use crate::sys;
 use crate::text::shown;
-use crate::tree::{Mapping, recorded_paths};
-
-/// What to scrub, and for how long. The default checks everything.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ScrubOptions {
-    /// Check only what is at or under these paths. Without any, check everything.
-    pub paths: Vec<PathBuf>,
-    /// Look for the files in this directory, those with absolute paths too.
-    pub directory: Option<PathBuf>,
-    /// Look for these parts somewhere else than where they were recorded.
-    pub map: Vec<Mapping>,
-    /// Fail unless the manifest has this label.
-    pub label: Option<OsString>,
-    /// Fail unless the manifest has this seal.
-    pub seal: Option<[u8; 32]>,
-    /// Start no further file once the run has taken this long.
-    pub max_time: Option<Duration>,
-    /// Stop before the file that would bring the bytes read above this.
-    pub max_bytes: Option<u64>,
-    /// Only tell the [coverage](Summary::coverage): check nothing, and write nothing.
-    pub coverage_only: bool,
-    /// Neither report nor fail on missing paths.
-    pub ignore_missing: bool,
-    /// Neither report nor fail on added paths.
-    pub ignore_added: bool,
-    /// Neither report nor fail on other metadata.
-    pub ignore_metadata: bool,
-    /// Neither report nor fail on additions that match these patterns. Recorded entries are checked anyway.
-    pub excludes: Vec<String>,
-    /// Take mtimes that are at most this far apart for equal.
-    pub mtime_window: Duration,
-    /// Report intact paths too.
-    pub report_ok: bool,
-    /// Threads, mapping, kernel and progress.
-    pub resources: Resources,
-}
+use crate::tree::recorded_paths;
 
 /// Like [`verify`](crate::verify), but reads only the files that are most due, from their devices.
 ///
@@ -99,13 +65,11 @@ pub fn scrub(
 ) -> Result<Summary> {
     let deadline = options.max_time.and_then(|time| Instant::now().checked_add(time));
     let (budget, path) = (Budget::new(deadline, options.max_bytes), through_links(state.as_ref()));
-    let (Input { source, origin }, pool) = (manifest, Pool::new(&options.resources));
+    let pool = Pool::new(&options.resources);
     let expected = Expected { label: options.label.as_deref(), seal: options.seal };
-    let manifest = Manifest::read(source, &pool)
-        .and_then(|manifest| manifest.authenticate(secret, expected, options.resources.kernel, &pool))
-        .map_err(|error| origin.name_in(error))?;
+    let (manifest, origin) = authenticate(manifest, secret, expected, options.resources.kernel, &pool)?;
     let (as_verify, place) = (options.as_verify(), Place::of(&path));
-    let verifier = Verifier { options: &as_verify, pool: &pool, origin: &origin, stream: None };
+    let verifier = Verifier { options: &as_verify, pool: &pool, origin: &origin };
     let mut session = verifier.open(Baseline::Authentic(&manifest), recorded_paths(&options.paths)?)?;
     session.tree.filter.own_files = place.as_slice();
 
@@ -256,22 +220,4 @@ fn affordable(sizes: impl Iterator<Item = u64>, damaged: usize, mut bytes: u64) 
         is_read
     };
     sizes.enumerate().take_while(is_read).count()
-}
-
-impl ScrubOptions {
-    fn as_verify(&self) -> VerifyOptions {
-        VerifyOptions {
-            directory: self.directory.clone(),
-            map: self.map.clone(),
-            ignore_missing: self.ignore_missing,
-            ignore_added: self.ignore_added,
-            excludes: self.excludes.clone(),
-            ignore_metadata: self.ignore_metadata,
-            mtime_window: self.mtime_window,
-            report_ok: self.report_ok,
-            no_cache: sys::CAN_BYPASS_CACHE,
-            resources: self.resources.clone(),
-            ..VerifyOptions::default()
-        }
-    }
 }

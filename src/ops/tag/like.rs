@@ -3,7 +3,8 @@
 use super::TagOptions;
 use crate::error::{Error, Result};
 use crate::key::Secret;
-use crate::manifest::{Expected, Header, Manifest};
+use crate::manifest::{Expected, Header};
+use crate::ops::authenticate::authenticate;
 use crate::run::Pool;
 use crate::store::Input;
 use crate::sys;
@@ -16,11 +17,8 @@ impl TagOptions {
     ///
     /// Whoever sees both manifests can tell which files are the same in them.
     pub fn make_like(&mut self, manifest: Input, secret: &Secret) -> Result<Secret> {
-        let Input { source, origin } = manifest;
         let (pool, kernel) = (Pool::new(&self.resources), self.resources.kernel);
-        let manifest = Manifest::read(source, &pool)
-            .and_then(|manifest| manifest.authenticate(secret, Expected::default(), kernel, &pool))
-            .map_err(|error| origin.name_in(error))?;
+        let (manifest, origin) = authenticate(manifest, secret, Expected::default(), kernel, &pool)?;
         let Header {
             algorithm,
             kdf,

@@ -18,15 +18,15 @@ pub use against::{UsedList, Vouching};
 pub use options::TagOptions;
 use record::{Batch, NamedStream, record_all};
 
-use super::resume::{self, Resumption, Terms};
+use super::advice::unused_patterns;
+use super::resume::{self, Terms};
 use super::session::{Scope, Session};
 use super::summary::{Report, Summary};
 use super::sums::SumLists;
-use super::unused_patterns;
 use crate::compare::{Finding, Goal, Update, Verdict};
 use crate::error::Result;
 use crate::key::Secret;
-use crate::manifest::{Authentic, Baseline, Header, Part, Usage, Writer};
+use crate::manifest::{Authentic, Baseline, Part, Usage, Writer};
 use crate::read::SharedStream;
 use crate::run::Pool;
 use crate::store::{Output, Place};
@@ -102,9 +102,16 @@ fn run(
     let own_files: Vec<_> = journal_place.into_iter().chain(lists.places()).collect();
     let stream_name = stream.map(|(name, _)| name);
     let sources = options.read_lists(stream_name)?;
-    let (no_cache, shard) = (options.no_cache, options.shard);
-    let terms = Terms { no_cache, may_change_patterns: !sources.is_empty(), shard, ..Terms::default() };
-    let (manifest, resumption) = start_manifest(header, journal.as_deref(), terms, secret, options, &pool)?;
+    let (no_cache, shard, kernel) = (options.no_cache, options.shard, options.resources.kernel);
+    let terms = Terms {
+        no_cache,
+        has_fixed_salt: options.salt.is_some(),
+        may_change_patterns: !sources.is_empty(),
+        retag_of: None,
+        shard,
+    };
+    let (manifest, resumption) =
+        resume::start_manifest(header, journal.as_deref(), terms, secret, kernel, &pool)?;
 
     let (finished, claims, tally);
     let goal = Goal::Update(Update { records_added: true, ..Update::default() });
@@ -128,7 +135,7 @@ fn run(
     let match_up = || against::match_up(sources, (&session.tree, &listing), directory, stream_name);
     (claims, tally) = (!options.against.is_empty()).then(match_up).transpose()?.unzip();
     session.tree.extras.expected = claims.as_ref().map(|claims| claims as _);
-    finished = resumption.map(|earlier| earlier.take_up(&manifest, terms, &mut summary)).transpose()?;
+    finished = resumption.map(|earlier| earlier.take_up(&manifest, &mut summary)).transpose()?;
     session.tree.finished = finished.as_ref();
     summary.warnings.extend(output.unused_journal().map(unused_journal_warning));
 
@@ -149,24 +156,6 @@ fn run(
         resume::conclude(finished, &path, &mut summary);
     }
     Ok(summary)
-}
-
-/// Derives the keys of the new manifest. A run that resumes another takes its salt, and must be like it.
-fn start_manifest(
-    mut header: Header,
-    journal: Option<&Path>,
-    terms: Terms,
-    secret: &Secret,
-    options: &TagOptions,
-    pool: &Pool,
-) -> Result<(Authentic, Option<Resumption>)> {
-    let mut resumption = journal.map(Resumption::open).transpose()?;
-    if let Some(salt) = resumption.as_ref().and_then(Resumption::salt).filter(|_| options.salt.is_none()) {
-        header.salt = salt;
-    }
-    let manifest = Authentic::empty(header, secret, options.resources.kernel, pool)?;
-    resumption.as_mut().map(|resumption| resumption.check(&manifest, terms)).transpose()?;
-    Ok((manifest, resumption))
 }
 
 fn unused_journal_warning(journal: PathBuf) -> String {

@@ -1,92 +1,29 @@
 //! Records added, moved or changed files in a manifest.
 
 mod exclude;
+mod options;
 mod plan;
 mod remarks;
 mod select;
 
-use std::ffi::OsString;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
 use exclude::Covered;
+pub use options::{Accept, UpdateOptions};
 use plan::Plan;
 
-use super::absence::Absence;
-use super::session::{Scope, Session};
-use super::{Summary, unused_patterns};
-use crate::compare::{Finding, Goal, MtimeRule, Update, Verdict};
+use super::Summary;
+use super::advice::absence::Absence;
+use super::advice::unused_patterns;
+use super::authenticate::authenticate;
+use crate::compare::{Finding, Verdict};
 use crate::error::{Error, Result};
 use crate::key::Secret;
-use crate::manifest::{Authentic, Baseline, Excludes, Expected, Manifest, PathSet, Usage};
-use crate::run::{Pool, Resources};
-use crate::store::{Input, Locked, Origin};
-use crate::tree::{Mapping, recorded_paths};
-
-/// The differences that an update accepts. By default `added` and `moved`, which lose nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Accept {
-    /// New paths, and those that were unreadable and can be read now.
-    pub added: bool,
-    /// Files that are proven to have moved, and the directories, links and empty files that went along.
-    pub moved: bool,
-    /// Other content or metadata. A corrupt file is accepted only if it is itself one of the paths,
-    /// and these select no intact file; without recursion, never.
-    pub changed: bool,
-    /// Paths that are gone.
-    pub missing: bool,
-    /// Corrupt files. This gives up the only proof of what they held.
-    pub corrupt: bool,
-}
-
-impl Default for Accept {
-    fn default() -> Self {
-        Self { added: true, moved: true, changed: false, missing: false, corrupt: false }
-    }
-}
-
-/// What to update, and how.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct UpdateOptions {
-    /// Limit the run to these parts, or add them as new trees. Without any, update everything.
-    pub paths: Vec<PathBuf>,
-    /// Take each of the `paths` alone, as from a package's list of files: nothing in a directory is
-    /// selected, and no tree is new. A path that is neither an entry nor an addition is
-    /// [passed over](Summary::passed_over).
-    pub no_recursion: bool,
-    /// Add these patterns to the header, and drop the entries that they cover, each as
-    /// [`Verdict::Excluded`]. That concerns the whole manifest, so there must be no `paths`.
-    pub excludes: Vec<String>,
-    /// Give the manifest this label. An empty one removes it.
-    pub set_label: Option<OsString>,
-    /// Look for the files in this directory, those with absolute paths too.
-    pub directory: Option<PathBuf>,
-    /// Look for these parts somewhere else than where they were recorded.
-    pub map: Vec<Mapping>,
-    /// Fail unless the manifest has this label.
-    pub label: Option<OsString>,
-    /// Fail unless the manifest has this seal.
-    pub seal: Option<[u8; 32]>,
-    /// Which differences to accept. Recorded files are read only to accept `changed` or `corrupt`.
-    pub accept: Accept,
-    /// Glob patterns for files whose growth is accepted, if they still start with their recorded bytes.
-    pub allow_growth: Vec<String>,
-    /// Do not read files whose recorded size and mtime still hold.
-    pub trust_mtime: bool,
-    /// Take mtimes that are at most this far apart for equal.
-    pub mtime_window: Duration,
-    /// Report what would be done, and write nothing.
-    pub dry_run: bool,
-    /// If another update holds the manifest, fail with [`io::ErrorKind::WouldBlock`] instead of waiting.
-    pub no_wait: bool,
-    /// Read files from their devices, and leave the page cache as it is. Linux only.
-    pub no_cache: bool,
-    /// Threads, mapping, kernel and progress.
-    pub resources: Resources,
-}
+use crate::manifest::{Excludes, Expected, PathSet, Usage};
+use crate::run::Pool;
+use crate::store::{Input, Locked};
+use crate::tree::recorded_paths;
 
 /// Authenticates the manifest in a file, records the accepted differences, and replaces it.
 ///
@@ -123,12 +60,10 @@ pub fn update(
     options.check()?;
     let (file, paths) = (manifest.as_ref(), recorded_paths(&options.paths)?);
     let locked = (!options.dry_run).then(|| Locked::open(file, !options.no_wait)).transpose()?;
-    let Input { source, origin } = locked.as_ref().map_or_else(|| Input::open(file), Locked::input)?;
+    let input = locked.as_ref().map_or_else(|| Input::open(file), Locked::input)?;
     let pool = Pool::new(&options.resources);
     let expected = Expected { label: options.label.as_deref(), seal: options.seal };
-    let mut manifest = Manifest::read(source, &pool)
-        .and_then(|manifest| manifest.authenticate(secret, expected, options.resources.kernel, &pool))
-        .map_err(|error| origin.name_in(error))?;
+    let (mut manifest, origin) = authenticate(input, secret, expected, options.resources.kernel, &pool)?;
     let is_relabelled = options.relabel(&mut manifest);
     let patterns = exclude::new_patterns(&manifest, &options.excludes);
     let (mut summary, mut excluded) = (Summary::default(), Vec::new());
@@ -190,54 +125,4 @@ pub fn update(
     summary.warnings.extend(unused_patterns::warnings(&session.tree, &comparison.listing));
     session.summarize(&comparison, &mut summary);
     Ok(summary)
-}
-
-impl UpdateOptions {
-    fn check(&self) -> Result<()> {
-        if self.no_recursion && self.paths.is_empty() {
-            return Err(Error::usage("an update without recursion needs at least one path"));
-        }
-        if !self.excludes.is_empty() && !self.paths.is_empty() {
-            return Err(Error::usage(
-                "a pattern holds for the whole manifest, so it cannot go with paths; quote it, if the shell expanded it",
-            ));
-        }
-        Ok(())
-    }
-
-    /// Returns whether the label has changed.
-    fn relabel(&self, manifest: &mut Authentic) -> bool {
-        let Some(label) = &self.set_label else { return false };
-        let label = Some(label.as_encoded_bytes().to_vec()).filter(|label| !label.is_empty());
-        let is_new = label != manifest.header().label;
-        manifest.set_label(label);
-        is_new
-    }
-
-    fn open<'a>(
-        &'a self,
-        manifest: &'a Authentic,
-        paths: PathSet,
-        origin: &'a Origin,
-        pool: &'a Pool,
-    ) -> Result<Session<'a>> {
-        let scope = Scope {
-            directory: self.directory.as_deref(),
-            map: &self.map,
-            paths,
-            manifest: origin,
-            no_cache: self.no_cache,
-        };
-        Session::open(Baseline::Authentic(manifest), self.goal(), scope, pool, &self.resources)
-    }
-
-    fn goal(&self) -> Goal {
-        Goal::Update(Update {
-            records_added: self.accept.added,
-            records_changes: self.accept.changed,
-            records_rot: self.accept.corrupt,
-            trusts_mtime: self.trust_mtime,
-            mtimes: MtimeRule { window: self.mtime_window },
-        })
-    }
 }

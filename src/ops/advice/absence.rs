@@ -15,7 +15,7 @@ use crate::tree::{Cursor, Fault, Tree};
 const SAMPLES: usize = 16;
 
 /// A recorded tree that is not where the run looked for it.
-pub(super) struct Absence {
+pub(in crate::ops) struct Absence {
     /// Files that were tagged one by one have none, and count as one tree with all else in the manifest.
     top: Option<RecordedPathBuf>,
     /// The folder of its own that the tree `.` was found in.

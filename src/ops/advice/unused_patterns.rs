@@ -10,7 +10,7 @@ const MAX_TREES: usize = 100;
 
 /// The warnings for the patterns that `tree` has watched. All its recorded directories have been listed,
 /// and `listing` has all that is not recorded.
-pub(super) fn warnings(tree: &Tree, listing: &Listing) -> Vec<String> {
+pub(in crate::ops) fn warnings(tree: &Tree, listing: &Listing) -> Vec<String> {
     let usage = &tree.pattern_usage;
     if usage.is_empty() {
         return Vec::new();

@@ -14,7 +14,7 @@ const MAX_HINTS: usize = 3;
 const TAIL: u32 = 128;
 
 /// A hint for each added file that has the size of the manifest, and ends in its seal. Nothing else is read.
-pub(super) fn hints(
+pub(in crate::ops) fn hints(
     manifest: &Authentic,
     origin: &Origin,
     tree: &Tree,

@@ -1,0 +1,75 @@
+//! What a check needs in order to go on with a damaged manifest.
+
+use std::io::{self, Read};
+
+use super::Verifier;
+use crate::compare::{Check, Comparer, Goal};
+use crate::error::{Error, ErrorKind, Result};
+use crate::manifest::{Baseline, Entry, Kind, PathSet, Salvaged};
+use crate::ops::Summary;
+
+/// How many entries are tried under each key before the next are.
+const BATCH: usize = 16;
+
+/// If several keys were given and the key check is lost, leaves `lines` with a key under which some entry
+/// fits its tag. The smallest entries are tried first.
+pub(super) fn find_key(verifier: &Verifier, lines: &mut Salvaged) -> Result<()> {
+    if lines.possible_keys() == 1 {
+        return Ok(());
+    }
+    let check = Check { reports_intact: false, seeks_moves: false, ..verifier.options.as_check() };
+    let is_read =
+        |entry: &Entry| entry.kind() == Kind::Link || entry.kind() == Kind::File && check.reads_content;
+    let mut entries: Vec<_> = Baseline::Salvaged(lines).list().entries().filter(is_read).collect();
+    entries.sort_by_cached_key(|entry| entry.size());
+    let mut entries: Vec<_> = entries.into_iter().map(|entry| entry.index).collect();
+    if entries.is_empty() {
+        return Ok(());
+    }
+    for batch in entries.chunks_mut(BATCH) {
+        batch.sort_unstable();
+        for _ in 0..lines.possible_keys() {
+            let session = verifier.open(Baseline::Salvaged(lines), PathSet::default())?;
+            let comparer = Comparer { goal: Goal::Check(check), ..session.comparer() };
+            if comparer.compare(batch, Vec::new(), |_| Ok(()))?.intact > 0 {
+                return Ok(());
+            }
+            drop(session);
+            lines.use_next_key();
+        }
+    }
+    let count = lines.possible_keys();
+    let message = format!(
+        "the `key-check` line is lost, and none of the {count} keys fits a file; give one key at a time"
+    );
+    Err(Error::new(ErrorKind::WrongSecret, message))
+}
+
+/// The summary that the check starts from. It can never be a success.
+pub(super) fn summary(damage: &Error, lines: &Salvaged) -> Summary {
+    let mut summary = Summary::default();
+    summary.salvaged = true;
+    summary.errors.push(damage.to_string());
+    summary.errors.push(format!(
+        "the list itself proves nothing, since entries may have been lost: only files whose lines still parse were checked (lines that do not: {})",
+        lines.lost_lines
+    ));
+    summary
+}
+
+/// Keeps a copy of what is read, for a second try at a manifest that cannot be read twice.
+pub(super) struct Replayable<R> {
+    pub source: R,
+    pub copy: Option<Vec<u8>>,
+}
+
+impl<R: Read> Read for Replayable<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        if let Some(copy) = &mut self.copy {
+            copy.try_reserve(count)?;
+            copy.extend_from_slice(&buffer[..count]);
+        }
+        Ok(count)
+    }
+}
