@@ -85,7 +85,7 @@ impl<'a> ManifestComparer<'a> {
             uncompared += u64::from(is_uncompared);
             comparison.count_coarse_mtime(old.index, difference.as_ref());
             if matches!(difference, Some(Difference::Changed(_) | Difference::NeverRead))
-                && !is_directory(old.kind())
+                && !old.kind().is_directory()
             {
                 replaced.meet(old);
             }
@@ -112,7 +112,7 @@ impl<'a> ManifestComparer<'a> {
 
     fn is_excused(&self, added: Entry) -> bool {
         !self.excused.is_empty()
-            && self.excused.at_path(&added.path()).excludes(is_directory(added.kind()))
+            && self.excused.at_path(&added.path()).excludes(added.kind().is_directory())
             && added.parent().is_some()
     }
 
@@ -167,8 +167,4 @@ impl<'a> ManifestComparer<'a> {
         let difference = differs.then(|| Difference::Metadata(Box::new(new)));
         Outcome { difference, is_uncompared: !compares_tags && old.size > 0 }
     }
-}
-
-fn is_directory(kind: Kind) -> bool {
-    matches!(kind, Kind::Directory | Kind::Mount)
 }

@@ -102,8 +102,7 @@ impl<'a> Comparer<'a> {
         if !is_listed {
             return Ok(None);
         }
-        let way_up: Vec<_> =
-            std::iter::once(path).chain(path.ancestors()).take_while(|&step| *step != *top_path).collect();
+        let way_up: Vec<_> = path.self_and_ancestors().take_while(|&step| *step != *top_path).collect();
         let (policy, mut way) = (self.tree.links.for_new_path(), Vec::new());
         for step in way_up.into_iter().rev() {
             let Some((directory, name)) = step.split() else { break };

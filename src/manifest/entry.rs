@@ -57,6 +57,11 @@ impl Kind {
         !matches!(self, Self::Stream | Self::Unreadable)
     }
 
+    /// Whether this is a directory, entered or not.
+    pub(crate) fn is_directory(self) -> bool {
+        matches!(self, Self::Directory | Self::Mount)
+    }
+
     /// Whether this is a file or a stream, whose bytes are read.
     pub fn is_file(self) -> bool {
         matches!(self, Self::File | Self::Stream)

@@ -80,6 +80,16 @@ impl RecordedPath {
         std::iter::successors(self.parent(), |path| path.parent())
     }
 
+    /// This path, and then its [ancestors](Self::ancestors).
+    pub fn self_and_ancestors(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.ancestors())
+    }
+
+    /// The names in this path, whether or not it is absolute. `.` and `/` have none.
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
+        names_in(&self.0)
+    }
+
     /// The prefix that has one name more than the first `len` bytes, which are a prefix or empty.
     pub fn next_prefix(&self, len: usize) -> &Self {
         if len == 0 && self.is_absolute() {
@@ -112,6 +122,10 @@ impl RecordedPath {
         let step = |depth: usize, name| if name == b".." { depth.checked_sub(1) } else { Some(depth + 1) };
         below.split(|&byte| byte == b'/').filter(|name| !name.is_empty()).try_fold(0, step).is_none()
     }
+}
+
+fn names_in(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    path.split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"."))
 }
 
 /// By lists of names, which is by bytes with `/` as the lowest.
@@ -147,7 +161,7 @@ impl RecordedPathBuf {
     pub fn normalize(typed: &[u8]) -> Self {
         let mut path = Self(Vec::with_capacity(typed.len()));
         path.0.push(if typed.starts_with(b"/") { b'/' } else { b'.' });
-        for name in typed.split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b".")) {
+        for name in names_in(typed) {
             path.push(name);
         }
         path

@@ -131,10 +131,8 @@ impl Excludes {
 
     /// Whether a pattern matches the file at `path`, or a directory that it is in.
     pub fn covers_file(&self, path: &RecordedPath) -> bool {
-        let at = |path: &RecordedPath| {
-            path.split().map_or(Match::Nothing, |(directory, name)| self.at(directory, name))
-        };
-        at(path) == Match::Anything || path.ancestors().any(|above| at(above) != Match::Nothing)
+        self.at_path(path) == Match::Anything
+            || path.ancestors().any(|above| self.at_path(above) != Match::Nothing)
     }
 
     pub fn at(&self, directory: &RecordedPath, name: &[u8]) -> Match {

@@ -1,5 +1,6 @@
 //! What a run did, and how it ended.
 
+use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -197,6 +198,16 @@ impl Summary {
         self.unaccepted += u64::from(finding.verdict != Verdict::Ok && finding.accepted != Some(true));
         to(&finding).map_err(Error::cannot_report)
     }
+}
+
+/// Such as "a" or "a and 2 more", for a warning. `None` if there is nothing to name.
+pub(super) fn first_and_count(names: impl IntoIterator<Item = impl Display>) -> Option<String> {
+    let mut names = names.into_iter();
+    let first = names.next()?;
+    Some(match names.count() {
+        0 => first.to_string(),
+        more => format!("{first} and {more} more"),
+    })
 }
 
 /// Where findings go. An error ends the run.

@@ -55,8 +55,8 @@ impl<'a> Aliases<'a> {
     /// The paths that are known to mean the same as `path`, and that path itself.
     fn spellings(&self, path: &RecordedPath) -> impl Iterator<Item = RecordedPathBuf> {
         let relative = path.as_bytes().strip_prefix(b"/").filter(|_| self.cursor.tree.is_rooted());
-        let in_trees = std::iter::once(path)
-            .chain(path.ancestors())
+        let in_trees = path
+            .self_and_ancestors()
             .filter_map(|real| self.trees.get(real).map(|recorded| path.with_prefix(real, recorded)));
         std::iter::once(path.to_owned()).chain(relative.map(RecordedPathBuf::normalize)).chain(in_trees)
     }

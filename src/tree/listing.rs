@@ -124,6 +124,10 @@ impl Listing {
         (0..self.len() as u32).map(ItemIndex)
     }
 
+    pub fn items(&self) -> impl Iterator<Item = Item<'_>> {
+        self.indices().map(|index| self.get(index))
+    }
+
     /// The item at a position, for work that is shared out by number.
     pub fn nth(&self, position: usize) -> Item<'_> {
         self.get(ItemIndex(position as u32))

@@ -35,7 +35,7 @@ impl Expected {
     /// The unmatched additions that are where `path` is expected, the likeliest first.
     pub fn places(&self, comparison: &Comparison, path: &RecordedPath) -> Vec<ItemIndex> {
         let mut places = self.spelled_like(comparison, path);
-        for folder in std::iter::once(path).chain(path.ancestors()) {
+        for folder in path.self_and_ancestors() {
             for destination in self.destinations.get(folder).into_iter().flatten() {
                 places.extend(self.spelled_like(comparison, &path.with_prefix(folder, destination)));
             }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use super::content::{CHUNK, read_what_can_be};
-use super::copies::{Fence, Lineage, identify, lineage, names};
+use super::copies::{Fence, Lineage, identify, lineage};
 use super::metadata::set_mtime;
 use super::options::Backup;
 use super::site::Old;
@@ -113,7 +113,7 @@ impl<'a> Backups<'a> {
     }
 
     fn directory_for(&self, path: &RecordedPath) -> io::Result<Dir> {
-        let mut below = names(path);
+        let mut below = path.names();
         below.next_back();
         let mut directory = self.start.enter(b".", Follow::No)?;
         for name in self.way.iter().map(Vec::as_slice).chain(below) {

@@ -10,12 +10,13 @@ use crate::read::{RandomAccess, ReadContext};
 use crate::sys::{self, Dir, FileId, FileType, Follow};
 use crate::tree::{PathMap, Redirect};
 
-pub(super) struct Copy {
+/// A directory that is laid out like the tree, and is only read.
+pub(super) struct TreeCopy {
     pub path: PathBuf,
     root: Dir,
 }
 
-impl Copy {
+impl TreeCopy {
     pub fn open(path: &Path) -> Result<Self> {
         let root = Dir::open(path).map_err(|error| {
             Error::usage(format_args!("cannot enter the copy: {}", crate::error::cause(&error)))
@@ -49,7 +50,7 @@ impl Copy {
 
     /// Calls `act` with the directory that holds `path`, and its name in there.
     fn at<T>(&self, path: &RecordedPath, act: impl FnOnce(&Dir, &[u8]) -> io::Result<T>) -> io::Result<T> {
-        let (mut names, mut directory) = (names(path), None);
+        let (mut names, mut directory) = (path.names(), None);
         let last = names.next_back().unwrap_or(b".");
         for name in names {
             directory = Some(directory.as_ref().unwrap_or(&self.root).enter(name, Follow::Yes)?);
@@ -65,7 +66,7 @@ impl<'a> Fence<'a> {
     /// `starts` are the places that the tree's paths start from.
     ///
     /// All of a copy is fenced off. If it holds the tree, as `.` holds `backup`, only its recorded trees are.
-    pub fn new(copies: &'a [Copy], list: &List, map: &PathMap, starts: &[Lineage]) -> Result<Self> {
+    pub fn new(copies: &'a [TreeCopy], list: &List, map: &PathMap, starts: &[Lineage]) -> Result<Self> {
         let mut fenced = HashMap::new();
         for copy in copies {
             let id = identify(&copy.root).map_err(|error| Error::from(error).about_file(&copy.path))?;
@@ -108,11 +109,6 @@ pub(super) fn spellings(path: &RecordedPath, map: &PathMap) -> Vec<RecordedPathB
     let respell = |redirect: &Redirect| Some(path.with_prefix(&redirect.old, redirect.spelling.as_ref()?));
     let mapped = map.covering(path).and_then(respell).filter(|mapped| **mapped != *path);
     std::iter::once(path.to_owned()).chain(mapped).collect()
-}
-
-/// The names in a path, whether or not it is absolute.
-pub(super) fn names(path: &RecordedPath) -> impl DoubleEndedIterator<Item = &[u8]> {
-    path.as_bytes().split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"."))
 }
 
 pub(super) fn identify(directory: &Dir) -> io::Result<FileId> {

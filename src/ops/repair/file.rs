@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Seek};
 
 use super::content::{Version, assemble};
-use super::copies::{Copy, spellings};
+use super::copies::{TreeCopy, spellings};
 use super::metadata;
 use super::outcome::{Attempt, Donor, OrFail, Restored, Setback, refuse};
 use super::restore::Restorer;
@@ -102,7 +102,7 @@ impl<'a> Restorer<'a> {
         Ok(sources)
     }
 
-    fn gather_from(&self, copy: &Copy, task: &Task, record: &Record, sources: &mut Sources<'a>) {
+    fn gather_from(&self, copy: &TreeCopy, task: &Task, record: &Record, sources: &mut Sources<'a>) {
         let (donor, known_before, mut lacks) =
             (Donor::Copy(copy.path.clone()), sources.others.len(), Vec::new());
         for path in spellings(&task.path, &self.tree.map) {

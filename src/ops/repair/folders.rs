@@ -6,11 +6,11 @@ use std::io;
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::copies::{Fence, identify, names};
+use super::copies::{Fence, identify};
 use super::metadata;
 use super::outcome::{Attempt, OrFail, refuse};
 use crate::error::{Context, Result};
-use crate::manifest::{Kind, List, Metadata, RecordedPath, RecordedPathBuf};
+use crate::manifest::{List, Metadata, RecordedPath, RecordedPathBuf};
 use crate::ops::Summary;
 use crate::run::lock;
 use crate::sys::{Dir, FileType, Follow};
@@ -120,7 +120,7 @@ impl<'a> Folders<'a> {
     fn walk(&self, path: &RecordedPath, makes_missing: bool) -> Attempt<Option<Dir>> {
         let redirect = self.map.covering(path);
         let below = redirect.map_or_else(|| path.to_owned(), |redirect| redirect.below(path));
-        if names(&below).any(|name| name == b"..") {
+        if below.names().any(|name| name == b"..") {
             return refuse("a path with `..` may lead out of the tree");
         }
         let (mut reached, mut directory) = match redirect {
@@ -133,7 +133,7 @@ impl<'a> Folders<'a> {
                 (top.to_owned(), Some(self.root.enter(start, Follow::No).or_fail("cannot enter the tree")?))
             }
         };
-        for name in names(&below) {
+        for name in below.names() {
             reached = reached.join(name);
             directory = self.step(directory.as_ref(), &reached, makes_missing)?;
         }
@@ -182,9 +182,7 @@ impl<'a> Folders<'a> {
     fn recorded_directory(&self, path: &RecordedPath) -> Attempt<Metadata> {
         match self.list.find(path).map(|entry| entry.record()) {
             None => Ok(Metadata::default()),
-            Some(record) if matches!(record.kind, Kind::Directory | Kind::Mount) && !record.followed => {
-                Ok(record.metadata)
-            }
+            Some(record) if record.kind.is_directory() && !record.followed => Ok(record.metadata),
             Some(_) => refuse(format_args!("{path} is missing, and was not recorded as a real directory")),
         }
     }

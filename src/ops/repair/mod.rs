@@ -21,7 +21,7 @@ use std::io;
 use std::path::Path;
 
 use backup::Backups;
-use copies::{Copy, Fence, Lineage, lineage};
+use copies::{Fence, Lineage, TreeCopy, lineage};
 use folders::Folders;
 pub use options::{Backup, RepairOptions, Restore};
 pub use outcome::{Donor, Repair};
@@ -88,7 +88,7 @@ pub fn repair(
     options: &RepairOptions,
     mut report: impl FnMut(&Repair) -> io::Result<()> + Send,
 ) -> Result<Summary> {
-    let copies = options.from.iter().map(|path| Copy::open(path)).collect::<Result<Vec<_>>>()?;
+    let copies = options.from.iter().map(|path| TreeCopy::open(path)).collect::<Result<Vec<_>>>()?;
     let files_in_copies = copies.len() * if options.map.is_empty() { 1 } else { 2 };
     let pool = Pool::with_open_files(&options.resources, DESCRIPTORS_PER_THREAD + files_in_copies);
     let expected = Expected { label: options.label.as_deref(), seal: options.seal };

@@ -1,7 +1,7 @@
 //! Restores one entry. Directories and links are here, and files in `file.rs`.
 
 use super::backup::Backups;
-use super::copies::{Copy, spellings};
+use super::copies::{TreeCopy, spellings};
 use super::folders::Folders;
 use super::options::RepairOptions;
 use super::outcome::{Attempt, Donor, OrFail, Restored, refuse};
@@ -21,7 +21,7 @@ pub(super) struct Restorer<'a> {
     pub tree: &'a Tree<'a>,
     pub reading: &'a ReadContext<'a>,
     pub tagger: &'a Tagger,
-    pub copies: &'a [Copy],
+    pub copies: &'a [TreeCopy],
     pub folders: &'a Folders<'a>,
     pub backups: Option<&'a Backups<'a>>,
 }
@@ -76,7 +76,7 @@ impl Restorer<'_> {
     fn restore_link(&self, task: &Task, record: &Record) -> Attempt<Restored> {
         let old = self.survey(task, record)?;
         let spellings = spellings(&task.path, &self.tree.map);
-        let fitting = |copy: &Copy| {
+        let fitting = |copy: &TreeCopy| {
             let mut targets = spellings.iter().filter_map(|path| copy.link_target(path).ok());
             let target = targets.find(|target| self.fits(task, record, &self.tagger.content(target)))?;
             Some((Donor::Copy(copy.path.clone()), target))

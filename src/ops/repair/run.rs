@@ -8,7 +8,7 @@ use super::restore::Restorer;
 use super::task::Task;
 use crate::compare::{Check, Comparer, Comparison, Difference, Finding, Goal, Subject, Verdict};
 use crate::error::{Error, Hint, Result};
-use crate::manifest::{EntryIndex, Kind, List, RecordedPathBuf};
+use crate::manifest::{EntryIndex, List, RecordedPathBuf};
 use crate::ops::Summary;
 use crate::read::Reader;
 use crate::run::Flush;
@@ -127,8 +127,7 @@ impl<'r> Run<'r> {
     /// a backup in the tree. No content is read, since each new file has been read back.
     fn look_again(&mut self, comparer: &Comparer, selected: &[EntryIndex]) -> Result<()> {
         let (list, restore) = (comparer.baseline.list(), self.restorer.options.restore);
-        let is_directory =
-            |entry: &EntryIndex| matches!(list.get(*entry).kind(), Kind::Directory | Kind::Mount);
+        let is_directory = |entry: &EntryIndex| list.get(*entry).kind().is_directory();
         let mut entries: Vec<_> = selected.iter().copied().filter(is_directory).collect();
         entries.append(&mut self.restored);
         entries.sort_unstable();

@@ -35,7 +35,7 @@ impl Copies {
         }
         let mapped_part = |old: &RecordedPath| {
             // A mapping above the trees has shown in their real paths.
-            std::iter::once(old).chain(old.ancestors()).find_map(|path| list.find(path))?;
+            old.self_and_ancestors().find_map(|path| list.find(path))?;
             let entries = list.within(old).next()?.index..=list.within(old).next_back()?.index;
             Some((entries, identify(old, tree, key)))
         };

@@ -130,8 +130,7 @@ fn run(
     let outputs = lists.origins().chain([&origin]);
     let part =
         shard.map(|shard| part::narrow(&mut listing, shard, outputs, &manifest, &session)).transpose()?;
-    let items = listing.indices().map(|index| listing.get(index));
-    lists.check_names(items.filter(Item::may_be_read_as_file).map(|item| item.path))?;
+    lists.check_names(listing.items().filter(Item::may_be_read_as_file).map(|item| item.path))?;
     let match_up = || against::match_up(sources, (&session.tree, &listing), directory, stream_name);
     (claims, tally) = (!options.against.is_empty()).then(match_up).transpose()?.unzip();
     session.tree.extras.expected = claims.as_ref().map(|claims| claims as _);

@@ -36,7 +36,7 @@ pub(super) fn record(
 
     let others = Manifest::read(&std::mem::take(text)[..], session.tree.pool)?;
     let (mut writer, mut entries) = (Writer::new(like, text)?, others.entries().peekable());
-    for item in lists.indices().map(|index| lists.get(index)) {
+    for item in lists.items() {
         while let Some(entry) = entries.next_if(|entry| *entry.path() < *item.path) {
             writer.copy(entry)?;
         }

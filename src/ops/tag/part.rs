@@ -68,7 +68,7 @@ pub(super) fn narrow<'o>(
 ) -> Result<Part> {
     refuse_outputs_in_tree(outputs, session, listing)?;
     let (mut fingerprint, mut cursor) = (Fingerprinter::new(manifest), session.tree.cursor());
-    for item in listing.indices().map(|index| listing.get(index)) {
+    for item in listing.items() {
         session.tree.pool.fail_if_cancelled()?;
         let is_named = item.policy.named;
         match item.directory {

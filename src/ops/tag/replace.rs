@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::error::Result;
 use crate::key::Tag;
 use crate::manifest::{Authentic, Manifest, RecordedPath, Writer};
+use crate::ops::summary::first_and_count;
 use crate::run::Pool;
 use crate::store::{Input, Place};
 use crate::sys;
@@ -16,16 +17,10 @@ pub(super) fn other_trees_warning(file: &Path, roots: &[Root], pool: &Pool) -> O
     let old = Manifest::read(Input::open(file).ok()?.source, pool).ok()?;
     let mut new: Vec<&RecordedPath> = roots.iter().map(|root| &*root.path).collect();
     new.sort_unstable();
-    let is_covered = |top: &RecordedPath| {
-        std::iter::once(top).chain(top.ancestors()).any(|path| new.binary_search(&path).is_ok())
-    };
-    let mut lost = old.tops().map(|top| top.path()).filter(|top| !is_covered(top));
-    let first = lost.next()?;
-    let others = match lost.count() {
-        0 => String::new(),
-        count => format!(" and {count} more"),
-    };
-    Some(format!("{} was a manifest of other trees: {first}{others}", shown(file)))
+    let is_covered =
+        |top: &RecordedPath| top.self_and_ancestors().any(|path| new.binary_search(&path).is_ok());
+    let lost = first_and_count(old.tops().map(|top| top.path()).filter(|top| !is_covered(top)))?;
+    Some(format!("{} was a manifest of other trees: {lost}", shown(file)))
 }
 
 /// Takes the entry for `file` out of `text`, which is about to be written there, and so could never

@@ -43,7 +43,7 @@ impl Covered {
                 Kind::Unreadable => {
                     cursor.look(&path, follow).is_ok_and(|seen| seen.stat.file_type == FileType::Directory)
                 }
-                _ => is_directory(entry),
+                _ => entry.kind().is_directory(),
             };
             let is_left_out = |parent: Entry| covered.entries[parent.index] || found.excludes(is_directory);
             if entry.parent().is_some_and(is_left_out) && !was_named(manifest, entry) {
@@ -52,7 +52,7 @@ impl Covered {
                 top = if is_below { top } else { Some(path) };
             }
         }
-        let mut leaves = list.entries().filter(|&entry| !is_directory(entry)).peekable();
+        let mut leaves = list.entries().filter(|&entry| !entry.kind().is_directory()).peekable();
         if leaves.peek().is_some() && leaves.all(|entry| covered.entries[entry.index]) {
             return Err(Error::usage("the patterns cover every recorded file, so nothing was written"));
         }
@@ -60,13 +60,9 @@ impl Covered {
     }
 }
 
-fn is_directory(entry: Entry) -> bool {
-    matches!(entry.kind(), Kind::Directory | Kind::Mount)
-}
-
 /// Whether no walk could have made this entry, so that it was a path of its own.
 fn was_named(manifest: &Authentic, entry: Entry) -> bool {
     entry.kind() == Kind::Stream
         || entry.is_followed() && !manifest.header().follow_links
-        || manifest.excludes().at_path(&entry.path()).excludes(is_directory(entry))
+        || manifest.excludes().at_path(&entry.path()).excludes(entry.kind().is_directory())
 }

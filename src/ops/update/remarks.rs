@@ -4,7 +4,7 @@ use super::Accept;
 use super::plan::Plan;
 use crate::compare::{Comparison, Difference};
 use crate::manifest::{Entry, Kind};
-use crate::ops::Summary;
+use crate::ops::summary::{Summary, first_and_count};
 
 pub(super) fn add(summary: &mut Summary, comparison: &Comparison, plan: &Plan, accept: Accept) {
     let mut unexplained = Vec::new();
@@ -12,11 +12,11 @@ pub(super) fn add(summary: &mut Summary, comparison: &Comparison, plan: &Plan, a
         let entry = comparison.list.get(*index);
         match difference {
             Difference::IsTheManifest => summary.warn_left_out(&entry.path()),
-            _ if plan.accepts(entry) && may_be_rot(entry, difference) => unexplained.push(entry),
+            _ if plan.accepts(entry) && may_be_rot(entry, difference) => unexplained.push(entry.path()),
             _ => {}
         }
     }
-    if let Some(files) = first_and_count(unexplained.into_iter()) {
+    if let Some(files) = first_and_count(unexplained) {
         summary.warnings.push(format!(
             "{files}: other content of the same size was accepted; no mtime is recorded, so it may be rot"
         ));
@@ -29,7 +29,7 @@ pub(super) fn add(summary: &mut Summary, comparison: &Comparison, plan: &Plan, a
 pub(super) fn warn_of_streams<'a>(summary: &mut Summary, unread: impl Iterator<Item = Entry<'a>>) {
     let warning =
         |streams| format!("{streams}: a pipe or device is read again only if it is named as a path");
-    summary.warnings.extend(first_and_count(unread).map(warning));
+    summary.warnings.extend(first_and_count(unread.map(Entry::path)).map(warning));
 }
 
 /// Whether a file has other content of the same size, and no mtime that could show a write.
@@ -41,13 +41,4 @@ fn may_be_rot(entry: Entry, difference: &Difference) -> bool {
         _ => false,
     };
     has_same_size && old.kind == Kind::File && old.metadata.mtime.is_none()
-}
-
-/// Such as "a" or "a and 2 more".
-fn first_and_count<'a>(mut entries: impl Iterator<Item = Entry<'a>>) -> Option<String> {
-    let first = entries.next()?.path();
-    Some(match entries.count() {
-        0 => first.to_string(),
-        more => format!("{first} and {more} more"),
-    })
 }

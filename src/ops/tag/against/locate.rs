@@ -125,8 +125,7 @@ impl<'f> Locator<'f> {
         };
         // `None` stands for a folder of which nothing is tagged.
         let mut folder = identify(&system_path).map_err(|_| Untagged::PassedOver)?;
-        let mut names =
-            target.as_bytes().split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"."));
+        let mut names = target.names();
         let mut outside = Untagged::PassedOver;
         while let Some(name) = names.next() {
             system_path.push(sys::os_string(name.to_vec()).ok_or(Untagged::PassedOver)?);

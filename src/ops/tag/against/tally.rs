@@ -8,7 +8,7 @@ use super::locate::Untagged;
 use crate::compare::{Finding, Verdict};
 use crate::error::{Hint, Result};
 use crate::manifest::RecordedPathBuf;
-use crate::ops::summary::{Report, Summary};
+use crate::ops::summary::{Report, Summary, first_and_count};
 use crate::sums::SumKind;
 use crate::text::{escape, shown};
 use crate::tree::{ItemIndex, Listing, PerItem};
@@ -131,18 +131,17 @@ impl Tally {
             summary.report(to, Finding::new(path, Verdict::Added))?;
         }
 
-        summary.warnings.extend(self.not_entered.first().map(|first| {
-            let paths = and_more(first, self.not_entered.len());
+        summary.warnings.extend(first_and_count(&self.not_entered).map(|paths| {
             format!("listed paths lie behind a link or mount point, which the walk did not enter: {paths}")
         }));
-        summary.warnings.extend(links.first().map(|&first| {
-            let links = and_more(&listing.get(first).path, links.len());
+        let links = links.iter().map(|&index| listing.get(index).path);
+        summary.warnings.extend(first_and_count(links).map(|links| {
             format!("no list vouches for what is recorded as a link, and not followed: {links}")
         }));
-        summary.warnings.extend(self.gone_nearby.first().map(|first| {
-            let paths = and_more(first, self.gone_nearby.len());
-            format!("listed and gone, but outside what is tagged: {paths}")
-        }));
+        summary.warnings.extend(
+            first_and_count(&self.gone_nearby)
+                .map(|paths| format!("listed and gone, but outside what is tagged: {paths}")),
+        );
         summary.warnings.extend(self.spelling_warnings().take(MAX_SPELLING_WARNINGS));
         self.sources.iter().for_each(|source| self.remark_on(source, summary));
 
@@ -195,9 +194,4 @@ impl Tally {
             }
         }
     }
-}
-
-/// Such as "a and 2 more", for a `count` of 3.
-fn and_more(first: &RecordedPathBuf, count: usize) -> String {
-    if count > 1 { format!("{first} and {} more", count - 1) } else { first.to_string() }
 }
