@@ -1,14 +1,10 @@
 //! Compares one entry with what is at its path.
 
-use std::borrow::Cow;
-use std::collections::HashSet;
-
-use super::spelling::folded;
 use super::{Batch, Comparer, Difference, Goal};
 use crate::manifest::{Entry, Kind, Metadata, Record, RecordedPath};
 use crate::run::Amount;
 use crate::sys::FileType;
-use crate::tree::{Fault, Observed, Observer, Purpose, Root, Seen};
+use crate::tree::{Fault, Observed, Observer, Purpose, Seen};
 
 /// `None` is an intact entry.
 pub(super) type Outcome = Option<Difference>;
@@ -74,9 +70,7 @@ impl Comparer<'_> {
             return Ok(self.compare_content(record, observer.read(path, Kind::File, false, purpose)?, batch));
         }
 
-        // Where links are followed, only one without a target is recorded as a link.
-        let follows = record.followed || record.kind == Kind::Link && self.tree.filter.follows_links();
-        let seen = observer.cursor.look(path, follows.into())?;
+        let seen = self.look(observer, old)?;
         let stands_in_for_stream = match (record.kind, seen.kind(record.kind == Kind::Stream)) {
             (Kind::Stream, Kind::File) => true,
             (Kind::Mount, Kind::Directory) => false,
@@ -111,6 +105,13 @@ impl Comparer<'_> {
             }
         }
         Ok(self.compare_metadata(record, comparable((&seen.stat).into()), batch))
+    }
+
+    /// What is at the entry's path, through a link if the entry was made that way.
+    fn look(&self, observer: &mut Observer, Recorded { path, record, .. }: &Recorded) -> Result<Seen, Fault> {
+        // Where links are followed, only one without a target is recorded as a link.
+        let follows = record.followed || record.kind == Kind::Link && self.tree.filter.follows_links();
+        observer.cursor.look(path, follows.into())
     }
 
     /// Something of another kind than the recorded one is at the path.
@@ -197,7 +198,7 @@ impl Comparer<'_> {
         differs.then(|| Difference::Metadata(Box::new(Record { metadata, ..*old })))
     }
 
-    /// Completes an `outcome` that all else has led to.
+    /// Adds extended attributes to an `outcome` that was reached without them.
     fn compare_attributes(
         &self,
         observer: &mut Observer,
@@ -221,9 +222,7 @@ impl Comparer<'_> {
 
     /// What is at a path whose difference has shown before anything was read.
     fn describe_unread(&self, observer: &mut Observer, old: &Recorded) -> Option<Record> {
-        let follows =
-            old.record.followed || old.record.kind == Kind::Link && self.tree.filter.follows_links();
-        let seen = observer.cursor.look(old.path, follows.into()).ok()?;
+        let seen = self.look(observer, old).ok()?;
         let kind = seen.kind(old.record.kind == Kind::Stream);
         let mut record =
             Record { size: seen.stat.size, ..Record::untagged(kind, seen.followed, (&seen.stat).into()) };
@@ -234,47 +233,5 @@ impl Comparer<'_> {
 
     pub(super) fn is_the_stream(&self, entry: Entry) -> bool {
         self.stream.is_some_and(|(index, _)| index == entry.index)
-    }
-
-    /// Merges a directory's listing with the entries after its own, and returns its metadata.
-    fn find_added(
-        &self,
-        observer: &mut Observer,
-        directory: &Recorded,
-        seen: &Seen,
-        batch: &mut Batch,
-    ) -> Result<Metadata, Fault> {
-        let (stat, names) = observer.cursor.list(directory.path, seen.followed.into())?;
-        let (mut next, first_added) = (directory.entry.index.next(), batch.added.len());
-        for (name, file_type) in names.iter() {
-            let path = directory.path.join(name);
-            match self.baseline.list().search_from(next, &path) {
-                Ok(index) => next = index.next(),
-                Err(index) => {
-                    next = index;
-                    batch.added.push(Root {
-                        path: Cow::Owned(path),
-                        policy: self.tree.links.for_new_path(),
-                        file_type,
-                    });
-                }
-            }
-        }
-        let added = &batch.added[first_added..];
-        if !added.is_empty() && !matches!(self.goal, Goal::Check(check) if check.ignores_missing) {
-            let spellings: HashSet<_> = added.iter().map(|root| folded(root.path.name())).collect();
-            let children = self.baseline.list().children(directory.path).map(Entry::path);
-            for path in children
-                .filter(|path| !names.contains(path.name()) && spellings.contains(&folded(path.name())))
-            {
-                // A name that is mapped, or was tagged in spite of a pattern, need not be in the listing.
-                if self.tree.map.at(&path).is_none()
-                    && observer.cursor.admits((directory.path, stat.id), path.name(), None)
-                {
-                    batch.respelled.push(path.into_owned());
-                }
-            }
-        }
-        Ok((&stat).into())
     }
 }

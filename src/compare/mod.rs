@@ -8,8 +8,10 @@ mod additions;
 mod budget;
 mod change;
 mod comparison;
+mod directory;
 mod entry;
 mod finding;
+mod goal;
 mod growth;
 mod manifests;
 mod moves;
@@ -23,6 +25,7 @@ pub use change::Change;
 use change::MetadataRule;
 pub(crate) use comparison::{Addition, Comparison, Difference};
 pub use finding::{Finding, Verdict};
+pub(crate) use goal::{Check, Goal, Update};
 pub(crate) use manifests::{ManifestComparer, ManifestComparison};
 pub(crate) use mtime::MtimeRule;
 pub(crate) use order::Subject;
@@ -38,68 +41,6 @@ use crate::read::{ReadContext, SharedStream};
 use crate::run::{Amount, Flush};
 use crate::sums::Sum;
 use crate::tree::{Observer, Root, Tree};
-
-/// What a comparison is for, which decides what it reads and what it keeps.
-#[derive(Clone, Copy)]
-pub(crate) enum Goal {
-    Check(Check),
-    Update(Update),
-}
-
-/// To report differences.
-#[derive(Clone, Copy)]
-pub(crate) struct Check {
-    pub reads_content: bool,
-    pub seeks_moves: bool,
-    pub reports_intact: bool,
-    pub ignores_missing: bool,
-    pub ignores_added: bool,
-    pub ignores_metadata: bool,
-    pub mtimes: MtimeRule,
-}
-
-/// To make new entries for the differences, as far as they might be accepted.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Update {
-    pub records_added: bool,
-    pub records_changes: bool,
-    pub records_rot: bool,
-    /// Skip files whose recorded size and mtime still hold.
-    pub trusts_mtime: bool,
-    pub mtimes: MtimeRule,
-}
-
-impl Goal {
-    /// Whether the content of recorded files is read.
-    fn reads_content(self) -> bool {
-        match self {
-            Self::Check(check) => check.reads_content,
-            Self::Update(update) => update.records_changes || update.records_rot,
-        }
-    }
-
-    fn seeks_moves(self) -> bool {
-        !matches!(self, Self::Check(Check { seeks_moves: false, .. }))
-    }
-
-    fn mtimes(self) -> MtimeRule {
-        match self {
-            Self::Check(Check { mtimes, .. }) | Self::Update(Update { mtimes, .. }) => mtimes,
-        }
-    }
-
-    fn records_added(self) -> bool {
-        matches!(self, Self::Update(Update { records_added: true, .. }))
-    }
-
-    pub fn ignores_metadata(self) -> bool {
-        matches!(self, Self::Check(Check { ignores_metadata: true, .. }))
-    }
-
-    pub fn records_changes(self) -> bool {
-        matches!(self, Self::Update(Update { records_changes: true, .. }))
-    }
-}
 
 pub(crate) struct Comparer<'a> {
     pub baseline: Baseline<'a>,

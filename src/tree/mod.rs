@@ -16,6 +16,7 @@ mod map;
 mod names;
 mod observe;
 mod paths;
+mod recall;
 mod walk;
 
 use std::collections::BTreeSet;
@@ -56,7 +57,7 @@ pub(crate) struct Tree<'a> {
     pub filter: Filter<'a>,
     /// More patterns than the manifest has, for this run only.
     pub excused: Excludes,
-    /// Is told of all that listings leave out.
+    /// Learns which patterns have left something out.
     pub pattern_usage: Usage,
     /// Where tags are saved and recalled, in a run that can be resumed.
     pub finished: Option<&'a Finished>,

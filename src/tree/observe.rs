@@ -3,14 +3,13 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use super::finished::Saved;
-use super::{Cursor, Extras, Fault, Finished, Item, Tree};
+use super::{Cursor, Extras, Fault, Item, Tree};
 use crate::key::{Content, Tag, Tagger};
 use crate::manifest::{Kind, Metadata, Record, RecordedPath};
 use crate::read::{Checked, HardLinks, Hashed, ReadContext, Reader, Sink, wait_until_settled};
 use crate::run::{Amount, Pool};
 use crate::sums::Sum;
-use crate::sys::{self, FileType, Follow, Stat, Storage};
+use crate::sys::{self, FileType, Follow, Stat};
 
 /// Why content is read, which decides how far and how carefully.
 #[derive(Clone, Copy)]
@@ -50,7 +49,7 @@ impl Observed {
         Self { read: observed.gone_through(), ..observed }
     }
 
-    /// How far this has moved the progress, read or not.
+    /// What this counts for in the progress, even if its bytes did not have to be read.
     pub fn gone_through(&self) -> Amount {
         if self.record.kind.is_file() { Amount::file(self.record.size) } else { Amount::default() }
     }
@@ -161,47 +160,6 @@ impl<'a> Observer<'a> {
         }
     }
 
-    fn recall_or_read(
-        &mut self,
-        finished: &Finished,
-        file: &File,
-        path: &RecordedPath,
-        followed: bool,
-        purpose: Purpose,
-    ) -> Result<Observed, Fault> {
-        let stat = sys::stat_file(file).map_err(Fault::Io)?;
-        if stat.file_type != FileType::File {
-            return Err(Fault::Swapped);
-        }
-        let (stat, is_settled) = wait_until_settled(file, stat).map_err(Fault::Io)?;
-        let record = Record::untagged(Kind::File, followed, (&stat).into());
-        let extras = self.extras;
-        let is_as_expected = |saved: &Saved| {
-            let fits_entry = match purpose {
-                Purpose::Record => true,
-                Purpose::Check(expected) => saved.tag == expected.tag,
-            };
-            fits_entry && extras.are_met_by(path, &saved.sums)
-        };
-        if let Some(Saved { tag, second_tag, sums }) = finished.recall(path, &stat, is_as_expected) {
-            self.pool.progress.advance(Amount::file(stat.size));
-            let record = Record { tag, size: stat.size, ..record };
-            return Ok(Observed { record, content: None, read: Amount::default(), sums, second_tag });
-        }
-        let observed = self.read_file(file, &stat, path, record, purpose)?;
-        let saved =
-            Saved { tag: observed.record.tag, second_tag: observed.second_tag, sums: observed.sums.clone() };
-        // The content of a file in /proc changes while its size and times do not.
-        if is_settled
-            && (stat.stored || sys::storage_of(file) != Storage::Generated)
-            && observed.record.size == stat.size
-            && is_as_expected(&saved)
-        {
-            finished.remember(path, &stat, &saved);
-        }
-        Ok(observed)
-    }
-
     /// Reads a stream of the caller's in place of what is at `path`. It has no metadata.
     pub fn read_stream(
         &mut self,
@@ -226,7 +184,7 @@ impl<'a> Observer<'a> {
         Ok(self.tagged(record, hashed.map_err(Fault::Io)?, path))
     }
 
-    fn read_file(
+    pub(super) fn read_file(
         &mut self,
         file: &File,
         stat: &Stat,
