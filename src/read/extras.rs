@@ -1,7 +1,5 @@
 //! The sink for what else is made of a file's bytes, in the pass that makes or checks its tag.
 
-use std::io;
-
 use super::Sink;
 use super::sink::PieceWriter;
 use crate::hash::MAX_PIECE;
@@ -41,23 +39,21 @@ impl Sink for Hashers<'_> {
         let piece_len = self.content.piece_len()?;
         let all = || std::iter::once(&self.content).chain(&self.second);
         let is_possible = self.sums.is_empty() && all().all(|hasher| hasher.piece_len() == Some(piece_len));
-        is_possible
-            .then(|| super::sink::infallible(move |at, piece| all().for_each(|to| to.piece(at, piece))))
+        is_possible.then(|| Box::new(move |at, piece: &_| all().for_each(|to| to.piece(at, piece))) as _)
     }
 
-    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+    fn append(&mut self, bytes: &[u8]) {
         self.content.update(bytes);
         self.second.iter_mut().for_each(|second| second.update(bytes));
         self.sums.iter_mut().for_each(|sum| sum.update(bytes));
-        Ok(())
     }
 
-    fn finish(mut self, last: &[u8], size: u64) -> io::Result<Hashed> {
+    fn finish(mut self, last: &[u8], size: u64) -> Hashed {
         self.sums.iter_mut().for_each(|sum| sum.update(last));
-        Ok(Hashed {
+        Hashed {
             content: self.content.finish(last, size),
             second: self.second.map(|second| second.finish(last, size)),
             sums: self.sums.into_iter().map(SumHasher::finish).collect(),
-        })
+        }
     }
 }

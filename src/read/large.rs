@@ -197,7 +197,7 @@ impl Job<'_> {
         if self.source.route == Route::Evicted && range.start / stretch != range.end / stretch {
             sys::forget(self.source.file, 0..range.start);
         }
-        self.write(range.start, bytes?)
+        bytes.map(|bytes| self.write(range.start, bytes))
     }
 
     fn read_cached(&self, buffer: &mut Buffer, range: Range<u64>) -> io::Result<()> {
@@ -206,10 +206,10 @@ impl Job<'_> {
         if let Some(window) = mapper.and_then(|mapper| mapper.map(self.source.file, range.clone())) {
             let outcome = window.read(|bytes| self.write(range.start, bytes));
             gate.count(range.end - range.start);
-            return outcome?;
+            return outcome;
         }
         for offset in range.step_by(self.piece as usize) {
-            self.write(offset, self.read(buffer, offset..offset + self.piece)?)?;
+            self.write(offset, self.read(buffer, offset..offset + self.piece)?);
         }
         Ok(())
     }
@@ -220,10 +220,10 @@ impl Job<'_> {
         if bytes.len() == len { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
     }
 
-    fn write(&self, start: u64, bytes: &[u8]) -> io::Result<()> {
+    fn write(&self, start: u64, bytes: &[u8]) {
         let offsets = (start..).step_by(self.piece as usize);
         offsets
             .zip(bytes.chunks(self.piece as usize))
-            .try_for_each(|(offset, piece)| (self.write_piece)(offset, piece))
+            .for_each(|(offset, piece)| (self.write_piece)(offset, piece));
     }
 }

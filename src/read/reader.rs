@@ -50,7 +50,7 @@ impl<'a> Reader<'a> {
         let (stat, bytes) = self.glance.read(file, self.buffer.first(ONE_READ as usize))?;
         context.pool.gate.count(stat.size);
         context.pool.progress.advance(Amount::file(stat.size));
-        Some((stat, new_sink().finish(bytes, stat.size).ok()?))
+        Some((stat, new_sink().finish(bytes, stat.size)))
     }
 
     /// Notes a file that [`Self::record_if_small`] did not take.
@@ -215,9 +215,9 @@ impl<'a> Reader<'a> {
             done += bytes.len() as u64;
             self.context.pool.progress.advance(Amount::bytes(bytes.len() as u64));
             if bytes.len() < len || done == limit {
-                return Ok((done, sink.finish(bytes, done)?));
+                return Ok((done, sink.finish(bytes, done)));
             }
-            sink.append(bytes)?;
+            sink.append(bytes);
             self.context.fail_if_stopped()?;
             between_pieces();
         }
@@ -243,8 +243,11 @@ mod tests {
     use std::io::Write;
 
     use super::*;
-    use crate::hash::{HashKey, LazyHasher};
+    use crate::hash::{HashKey, Kernel, LazyHasher};
+    use crate::key::{Kdf, Keys, Secret, Tagger};
+    use crate::read::Hashers;
     use crate::run::{Pool, Resources};
+    use crate::sums::{SumHasher, SumKind};
 
     fn key(name: &str, byte: u8) -> HashKey {
         HashKey::new(name.parse().unwrap(), &[byte; 16]).unwrap()
@@ -261,27 +264,38 @@ mod tests {
         test(&mut Reader::new(&ReadContext::new(&Pool::new(&resources), &resources)));
     }
 
+    fn tagger(name: &str, byte: u8) -> Tagger {
+        let (secret, pool) = (Secret::key(&[byte; 32]), Pool::new(&Resources::default()));
+        Keys::derive(&secret, name.parse().unwrap(), Kdf::Key, &[0; 16], Kernel::Auto, &pool).unwrap().tagger
+    }
+
     #[test]
-    fn one_pass_feeds_several_sinks_whatever_order_they_need() {
-        let keys = [key("4-decbrwhash1305", 1), key("4-decbrwhash1305", 2), key("4-hash1271", 3)];
-        let [first, same_pieces, other_pieces] = keys.each_ref().map(|key| move || LazyHasher::new(key));
-        assert!((first(), same_pieces()).in_any_order().is_some());
-        assert!((first(), other_pieces()).in_any_order().is_none());
-        assert!((first(), Box::new(Vec::new())).in_any_order().is_none());
+    fn one_pass_feeds_several_hashers_whatever_order_they_need() {
+        let taggers = [tagger("4-decbrwhash1305", 1), tagger("4-decbrwhash1305", 2), tagger("4-hash1271", 3)];
+        let [first, same_pieces, other_pieces] = &taggers;
+        let hashers = |second, sum: Option<SumKind>| Hashers {
+            content: first.hasher(),
+            second: Some(Tagger::hasher(second)),
+            sums: sum.into_iter().map(SumHasher::new).collect(),
+        };
+        assert!(hashers(same_pieces, None).in_any_order().is_some());
+        assert!(hashers(other_pieces, None).in_any_order().is_none());
+        assert!(hashers(same_pieces, Some(SumKind::Blake3)).in_any_order().is_none());
 
         for len in [0, 1, 256 << 10, (256 << 10) + 1, 2 << 20, (9 << 20) + 5] {
             let (bytes, mut file) = (message(len), tempfile::tempfile().unwrap());
             file.write_all(&bytes).unwrap();
-            let (stat, [a, b, c]) =
-                (sys::stat_file(&file).unwrap(), keys.each_ref().map(|key| key.digest(&bytes)));
+            let stat = sys::stat_file(&file).unwrap();
+            let [a, b, c] = taggers.each_ref().map(|tagger| tagger.content(&bytes));
             with_reader(|reader| {
                 file.rewind().unwrap();
-                let two_keys = reader.record(&file, &stat, || (first(), same_pieces()));
-                assert_eq!(two_keys.unwrap(), (a.clone(), b), "{len}");
+                let two_keys = reader.record(&file, &stat, || hashers(same_pieces, None)).unwrap();
+                assert!(two_keys.content == a && two_keys.second == Some(b), "{len}");
                 file.rewind().unwrap();
-                let with_copy =
-                    reader.record(&file, &stat, || ((first(), other_pieces()), Box::new(Vec::new())));
-                assert!(with_copy.unwrap() == ((a, c), bytes), "{len}");
+                let with_sum =
+                    reader.record(&file, &stat, || hashers(other_pieces, Some(SumKind::Blake3))).unwrap();
+                assert!(with_sum.content == a && with_sum.second == Some(c), "{len}");
+                assert_eq!(with_sum.sums[0].digest, blake3::hash(&bytes).as_bytes(), "{len}");
             });
         }
     }
@@ -308,15 +322,6 @@ mod tests {
                 let digest = reader.stream(Trickle(&bytes, false), limit, LazyHasher::new(&key));
                 assert_eq!(digest.unwrap(), key.digest(&bytes[..limit.min(600_000) as usize]));
             }
-        });
-    }
-
-    #[test]
-    fn a_sink_that_fails_ends_the_read() {
-        let mut room = [0; 10];
-        with_reader(|reader| {
-            let error = reader.stream(io::repeat(0), u64::MAX, Box::new(&mut room[..])).unwrap_err();
-            assert_eq!(error.kind(), io::ErrorKind::WriteZero);
         });
     }
 
