@@ -197,12 +197,6 @@ impl std::error::Error for Error {
     }
 }
 
-impl From<crate::hash::Error> for Error {
-    fn from(error: crate::hash::Error) -> Self {
-        Self::usage(error)
-    }
-}
-
 /// The message is the system's own, without the error number.
 impl From<io::Error> for Error {
     fn from(source: io::Error) -> Self {

@@ -1,10 +1,27 @@
 //! Authenticates files and trees.
 //!
 //! From a [`Secret`], [`tag`] writes a sealed manifest. Later [`verify`] proves that nothing was
-//! changed, removed or added, and [`update`] records the changes that you accept. They print
-//! nothing: findings go to a closure, and each run ends in a [`Summary`]. A [`Progress`] watches or
-//! cancels one. [`tag_stream`] and [`verify_stream`] take any reader, [`keygen`] makes a key, and
-//! [`inspect`] reads a manifest without one. The universal hash functions underneath are in [`hash`].
+//! changed, removed or added.
+//!
+//! | to | call |
+//! |---|---|
+//! | make a key | [`keygen`] |
+//! | write a manifest | [`tag`], or [`tag_stream`] for any reader |
+//! | join the parts of one that several runs wrote | [`merge`] |
+//! | check files | [`verify`], or [`verify_stream`] for any reader |
+//! | check the files that are most due, within a budget | [`scrub`] |
+//! | record the changes that you accept | [`update`] |
+//! | restore damaged files | [`repair`] |
+//! | change the secret, the salt or the algorithm | [`retag`] |
+//! | compare two manifests | [`diff`] |
+//! | read a manifest without a secret | [`inspect`] |
+//!
+//! The operations print nothing: findings go to a closure, and a run ends in a [`Summary`]. A [`Progress`]
+//! watches or cancels one.
+//!
+//! In the same read, a run can write other tools' checksums to a [`SumsFile`], and [`tag`] can check files
+//! [against](TagOptions::against) such lists. The hash functions underneath are in [`hash`], and [`digest`]
+//! applies them to files.
 //!
 //! Whoever can verify a manifest can also forge one: this is a MAC, not a signature.
 //!
@@ -32,14 +49,11 @@ pub use error::{Error, ErrorKind, Hint};
 pub use key::{Kdf, Secret};
 pub use manifest::{Columns, Entry, Header, Kind, Manifest, Part, Shard};
 pub use ops::{
-    Accept, Backup, Donor, Repair, RepairOptions, Restore, Source, Summary, TagOptions, UpdateOptions,
-    VerifyOptions, digest, inspect, keygen, repair, tag, tag_stream, update, verify, verify_stream,
+    Accept, Backup, Coverage, DiffOptions, Donor, MergeOptions, Repair, RepairOptions, Restore, RetagOptions,
+    ScrubOptions, Source, Summary, SumsFile, TagOptions, UpdateOptions, UsedList, VerifyOptions, Vouching,
+    diff, digest, inspect, keygen, merge, repair, retag, scrub, tag, tag_stream, update, verify,
+    verify_stream,
 };
-pub use ops::{Coverage, ScrubOptions, scrub};
-pub use ops::{DiffOptions, diff};
-pub use ops::{MergeOptions, merge};
-pub use ops::{RetagOptions, SumsFile, retag};
-pub use ops::{UsedList, Vouching};
 pub use run::{Amount, Progress, Resources};
 pub use store::{Input, Output, Separator, read_path_list, read_pattern_list};
 pub use sums::SumKind;

@@ -22,12 +22,21 @@ pub(crate) use seal::Sealer;
 pub use secret::Secret;
 pub(crate) use tag::{Content, ContentHasher, Tag, Tagger};
 
+use crate::error::{Error, Result};
+use crate::hash;
+
 /// Boxed, so that moving it leaves no copy.
 type Key = Box<zeroize::Zeroizing<[u8; 32]>>;
 
 /// Fills `bytes` from the system's generator.
-pub(crate) fn fill_randomly(bytes: &mut [u8]) -> crate::error::Result<()> {
-    getrandom::fill(bytes).map_err(|error| {
-        crate::Error::io("cannot get random bytes", std::io::Error::other(error.to_string()))
-    })
+pub(crate) fn fill_randomly(bytes: &mut [u8]) -> Result<()> {
+    getrandom::fill(bytes)
+        .map_err(|error| Error::io("cannot get random bytes", std::io::Error::other(error.to_string())))
+}
+
+// This is the lowest layer that knows both types.
+impl From<hash::Error> for Error {
+    fn from(error: hash::Error) -> Self {
+        Self::usage(error)
+    }
 }

@@ -138,9 +138,9 @@ fn check_line_lengths(text: &[u8]) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::key::Secret;
     use crate::manifest::{Kind, Manifest, Metadata};
-    use crate::run::Pool;
-    use crate::{Resources, Secret};
+    use crate::run::{Pool, Resources};
 
     fn empty() -> Authentic {
         let pool = Pool::new(&Resources::default());

@@ -142,8 +142,8 @@ fn tries_and_hashed_bytes_are_bounded() {
 
 #[test]
 fn a_cancelled_search_is_an_error() {
-    let (case, progress) = (Case::of_blocks(2), crate::Progress::default());
-    let pool = Pool::new(&crate::Resources { progress: Some(progress.clone()), ..Default::default() });
+    let (case, progress) = (Case::of_blocks(2), crate::run::Progress::default());
+    let pool = Pool::new(&crate::run::Resources { progress: Some(progress.clone()), ..Default::default() });
     progress.cancel();
     let error = search(&case.wanted(), &[&case.damaged([1], 3)], &pool).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Cancelled);
