@@ -46,7 +46,7 @@ pub(crate) struct Deferred {
 }
 
 impl Deferred {
-    /// If only the content of `entry` can still tell its verdict.
+    /// `None` unless `entry` is a file whose verdict still depends on its content.
     pub(super) fn of(entry: Entry, difference: Option<&Difference>, rule: MetadataRule) -> Option<Self> {
         let is_open = entry.kind().is_file() && matches!(difference, None | Some(Difference::Metadata(_)));
         let changes =

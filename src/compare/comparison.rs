@@ -28,9 +28,9 @@ pub(crate) enum Difference {
         is_corrupt: bool,
     },
     Unreadable(Box<str>),
-    /// A `u` entry that was not tried again.
+    /// It was recorded as unreadable, and was not tried again.
     NeverRead,
-    /// A `u` entry that can be read now.
+    /// It was recorded as unreadable, and can be read now.
     NowReadable(Box<Record>),
     /// The path is now the manifest itself, so the entry can only be dropped.
     IsTheManifest,
@@ -118,7 +118,7 @@ pub(crate) struct Comparison<'a> {
     pub(super) unread: HashMap<EntryIndex, Box<Record>>,
     /// The entries that differ and have not been reported yet, in order.
     pub differences: Vec<(EntryIndex, Difference)>,
-    /// In order.
+    /// The files that a comparison with a budget has not read yet, in order.
     pub deferred: Vec<Deferred>,
     /// The paths that are not recorded.
     pub listing: Listing,

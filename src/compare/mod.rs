@@ -49,8 +49,8 @@ pub(crate) struct Comparer<'a> {
     pub goal: Goal,
     /// A stream of the caller's, and the entry that it stands for.
     pub stream: Option<(EntryIndex, SharedStream<'a>)>,
-    /// With this, a check without content defers the files that may be intact, and pays from it for
-    /// the added files that it reads in search of moves.
+    /// For a scrub. A check without content then defers the files that may be intact. The added files
+    /// that it reads in search of moves count against the budget.
     pub budget: Option<&'a Budget>,
     /// The patterns of the files that pass if they have only grown.
     pub may_grow: Option<&'a Excludes>,
@@ -76,7 +76,7 @@ struct Batch {
     respelled: Vec<RecordedPathBuf>,
     read: Amount,
     unread: Vec<(EntryIndex, Box<Record>)>,
-    /// Of the entry that is being compared.
+    /// What has been seen so far of the entry that is being compared.
     seen: Intact,
     /// One for each of the `outcomes`, if extras are wanted.
     all_seen: Vec<Intact>,

@@ -20,7 +20,7 @@ use crate::run::Pool;
 pub(crate) struct Salvaged {
     pub(super) list: List,
     pub(super) tagger: Tagger,
-    /// Those of the other keys, if several were given and the key check is lost.
+    /// The taggers of the other keys, if several were given and the key check is lost.
     other_taggers: VecDeque<Tagger>,
     /// Lines that are neither an entry nor part of the header or the seal.
     pub lost_lines: usize,

@@ -1,4 +1,4 @@
-//! What every operation on a tree sets up, and sets up alike.
+//! The setup that all operations on a tree share.
 
 use std::path::Path;
 

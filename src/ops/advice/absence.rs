@@ -16,12 +16,12 @@ const SAMPLES: usize = 16;
 
 /// A recorded tree that is not where the run looked for it.
 pub(in crate::ops) struct Absence {
-    /// Files that were tagged one by one have none, and count as one tree with all else in the manifest.
+    /// The top of the tree. `None` for files that were tagged one by one: then the whole manifest counts.
     top: Option<RecordedPathBuf>,
-    /// The folder of its own that the tree `.` was found in.
+    /// The subdirectory that the tree `.` was found in.
     found_in: Option<RecordedPathBuf>,
     samples: Vec<RecordedPathBuf>,
-    /// Another directory would not find what is mapped.
+    /// The tree was looked for through a mapping, so another directory would not help.
     is_mapped: bool,
 }
 

@@ -101,7 +101,7 @@ impl<'a> State<'a> {
         Ok(journal)
     }
 
-    /// It only serves to word a warning: the key is what ties the state to its manifest.
+    /// The key check. It only chooses the words of a warning: the journal key ties the state to its manifest.
     fn preamble(&self) -> &'a [u8] {
         &self.manifest.header().key_check
     }

@@ -20,7 +20,8 @@ pub(super) struct Batch<'a> {
     /// The same, with the bytes that hard links saved.
     gone_through: Amount,
     items: usize,
-    /// A batch ends with such an item, or with one that is changed.
+    /// Each with its cause. A batch ends at such an item, or at one that differs from a list, so that it
+    /// is reported at once.
     pub unreadable: Vec<(Item<'a>, String)>,
     /// How the items that could be read compare with other tools' lists.
     pub judgements: Vec<(ItemIndex, Judgement)>,

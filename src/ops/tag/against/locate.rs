@@ -34,7 +34,7 @@ pub(super) enum Untagged {
     Behind(RecordedPathBuf),
     /// It would be outside what is tagged, beside a named directory, but it is gone.
     GoneNearby(RecordedPathBuf),
-    /// With a tagged name that differs from one of its own only in letter case or Unicode form.
+    /// It is gone. Perhaps with a tagged name that differs from one in it only in letter case or Unicode form.
     Missing(RecordedPathBuf, Option<Vec<u8>>),
     Unreadable(RecordedPathBuf, String),
     /// It lies in a directory that the walk could not list, and reports.
