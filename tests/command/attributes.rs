@@ -136,3 +136,13 @@ fn the_version_is_the_earliest_that_fits() {
     let lost_line = "brwsum tag t --metadata all | sed /^metadata/d | brwsum verify - --salvage";
     shell.run(lost_line).gives(3, &[]).says("; 3 OK");
 }
+
+#[test]
+fn a_repair_reports_the_count_of_links_that_it_changes_elsewhere() {
+    let shell = Shell::tagged("--metadata links");
+    shell.ok(
+        "mkdir copy; cp -a t copy; ln t/a spare; brwsum update m --accept changed; rm spare t/b; ln t/a t/b",
+    );
+    let ran = shell.run("brwsum repair m --from copy --restore changed --no-backup");
+    ran.gives(1, &["t/b: REPAIRED from copy (damaged bytes 0-3)", "t/a: METADATA"]);
+}

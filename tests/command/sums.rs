@@ -86,6 +86,7 @@ fn no_other_file_is_overwritten() {
         ("md5:notes --force", "not a list of sums"),
         ("md5:m --force", "not a list of sums"),
         ("md5:n", "for something else"),
+        ("md5:s --force --against s", "for something else"),
         ("md5:x --sums sha1:./x", "for something else"),
         ("md5:nowhere/x", "cannot write"),
         ("crc32:x", "not written"),

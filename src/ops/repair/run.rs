@@ -127,8 +127,10 @@ impl<'r> Run<'r> {
     /// a backup in the tree. No content is read, since each new file has been read back.
     fn look_again(&mut self, comparer: &Comparer, selected: &[EntryIndex]) -> Result<()> {
         let (list, restore) = (comparer.baseline.list(), self.restorer.options.restore);
-        let is_directory = |entry: &EntryIndex| list.get(*entry).kind().is_directory();
-        let mut entries: Vec<_> = selected.iter().copied().filter(is_directory).collect();
+        // A new file or a backup changes the count of links of other names too.
+        let may_have_changed =
+            |entry: &EntryIndex| list.columns().links || list.get(*entry).kind().is_directory();
+        let mut entries: Vec<_> = selected.iter().copied().filter(may_have_changed).collect();
         entries.append(&mut self.restored);
         entries.sort_unstable();
         entries.dedup();

@@ -98,7 +98,8 @@ fn run(
     let (pool, origin, journal) =
         (Pool::new(&options.resources), output.origin.clone(), output.journal.clone());
     let journal_place = journal.as_deref().and_then(Place::of);
-    let lists = SumLists::open(&options.sums, origin.place.iter().chain(&journal_place))?;
+    let old_lists: Vec<_> = options.against.iter().filter_map(|list| Place::of(list)).collect();
+    let lists = SumLists::open(&options.sums, origin.place.iter().chain(&journal_place).chain(&old_lists))?;
     let own_files: Vec<_> = journal_place.into_iter().chain(lists.places()).collect();
     let stream_name = stream.map(|(name, _)| name);
     let sources = options.read_lists(stream_name)?;
