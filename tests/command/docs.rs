@@ -96,3 +96,33 @@ fn the_example_of_changed_metadata_runs() {
 fn the_examples_of_excludes_run() {
     check(&Shell::new(), "docs/excludes.md", "");
 }
+
+/// The anchor that a heading gets on the usual forges.
+fn anchor(heading: &str) -> String {
+    let kept = heading.chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+    kept.collect::<String>().trim().to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn every_link_leads_somewhere_and_the_readme_links_to_every_page() {
+    let (project, read) = (std::path::Path::new(PROJECT), |page: &_| std::fs::read_to_string(page).unwrap());
+    let mut pages: Vec<_> =
+        project.join("docs").read_dir().unwrap().map(|page| page.unwrap().path()).collect();
+    pages.retain(|page| page.extension().is_some_and(|ending| ending == "md"));
+    let readme = read(&project.join("README.md"));
+    for page in &pages {
+        assert!(readme.contains(&format!("(docs/{})", page.file_name().unwrap().display())), "{page:?}");
+    }
+    for page in pages.into_iter().chain(["README.md", "CONTRIBUTING.md"].map(|name| project.join(name))) {
+        let text = read(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(target.exists(), "{page:?}: {link}");
+            let has_heading =
+                || read(&target).lines().any(|line| line.starts_with('#') && anchor(line) == wanted);
+            assert!(wanted.is_empty() || has_heading(), "{page:?}: {link}");
+        }
+    }
+}

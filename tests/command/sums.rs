@@ -90,10 +90,10 @@ fn no_other_file_is_overwritten() {
         ("md5:x --sums sha1:./x", "for something else"),
         ("md5:nowhere/x", "cannot write"),
         ("crc32:x", "not written"),
-        ("md5:- --json", "cannot share"),
     ] {
         shell.run(&format!("brwsum tag t -o n --sums {flags}")).fails(2, reason);
     }
+    shell.run("brwsum tag t -o n --sums md5:- --json").status(2).says("cannot share");
     shell.run("brwsum tag t --sums md5:-").fails(2, "cannot share");
     shell.run("brwsum tag t --sums SUMS").status(2).says("sha256:SHA256SUMS");
     shell.run("brwsum tag t --sums sha3:x").status(2).says("unknown hash");
