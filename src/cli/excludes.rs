@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::failure::{Failure, Result, shown};
+use super::failure::{Failure, Result, shown_text};
 use super::stdin::{self, Stdin};
 
 #[derive(clap::Args)]
@@ -61,13 +61,13 @@ pub(super) fn describe(patterns: &[String]) -> String {
         0 => String::new(),
         count => format!(" or {}", super::summary::counted(count, "other pattern", "other patterns")),
     };
-    format!(" (excusing additions that match `{}`{others})", shown(first))
+    format!(" (excusing additions that match `{}`{others})", shown_text(first))
 }
 
 /// Adds the patterns of a check to its JSON summary, if it had any.
 pub(super) fn add_to_json(mut summary: Value, patterns: &[String]) -> Value {
     if !patterns.is_empty() {
-        summary["excludes"] = patterns.iter().map(shown).collect();
+        summary["excludes"] = patterns.iter().map(shown_text).collect();
     }
     summary
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::fmt::{self, Display};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Component, Path};
 
 use brwsum::{ErrorKind, Hint, Summary};
 use serde_json::json;
@@ -90,7 +90,7 @@ impl From<brwsum::Error> for Failure {
         // Even after a closed pipe, the user must hear that the manifest was replaced.
         let kind = if error.new_seal().is_some() { ErrorKind::Usage } else { error.kind() };
         let failure = Self { message: error.to_string(), kind, status: error.status() };
-        match error.hint().and_then(advice) {
+        match advice_for_drive(&error).or_else(|| error.hint().and_then(advice)) {
             Some(advice) => failure.with_advice(advice),
             None => failure,
         }
@@ -137,7 +137,31 @@ pub(super) fn advice(hint: &Hint) -> Option<String> {
     })
 }
 
-/// A name that the user gave, escaped for a message.
-pub(super) fn shown(name: impl AsRef<OsStr>) -> String {
-    brwsum::escape(name.as_ref().as_encoded_bytes()).into_owned()
+/// What to write in the place of a path that starts with a drive or a share, which only `-C` takes.
+fn advice_for_drive(error: &brwsum::Error) -> Option<String> {
+    let (Some(Hint::Directory(directory)), Some(path)) = (error.hint(), error.path()) else { return None };
+    let name = path.strip_prefix(directory).ok().filter(|_| has_drive(path))?;
+    let name = match shown(name) {
+        name if name.is_empty() => ".".into(),
+        name if name.starts_with('-') => format!("./{name}"),
+        name => name,
+    };
+    let is_plain = |c: char| c.is_alphanumeric() || "/:.*?_-".contains(c);
+    let quoted = |word: String| if word.chars().all(is_plain) { word } else { format!("\"{word}\"") };
+    Some(format!("in its place, write -C {} {}", quoted(shown(directory)), quoted(name)))
+}
+
+/// Whether a path starts with a drive or a share, as only those of Windows can.
+pub(super) fn has_drive(path: &Path) -> bool {
+    matches!(path.components().next(), Some(Component::Prefix(_)))
+}
+
+/// A path that the user gave, escaped for a message. Windows takes `/` too, which needs no escape.
+pub(super) fn shown(path: impl AsRef<OsStr>) -> String {
+    if cfg!(windows) { shown_text(path).replace(r"\\", "/") } else { shown_text(path) }
+}
+
+/// A pattern, a label or another word that the user gave, escaped for a message.
+pub(super) fn shown_text(text: impl AsRef<OsStr>) -> String {
+    brwsum::escape(text.as_ref().as_encoded_bytes()).into_owned()
 }

@@ -13,7 +13,8 @@ use clap::builder::{
 use clap::{ArgGroup, Args, ValueHint};
 
 use super::console::Console;
-use super::failure::{Failure, Result, shown};
+use super::failure::{Failure, Result, has_drive, shown};
+use super::process;
 use super::stdin::{self, Stdin, is_dash};
 
 #[derive(Args)]
@@ -131,7 +132,17 @@ pub(super) struct Paths {
 
 impl PathFlags {
     /// Joins the `typed` PATHs and those of `--files-from`. In a list, `-` is a file.
-    pub fn gather(&self, typed: Vec<PathBuf>, implies_stdin: bool, stdin: &mut Stdin) -> Result<Paths> {
+    pub fn gather(
+        &self,
+        typed: Vec<PathBuf>,
+        tree: &TreeFlags,
+        implies_stdin: bool,
+        stdin: &mut Stdin,
+    ) -> Result<Paths> {
+        // A path with a drive is refused later, with advice that must keep its wildcard.
+        let has_drives = typed.iter().any(|path| has_drive(path));
+        let typed =
+            if has_drives { typed } else { process::expand_wildcards(typed, tree.directory.as_deref())? };
         typed.iter().try_for_each(|path| stdin.claim_if_named(path, stdin::CONTENT))?;
         let (dashes, mut files): (Vec<_>, Vec<_>) = typed.into_iter().partition(|path| is_dash(path));
         if implies_stdin && dashes.is_empty() {

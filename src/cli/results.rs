@@ -1,7 +1,6 @@
 //! Results, on standard output.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use brwsum::{Finding, Verdict, escape};
@@ -17,7 +16,7 @@ use super::process;
 /// Even a pipe may end on the terminal, so the bar is cleared for every write.
 pub(super) struct Results<'a> {
     console: &'a Console,
-    out: BufWriter<anstream::AutoStream<File>>,
+    out: BufWriter<Box<dyn Write + Send>>,
     color: bool,
     on_terminal: bool,
     explains: bool,
@@ -35,9 +34,13 @@ impl<'a> Results<'a> {
                 on_terminal && !is_refused && !process::terminal_is_dumb()
             }
         };
-        // Only `always` turns escape codes on in a Windows console.
-        let out =
-            if color { anstream::AutoStream::always(file) } else { anstream::AutoStream::always_ansi(file) };
+        // A Windows console would show bytes in its own code page, so `std` must give it UTF-16. Only
+        // `always` turns its escape codes on.
+        let out: Box<dyn Write + Send> = match (cfg!(windows) && on_terminal, color) {
+            (true, true) => Box::new(anstream::AutoStream::always(io::stdout())),
+            (true, false) => Box::new(io::stdout()),
+            (false, _) => Box::new(file),
+        };
         Ok(Self { console, out: BufWriter::new(out), color, on_terminal, explains: false })
     }
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::place::through_links;
 use crate::error::{Context, Error, ErrorKind, Hint, Result};
-use crate::sys::{self, retry};
+use crate::sys::{self, FileType, retry};
 
 /// Opens a pipe, a device, or what a name such as `/dev/fd/3` stands for. These are written to, not replaced.
 pub(super) fn open_unless_regular(path: &Path) -> Result<Option<File>> {
-    let is_special = retry(|| path.metadata()).is_ok_and(|metadata| !metadata.is_file());
+    let is_special = sys::stat_path(path).is_ok_and(|stat| stat.file_type != FileType::File);
     let open = || OpenOptions::new().append(true).open(path).context(path, "cannot write");
     (is_special || sys::descriptor_named(path).is_some()).then(open).transpose()
 }

@@ -17,7 +17,7 @@ pub(super) enum Flock {
 
 impl Flock {
     pub fn try_on(file: &File) -> io::Result<Self> {
-        let outcome = sys::retry(|| match file.try_lock() {
+        let outcome = sys::retry(|| match sys::try_lock(file) {
             Ok(()) => Ok(Self::Taken),
             Err(TryLockError::WouldBlock) => Ok(Self::Busy),
             Err(TryLockError::Error(error)) => Err(error),

@@ -18,7 +18,9 @@ impl Place {
     pub fn of(path: &Path) -> Option<Self> {
         let path = through_links(path);
         let directory = sys::stat_path(directory_of(&path)).ok()?.id;
-        Some(Self { directory, name: path.file_name()?.as_encoded_bytes().to_vec() })
+        let typed = path.file_name()?;
+        let name = sys::stored_name(&path).unwrap_or_else(|| typed.to_owned());
+        Some(Self { directory, name: name.into_encoded_bytes() })
     }
 
     /// Where a regular file was opened, as by a shell's `>` or `<`.

@@ -38,7 +38,7 @@ pub(super) fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
 pub(super) fn rename_over(from: &Path, to: &Path) -> io::Result<()> {
     let start = Instant::now();
     loop {
-        let Err(error) = checked(from, to, || fs::rename(from, to)) else { return Ok(()) };
+        let Err(error) = checked(from, to, || sys::rename_over(from, to)) else { return Ok(()) };
         let may_pass = sys::is_in_use(&error) || sys::stat_path(to).is_err();
         if !may_pass || start.elapsed() > PATIENCE {
             return Err(error);

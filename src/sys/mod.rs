@@ -1,7 +1,7 @@
 //! All that differs between operating systems. Each choice of a module offers the same items.
 
 #[cfg_attr(unix, path = "unix/mod.rs")]
-#[cfg_attr(not(unix), path = "windows.rs")]
+#[cfg_attr(not(unix), path = "windows/mod.rs")]
 mod platform;
 
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]

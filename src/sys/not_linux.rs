@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Cached, Dir, Follow, Layout, Storage};
 
@@ -70,6 +70,7 @@ pub(crate) fn read_attributes(
 }
 
 /// Extended attributes are carried over on Linux only.
+#[cfg(unix)]
 pub(crate) fn copy_attributes(
     _old: &File,
     _new: &File,
@@ -79,11 +80,16 @@ pub(crate) fn copy_attributes(
 }
 
 #[cfg(target_vendor = "apple")]
-pub(crate) fn path_of(file: &File) -> Option<PathBuf> {
-    super::os_string(super::retry(|| rustix::fs::getpath(file)).ok()?.into_bytes()).map(PathBuf::from)
+pub(crate) fn path_of(file: &File) -> Option<std::path::PathBuf> {
+    super::os_string(super::retry(|| rustix::fs::getpath(file)).ok()?.into_bytes()).map(Into::into)
 }
 
-#[cfg(not(target_vendor = "apple"))]
-pub(crate) fn path_of(_file: &File) -> Option<PathBuf> {
+#[cfg(all(unix, not(target_vendor = "apple")))]
+pub(crate) fn path_of(_file: &File) -> Option<std::path::PathBuf> {
     None
+}
+
+/// How the directory spells the last name of `path`, if a file is there. It may differ in case.
+pub(crate) fn stored_name(path: &Path) -> Option<std::ffi::OsString> {
+    super::canonicalize(path).ok()?.file_name().map(Into::into)
 }

@@ -1,7 +1,7 @@
 //! Bytes as text that is safe in a manifest, on a terminal and in JSON, and back.
 
 use std::borrow::Cow;
-use std::ffi::OsStr;
+use std::path::Path;
 
 use super::{hex, unhex};
 
@@ -51,9 +51,10 @@ pub fn escape(bytes: &[u8]) -> Cow<'_, str> {
     text.into()
 }
 
-/// A name that the user gave, escaped for a message.
-pub(crate) fn shown(name: impl AsRef<OsStr>) -> String {
-    escape(name.as_ref().as_encoded_bytes()).into_owned()
+/// A path of the system, escaped for a message. Windows takes `/` too, which needs no escape.
+pub(crate) fn shown(path: impl AsRef<Path>) -> String {
+    let text = escape(path.as_ref().as_os_str().as_encoded_bytes());
+    if cfg!(windows) { text.replace(r"\\", "/") } else { text.into_owned() }
 }
 
 /// Reverses [`escape`]. Fails if `field` is empty, or is not exactly what `escape` would write.

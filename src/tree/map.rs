@@ -109,7 +109,7 @@ impl Redirect {
         let expects_link = entry.is_some_and(|entry| entry.is_followed() || entry.kind() == Kind::Link);
         let (mut path, mut link) = (typed.to_owned(), None);
         if let Some(name) = typed.file_name().filter(|_| !expects_link && typed.is_symlink()) {
-            path = sys::retry(|| typed.canonicalize())?;
+            path = sys::canonicalize(typed)?;
             link = Some((sys::stat_path(directory_of(typed))?.id, name.as_encoded_bytes().to_vec()));
         }
         let (home, name) = match path.file_name().filter(|_| old.split().is_some()) {

@@ -82,9 +82,7 @@ impl<'a> Tree<'a> {
             Some(directory) => Dir::open(directory).context(directory, "cannot enter the directory")?,
             None => Dir::current(),
         };
-        let real = |directory: &Path| {
-            sys::retry(|| directory.canonicalize()).unwrap_or_else(|_| directory.to_owned())
-        };
+        let real = |directory: &Path| sys::canonicalize(directory).unwrap_or_else(|_| directory.to_owned());
         let (hard_links, exits) = Default::default();
         Ok(Self {
             root,
@@ -138,7 +136,7 @@ impl<'a> Tree<'a> {
                 self.directory.as_deref().unwrap_or(Path::new("")).join(below)
             }
         };
-        sys::retry(|| whole.canonicalize()).ok()
+        sys::canonicalize(&whole).ok()
     }
 
     /// Remembers `path`, which ends in `..` or a followed link, if it leads out of the directory.

@@ -8,9 +8,9 @@ use crate::sys;
 
 /// A path as a manifest records it.
 pub(crate) fn recorded_path(typed: &Path) -> Result<RecordedPathBuf> {
-    let bytes = sys::path_bytes(typed).map_err(|drive| {
+    let bytes = sys::path_bytes(typed).map_err(|directory| {
         Error::usage("a drive or UNC path cannot be recorded")
-            .with_hint(Hint::Directory(drive))
+            .with_hint(Hint::Directory(directory))
             .about_file(typed)
     })?;
     if bytes.is_empty() {

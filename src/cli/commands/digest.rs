@@ -11,6 +11,7 @@ use zeroize::Zeroizing;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result, shown};
 use crate::cli::flags::{AlgorithmFlags, ResourceFlags};
+use crate::cli::process;
 use crate::cli::results::Results;
 use crate::cli::stdin::{self, Stdin, is_dash};
 
@@ -34,7 +35,8 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<u8> {
     let resources = args.resources.resolve(console)?;
-    let paths = if args.paths.is_empty() { vec!["-".into()] } else { args.paths };
+    let paths =
+        if args.paths.is_empty() { vec!["-".into()] } else { process::expand_wildcards(args.paths, None)? };
     let mut stdin = Stdin::default();
     args.hash_key.iter().try_for_each(|file| stdin.claim_if_named(file, "the hash key"))?;
     paths.iter().try_for_each(|path| stdin.claim_if_named(path, stdin::CONTENT))?;

@@ -38,7 +38,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<u8> {
+pub fn run(mut args: Args, console: &Console) -> Result<u8> {
+    args.parts = process::expand_wildcards(args.parts, None)?;
     let (output, mut stdin) = (args.output()?, Stdin::default());
     let mut parts = args.parts.iter().map(|path| open(path, &mut stdin)).collect::<Result<Vec<_>>>()?;
     let secret = args.secret.choose(&mut stdin)?.read(console, || Ok(parts[0].peek_kdf()?))?;

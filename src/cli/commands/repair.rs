@@ -91,7 +91,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let mut stdin = Stdin::default();
     let mut input = manifest::open(&args.manifest, &mut stdin)?;
     let secret = args.secret.choose(&mut stdin)?;
-    options.paths = args.list.gather(std::mem::take(&mut args.paths), false, &mut stdin)?.files;
+    options.paths = args.list.gather(std::mem::take(&mut args.paths), &args.tree, false, &mut stdin)?.files;
     let explain = |error| manifest::explain(error, &args.manifest);
     let secret = secret.read(console, || input.peek_kdf().map_err(explain))?;
 

@@ -122,7 +122,12 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let output = args.output(console)?;
     let mut stdin = Stdin::default();
     let secret = args.secret.choose(&mut stdin)?;
-    let paths = args.list.gather(std::mem::take(&mut args.paths), args.stdin_name.is_some(), &mut stdin)?;
+    let paths = args.list.gather(
+        std::mem::take(&mut args.paths),
+        &args.tree,
+        args.stdin_name.is_some(),
+        &mut stdin,
+    )?;
     options.paths = paths.files;
     options.excludes = args.exclude_from.gather(&args.exclude, &mut stdin)?;
     for list in &args.against {

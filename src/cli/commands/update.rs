@@ -10,7 +10,7 @@ use indicatif::HumanCount;
 use crate::cli::changes::ExplainFlags;
 use crate::cli::console::Console;
 use crate::cli::excludes::ExcludeFromFlags;
-use crate::cli::failure::{Failure, Result, shown};
+use crate::cli::failure::{Failure, Result, shown, shown_text};
 use crate::cli::flags::{ExpectFlags, MapFlags, MtimeFlags, PathFlags, ResourceFlags, TreeFlags};
 use crate::cli::results::Results;
 use crate::cli::secret::SecretFlags;
@@ -102,7 +102,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     }
     let mut stdin = Stdin::default();
     let secret = args.secret.choose(&mut stdin)?;
-    options.paths = args.list.gather(std::mem::take(&mut args.paths), false, &mut stdin)?.files;
+    options.paths = args.list.gather(std::mem::take(&mut args.paths), &args.tree, false, &mut stdin)?.files;
     options.excludes = args.exclude_from.gather(&args.exclude, &mut stdin)?;
     let explain = |error| manifest::explain(error, &args.manifest);
     let secret = secret.read(console, || manifest::peek_kdf(&args.manifest))?;
@@ -193,7 +193,7 @@ fn describe(outcome: &Summary, options: &UpdateOptions) -> String {
     let label = match &options.set_label {
         None => String::new(),
         Some(label) if label.is_empty() => "; no label".into(),
-        Some(label) => format!("; label `{}`", shown(label)),
+        Some(label) => format!("; label `{}`", shown_text(label)),
     };
     format!("compared {trees}: {}: {found}{passed_over}{label}; {written}{unchecked}", summary::read(outcome))
 }

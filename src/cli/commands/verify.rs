@@ -99,7 +99,12 @@ pub fn run(mut args: Args, console: &Console) -> Result<u8> {
     let mut stdin = Stdin::default();
     let mut input = manifest::open(&args.manifest, &mut stdin)?;
     let secret = args.secret.choose(&mut stdin)?;
-    let paths = args.list.gather(std::mem::take(&mut args.paths), args.stdin_name.is_some(), &mut stdin)?;
+    let paths = args.list.gather(
+        std::mem::take(&mut args.paths),
+        &args.tree,
+        args.stdin_name.is_some(),
+        &mut stdin,
+    )?;
     if paths.has_stdin && args.no_content {
         return Err(Failure::usage(
             "standard input has nothing but content, so --no-content cannot check it",

@@ -1,7 +1,9 @@
-//! This process's standard streams and terminal. Each system's module offers the same items.
+//! This process's arguments, standard streams and terminal. Each system's module offers the same items.
 
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", target_vendor = "apple"))]
 mod start;
+#[cfg(windows)]
+mod wildcards;
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]

@@ -10,7 +10,8 @@ use std::os::fd::AsRawFd;
 use rustix::fs::{Mode, OFlags};
 
 // SAFETY: the section holds functions that are called before `main`. This one only makes system calls.
-#[unsafe(link_section = ".init_array")]
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
+#[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs"))]
 #[used]
 static BEFORE_THE_RUNTIME: extern "C" fn() = plug_closed_streams;
 

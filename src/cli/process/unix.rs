@@ -4,7 +4,14 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::os::fd::{AsFd, IntoRawFd};
 use std::os::unix::fs::{FileTypeExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use crate::cli::failure::Result;
+
+/// The shell has done that.
+pub fn expand_wildcards(typed: Vec<PathBuf>, _directory: Option<&Path>) -> Result<Vec<PathBuf>> {
+    Ok(typed)
+}
 
 /// Standard input without the buffer of `std`, which would keep a copy of a secret.
 pub fn stdin() -> io::Result<File> {

@@ -119,7 +119,7 @@ pub(super) fn identify(directory: &Dir) -> io::Result<FileId> {
 pub(super) type Lineage = Vec<FileId>;
 
 pub(super) fn lineage(directory: &Path) -> Lineage {
-    let (mut path, mut ids) = (directory.to_owned(), Vec::new());
+    let (mut path, mut ids) = (sys::with_real_parents(directory), Vec::new());
     while let Ok(stat) = sys::stat_path(&path)
         && !ids.contains(&stat.id)
     {

@@ -103,7 +103,7 @@ fn refuse_recorded_state(session: &Session, list: &List, state: &Path, summary: 
         let message = format!("the state cannot be a recorded file, and this is {}", entry.path());
         return Err(Error::usage(message).about_file(state));
     }
-    let above = state.parent().and_then(|above| sys::retry(|| above.join(".").canonicalize()).ok());
+    let above = state.parent().and_then(|above| sys::canonicalize(&above.join(".")).ok());
     let holds_state = |top: Entry| {
         let top =
             Some(top).filter(|top| !top.kind().has_tag()).and_then(|top| session.tree.real_path(&top.path()));

@@ -62,6 +62,11 @@ pub(crate) fn path_of(file: &File) -> Option<PathBuf> {
     retry(|| std::fs::read_link(in_proc(file))).ok()
 }
 
+/// Linux has no call that tells how a directory spells a name.
+pub(crate) fn stored_name(_path: &Path) -> Option<std::ffi::OsString> {
+    None
+}
+
 fn in_proc(file: &File) -> String {
     format!("/proc/self/fd/{}", file.as_raw_fd())
 }

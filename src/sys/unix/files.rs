@@ -1,9 +1,9 @@
 //! Reading files fast, and writing them safely.
 
-use std::fs::{File, Metadata, OpenOptions};
+use std::fs::{File, Metadata, OpenOptions, TryLockError};
 use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::io::Errno;
 
@@ -31,6 +31,21 @@ pub(crate) fn copy_permissions(file: &File, old: &Metadata) -> io::Result<()> {
     }
 }
 
+/// Takes an exclusive lock, which ends when the file is closed.
+pub(crate) fn try_lock(file: &File) -> Result<(), TryLockError> {
+    file.try_lock()
+}
+
+/// The absolute path of what exists at `path`, without links.
+pub(crate) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
+    retry(|| path.canonicalize())
+}
+
+/// A path for the same directory, after which `..` leads to the directory that really holds it. Any does.
+pub(crate) fn with_real_parents(directory: &Path) -> PathBuf {
+    directory.to_owned()
+}
+
 /// Makes the content of `file` durable, where the file system allows.
 pub(crate) fn sync(file: &File) -> io::Result<()> {
     match file.sync_all() {
@@ -46,6 +61,10 @@ pub(crate) fn sync_directory(directory: &Path) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Ok(()),
         result => if_supported(result),
     }
+}
+
+pub(crate) fn rename_over(from: &Path, to: &Path) -> io::Result<()> {
+    std::fs::rename(from, to)
 }
 
 /// Renames in one step unless `to` exists. Many file systems [do not support](is_unsupported) that.

@@ -29,7 +29,7 @@ pub(super) struct ListFile {
 impl Source {
     /// `stream_name` is that of a stream that is tagged.
     pub fn read(path: &Path, hash: Option<SumKind>, stream_name: Option<&[u8]>) -> Result<Self> {
-        if retry(|| path.metadata()).context(path, "cannot open the list")?.is_dir() {
+        if !is_stdin(path) && retry(|| path.metadata()).context(path, "cannot open the list")?.is_dir() {
             return Ok(Self { path: path.to_owned(), folder: path.to_owned(), lists: read_bag(path)? });
         }
         let file_name = path.file_name().unwrap_or_default().as_encoded_bytes();
@@ -55,13 +55,20 @@ impl Source {
 
 impl ListFile {
     fn read(path: &Path, read: impl FnOnce(File) -> Result<SumList>) -> Result<Self> {
-        let list = read(open(path)?).map_err(|error| error.about_file(path))?;
-        Ok(Self { path: path.to_owned(), place: Place::of(path), list, is_for_payload: false })
+        let file = open(path)?;
+        let place = if is_stdin(path) { Place::of_open(&file) } else { Place::of(path) };
+        let list = read(file).map_err(|error| error.about_file(path))?;
+        Ok(Self { path: path.to_owned(), place, list, is_for_payload: false })
     }
 }
 
+fn is_stdin(path: &Path) -> bool {
+    sys::descriptor_named(path) == Some(0)
+}
+
 fn open(path: &Path) -> Result<File> {
-    let file = File::open(path).context(path, "cannot open the list")?;
+    let file = if is_stdin(path) { sys::stdin() } else { File::open(path) };
+    let file = file.context(path, "cannot open the list")?;
     if retry(|| file.metadata()).is_ok_and(|metadata| metadata.len() > MAX_SIZE) {
         return Err(Error::usage(SumList::TOO_LARGE).about_file(path));
     }

@@ -1,0 +1,69 @@
+//! Changes to the names in a directory. None of them follows a link.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::windows::fs::{FileTypeExt, symlink_dir, symlink_file};
+
+use super::Dir;
+use super::files::{rename_new, rename_over};
+
+impl Dir {
+    /// The file inherits the permissions of its directory.
+    pub fn create_file(&self, name: &[u8], _mode: u16) -> io::Result<File> {
+        File::create_new(self.join(name)?)
+    }
+
+    pub fn create_directory(&self, name: &[u8], _mode: u16) -> io::Result<()> {
+        fs::create_dir(self.join(name)?)
+    }
+
+    /// Windows has one kind of link for directories, and one for files.
+    pub fn create_link(&self, name: &[u8], target: &[u8]) -> io::Result<()> {
+        let target = str::from_utf8(target).map_err(|_| io::Error::other("the target is not Unicode"))?;
+        match self.0.join(target).is_dir() {
+            true => symlink_dir(target, self.join(name)?),
+            false => symlink_file(target, self.join(name)?),
+        }
+    }
+
+    pub fn set_link_owner(&self, _name: &[u8], _owner: (u32, u32)) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn hard_link(&self, name: &[u8], other: &Self, new_name: &[u8]) -> io::Result<()> {
+        fs::hard_link(self.join(name)?, other.join(new_name)?)
+    }
+
+    pub fn rename_over(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
+        rename_over(&self.join(from)?, &self.join(to)?)
+    }
+
+    /// Renames in one step unless `to` exists.
+    pub fn rename_new(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
+        rename_new(&self.join(from)?, &self.join(to)?)
+    }
+
+    /// Removes anything but a directory.
+    pub fn remove(&self, name: &[u8]) -> io::Result<()> {
+        let path = self.join(name)?;
+        match path.symlink_metadata()?.file_type().is_symlink_dir() {
+            true => fs::remove_dir(path),
+            false => fs::remove_file(path),
+        }
+    }
+
+    /// Windows has no such call.
+    pub fn sync(&self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Files have no such owner here.
+pub(crate) fn set_owner(_file: &File, _user: Option<u32>, _group: u32) -> io::Result<()> {
+    Ok(())
+}
+
+/// Files have no mode here.
+pub(crate) fn set_mode(_file: &File, _mode: u16) -> io::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,134 @@
+//! Reading files, and writing them safely.
+
+#![allow(unsafe_code)]
+
+use std::fs::{self, File, Metadata, TryLockError};
+use std::io;
+use std::os::windows::fs::{FileExt, MetadataExt};
+use std::os::windows::io::AsRawHandle;
+use std::path::Path;
+
+use windows_sys::Win32::Foundation::ERROR_LOCK_VIOLATION;
+use windows_sys::Win32::Storage::FileSystem::{
+    FILE_ATTRIBUTE_ARCHIVE, FILE_ATTRIBUTE_HIDDEN, FILE_ATTRIBUTE_READONLY, FILE_ATTRIBUTE_SYSTEM,
+    FILE_BASIC_INFO, FileBasicInfo, LockFile, MOVEFILE_WRITE_THROUGH, MoveFileExW,
+    SetFileInformationByHandle,
+};
+
+use super::errors::{checked, is_unsupported};
+use super::paths::wide;
+
+/// Leaves the file's position undefined.
+pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    file.seek_read(buffer, offset)
+}
+
+/// The file inherits the permissions of its directory.
+pub(crate) fn create_new(path: &Path, _mode: u32) -> io::Result<File> {
+    File::create_new(path)
+}
+
+/// Makes `file` read-only, hidden or a system file if `old` is. Access control lists are not carried over.
+pub(crate) fn copy_permissions(file: &File, old: &Metadata) -> io::Result<()> {
+    let kept =
+        old.file_attributes() & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_HIDDEN | FILE_ATTRIBUTE_SYSTEM);
+    if kept == 0 {
+        return Ok(());
+    }
+    // Times of zero stay as they are.
+    let new = FILE_BASIC_INFO { FileAttributes: kept | FILE_ATTRIBUTE_ARCHIVE, ..Default::default() };
+    let size = size_of_val(&new) as u32;
+    // SAFETY: the handle is open, and `new` is a live local of the type and size that this class reads.
+    checked(unsafe {
+        SetFileInformationByHandle(file.as_raw_handle(), FileBasicInfo, (&raw const new).cast(), size)
+    })
+}
+
+/// Gives `new` those attributes of `old` that [`copy_permissions`] does.
+pub(crate) fn copy_attributes(
+    old: &File,
+    new: &File,
+    _keeps: impl Fn(&[u8], &[u8]) -> bool,
+) -> io::Result<()> {
+    copy_permissions(new, &old.metadata()?)
+}
+
+/// Takes an exclusive lock, which ends when the file is closed.
+///
+/// Windows keeps everyone else from reading what is locked, so this locks one byte far past the end.
+pub(crate) fn try_lock(file: &File) -> Result<(), TryLockError> {
+    const OFFSET_HIGH: u32 = 1 << 30;
+    // SAFETY: the handle is open, and the call takes no pointer.
+    match checked(unsafe { LockFile(file.as_raw_handle(), 0, OFFSET_HIGH, 1, 0) }) {
+        Err(error) if error.raw_os_error() == Some(ERROR_LOCK_VIOLATION as i32) => {
+            Err(TryLockError::WouldBlock)
+        }
+        outcome => outcome.map_err(TryLockError::Error),
+    }
+}
+
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    file.sync_all().or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Windows has no such call.
+pub(crate) fn sync_directory(_directory: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// Windows reports a failed write when it is made or synced, and not when the file is closed.
+pub(crate) fn close(_file: File) -> io::Result<()> {
+    Ok(())
+}
+
+/// Renames in one step unless `to` exists.
+pub(crate) fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
+    let (from, to) = (wide(from)?, wide(to)?);
+    // SAFETY: both strings are live locals that end in a zero.
+    checked(unsafe { MoveFileExW(from.as_ptr(), to.as_ptr(), MOVEFILE_WRITE_THROUGH) })
+}
+
+/// Renames `from` over `to`, even if that is read-only, as other systems do.
+pub(crate) fn rename_over(from: &Path, to: &Path) -> io::Result<()> {
+    let Err(refusal) = fs::rename(from, to) else { return Ok(()) };
+    let read_only = match to.symlink_metadata() {
+        Ok(old) if old.is_file() && old.permissions().readonly() => old.permissions(),
+        _ => return Err(refusal),
+    };
+    let mut writable = read_only.clone();
+    #[allow(clippy::permissions_set_readonly_false, reason = "on Windows, this gives nobody new rights")]
+    writable.set_readonly(false);
+    fs::set_permissions(to, writable).map_err(|_| refusal)?;
+    fs::rename(from, to).inspect_err(|_| drop(fs::set_permissions(to, read_only)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_keeps_out_other_locks_and_leaves_the_content_free() {
+        let scratch = tempfile::NamedTempFile::new().unwrap();
+        let open = || File::options().read(true).write(true).open(scratch.path()).unwrap();
+        let (first, second) = (open(), open());
+        try_lock(&first).unwrap();
+        assert!(matches!(try_lock(&second), Err(TryLockError::WouldBlock)));
+        // This is the lock on the whole file, which version 1.0 takes.
+        assert!(matches!(second.try_lock(), Err(TryLockError::WouldBlock)));
+        // SAFETY: the handle is open, and the call takes no pointer.
+        checked(unsafe { LockFile(second.as_raw_handle(), 0, 0, u32::MAX, 0) }).unwrap();
+        drop(first);
+        try_lock(&second).unwrap();
+    }
+
+    #[test]
+    fn a_rename_to_a_new_name_replaces_nothing() {
+        let scratch = tempfile::tempdir().unwrap();
+        let [from, taken, free] = ["from", "taken", "free"].map(|name| scratch.path().join(name));
+        fs::write(&from, "new").unwrap();
+        fs::write(&taken, "old").unwrap();
+        assert_eq!(rename_new(&from, &taken).unwrap_err().kind(), io::ErrorKind::AlreadyExists);
+        rename_new(&from, &free).unwrap();
+        assert_eq!([taken, free].map(|path| fs::read_to_string(path).unwrap()), ["old", "new"]);
+    }
+}
