@@ -10,7 +10,6 @@ mod definition;
 mod excludes;
 mod failure;
 mod flags;
-mod header_flags;
 mod headings;
 mod man;
 mod manifest;

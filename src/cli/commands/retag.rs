@@ -8,8 +8,9 @@ use super::algorithms::warn_if_weak;
 use crate::cli::changes::ExplainFlags;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Result, shown};
-use crate::cli::flags::{AlgorithmFlags, ExpectFlags, MapFlags, MtimeFlags, ResourceFlags, TreeFlags};
-use crate::cli::header_flags::{Column, KdfFlags};
+use crate::cli::flags::{
+    AlgorithmFlags, Column, ExpectFlags, KdfFlags, MapFlags, MtimeFlags, ResourceFlags, TreeFlags,
+};
 use crate::cli::results::Results;
 use crate::cli::secret::{SecretFlags, SecretSource};
 use crate::cli::stdin::{Stdin, is_dash};

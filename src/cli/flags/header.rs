@@ -3,10 +3,10 @@
 use brwsum::{Columns, Kdf};
 use clap::ValueEnum;
 
-use super::failure::{Failure, Result};
+use crate::cli::failure::{Failure, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Column {
+pub(in crate::cli) enum Column {
     Mode,
     Owner,
     Mtime,
@@ -38,7 +38,7 @@ impl Column {
 }
 
 #[derive(clap::Args)]
-pub(super) struct KdfFlags {
+pub(in crate::cli) struct KdfFlags {
     /// How to stretch a passphrase; blake3 is only for one that is already random [default: argon2id]
     #[arg(long, value_name = "NAME", hide_short_help = true)]
     kdf: Option<KdfName>,

@@ -1,0 +1,48 @@
+//! The flags for where the files are.
+
+use std::path::PathBuf;
+
+use brwsum::Mapping;
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap::{Args, ValueHint};
+
+use crate::cli::failure::shown;
+
+#[derive(Args)]
+pub(in crate::cli) struct TreeFlags {
+    /// Look for the files in DIR
+    ///
+    /// That holds for absolute paths too, but not for the manifest, the key or a list of paths. It
+    /// is not a chroot: a `..` or a followed link that leads out of DIR only gets a warning.
+    #[arg(short = 'C', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub directory: Option<PathBuf>,
+    /// Read files from the disk itself, and leave the page cache as it is
+    ///
+    /// Without this, a file that was just copied or read is checked in memory, and damage on the disk
+    /// does not show. There is a warning or an error where the cache cannot be bypassed.
+    #[arg(long, hide_short_help = true)]
+    pub no_cache: bool,
+}
+
+#[derive(Args)]
+pub(in crate::cli) struct MapFlags {
+    /// Look at NEW for what is recorded at or under OLD; repeatable
+    ///
+    /// NEW is absolute, or taken from the directory of -C. The longest OLD that fits a path is used. PATHs
+    /// and results keep the recorded names. Write \= for a = in a name.
+    #[arg(long, value_name = "OLD=NEW", hide_short_help = true)]
+    #[arg(value_parser = OsStringValueParser::new().try_map(Mapping::parse))]
+    pub map: Vec<Mapping>,
+}
+
+impl MapFlags {
+    /// Such as " (photos at /mnt/copy)", for the end of a summary.
+    pub fn describe(&self) -> String {
+        let describe = |mapping: &Mapping| format!("{} at {}", shown(&mapping.old), shown(&mapping.new));
+        match &self.map[..] {
+            [] => String::new(),
+            [only] => format!(" ({})", describe(only)),
+            [first, others @ ..] => format!(" ({}, and {} more mapped)", describe(first), others.len()),
+        }
+    }
+}
