@@ -131,7 +131,7 @@ fn tagging_against_a_list_says_what_it_vouches_for() {
 fn parts_need_a_salt_and_a_merge_can_be_cancelled() {
     let scratch = tempfile::tempdir().unwrap();
     let (secret, mut options, mut part) = (Secret::key(&[7; 32]), TagOptions::default(), Vec::new());
-    options.paths.push(scratch.path().into());
+    (options.directory, options.paths) = (Some(scratch.path().into()), vec![".".into()]);
     options.shard = Some("1/1".parse().unwrap());
     let mut tag = |options: &TagOptions| brwsum::tag(Output::writer(&mut part), &secret, options, |_| Ok(()));
     assert!(tag(&options).unwrap_err().to_string().contains("the same salt"));
