@@ -3,7 +3,9 @@
 use std::io::Write;
 use std::process::Stdio;
 
-use crate::shell::{Shell, emulator, skip};
+use brwsum::{Input, Secret, VerifyOptions};
+
+use crate::shell::{KEY, Shell, emulator, skip};
 
 const EVERYTHING: &str = "--label 'é 🔑' --metadata mode,owner,mtime --exclude '*.o' --follow-links";
 
@@ -44,10 +46,23 @@ fn small(flags: &str) -> (Shell, Vec<u8>) {
 #[test]
 fn any_changed_bit_is_status_3() {
     let (shell, manifest) = small(EVERYTHING);
-    for bit in (0..8 * manifest.len()).step_by(if emulator().is_some() { 37 } else { 1 }) {
+    let secret = Secret::read_key(KEY.as_bytes()).unwrap();
+    let mut options = VerifyOptions::default();
+    options.directory = Some(shell.path(""));
+    let status_of = |manifest: &[u8]| {
+        brwsum::verify(Input::reader(manifest), &secret, &options, |_| Ok(()))
+            .map_or_else(|error| error.status(), |summary| summary.status())
+    };
+    assert_eq!(status_of(&manifest), 0);
+    // The library gets every bit, and the command, which is slower to start, one of almost every byte.
+    let step = if emulator().is_some() { 37 } else { 9 };
+    for bit in 0..8 * manifest.len() {
         let mut altered = manifest.clone();
         altered[bit / 8] ^= 1 << (bit % 8);
-        assert_refused(&shell, &altered);
+        assert_eq!(status_of(&altered), 3, "{}", altered.escape_ascii());
+        if bit % step == 0 {
+            assert_refused(&shell, &altered);
+        }
     }
 }
 

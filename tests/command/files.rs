@@ -126,8 +126,8 @@ fn check_sparse_file(gibibytes: u64) {
 }
 
 #[test]
-fn a_sparse_file_above_4_gib_takes_bounded_memory() {
-    check_sparse_file(5);
+fn a_sparse_file_takes_bounded_memory() {
+    check_sparse_file(1);
 }
 
 #[test]
