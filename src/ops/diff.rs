@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io;
 use std::time::Duration;
 
-use super::Summary;
 use super::authenticate::authenticate;
+use super::summary::{Report, Summary};
 use crate::compare::{Check, Finding, ManifestComparer, ManifestComparison, MtimeRule};
 use crate::error::{Error, Hint, Result};
 use crate::key::Secret;
@@ -65,6 +65,10 @@ pub fn diff(
     options: &DiffOptions,
     mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
+    run(old, new, secret, options, &mut report)
+}
+
+fn run(old: Input, new: Input, secret: &Secret, options: &DiffOptions, report: Report) -> Result<Summary> {
     let (pool, excused) =
         (Pool::new(&options.resources), Excludes::new(&options.excludes).map_err(Error::usage)?);
     let open = |input| authenticate(input, secret, Expected::default(), options.resources.kernel, &pool);
@@ -80,7 +84,7 @@ pub fn diff(
 
     let mut summary = Summary::default();
     let ManifestComparison { comparison, uncompared } =
-        comparer.compare(|finding| summary.report(&mut report, finding))?;
+        comparer.compare(|finding| summary.report(report, finding))?;
     (summary.seal, summary.entries, summary.uncompared) = (old.seal(), old.list().len() as u64, uncompared);
     summary.set_trees(old.list().tops().map(|top| top.path()));
     summary.count_intact(comparison.intact);

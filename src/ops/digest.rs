@@ -30,6 +30,15 @@ pub fn digest(
     resources: &Resources,
     mut report: impl FnMut(usize, Result<Digest>) -> io::Result<()> + Send,
 ) -> Result<()> {
+    run(key, sources, resources, &mut report)
+}
+
+fn run(
+    key: &HashKey,
+    sources: Vec<Source>,
+    resources: &Resources,
+    report: &mut (dyn FnMut(usize, Result<Digest>) -> io::Result<()> + Send),
+) -> Result<()> {
     let (key, pool) = (key.with_kernel(resources.kernel)?, Pool::new(resources));
     let size = |source: &Source| match source {
         Source::Path(path) => path.metadata().ok().map(|metadata| Amount::file(metadata.len())),

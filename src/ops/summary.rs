@@ -193,7 +193,7 @@ impl Summary {
     }
 
     /// Counts a finding, and passes it on.
-    pub(super) fn report(&mut self, to: &mut impl Report, finding: Finding) -> Result<()> {
+    pub(super) fn report(&mut self, to: Report, finding: Finding) -> Result<()> {
         self.counts[finding.verdict as usize] += 1;
         self.unaccepted += u64::from(finding.verdict != Verdict::Ok && finding.accepted != Some(true));
         to(&finding).map_err(Error::cannot_report)
@@ -211,6 +211,6 @@ pub(super) fn first_and_count(names: impl IntoIterator<Item = impl Display>) -> 
 }
 
 /// Where findings go. An error ends the run.
-pub(super) trait Report: FnMut(&Finding) -> io::Result<()> + Send {}
-
-impl<T: FnMut(&Finding) -> io::Result<()> + Send> Report for T {}
+///
+/// Each public operation hands its closure on as this, so that its body is compiled once, and not for each caller.
+pub(super) type Report<'r> = &'r mut (dyn FnMut(&Finding) -> io::Result<()> + Send);

@@ -67,7 +67,17 @@ pub fn merge(
     output: Output,
     secret: &Secret,
     options: &MergeOptions,
-    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+    mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    run(parts, output, secret, options, &mut report)
+}
+
+fn run(
+    parts: Vec<Input>,
+    output: Output,
+    secret: &Secret,
+    options: &MergeOptions,
+    report: Report,
 ) -> Result<Summary> {
     if output.journal.is_some() {
         return Err(Error::usage("a merge cannot be resumed"));
@@ -145,13 +155,13 @@ impl Tally {
         }
     }
 
-    fn summarize(self, mut report: impl Report) -> Result<Summary> {
+    fn summarize(self, report: Report) -> Result<Summary> {
         let mut summary = Summary::default();
         summary.entries = self.entries;
         summary.count_intact(self.entries - self.unreadable);
         for path in &self.first_unreadable {
             let error = Some("it could not be read when its part was tagged");
-            summary.report(&mut report, Finding { error, ..Finding::new(path, Verdict::Unreadable) })?;
+            summary.report(report, Finding { error, ..Finding::new(path, Verdict::Unreadable) })?;
         }
         let unnamed = self.unreadable - self.first_unreadable.len() as u64;
         if unnamed > 0 {

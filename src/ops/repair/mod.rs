@@ -26,7 +26,7 @@ use folders::Folders;
 pub use options::{Backup, RepairOptions, Restore};
 pub use outcome::{Donor, Repair};
 use restore::Restorer;
-use run::Run;
+use run::{Report, Run};
 
 use super::Summary;
 use super::authenticate::authenticate;
@@ -88,6 +88,10 @@ pub fn repair(
     options: &RepairOptions,
     mut report: impl FnMut(&Repair) -> io::Result<()> + Send,
 ) -> Result<Summary> {
+    run(manifest, secret, options, &mut report)
+}
+
+fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report) -> Result<Summary> {
     let copies = options.from.iter().map(|path| TreeCopy::open(path)).collect::<Result<Vec<_>>>()?;
     let files_in_copies = copies.len() * if options.map.is_empty() { 1 } else { 2 };
     let pool = Pool::with_open_files(&options.resources, DESCRIPTORS_PER_THREAD + files_in_copies);
@@ -117,11 +121,11 @@ pub fn repair(
     summary.seal = manifest.seal();
     let (selected, added) = verifier.select(&session, &comparer, &mut summary);
     let comparison =
-        Run::new(&restorer, &mut summary, &mut report).all(&comparer, check.as_check(), &selected, added)?;
+        Run::new(&restorer, &mut summary, report).all(&comparer, check.as_check(), &selected, added)?;
 
     // The findings are reported. This adds all else that a check has to say.
     let mut remarks = Summary::default();
-    verifier.conclude(&session, &comparison, &mut remarks, |_: &_| Ok(()))?;
+    verifier.conclude(&session, &comparison, &mut remarks, &mut |_| Ok(()))?;
     summary.errors.append(&mut remarks.errors);
     session.summarize(&comparison, &mut summary);
     if summary.count_left(Verdict::Missing) + summary.count_left(Verdict::Moved) > 0

@@ -16,7 +16,7 @@ use crate::store::{Newcomer, Place};
 use crate::sys::Follow;
 use crate::tree::Root;
 
-type Report<'r> = &'r mut (dyn FnMut(&Repair) -> io::Result<()> + Send);
+pub(super) type Report<'r> = &'r mut (dyn FnMut(&Repair) -> io::Result<()> + Send);
 
 pub(super) struct Run<'r> {
     restorer: &'r Restorer<'r>,

@@ -52,9 +52,19 @@ pub fn retag(
     secret: &Secret,
     new_secret: Option<&Secret>,
     options: &RetagOptions,
-    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+    mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
-    let (target, input) = Target::open(manifest.as_ref(), options)?;
+    run(manifest.as_ref(), secret, new_secret, options, &mut report)
+}
+
+fn run(
+    manifest: &Path,
+    secret: &Secret,
+    new_secret: Option<&Secret>,
+    options: &RetagOptions,
+    report: Report,
+) -> Result<Summary> {
+    let (target, input) = Target::open(manifest, options)?;
     let (pool, kernel) = (Pool::new(&options.resources), options.resources.kernel);
     let expected = Expected { label: options.label.as_deref(), seal: options.seal };
     let (old, origin) = authenticate(input, secret, expected, kernel, &pool)?;
@@ -84,7 +94,7 @@ pub fn retag(
     session.tree.filter.own_files = &own_files;
     session.tree.extras.second_tagger = Some(new.tagger());
 
-    let check = || check_and_tag(&verifier, &session, &new, &mut summary, report);
+    let mut check = || check_and_tag(&verifier, &session, &new, &mut summary, report);
     let result = match &finished {
         Some(finished) => finished.journal.saving_during(check)?,
         None => check()?,
@@ -125,13 +135,13 @@ fn check_and_tag(
     session: &Session,
     new: &Authentic,
     summary: &mut Summary,
-    mut report: impl Report,
+    report: Report,
 ) -> Result<Option<(Vec<u8>, [u8; 32])>> {
     let (comparer, mut text) = (session.comparer(), Vec::new());
     let (selected, added) = verifier.select(session, &comparer, summary);
     let old_columns = comparer.baseline.list().columns();
     let mut writer = Writer::new(new, &mut text)?;
-    let report_early = |finding: Finding| summary.report(&mut report, finding);
+    let report_early = |finding: Finding| summary.report(report, finding);
     let take = |entry: Entry, seen: Intact| {
         let old = entry.record();
         let metadata = Metadata { attributes: seen.second_attributes, ..seen.metadata }

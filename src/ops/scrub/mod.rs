@@ -61,10 +61,20 @@ pub fn scrub(
     secret: &Secret,
     state: impl AsRef<Path>,
     options: &ScrubOptions,
-    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+    mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    run(manifest, secret, state.as_ref(), options, &mut report)
+}
+
+fn run(
+    manifest: Input,
+    secret: &Secret,
+    state: &Path,
+    options: &ScrubOptions,
+    report: Report,
 ) -> Result<Summary> {
     let deadline = options.max_time.and_then(|time| Instant::now().checked_add(time));
-    let (budget, path) = (Budget::new(deadline, options.max_bytes), through_links(state.as_ref()));
+    let (budget, path) = (Budget::new(deadline, options.max_bytes), through_links(state));
     let pool = Pool::new(&options.resources);
     let expected = Expected { label: options.label.as_deref(), seal: options.seal };
     let (manifest, origin) = authenticate(manifest, secret, expected, options.resources.kernel, &pool)?;
@@ -127,7 +137,7 @@ struct Scrub<'a> {
 }
 
 impl Scrub<'_> {
-    fn check(&self, summary: &mut Summary, mut report: impl Report) -> Result<()> {
+    fn check(&self, summary: &mut Summary, report: Report) -> Result<()> {
         let (options, list) = (self.verifier.options, self.manifest.list());
         let goal = Goal::Check(Check { reads_content: false, ..options.as_check() });
         let survey = Comparer { goal, budget: Some(&self.budget), ..self.session.comparer() };
@@ -136,11 +146,11 @@ impl Scrub<'_> {
             if let Some(entry) = list.find(&RecordedPathBuf::normalize(finding.path)) {
                 self.note(entry, finding.verdict);
             }
-            summary.report(&mut report, finding)
+            summary.report(report, finding)
         })?;
         comparison.missing().for_each(|entry| self.note(entry, Verdict::Missing));
 
-        self.read_what_is_due(&mut comparison, summary, &mut report)?;
+        self.read_what_is_due(&mut comparison, summary, report)?;
         if !sys::CAN_BYPASS_CACHE {
             summary.warnings.push("files may have come from a cache: only Linux can read past it".into());
         }
@@ -151,7 +161,7 @@ impl Scrub<'_> {
         &self,
         comparison: &mut Comparison,
         summary: &mut Summary,
-        report: &mut impl Report,
+        report: Report,
     ) -> Result<()> {
         let (options, list) = (self.verifier.options, self.manifest.list());
         let deferred = std::mem::take(&mut comparison.deferred);

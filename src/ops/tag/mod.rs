@@ -64,9 +64,9 @@ pub fn tag(
     output: Output,
     secret: &Secret,
     options: &TagOptions,
-    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+    mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
-    run(output, secret, options, None, report)
+    run(output, secret, options, None, &mut report)
 }
 
 /// Like [`tag`], and also records the bytes of `stream` as a file called `name`.
@@ -78,10 +78,10 @@ pub fn tag_stream(
     options: &TagOptions,
     name: impl AsRef<Path>,
     stream: impl Read + Send,
-    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+    mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
     let (name, stream) = (recorded_path(name.as_ref())?, Mutex::new(stream));
-    run(output, secret, options, Some((&name, SharedStream(&stream))), report)
+    run(output, secret, options, Some((&name, SharedStream(&stream))), &mut report)
 }
 
 fn run(
@@ -89,7 +89,7 @@ fn run(
     secret: &Secret,
     options: &TagOptions,
     stream: Option<NamedStream>,
-    mut report: impl Report,
+    report: Report,
 ) -> Result<Summary> {
     if options.shard.is_some() {
         part::check_request(options, stream.is_some(), &output)?;
@@ -141,8 +141,8 @@ fn run(
 
     let mut tagging =
         Tagging { session: &session, manifest: &manifest, listing: &listing, part, lists, tally };
-    let text = tagging.read_all(stream, claims.as_ref(), &mut summary, &mut report)?;
-    let text = tagging.conclude(text, output.partial_file(), other_trees, &mut summary, &mut report)?;
+    let text = tagging.read_all(stream, claims.as_ref(), &mut summary, report)?;
+    let text = tagging.conclude(text, output.partial_file(), other_trees, &mut summary, report)?;
     summary.warn_not_entered(&listing);
     summary.warnings.extend(unused_patterns::warnings(&session.tree, &listing));
     summary.warnings.extend(session.warnings());
@@ -181,7 +181,7 @@ impl Tagging<'_> {
         stream: Option<NamedStream>,
         claims: Option<&Claims>,
         summary: &mut Summary,
-        report: &mut impl Report,
+        report: Report,
     ) -> Result<Vec<u8>> {
         let Self { session, manifest, listing, part, lists, tally } = self;
         let mut text = Vec::new();
@@ -218,7 +218,7 @@ impl Tagging<'_> {
         partial_file: Option<PathBuf>,
         warning_on_success: Option<String>,
         summary: &mut Summary,
-        report: &mut impl Report,
+        report: Report,
     ) -> Result<Option<Vec<u8>>> {
         let Self { session, manifest, listing, part, lists, tally } = self;
         let (found_so_far, list_places) = (summary.unaccepted(), lists.places());

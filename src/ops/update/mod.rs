@@ -13,10 +13,10 @@ use exclude::Covered;
 pub use options::{Accept, UpdateOptions};
 use plan::Plan;
 
-use super::Summary;
 use super::advice::absence::Absence;
 use super::advice::unused_patterns;
 use super::authenticate::authenticate;
+use super::summary::{Report, Summary};
 use crate::compare::{Finding, Verdict};
 use crate::error::{Error, Result};
 use crate::key::Secret;
@@ -57,8 +57,12 @@ pub fn update(
     options: &UpdateOptions,
     mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
+    run(manifest.as_ref(), secret, options, &mut report)
+}
+
+fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) -> Result<Summary> {
     options.check()?;
-    let (file, paths) = (manifest.as_ref(), recorded_paths(&options.paths)?);
+    let paths = recorded_paths(&options.paths)?;
     let locked = (!options.dry_run).then(|| Locked::open(file, !options.no_wait)).transpose()?;
     let input = locked.as_ref().map_or_else(|| Input::open(file), Locked::input)?;
     let pool = Pool::new(&options.resources);
@@ -106,7 +110,7 @@ pub fn update(
         summary.seal = Some(locked.replace(|out| plan.write(&manifest, out))?.0);
     }
 
-    let mut pass_on = |finding: Finding| summary.report(&mut report, finding);
+    let mut pass_on = |finding: Finding| summary.report(report, finding);
     let reported = excluded
         .iter()
         .try_for_each(|(path, _)| {

@@ -57,9 +57,9 @@ pub fn verify(
     manifest: Input,
     secret: &Secret,
     options: &VerifyOptions,
-    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+    mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
-    run(manifest, secret, options, None, report)
+    run(manifest, secret, options, None, &mut report)
 }
 
 /// Like [`verify`], and checks the bytes of `stream` as the entry called `name`. A manifest with one
@@ -88,12 +88,12 @@ pub fn verify_stream(
     options: &VerifyOptions,
     name: Option<&Path>,
     stream: impl Read + Send,
-    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+    mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
     if options.no_content {
         return Err(Error::usage("a stream has nothing but content, so it cannot be checked without it"));
     }
-    run(manifest, secret, options, Some((name, SharedStream(&Mutex::new(stream)))), report)
+    run(manifest, secret, options, Some((name, SharedStream(&Mutex::new(stream)))), &mut report)
 }
 
 /// A stream of the caller's, and the name of its entry if one was given.
@@ -104,7 +104,7 @@ fn run(
     secret: &Secret,
     options: &VerifyOptions,
     stream: Option<NamedStream>,
-    report: impl Report,
+    report: Report,
 ) -> Result<Summary> {
     if options.no_content && !options.sums.is_empty() {
         return Err(Error::usage("sums cannot be made without reading content"));
@@ -157,7 +157,7 @@ fn check(
     baseline: Baseline,
     named_stream: Option<NamedStream>,
     mut summary: Summary,
-    mut report: impl Report,
+    report: Report,
 ) -> Result<Summary> {
     let options = verifier.options;
     let (mut paths, mut stream) = (recorded_paths(&options.paths)?, None);
@@ -175,7 +175,7 @@ fn check(
     let (selected, added) = verifier.select(&session, &comparer, &mut summary);
     let entries = selected.iter().map(|&index| baseline.list().get(index));
     lists.check_names(entries.filter(|entry| entry.kind().is_file()).map(Entry::path))?;
-    let report_early = |finding: Finding| summary.report(&mut report, finding);
+    let report_early = |finding: Finding| summary.report(report, finding);
     let comparison = comparer.compare_with_extras(&selected, added, report_early, |entry, intact| {
         lists.add(&entry.path(), &intact.sums);
         Ok(())

@@ -59,9 +59,9 @@ impl<'a> Verifier<'a> {
         session: &Session,
         comparison: &Comparison,
         summary: &mut Summary,
-        mut report: impl Report,
+        report: Report,
     ) -> Result<()> {
-        comparison.findings(|_, finding| summary.report(&mut report, finding))?;
+        comparison.findings(|_, finding| summary.report(report, finding))?;
         if let Some(manifest) = session.tree.filter.manifest
             && let Some(absence) = Absence::find(manifest, &session.tree, comparison, |_| false)
         {

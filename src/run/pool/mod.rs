@@ -139,7 +139,9 @@ impl Pool {
 }
 
 /// Starts a thread, and says whether the system allowed it. If not, `job` is dropped.
-pub(crate) fn spawn<'s, T: Send + 's>(scope: &'s Scope<'s, '_>, job: impl FnOnce() -> T + Send + 's) -> bool {
+pub(crate) fn spawn<'s>(scope: &'s Scope<'s, '_>, job: impl FnOnce() + Send + 's) -> bool {
+    // Boxed, so that the code that starts a thread is compiled once.
+    let job: Box<dyn FnOnce() + Send + 's> = Box::new(job);
     // The thread inherits this for good, so that interrupts reach the caller's thread only.
     let _held = sys::hold_interrupts();
     std::thread::Builder::new().spawn_scoped(scope, job).is_ok()

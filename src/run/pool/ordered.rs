@@ -1,6 +1,6 @@
 //! Work that is shared between threads, and delivered in order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed, Ordering::SeqCst};
 use std::sync::{Mutex, PoisonError};
@@ -31,7 +31,7 @@ impl Pool {
         work: impl Fn(&mut W, usize, &mut B) -> Flush + Sync,
         deliver: impl FnMut(B) -> Result<()> + Send,
     ) -> Result<()> {
-        let queue = Mutex::new(Queue { next: 0, early: BTreeMap::new(), consumer: deliver, outcome: Ok(()) });
+        let queue = Mutex::new(Queue { next: 0, early: HashMap::new(), consumer: deliver, outcome: Ok(()) });
         let unclaimed = Mutex::new(Unclaimed::new(count));
         // Works until nothing is left, or the gate wants fewer threads.
         let run = |mut permit: Permit<'_>, mut claim: Range<usize>| {
@@ -68,7 +68,7 @@ impl Pool {
         self.start_workers(
             &unclaimed,
             if count > 1 && self.max_threads > 1 { self.max_threads } else { 0 },
-            run,
+            &run,
         );
 
         let queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -84,7 +84,7 @@ impl Pool {
         &self,
         unclaimed: &Mutex<Unclaimed>,
         most: usize,
-        run: impl Fn(Permit, Range<usize>) + Sync,
+        run: &(dyn Fn(Permit, Range<usize>) + Sync),
     ) {
         /// Counts a thread out even if it panics.
         struct Running<'a>(&'a AtomicUsize, &'a Pool);
@@ -96,7 +96,7 @@ impl Pool {
         }
         let has_work = || !self.is_stopped() && lock(unclaimed).count > 0;
         let claim = || lock(unclaimed).claim(&self.gate);
-        let (threads, run, mut seen_events) = (&AtomicUsize::new(0), &run, 0);
+        let (threads, mut seen_events) = (&AtomicUsize::new(0), 0);
         std::thread::scope(|scope| {
             let mut most = most;
             loop {
@@ -106,7 +106,10 @@ impl Pool {
                 {
                     let (first, others) = (claim(), threads.fetch_add(1, SeqCst));
                     let (running, copy) = (Running(threads, self), first.clone());
-                    if !spawn(scope, move || (run(permit, first), drop(running))) {
+                    if !spawn(scope, move || {
+                        run(permit, first);
+                        drop(running);
+                    }) {
                         lock(unclaimed).give_back(copy);
                         most = others;
                     }
@@ -184,7 +187,7 @@ impl Unclaimed {
 struct Queue<B, S> {
     next: usize,
     /// Batches that wait for an earlier one, by their first index, each with the index after its last.
-    early: BTreeMap<usize, (usize, B)>,
+    early: HashMap<usize, (usize, B)>,
     consumer: S,
     outcome: Result<()>,
 }

@@ -112,12 +112,7 @@ impl Tally {
     /// Reports what no read could show, and returns whether the lists allow a manifest.
     ///
     /// All items have been judged by now, except those that could not be read.
-    pub fn conclude(
-        mut self,
-        listing: &Listing,
-        summary: &mut Summary,
-        to: &mut impl Report,
-    ) -> Result<bool> {
+    pub fn conclude(mut self, listing: &Listing, summary: &mut Summary, to: Report) -> Result<bool> {
         let judged = |wanted| listing.indices().filter(|&index| self.judgements[index] == wanted).collect();
         let [links, gone]: [Vec<_>; 2] = [Judgement::Link, Judgement::Gone].map(judged);
         self.missing.extend(gone.iter().map(|&index| (listing.get(index).path, None)));
