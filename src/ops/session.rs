@@ -134,8 +134,7 @@ impl<'a> Session<'a> {
             if let Some(entry) =
                 self.baseline.list().entries().find(|entry| cursor.is_at(&entry.path(), place))
             {
-                let message =
-                    format_args!("this is the recorded file {}, so it is not written to", entry.path());
+                let message = format!("this is the recorded file {}, so it is not written to", entry.path());
                 return Err(output.name_in(Error::usage(message)));
             }
         }
