@@ -169,11 +169,13 @@ pub(crate) fn forget(file: &File, range: Range<u64>) {
 /// `None` if the system does not tell, as for a file that the user neither owns nor may write.
 fn has_cached_pages(file: &File, size: u64) -> Option<bool> {
     const STRETCH: u64 = 1 << 30;
+    // rustix's `page_size` is 0 under qemu, and panics on older kernels without /proc.
+    const SMALLEST_PAGE: usize = 4096;
     let is_any_resident = |offset: u64, len: usize| {
         // SAFETY: the mapping is never read, so it does not matter what becomes of the file.
         let map = unsafe { memmap2::MmapOptions::new().offset(offset).len(len).map(file) }.ok()?;
-        let mut pages = vec![0; len.div_ceil(rustix::param::page_size())];
-        // SAFETY: the range is mapped and starts at a page, and `pages` has a byte for each page in it.
+        let mut pages = vec![0; len.div_ceil(SMALLEST_PAGE)];
+        // SAFETY: the range is mapped and starts at a page, and `pages` has at least a byte for each page in it.
         let status = unsafe { libc::mincore(map.as_ptr().cast_mut().cast(), len, pages.as_mut_ptr()) };
         (status == 0).then(|| pages.iter().any(|page| page & 1 != 0))
     };
