@@ -2,7 +2,7 @@
 
 use crate::cold::{FILES, WHOLE, evict, set_up};
 use crate::far::Mock;
-use crate::shell::{Ran, Shell};
+use crate::shell::{Ran, Shell, emulator, skip};
 use crate::storage::CONTAINED;
 use crate::trace::{self, cached_bytes};
 
@@ -54,6 +54,9 @@ fn damage_to_a_compressed_file_shows_too() {
 
 #[test]
 fn cold_files_stay_cold_and_warm_ones_stay_warm() {
+    if emulator().is_some() {
+        return skip("qemu 7 hides the alignment for direct reads, so files are evicted instead");
+    }
     let Some(shell) = set_up(&FILES) else { return };
     let cached = || FILES.map(|(name, _)| cached_bytes(&shell, name));
     // The pieces of this algorithm do not start at blocks of the disk.

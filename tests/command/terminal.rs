@@ -8,7 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
 use rustix::termios::{Winsize, tcsetwinsize};
 
-use crate::shell::{KEY, Shell};
+use crate::shell::{KEY, Shell, emulator, skip};
 
 pub struct Terminal {
     master: File,
@@ -88,8 +88,17 @@ impl Terminal {
 
 const TAG: &str = "unset BRWSUM_KEY; exec brwsum tag t --kdf blake3 -o p";
 
+fn can_prompt() -> bool {
+    emulator()
+        .inspect(|_| skip("qemu 7 lacks the TCGETS2 call, with which the prompt turns echo off"))
+        .is_none()
+}
+
 #[test]
 fn the_prompt_asks_twice_to_tag_and_once_to_verify_and_shows_nothing() {
+    if !can_prompt() {
+        return;
+    }
     let shell = Shell::tagged("");
     let (status, screen) =
         Terminal::start(&shell, TAG).answer("Passphrase", "hunter2\n").answer("again", "hunter3\n").finish();
@@ -106,6 +115,9 @@ fn the_prompt_asks_twice_to_tag_and_once_to_verify_and_shows_nothing() {
 
 #[test]
 fn the_prompt_asks_for_the_kind_of_secret_that_the_header_names() {
+    if !can_prompt() {
+        return;
+    }
     let shell = Shell::tagged("");
     shell.ok("unset BRWSUM_KEY; BRWSUM_PASSPHRASE=words brwsum tag t --kdf blake3 -o p");
     for command in ["verify", "update", "verify - <"] {
@@ -135,6 +147,9 @@ const LOSSY: &[(&[u8], &str, &str)] = &[
 
 #[test]
 fn tag_refuses_a_passphrase_that_the_prompt_cannot_keep() {
+    if !can_prompt() {
+        return;
+    }
     let shell = Shell::tagged("");
     for &(keys, _, loss) in LOSSY {
         let mut terminal = Terminal::start(&shell, TAG).answer("Passphrase", keys);
@@ -154,6 +169,9 @@ fn tag_refuses_a_passphrase_that_the_prompt_cannot_keep() {
 
 #[test]
 fn a_manifest_made_with_such_a_passphrase_opens_with_a_warning() {
+    if !can_prompt() {
+        return;
+    }
     let shell = Shell::tagged("");
     for &(keys, passphrase, loss) in LOSSY {
         shell.write("words", passphrase);
@@ -168,6 +186,9 @@ fn a_manifest_made_with_such_a_passphrase_opens_with_a_warning() {
 
 #[test]
 fn enter_ends_the_line_within_a_broken_character() {
+    if !can_prompt() {
+        return;
+    }
     let shell = Shell::tagged("");
     shell.write("words", "caf\u{fffd}");
     shell.ok("brwsum tag t --kdf blake3 --passphrase-file words -o p");
@@ -176,6 +197,9 @@ fn enter_ends_the_line_within_a_broken_character() {
 
 #[test]
 fn editing_keys_and_letters_outside_ascii_lose_nothing() {
+    if !can_prompt() {
+        return;
+    }
     let shell = Shell::tagged("");
     let keys = b"\xff\tjunk\x15\xd0\xbf\xd1\x80 wrong\x17\xc2\xa3x\x7fy\x08\xfc\x7f\r";
     let terminal = Terminal::start(&shell, TAG).answer("Passphrase", keys);
@@ -196,6 +220,9 @@ fn the_bar_is_cleared_before_a_manifest_is_printed() {
 
 #[test]
 fn ctrl_c_at_the_prompt_restores_the_terminal_and_leaves_no_file() {
+    if !can_prompt() {
+        return;
+    }
     let shell = Shell::tagged("");
     assert_ne!(Terminal::start(&shell, TAG).answer("Passphrase", "hun\x03").finish().0, Some(0));
     shell.run("ls -A").gives(0, &["m", "t"]);
