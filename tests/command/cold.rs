@@ -4,6 +4,7 @@ use std::fs::File;
 use std::num::NonZeroU64;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
+use std::time::Duration;
 
 use rustix::fs::{Advice, fadvise};
 
@@ -21,13 +22,14 @@ const THREADS: [&str; 3] = ["", "-j 1", "-j 4"];
 /// or not at all, so each stretch must start at such a block, and end at one or past the end of the file.
 /// Returns whether they are seen to be gone.
 fn try_to_evict(shell: &Shell, name: &str, stretches: &[Range<u64>]) -> bool {
-    let mut file = File::open(shell.path(name)).unwrap();
-    let size = std::io::copy(&mut file, &mut std::io::sink()).unwrap();
-    file.sync_all().unwrap();
-    let whole = cached_bytes(shell, name);
-    let gone: u64 = stretches.iter().map(|stretch| stretch.end.min(size) - stretch.start).sum();
-    // A page that is busy just then stays.
-    (0..20).any(|_| {
+    // A page that is busy just then stays. One that the kernel drops by itself spoils the count.
+    (0..20).any(|failures| {
+        std::thread::sleep(Duration::from_millis(5 * failures));
+        let mut file = File::open(shell.path(name)).unwrap();
+        let size = std::io::copy(&mut file, &mut std::io::sink()).unwrap();
+        file.sync_all().unwrap();
+        let whole = cached_bytes(shell, name);
+        let gone: u64 = stretches.iter().map(|stretch| stretch.end.min(size) - stretch.start).sum();
         for stretch in stretches {
             fadvise(&file, stretch.start, NonZeroU64::new(stretch.end - stretch.start), Advice::DontNeed)
                 .unwrap();
