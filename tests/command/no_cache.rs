@@ -58,27 +58,21 @@ fn cold_files_stay_cold_and_warm_ones_stay_warm() {
         return skip("qemu 7 hides the alignment for direct reads, so files are evicted instead");
     }
     let Some(shell) = set_up(&FILES) else { return };
+    let cached = || FILES.map(|(name, _)| cached_bytes(&shell, name));
     // The pieces of this algorithm do not start at blocks of the disk.
     shell.ok("sync t/*; brwsum tag t --salt $SALT -a 5-hash1271 -o odd");
-    for command in [
-        "tag t --salt $SALT --no-cache | cmp - m",
-        "tag t --salt $SALT -a 5-hash1271 --no-cache | cmp - odd",
-        "verify m --no-cache -j 1",
-        "update m --no-cache --accept all",
-    ] {
-        let cached_after_run = || {
+    for is_cold in [false, true] {
+        FILES.iter().filter(|_| is_cold).for_each(|(name, _)| evict(&shell, name, WHOLE));
+        let before = cached();
+        for command in [
+            "tag t --salt $SALT --no-cache | cmp - m",
+            "tag t --salt $SALT -a 5-hash1271 --no-cache | cmp - odd",
+            "verify m --no-cache -j 1",
+            "update m --no-cache --accept all",
+        ] {
             shell.ok(&format!("brwsum {command}")).gives(0, &[]);
-            FILES.map(|(name, _)| cached_bytes(&shell, name))
-        };
-        // The kernel may drop pages by itself, but not each time.
-        let stays_warm = (0..5).any(|_| {
-            shell.ok("cat t/* >/dev/null");
-            cached_after_run().iter().zip(FILES).all(|(&cached, (_, size))| cached >= size)
-        });
-        assert!(stays_warm, "`{command}` drops files from the cache");
-
-        FILES.iter().for_each(|(name, _)| evict(&shell, name, WHOLE));
-        assert_eq!(cached_after_run(), [0; FILES.len()], "{command}");
+            assert_eq!(cached(), before, "{command}");
+        }
     }
 }
 
