@@ -12,6 +12,8 @@ mod absent;
 mod block;
 mod level;
 mod power;
+#[cfg(all(test, target_arch = "x86_64"))]
+mod proof;
 
 #[cfg_attr(target_arch = "x86_64", path = "x86/mod.rs")]
 #[cfg_attr(

@@ -7,7 +7,7 @@ mod gfni;
 mod lanes;
 mod mulx;
 #[cfg(test)]
-mod proof;
+pub(super) mod proof;
 #[cfg(test)]
 mod tests;
 

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use num_bigint::BigUint;
 
-use super::proof::reference::Reference;
+use crate::kernel::proof::reference::Reference;
 use crate::kernel::{Cpu, HORNER_ROWS, Kernel, Lanes, Limbs, Power, TREE_LEVELS};
 
 fn blocks(reference: &Reference, bytes: &[u8]) -> Vec<BigUint> {

@@ -2,18 +2,17 @@
 
 use iced_x86::CpuidFeature::{ADX, AVX, AVX2, AVX512_IFMA, AVX512_VBMI2, AVX512BW, AVX512F, BMI2};
 
-use super::call::{Arithmetic, COUNT, Call};
-use super::code::Patch;
-use super::fault::Failure;
-use super::induction::Loop;
-use super::inputs::Inputs;
-use super::linear::{Linear, Region};
-use super::memory::Span;
-use super::reference::Reference;
 use super::rows::Rows;
-use crate::kernel::arch::lanes::{self, Body};
-use crate::kernel::arch::mulx;
-use crate::kernel::{HORNER_ROWS, MAX_LANES, TREE_LEVELS};
+use crate::kernel::arch::{lanes, mulx};
+use crate::kernel::proof::call::{Arithmetic, Call};
+use crate::kernel::proof::code::Patch;
+use crate::kernel::proof::contracts::{
+    Body, UNCHANGED, Vectors, assert_holds, assert_loop_holds, message, rows,
+};
+use crate::kernel::proof::induction::Loop;
+use crate::kernel::proof::inputs::Inputs;
+use crate::kernel::proof::linear::{Linear, Region};
+use crate::kernel::{MAX_LANES, TREE_LEVELS};
 
 pub const YMM: Arithmetic = Arithmetic {
     name: "AVX2",
@@ -49,37 +48,15 @@ const WORDS: Arithmetic = Arithmetic {
     limb_max: &[u64::MAX, 1 << 63],
 };
 
-pub const UNCHANGED: Patch = &|_| {};
-
-fn message(region: usize, offset: usize) -> Linear {
-    Linear::start_of(Region::Message(region as u8)).plus(offset as i64)
-}
-
-fn rows(first: Linear, stride: Linear, count: usize) -> Vec<Linear> {
-    (0..count as i64).map(|row| first.add_multiple(row, stride).expect("a stride is no pointer")).collect()
-}
-
-/// The kernels of `lanes.s` for one instruction set and one prime.
-#[derive(Clone, Copy)]
-pub struct Vectors<'a> {
-    pub arithmetic: &'a Arithmetic,
-    pub block: usize,
-    pub patch: Patch<'a>,
-}
-
 impl<'a> Vectors<'a> {
-    fn lanes(self) -> usize {
-        self.arithmetic.places.len()
-    }
-
     /// A call without a count or spans. Lane `i` starts at `first(i)`.
-    fn call(
-        self,
-        [avx2, avx512]: [Body; 2],
-        stride: Linear,
-        powers: u32,
-        first: impl Fn(usize) -> Linear,
-    ) -> Call<'a> {
+    pub fn call(self, body: Body, stride: Linear, powers: u32, first: impl Fn(usize) -> Linear) -> Call<'a> {
+        let [avx2, avx512] = match body {
+            Body::Tree { adjacent } => lanes::tree_bodies(self.block, adjacent),
+            Body::Rows => lanes::rows_bodies(self.block),
+            Body::Groups { level } => lanes::groups_bodies(self.block, level),
+            Body::Horner => lanes::horner_bodies(self.block),
+        };
         let [out, table, lanes] = [Region::Out, Region::Powers, Region::Lanes].map(Linear::start_of);
         Call {
             arithmetic: self.arithmetic,
@@ -95,47 +72,12 @@ impl<'a> Vectors<'a> {
         }
     }
 
-    /// For any stride. Each lane, or each four if they are adjacent, lies anywhere.
-    pub fn check_tree(self, inputs: Inputs, level: u32, adjacent: bool) -> Result<(), Failure> {
-        let together = if adjacent { 4 } else { 1 };
-        let first = |lane| message(lane / together, lane % together * self.block);
-        let count = (1 << level) - 1;
-        let mut call = self.call(lanes::tree_bodies(self.block, adjacent), Linear::STRIDE, level, first);
-        call.arguments[COUNT] = Linear::new(1 << (level - 3));
-        let span = Span { strides: count as i64 - 1, bytes: (together * self.block) as i64 };
-        call.spans = (0..self.lanes() / together).map(|index| (Region::Message(index as u8), span)).collect();
-        call.check(inputs, |lane| rows(first(lane), Linear::STRIDE, count), Reference::brw)
-    }
-
     /// For any stride. Each four lanes are adjacent, and lie anywhere.
     pub fn rows(self) -> Rows<'a> {
         let first = |lane| message(lane / 4, lane % 4 * self.block);
-        let mut call = self.call(lanes::rows_bodies(self.block), Linear::STRIDE, *TREE_LEVELS.end(), first);
+        let mut call = self.call(Body::Rows, Linear::STRIDE, *TREE_LEVELS.end(), first);
         call.arguments.push(Linear::start_of(Region::ToLastRows));
         Rows { call }
-    }
-
-    pub fn groups(self, level: u32) -> Loop<'a> {
-        let (count, stride) = ((1 << level) - 1, Linear::new(self.block as i64));
-        let first = |lane| message(0, lane * count * self.block);
-        let power = (level + self.lanes().ilog2()) as usize;
-        Loop {
-            call: self.call(lanes::groups_bodies(self.block, level), stride, level + 4, first),
-            turn_bytes: (self.lanes() * count * self.block) as i64,
-            addresses: (0..self.lanes()).map(|lane| rows(first(lane), stride, count)).collect(),
-            turn: Box::new(move |reference, sum, group| reference.add_group(sum, power, group)),
-        }
-    }
-
-    pub fn horner(self) -> Loop<'a> {
-        let stride = Linear::new((self.lanes() * self.block) as i64);
-        let first = |lane| message(0, lane * self.block);
-        Loop {
-            call: self.call(lanes::horner_bodies(self.block), stride, HORNER_ROWS as u32, first),
-            turn_bytes: stride.offset * HORNER_ROWS as i64,
-            addresses: (0..self.lanes()).map(|lane| rows(first(lane), stride, HORNER_ROWS)).collect(),
-            turn: Box::new(Reference::add_padded),
-        }
     }
 }
 
@@ -162,20 +104,6 @@ pub fn mulx_groups(patch: Patch) -> Loop {
 fn all_vectors() -> impl Iterator<Item = Vectors<'static>> {
     let both_primes = |arithmetic| [15, 16].map(|block| Vectors { arithmetic, block, patch: UNCHANGED });
     [&YMM, &ZMM].into_iter().flat_map(both_primes)
-}
-
-fn assert_holds(result: Result<(), Failure>, arithmetic: &Arithmetic, block: usize, case: &str) {
-    if let Err(Failure { fault, place }) = result {
-        panic!("{fault:?} in {place}: {}, blocks of {block} bytes, {case}", arithmetic.name);
-    }
-}
-
-fn assert_loop_holds(kernel: &Loop, name: &str) {
-    let Call { arithmetic, block, .. } = kernel.call;
-    assert_holds(kernel.check_any_length(), arithmetic, block, &format!("{name}, any length"));
-    for inputs in Inputs::ALL {
-        assert_holds(kernel.check_turns(inputs, 4), arithmetic, block, &format!("{name}, {inputs:?}"));
-    }
 }
 
 fn assert_trees_hold(inputs: Inputs) {

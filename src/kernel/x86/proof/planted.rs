@@ -1,49 +1,17 @@
 //! Faults that the checker must find. Each is planted in a real kernel, as it is decoded.
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
-
 use iced_x86::{Code, Decoder, DecoderOptions, Instruction, Mnemonic, OpKind, Register};
 
-use super::code::Patch;
-use super::fault::{Failure, Fault};
-use super::inputs::Inputs;
-use super::kernels::{UNCHANGED, Vectors, YMM, ZMM, mulx_groups};
+use super::kernels::{YMM, ZMM, mulx_groups};
 use crate::kernel::TREE_LEVELS;
-
-type Check = fn(Patch) -> Result<(), Failure>;
+use crate::kernel::proof::contracts::{UNCHANGED, Vectors};
+use crate::kernel::proof::fault::Fault;
+use crate::kernel::proof::inputs::Inputs;
+use crate::kernel::proof::planting::{Check, found, found_in_each};
 
 const AVX2: Check = |patch| Vectors { arithmetic: &YMM, block: 16, patch }.groups(3).check_any_length();
 const AVX512: Check = |patch| Vectors { arithmetic: &ZMM, block: 15, patch }.groups(3).check_any_length();
 const MULX: Check = |patch| mulx_groups(patch).check_any_length();
-
-/// What the checker finds when `change` is made to every instruction that is `chosen`.
-fn found(
-    check: Check,
-    chosen: impl Fn(&Instruction) -> bool,
-    change: impl Fn(&mut Instruction),
-) -> Option<Fault> {
-    let planted = Cell::new(false);
-    let result = check(&|instruction| {
-        if chosen(instruction) {
-            planted.set(true);
-            change(instruction);
-        }
-    });
-    assert!(planted.get(), "the kernel has no such instruction");
-    result.err().map(|failure| failure.fault)
-}
-
-/// The same, for each such instruction on its own.
-fn found_in_each(
-    check: Check,
-    chosen: impl Fn(&Instruction) -> bool,
-    change: impl Fn(&mut Instruction),
-) -> Vec<Option<Fault>> {
-    let addresses = RefCell::new(BTreeSet::new());
-    assert_eq!(found(check, chosen, |i| _ = addresses.borrow_mut().insert(i.ip())), None);
-    addresses.take().into_iter().map(|address| found(check, |i| i.ip() == address, &change)).collect()
-}
 
 fn is(mnemonic: Mnemonic) -> impl Fn(&Instruction) -> bool {
     move |i| i.mnemonic() == mnemonic

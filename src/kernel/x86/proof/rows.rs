@@ -8,13 +8,13 @@ use std::collections::HashMap;
 
 use num_bigint::BigUint;
 
-use super::call::{COUNT, Call, compare};
-use super::fault::Failure;
-use super::inputs::Inputs;
-use super::linear::{Linear, Region};
-use super::machine::Machine;
-use super::memory::{Span, Spans};
-use super::reference::Reference;
+use crate::kernel::proof::call::{COUNT, Call, compare};
+use crate::kernel::proof::fault::Failure;
+use crate::kernel::proof::inputs::Inputs;
+use crate::kernel::proof::linear::{Linear, Region};
+use crate::kernel::proof::machine::Machine;
+use crate::kernel::proof::memory::{Span, Spans};
+use crate::kernel::proof::reference::Reference;
 
 const RUN: usize = 8;
 

@@ -1,17 +1,12 @@
 //! What the instructions on general registers do.
 
-use std::cmp::Ordering;
-
 use iced_x86::{ConditionCode, Instruction, Mnemonic, OpKind, Register};
 
-use super::fault::{Fault, require};
-use super::linear::{Linear, Value};
-use super::machine::{Flags, Machine, RSP};
-use super::word::{Word, ones};
-
-fn flag(set: bool) -> Option<Word> {
-    Some(Word::new(set.into()))
-}
+use super::isa::STACK_POINTER as RSP;
+use crate::kernel::proof::fault::{Fault, require};
+use crate::kernel::proof::linear::Value;
+use crate::kernel::proof::machine::{Flags, Machine, flag};
+use crate::kernel::proof::word::Word;
 
 fn holds(condition: ConditionCode, flags: Flags) -> Result<bool, Fault> {
     let is_set =
@@ -170,16 +165,6 @@ impl Machine<'_> {
             require(i.mnemonic() == Mnemonic::Cmp, Fault::Unknown)?;
             return Ok((a, None));
         };
-        let difference = a.add_multiple(-1, b)?;
-        if [a, b] == [a.offset, b.offset].map(Linear::new) {
-            self.state.flags.zero = flag(a == b);
-            let difference = Word::new(difference.offset as u64 & ones(width(i)));
-            return Ok((difference.into(), flag((a.offset as u64) < b.offset as u64)));
-        }
-        let sign = |value: Linear| value.sign(self.least());
-        let unsigned = [a, b].iter().all(|&value| sign(value).is_some_and(Ordering::is_ge));
-        let borrow = sign(difference).filter(|_| unsigned).and_then(|sign| flag(sign.is_lt()));
-        self.state.flags.zero = sign(difference).and_then(|sign| flag(sign.is_eq()));
-        Ok((difference.into(), borrow))
+        self.difference(a, b, width(i))
     }
 }

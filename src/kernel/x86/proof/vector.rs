@@ -2,50 +2,14 @@
 
 use iced_x86::{Instruction, Mnemonic, OpKind};
 
-use super::fault::{Fault, require};
-use super::machine::{Machine, Vector};
-use super::word::{Number, Word};
-
-const ZERO: Vector = [Word::ZERO; 8];
-
-/// The low `width` bits of a multiplier's operand. It may ignore input bits, or another number that
-/// is packed above, but not the top of a computed number.
-fn factor(word: &Word, width: u32) -> Result<Word, Fault> {
-    let is_cut = word.pieces().any(|piece| {
-        matches!(piece.number, Number::Computed(_))
-            && u32::from(piece.at) < width
-            && u32::from(piece.at + piece.len) > width
-    });
-    require(!is_cut, Fault::Overflow)?;
-    Ok(word.bits(0, width))
-}
+use crate::kernel::proof::elements::{ZERO, build, element, factor};
+use crate::kernel::proof::fault::{Fault, require};
+use crate::kernel::proof::machine::{Machine, Vector};
+use crate::kernel::proof::word::Word;
 
 /// A shift count. All from 64 up have the same effect.
 fn count(word: Word) -> Result<u32, Fault> {
     Ok(word.constant().ok_or(Fault::SecretAddress)?.min(64) as u32)
-}
-
-/// Element `index` of a vector whose elements have `bits` bits.
-fn element(vector: &Vector, bits: u32, index: usize) -> Word {
-    let from = index * bits as usize;
-    vector[from / 64].bits(from as u32 % 64, bits)
-}
-
-/// The first `words` words of a vector, from its elements of `bits` bits. The rest is 0.
-fn build(
-    words: usize,
-    bits: u32,
-    mut element: impl FnMut(usize) -> Result<Word, Fault>,
-) -> Result<Vector, Fault> {
-    let mut vector = ZERO;
-    let per_word = 64 / bits as usize;
-    for (index, word) in vector[..words].iter_mut().enumerate() {
-        *word = element(index * per_word)?;
-        for place in 1..per_word {
-            *word = word.join(&element(index * per_word + place)?.shifted_left(place as u32 * bits))?;
-        }
-    }
-    Ok(vector)
 }
 
 /// How many words a register or memory operand has.

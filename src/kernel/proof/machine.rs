@@ -1,19 +1,19 @@
 //! The state of the processor, and the loop that follows the code.
 
-use iced_x86::{EncodingKind, Instruction, Mnemonic, Register, RflagsBits};
+use std::cmp::Ordering;
 
 use super::code::Code;
 use super::fault::{Failure, Fault, require};
+use super::isa::{self, GENERAL_REGISTERS, STACK_POINTER, VECTOR_WORDS};
 use super::linear::{Least, Linear, Value};
 use super::memory::Memory;
 use super::numbers::Numbers;
-use super::word::Word;
+use super::word::{Word, ones};
 
 /// More instructions than any call that is checked needs.
 const MOST_STEPS: usize = 1_000_000;
-pub const RSP: usize = 4;
 
-pub type Vector = [Word; 8];
+pub type Vector = [Word; VECTOR_WORDS];
 
 /// Each is one bit, or `None` if the checker does not know it.
 #[derive(Clone, Copy, Default)]
@@ -23,11 +23,15 @@ pub struct Flags {
     pub zero: Option<Word>,
 }
 
+pub fn flag(set: bool) -> Option<Word> {
+    Some(Word::new(set.into()))
+}
+
 #[derive(Clone)]
 pub struct State {
     pub ip: u64,
-    /// In the order of their encoding: rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8 to r15.
-    pub general: [Value; 16],
+    /// In the order of their encoding.
+    pub general: [Value; GENERAL_REGISTERS],
     pub vectors: [Vector; 32],
     pub flags: Flags,
     pub memory: Memory,
@@ -70,9 +74,10 @@ impl Machine<'_> {
             let (ip, offset) = (self.state.ip, self.state.ip.wrapping_sub(self.code.entry));
             let instruction = self.code.at(ip).map_err(|fault| fault.at(format!("entry + {offset:#x}")))?;
             let place = || format!("{:?} at entry + {offset:#x}", instruction.mnemonic());
-            if instruction.code() == iced_x86::Code::Retnq {
+            if isa::is_return(&instruction) {
                 return require(stop.is_none(), Fault::WrongResult).map_err(|fault| fault.at(place()));
             }
+            self.state.ip = instruction.next_ip();
             self.step(&instruction).map_err(|fault| fault.at(place()))?;
             if self.state.ip != instruction.next_ip() {
                 self.loop_head.get_or_insert(self.state.ip);
@@ -84,58 +89,29 @@ impl Machine<'_> {
         Err(Fault::Endless.at("the run"))
     }
 
-    fn step(&mut self, instruction: &Instruction) -> Result<(), Fault> {
-        self.state.ip = instruction.next_ip();
-        // Whatever flag the instruction may change is forgotten, unless its arm sets it.
-        let before = self.state.flags;
-        let changed = instruction.rflags_modified();
-        let keep = |flag: Option<Word>, bit: u32| flag.filter(|_| changed & bit == 0);
-        self.state.flags = Flags {
-            carry: keep(before.carry, RflagsBits::CF),
-            overflow: keep(before.overflow, RflagsBits::OF),
-            zero: keep(before.zero, RflagsBits::ZF),
-        };
-        if instruction.encoding() == EncodingKind::Legacy || instruction.mnemonic() == Mnemonic::Mulx {
-            self.scalar(instruction, before)
-        } else {
-            self.vector(instruction)
+    /// `a − b` in `width` bits, and the borrow. Sets the zero flag.
+    pub fn difference(&mut self, a: Linear, b: Linear, width: u32) -> Result<(Value, Option<Word>), Fault> {
+        let difference = a.add_multiple(-1, b)?;
+        if [a, b] == [a.offset, b.offset].map(Linear::new) {
+            self.state.flags.zero = flag(a == b);
+            let difference = Word::new(difference.offset as u64 & ones(width));
+            return Ok((difference.into(), flag((a.offset as u64) < b.offset as u64)));
         }
+        let sign = |value: Linear| value.sign(self.least());
+        let unsigned = [a, b].iter().all(|&value| sign(value).is_some_and(Ordering::is_ge));
+        let borrow = sign(difference).filter(|_| unsigned).and_then(|sign| flag(sign.is_lt()));
+        self.state.flags.zero = sign(difference).and_then(|sign| flag(sign.is_eq()));
+        Ok((difference.into(), borrow))
     }
 
-    pub fn least(&self) -> Least {
+    fn least(&self) -> Least {
         Least { stride: self.state.memory.least_stride, left: self.state.least_left }
     }
 
-    /// A general register, or its low end.
-    pub fn register(&self, register: Register) -> Result<Value, Fault> {
-        self.state.general[general_index(register)?].truncated(8 * register.size() as u32)
-    }
-
-    pub fn set_register(&mut self, register: Register, value: Value) -> Result<(), Fault> {
-        // A narrower write would keep the upper bits.
-        require(register.size() >= 4, Fault::Unknown)?;
-        self.state.general[general_index(register)?] = value.truncated(8 * register.size() as u32)?;
-        Ok(())
-    }
-
-    /// That of the instruction's memory operand.
-    pub fn address(&self, instruction: &Instruction) -> Result<Linear, Fault> {
-        let displacement = instruction.memory_displacement64() as i64;
-        let scale = instruction.memory_index_scale().into();
-        let mut address = Linear::new(displacement);
-        for (factor, register) in [(1, instruction.memory_base()), (scale, instruction.memory_index())] {
-            if register != Register::None {
-                require(register.is_gpr64(), Fault::Unknown)?;
-                address = address.add_multiple(factor, self.register(register)?.linear()?)?;
-            }
-        }
-        Ok(address)
-    }
-
     pub fn stack_pointer(&self) -> Result<Linear, Fault> {
-        let rsp = self.state.general[RSP].linear()?;
-        require(!rsp.has_unknowns(), Fault::Unknown)?;
-        Ok(rsp)
+        let sp = self.state.general[STACK_POINTER].linear()?;
+        require(!sp.has_unknowns(), Fault::Unknown)?;
+        Ok(sp)
     }
 
     pub fn load(&self, address: Linear, bytes: usize) -> Result<Value, Fault> {
@@ -143,12 +119,7 @@ impl Machine<'_> {
     }
 
     pub fn store(&mut self, address: Linear, value: Value) -> Result<(), Fault> {
-        let rsp = self.stack_pointer()?;
-        self.state.memory.store(address, value, rsp)
+        let sp = self.stack_pointer()?;
+        self.state.memory.store(address, value, sp)
     }
-}
-
-fn general_index(register: Register) -> Result<usize, Fault> {
-    require(register.is_gpr() && !(Register::AH..=Register::BH).contains(&register), Fault::Unknown)?;
-    Ok(register.full_register().number())
 }

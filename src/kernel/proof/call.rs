@@ -1,30 +1,26 @@
 //! What a kernel is given, and what must hold when it returns.
 
-use iced_x86::CpuidFeature;
 use num_bigint::BigUint;
 
 use super::code::{Code, Patch};
 use super::fault::{Failure, Fault, require};
 use super::inputs::Inputs;
+use super::isa::{ARGUMENTS, CALLEE_SAVED, Feature, GENERAL_REGISTERS, STACK_POINTER};
 use super::linear::{Linear, Region, Value};
-use super::machine::{Flags, Machine, RSP, State};
+use super::machine::{Flags, Machine, State};
 use super::memory::{Memory, Spans};
 use super::numbers::Numbers;
 use super::reference::Reference;
 use super::word::{Number, Word};
 use crate::kernel::Power;
 
-/// rdi, rsi, rdx, rcx, r8 and r9.
-const ARGUMENTS: [usize; 6] = [7, 6, 2, 1, 8, 9];
-/// The place of the count among them.
+/// The place of the count among the arguments.
 pub const COUNT: usize = 3;
-/// rbx, rsp, rbp and r12 to r15.
-const CALLEE_SAVED: [usize; 7] = [3, RSP, 5, 12, 13, 14, 15];
 
 /// What the kernels of one instruction set share.
 pub struct Arithmetic {
     pub name: &'static str,
-    pub features: &'static [CpuidFeature],
+    pub features: &'static [Feature],
     /// The bits of the first power, and of the others.
     pub power_bits: [u32; 2],
     /// Whether a power is a [`Power`], and not a `u128`.
@@ -111,7 +107,9 @@ impl<'a> Call<'a> {
         let state = State {
             ip: self.entry,
             general: self.general_registers(),
-            vectors: std::array::from_fn(|n| std::array::from_fn(|k| left_by_caller(16 + 8 * n + k))),
+            vectors: std::array::from_fn(|n| {
+                std::array::from_fn(|k| left_by_caller(GENERAL_REGISTERS + 8 * n + k))
+            }),
             flags: Flags::default(),
             memory,
             least_left: 0,
@@ -120,9 +118,9 @@ impl<'a> Call<'a> {
         Machine { code, numbers, state, loop_head: None }
     }
 
-    fn general_registers(&self) -> [Value; 16] {
+    fn general_registers(&self) -> [Value; GENERAL_REGISTERS] {
         let mut general = std::array::from_fn(|n| left_by_caller(n).into());
-        general[RSP] = Linear::start_of(Region::Stack).into();
+        general[STACK_POINTER] = Linear::start_of(Region::Stack).into();
         for (&register, &argument) in ARGUMENTS.iter().zip(&self.arguments) {
             general[register] = argument.into();
         }
