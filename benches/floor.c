@@ -1,14 +1,17 @@
 // Reads files and does nothing with them: the least time that any checksum tool can take on a warm cache.
 //
-//   floor FILE          maps it in windows of 8 MiB, and touches each cache line
-//   floor DIRECTORY...  opens, reads and closes the regular files directly in each
+//   floor FILE       maps it in windows of 8 MiB, and touches each cache line
+//   floor DIRECTORY  opens, reads and closes the regular files directly in each of its directories
 //
 // It runs one thread on each core.
 
+#define _GNU_SOURCE
 #include <dirent.h>
 #include <err.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -16,7 +19,7 @@
 
 enum { WINDOW = 8 << 20, READ = 256 << 10, LINE = 64, AHEAD = 4096 };
 
-static char **arguments;
+static glob_t directories;
 static size_t job_count;
 static atomic_size_t next_job;
 static int large_file;
@@ -36,8 +39,8 @@ static void touch_window(size_t job) {
 
 static void read_directory(size_t job) {
     static _Thread_local _Alignas(4096) char buffer[READ];
-    DIR *directory = opendir(arguments[job]);
-    if (!directory) err(2, "%s", arguments[job]);
+    DIR *directory = opendir(directories.gl_pathv[job]);
+    if (!directory) err(2, "%s", directories.gl_pathv[job]);
     struct dirent *entry;
     while ((entry = readdir(directory))) {
         if (entry->d_type != DT_REG) continue;
@@ -57,16 +60,19 @@ static void *work(void *unused) {
 }
 
 int main(int argc, char **argv) {
-    struct stat first;
-    if (argc < 2 || stat(argv[1], &first) != 0) errx(2, "usage: floor FILE | DIRECTORY...");
-    arguments = argv + 1;
-    job_count = argc - 1;
-    if (S_ISREG(first.st_mode)) {
+    struct stat given;
+    if (argc != 2 || stat(argv[1], &given) != 0) errx(2, "usage: floor FILE | DIRECTORY");
+    if (S_ISREG(given.st_mode)) {
         large_file = open(argv[1], O_RDONLY);
-        large_size = first.st_size;
+        large_size = given.st_size;
         job_count = (large_size + WINDOW - 1) / WINDOW;
+    } else {
+        if (chdir(argv[1]) != 0 || glob("*", 0, NULL, &directories) != 0) errx(2, "cannot list %s", argv[1]);
+        job_count = directories.gl_pathc;
     }
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) err(2, "sched_getaffinity");
+    long cores = CPU_COUNT(&allowed);
     pthread_t threads[cores];
     for (long core = 0; core < cores; core++) pthread_create(&threads[core], NULL, work, NULL);
     for (long core = 0; core < cores; core++) pthread_join(threads[core], NULL);

@@ -1,4 +1,4 @@
-//! Times hash functions in turns in one process, so that noise hurts them alike. `benches/peers` runs it.
+//! Times hash functions in turns in one process, so that noise hurts them alike. `benches/run sizes` runs it.
 //!
 //! Each argument is a shared library that exports `void hash(const uint8_t *, size_t)`. The first is the
 //! one that the others are compared with.
@@ -20,7 +20,7 @@ type Hash = unsafe extern "C" fn(*const u8, usize);
 fn main() -> Result<(), libloading::Error> {
     let paths: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     if paths.len() < 2 {
-        println!("skipped: benches/peers gives it the libraries to compare");
+        println!("skipped: `benches/run sizes` gives it the libraries to compare");
         return Ok(());
     }
     // SAFETY: the user vouches for the libraries.

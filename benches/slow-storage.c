@@ -1,6 +1,6 @@
-// A read-only FUSE view of a folder that behaves like slow storage, for benchmarks and tests.
+// A read-only FUSE view of a directory that behaves like slow storage, for benchmarks and tests.
 //
-//   STORE=/absolute/folder [SETTING=NUMBER...] slow-storage MOUNTPOINT
+//   STORE=/absolute/directory [SETTING=NUMBER...] slow-storage MOUNTPOINT
 //
 //   LATENCY    Microseconds that each lookup, open, listing and read waits, side by side, as on a share.
 //   SEEK       Microseconds for the one head of a spinning disk to move. Files lie end to end in the
@@ -152,7 +152,7 @@ static int slow_read(const char *path, char *buffer, size_t size, off_t offset, 
 static int slow_release(const char *path, struct fuse_file_info *file) { return close(file->fh); }
 
 int main(int argc, char **argv) {
-    if (argc != 2 || !getenv("STORE")) errx(2, "usage: STORE=FOLDER slow-storage MOUNTPOINT");
+    if (argc != 2 || !getenv("STORE")) errx(2, "usage: STORE=DIRECTORY slow-storage MOUNTPOINT");
     latency = setting("LATENCY");
     seek_time = setting("SEEK");
     refuses_direct = setting("NO_DIRECT");

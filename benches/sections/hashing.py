@@ -1,0 +1,66 @@
+"""The hash functions alone, on one core."""
+
+import itertools
+import subprocess
+from pathlib import Path
+
+from .measure import PROJECT, Skipped, figure, json_lines, need, output, run
+
+DEFAULT = "4-decbrwhash1305"
+RELEASE_1_0 = "16779e2"
+
+
+def bench(algorithm=None):
+    """The rows of `brwsum bench`, which times the kernels in turns, but for BLAKE3's."""
+    return json_lines("brwsum bench --json" + (f" -a {algorithm}" if algorithm else ""))[1:]
+
+
+def kernels():
+    """the kernel that auto takes beside the best, and the hybrid kernels beside the others, at 512 KiB"""
+    for algorithm, rows in itertools.groupby(bench(), lambda row: row["algorithm"]):
+        costs = {row["kernel"]: row["cycles_per_byte"] for row in rows}
+        print(f"  {algorithm}, cycles a byte:", ", ".join(f"{name} {cost:.3f}" for name, cost in costs.items()))
+
+
+def modelled():
+    """the kernels of other processors, as llvm-mca models them"""
+    subprocess.call([PROJECT / "benches/arm-model"])
+
+
+def sizes():
+    """the default hash from 64 B to 512 KiB, beside release 1.0, XXH3, and OpenSSL's Poly1305 and GHASH"""
+    need("cargo", "git", "cc", "pkg-config")
+    if subprocess.call(["pkg-config", "--exists", "libxxhash", "libcrypto >= 3"]) != 0:
+        raise Skipped("the headers of xxHash or OpenSSL 3 are not installed")
+    work, libraries = Path("sizes").absolute(), []
+    (work / "earlier").mkdir(parents=True, exist_ok=True)
+    run(["git", "-C", PROJECT, "archive", RELEASE_1_0, "-o", work / "earlier.tar"])
+    run("tar -xf sizes/earlier.tar -C sizes/earlier")
+    for name, source in [("checkout", PROJECT), ("earlier", work / "earlier")]:
+        crate = work / f"wrap-{name}"
+        crate.mkdir(exist_ok=True)
+        (crate / "Cargo.lock").write_bytes((source / "Cargo.lock").read_bytes())
+        (crate / "Cargo.toml").write_text(f"""
+            package = {{ name = "{name}", edition = "2024" }}
+            lib = {{ crate-type = ["cdylib"], path = "lib.rs" }}
+            dependencies.brwsum = {{ path = "{source}", default-features = false }}
+            profile.release = {{ lto = true, codegen-units = 1 }}
+            workspace = {{}}
+        """)
+        (crate / "lib.rs").write_text(f"""
+            use {{brwsum::hash::HashKey, std::sync::LazyLock}};
+            static KEY: LazyLock<HashKey> = LazyLock::new(|| HashKey::new("{DEFAULT}".parse().unwrap(), &[0x9b; 16]).unwrap());
+            #[unsafe(no_mangle)]
+            unsafe extern "C" fn hash(bytes: *const u8, length: usize) {{
+                // SAFETY: the caller passes a slice.
+                std::hint::black_box(KEY.digest(unsafe {{ std::slice::from_raw_parts(bytes, length) }}));
+            }}
+        """)
+        run(["cargo", "build", "--release", "--manifest-path", crate / "Cargo.toml", "--target-dir", work])
+        libraries.append(work / f"release/lib{name}.so")
+    for peer in ["XXH3", "POLY1305", "GHASH"]:
+        libraries.append(work / f"{peer}.so")
+        flags = f"-O3 -march=native -shared -fPIC -DPEER_{peer}".split()
+        run(["cc", *flags, PROJECT / "benches/peers.c", "-o", libraries[-1], "-lcrypto"])
+    cargo = ["cargo", "bench", "--locked", "--profile=dev", "--manifest-path", PROJECT / "Cargo.toml"]
+    print(output([*cargo, "--bench=in_turns", "--", *libraries]), end="")
