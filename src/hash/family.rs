@@ -15,6 +15,7 @@ pub(crate) const MAX_PIECE: usize = 256 << 10;
 ///
 /// A message is a sequence of *parts* and then a *tail*. A part is `2^k` units long and starts at a
 /// multiple of its own length. Parts are hashed in any order, and joined in the message's order.
+/// Each call may get another [`Cpu`], so parts and states mean the same to every kernel.
 pub(super) trait Family: Send + Sync + 'static {
     /// The hash of one part.
     type Part: Zeroize + Send;

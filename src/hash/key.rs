@@ -6,6 +6,7 @@ use std::{fmt, io};
 use super::algorithm::Construction;
 use super::auth256::Auth256;
 use super::blake3::Blake3;
+use super::choice::Choice;
 use super::clhash::Clhash;
 use super::field::{Field, P1271, P1305};
 use super::prime::{Brw, DecBrw, Poly, TwoLevel};
@@ -18,36 +19,23 @@ use crate::kernel::Cpu;
 pub struct HashKey {
     algorithm: Algorithm,
     engine: Arc<dyn Engine>,
-    cpu: Cpu,
+    choice: Choice,
 }
 
 impl HashKey {
-    /// Prepares `key`, which has [`Algorithm::key_len`] bytes, for the best kernel of this processor.
+    /// Prepares `key`, which has [`Algorithm::key_len`] bytes, for [`Kernel::Auto`].
     pub fn new(algorithm: Algorithm, key: &[u8]) -> Result<Self, Error> {
-        let wrong_length = |_| Error::KeyLength(algorithm, key.len());
-        let engine: Arc<dyn Engine> = match algorithm.family.construction {
-            Construction::Blake3 => Arc::new(Blake3::new(key.try_into().map_err(wrong_length)?)),
-            Construction::Clhash => Arc::new(Clhash::new(key.try_into().map_err(wrong_length)?)),
-            Construction::Auth256 => Arc::new(Auth256::new(
-                key.try_into().map_err(wrong_length)?,
-                algorithm.parameter.unwrap_or(0),
-            )),
-            Construction::BlockCipher => {
-                <[u8; 0]>::try_from(key).map_err(wrong_length)?;
-                Arc::new(algorithm.scheme.expect("each member of the family has one"))
-            }
-            _ if algorithm.prime == Some(1271) => {
-                over::<P1271>(algorithm, key.try_into().map_err(wrong_length)?)
-            }
-            _ => over::<P1305>(algorithm, key.try_into().map_err(wrong_length)?),
-        };
-        Ok(Self { algorithm, engine, cpu: Cpu::best() })
+        Ok(Self { algorithm, engine: engine(algorithm, key)?, choice: Choice::auto(algorithm) })
     }
 
     /// The same key, limited to kernels at or below `ceiling`. A level that this processor lacks is
     /// an error.
     pub fn with_kernel(&self, ceiling: Kernel) -> Result<Self, Error> {
-        Ok(Self { cpu: Cpu::up_to(ceiling).ok_or(Error::MissingKernel(ceiling))?, ..self.clone() })
+        let choice = match ceiling {
+            Kernel::Auto => Choice::auto(self.algorithm),
+            _ => Choice::fixed(Cpu::up_to(ceiling).ok_or(Error::MissingKernel(ceiling))?),
+        };
+        Ok(Self { choice, ..self.clone() })
     }
 
     /// The algorithm of this key.
@@ -56,29 +44,48 @@ impl HashKey {
     }
 
     /// The kernel that hashes long messages, or [`Kernel::Auto`] where another crate chooses.
+    ///
+    /// Without a ceiling, the first call in a process may time the kernels, for less than a millisecond.
     pub fn kernel(&self) -> Kernel {
-        self.engine.kernel(self.cpu)
+        self.engine.kernel(self.choice.final_cpu())
     }
 
     /// The digest of a whole message.
     pub fn digest(&self, message: &[u8]) -> Digest {
-        self.engine.digest(self.cpu, message)
+        self.engine.digest(self.choice.cpu_for(message.len()), message)
     }
 
     /// Starts a message that comes in pieces.
     pub fn hasher(&self) -> Hasher {
-        Hasher(Arc::clone(&self.engine).stream(self.cpu))
+        Hasher(Arc::clone(&self.engine).stream(self.choice))
     }
 
     /// What hashes parts, and the kernels to give it. `None` if the algorithm needs its bytes in order.
     pub(crate) fn part_hasher(&self) -> Option<(&dyn PartHasher, Cpu)> {
-        Some((self.engine.part_hasher()?, self.cpu))
+        Some((self.engine.part_hasher()?, self.choice.cpu()))
     }
 
     /// Makes one pass over `message`, to give the digest of each message that differs from it in one bit.
     pub(crate) fn flips<'a>(&'a self, message: &'a [u8]) -> Option<Box<dyn Flips + 'a>> {
-        self.engine.flips(self.cpu, message)
+        self.engine.flips(self.choice.cpu(), message)
     }
+}
+
+pub(super) fn engine(algorithm: Algorithm, key: &[u8]) -> Result<Arc<dyn Engine>, Error> {
+    let wrong_length = |_| Error::KeyLength(algorithm, key.len());
+    Ok(match algorithm.family.construction {
+        Construction::Blake3 => Arc::new(Blake3::new(key.try_into().map_err(wrong_length)?)),
+        Construction::Clhash => Arc::new(Clhash::new(key.try_into().map_err(wrong_length)?)),
+        Construction::Auth256 => {
+            Arc::new(Auth256::new(key.try_into().map_err(wrong_length)?, algorithm.parameter.unwrap_or(0)))
+        }
+        Construction::BlockCipher => {
+            <[u8; 0]>::try_from(key).map_err(wrong_length)?;
+            Arc::new(algorithm.scheme.expect("each member of the family has one"))
+        }
+        _ if algorithm.prime == Some(1271) => over::<P1271>(algorithm, key.try_into().map_err(wrong_length)?),
+        _ => over::<P1305>(algorithm, key.try_into().map_err(wrong_length)?),
+    })
 }
 
 fn over<F: Field>(algorithm: Algorithm, key: &[u8; 16]) -> Arc<dyn Engine> {

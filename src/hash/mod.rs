@@ -23,6 +23,7 @@ mod algorithm;
 mod auth256;
 mod blake3;
 mod block_cipher;
+mod choice;
 mod clhash;
 mod digest;
 mod error;

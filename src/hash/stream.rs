@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use zeroize::Zeroizing;
 
 use super::Digest;
+use super::choice::Choice;
 use super::family::Family;
 use super::parts::{Flips, PartHash, PartHasher};
 use crate::kernel::{Cpu, Kernel};
@@ -13,7 +14,7 @@ use crate::kernel::{Cpu, Kernel};
 /// A [`Family`] with its types erased.
 pub(super) trait Engine: Send + Sync {
     fn digest(&self, cpu: Cpu, message: &[u8]) -> Digest;
-    fn stream(self: Arc<Self>, cpu: Cpu) -> Box<dyn Stream>;
+    fn stream(self: Arc<Self>, choice: Choice) -> Box<dyn Stream>;
     fn kernel(&self, cpu: Cpu) -> Kernel;
 
     /// `None` if bytes must come in order.
@@ -38,9 +39,9 @@ impl<A: Family> Engine for A {
         self.finish(cpu, &A::State::default(), message, message.len() as u64)
     }
 
-    fn stream(self: Arc<Self>, cpu: Cpu) -> Box<dyn Stream> {
+    fn stream(self: Arc<Self>, choice: Choice) -> Box<dyn Stream> {
         let joined = Joined { state: A::State::default(), length: 0, early: BTreeMap::new() };
-        Box::new(Message { family: self, cpu, joined: Mutex::new(joined), tail: Vec::new() })
+        Box::new(Message { family: self, choice, joined: Mutex::new(joined), tail: Vec::new() })
     }
 
     fn kernel(&self, cpu: Cpu) -> Kernel {
@@ -58,7 +59,7 @@ impl<A: Family> Engine for A {
 
 struct Message<A: Family> {
     family: Arc<A>,
-    cpu: Cpu,
+    choice: Choice,
     joined: Mutex<Joined<A>>,
     /// The bytes after the last part: fewer than a unit.
     tail: Vec<u8>,
@@ -85,16 +86,17 @@ impl<A: Family> Joined<A> {
 impl<A: Family> Stream for Message<A> {
     fn piece(&self, offset: u64, bytes: &[u8]) {
         assert!(bytes.len() == self.family.longest_part() && self.tail.is_empty());
-        let part = PartHash::new(self.family.part(self.cpu, offset, bytes));
+        let cpu = self.choice.cpu_for(bytes.len());
+        let part = PartHash::new(self.family.part(cpu, offset, bytes));
         let joined = &mut *self.joined.lock().unwrap_or_else(PoisonError::into_inner);
         joined.early.insert(offset, part);
         while let Some(part) = joined.early.remove(&joined.length) {
-            joined.push(&self.family, self.cpu, part.get(), bytes.len());
+            joined.push(&self.family, cpu, part.get(), bytes.len());
         }
     }
 
     fn update(&mut self, mut bytes: &[u8]) {
-        let (family, unit) = (&*self.family, self.family.unit());
+        let (family, unit, cpu) = (&*self.family, self.family.unit(), self.choice.cpu_for(bytes.len()));
         let joined = self.joined.get_mut().unwrap_or_else(PoisonError::into_inner);
         if !self.tail.is_empty() {
             let fill;
@@ -103,14 +105,14 @@ impl<A: Family> Stream for Message<A> {
             if self.tail.len() < unit {
                 return;
             }
-            joined.absorb(family, self.cpu, &self.tail);
+            joined.absorb(family, cpu, &self.tail);
             self.tail.clear();
         }
         while bytes.len() >= unit {
             // The longest part that fits, and is aligned here.
             let aligned = (joined.length / unit as u64).trailing_zeros();
             let len = (unit << (bytes.len() / unit).ilog2().min(aligned)).min(family.longest_part());
-            joined.absorb(family, self.cpu, &bytes[..len]);
+            joined.absorb(family, cpu, &bytes[..len]);
             bytes = &bytes[len..];
         }
         self.tail.extend_from_slice(bytes);
@@ -119,6 +121,11 @@ impl<A: Family> Stream for Message<A> {
     fn finalize(&self) -> Digest {
         let joined = self.joined.lock().unwrap_or_else(PoisonError::into_inner);
         assert!(joined.early.is_empty(), "a piece is missing");
-        self.family.finish(self.cpu, &joined.state, &self.tail, joined.length + self.tail.len() as u64)
+        self.family.finish(
+            self.choice.cpu(),
+            &joined.state,
+            &self.tail,
+            joined.length + self.tail.len() as u64,
+        )
     }
 }

@@ -67,8 +67,6 @@ pub(crate) struct Cpu {
     pub lanes: Option<Lanes>,
     /// BRW of any number of rows in one call, for short input.
     pub rows: Option<Rows>,
-    /// Whether the scalar kernel of `4-hash1271` is faster than the vector one.
-    pub prefers_mulx: bool,
     pub aes: Option<Aes>,
     pub avx2: Option<Avx2>,
     pub clmul: Option<Clmul>,
@@ -96,7 +94,7 @@ impl Cpu {
         let reached = match ceiling {
             Kernel::Auto | Kernel::Portable => true,
             Kernel::Scalar => cpu.mulx.is_some(),
-            Kernel::Avx2 | Kernel::Avx512 | Kernel::Neon => cpu.vector_level() == ceiling,
+            _ => cpu.vector_level() == ceiling,
         };
         reached.then_some(cpu)
     }

@@ -19,6 +19,7 @@ const SAMPLE: Duration = Duration::from_micros(500);
 ///
 /// Hashes one buffer on one core, beside BLAKE3. Cycles come from a clock that is measured
 /// during the run, not from the nominal one. `-a block-cipher` measures all fifteen of that family.
+/// The kernel that `--kernel auto` takes for a long run is marked.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -78,10 +79,12 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     for (key, time) in keys.iter().zip(&seconds) {
         let (algorithm, kernel, size) = (key.algorithm(), key.kernel(), args.size as f64);
         let (speed, cycles, ratio) = (size / time / 1e9, time / cycle / size, seconds[0] / time);
+        let is_auto = key.with_kernel(Kernel::Auto)?.kernel() == kernel;
         print(if args.json {
             json!({
                 "algorithm": algorithm.to_string(),
                 "kernel": kernel.name(),
+                "auto": is_auto,
                 "bytes": args.size,
                 "gb_per_second": speed,
                 "cycles_per_byte": cycles,
@@ -90,7 +93,8 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
             })
             .to_string()
         } else {
-            format!("{algorithm:<width$}{kernel:<10}{speed:>8.2}{cycles:>14.3}{ratio:>10.2}")
+            let mark = if is_auto && kernel != Kernel::Auto { "  <- auto" } else { "" };
+            format!("{algorithm:<width$}{kernel:<10}{speed:>8.2}{cycles:>14.3}{ratio:>10.2}{mark}")
         })?;
     }
     results.finish()?;

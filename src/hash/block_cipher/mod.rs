@@ -17,6 +17,7 @@ use schedule::{AES_128, AES_256, Long, RIJNDAEL_256, Ready, RoundKeys, Short, ex
 pub(super) use scheme::Scheme;
 
 use super::Digest;
+use super::choice::Choice;
 use super::stream::{Engine, Stream};
 use crate::kernel::{Block, BlockWork, Cpu, Kernel};
 
@@ -36,8 +37,8 @@ impl Engine for Scheme {
         message.finalize()
     }
 
-    fn stream(self: Arc<Self>, cpu: Cpu) -> Box<dyn Stream> {
-        Box::new(Message::new(*self, cpu))
+    fn stream(self: Arc<Self>, choice: Choice) -> Box<dyn Stream> {
+        Box::new(Message::new(*self, choice.cpu()))
     }
 
     fn kernel(&self, cpu: Cpu) -> Kernel {

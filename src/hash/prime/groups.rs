@@ -13,8 +13,7 @@ const MIN_GROUPS_FOR_LANES: usize = 32;
 fn lanes<F: Field>(cpu: Cpu, level: u32) -> Option<Lanes> {
     // Short groups are reduced so often that NEON loses to a Neoverse V2's scalar code mod 2^127 − 1.
     let loses_on_arm = cpu.vector_level() == Kernel::Neon && level < 4;
-    let loses_to_mulx = cpu.prefers_mulx && level == 4;
-    cpu.lanes.filter(|_| !(F::BLOCK == 15 && (loses_on_arm || loses_to_mulx)))
+    cpu.lanes.filter(|_| !(F::BLOCK == 15 && loses_on_arm))
 }
 
 /// `Poly(x^(2^level); BRW of each group)`, where `bytes` is whole groups of `2^level − 1` blocks.

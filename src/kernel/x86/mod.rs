@@ -28,17 +28,16 @@ macro_rules! has {
 }
 
 pub(super) fn detect(ceiling: Kernel) -> Cpu {
-    let scalar = !matches!(ceiling, Kernel::Portable | Kernel::Neon);
-    let avx2 = scalar && ceiling != Kernel::Scalar && has!("avx2");
-    let avx512 = avx2 && ceiling != Kernel::Avx2 && has!("avx512f", "avx512bw", "avx512ifma", "avx512vbmi2");
+    let allows = |level: Kernel| ceiling == Kernel::Auto || level as u8 <= ceiling as u8;
+    let scalar = allows(Kernel::Scalar);
+    let avx2 = allows(Kernel::Avx2) && has!("avx2");
+    let avx512 = allows(Kernel::Avx512) && avx2 && has!("avx512f", "avx512bw", "avx512ifma", "avx512vbmi2");
     let lanes = avx2.then_some(Lanes { avx512 });
     let clmul_level = lanes.filter(|_| has!("vpclmulqdq")).map_or(Kernel::Scalar, Lanes::level);
     Cpu {
         mulx: (scalar && has!("bmi2", "adx")).then_some(Mulx(())),
         lanes,
         rows: lanes,
-        // Only AMD has SSE4a, and it has AVX-VNNI since Zen 5. A virtual machine may hide its AVX-512.
-        prefers_mulx: ceiling == Kernel::Auto && !avx512 && has!("sse4a", "avxvnni", "bmi2", "adx"),
         aes: (scalar && has!("aes", "pclmulqdq", "ssse3", "sse4.1")).then_some(Aes(())),
         avx2: avx2.then_some(Avx2(())),
         clmul: (scalar && has!("pclmulqdq")).then_some(Clmul(clmul_level)),

@@ -178,11 +178,11 @@ fn no_printed_bound_is_stronger_than_the_proven_one() {
 }
 
 #[test]
-fn each_algorithm_takes_the_best_kernel_that_the_processor_has() {
+fn each_algorithm_takes_a_kernel_that_the_processor_has() {
     for row in Shell::new().ok("brwsum algorithms --json").json() {
         let algorithm = row["name"].as_str().unwrap().parse().unwrap();
-        let (best, _) = kernels(algorithm).into_iter().rfind(|&(_, present)| present).unwrap();
-        assert_eq!(row["kernel"], best.to_string(), "{algorithm}");
+        let kernel = row["kernel"].as_str().unwrap().parse().unwrap();
+        assert!(kernels(algorithm).contains(&(kernel, true)), "{algorithm} on {kernel}");
     }
 }
 

@@ -58,6 +58,15 @@ fn by_default_it_measures_the_usual_member_of_each_family_over_each_prime() {
 }
 
 #[test]
+fn one_kernel_is_marked_as_the_one_that_auto_takes() {
+    let shell = Shell::new();
+    let rows = shell.ok("brwsum bench -a hash --size 64 --json").json();
+    let marked = rows.iter().filter(|row| row["auto"] == true).map(|row| &row["algorithm"]);
+    assert_eq!(marked.collect::<Vec<_>>(), ["blake3", "4-hash1271"]);
+    assert_eq!(shell.ok("brwsum bench -a hash --size 64").out.matches("  <- auto\n").count(), 1);
+}
+
+#[test]
 fn the_name_block_cipher_stands_for_all_fifteen() {
     let shell = Shell::new();
     assert_eq!(measured(&shell, "-a block-cipher --kernel portable").len(), 1 + 15);
