@@ -12,7 +12,12 @@ mod absent;
 mod block;
 mod level;
 mod power;
-#[cfg(all(test, target_arch = "x86_64"))]
+#[cfg(test)]
+#[cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_endian = "little", target_pointer_width = "64")
+))]
+#[cfg_attr(target_arch = "aarch64", allow(dead_code, reason = "only x86-64 needs all of it"))]
 mod proof;
 
 #[cfg_attr(target_arch = "x86_64", path = "x86/mod.rs")]

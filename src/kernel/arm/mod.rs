@@ -4,6 +4,8 @@ mod aes;
 mod clmul;
 mod lanes;
 #[cfg(test)]
+pub(super) mod proof;
+#[cfg(test)]
 mod tests;
 
 use std::arch::is_aarch64_feature_detected;

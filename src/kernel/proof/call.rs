@@ -5,9 +5,11 @@ use num_bigint::BigUint;
 use super::code::{Code, Patch};
 use super::fault::{Failure, Fault, require};
 use super::inputs::Inputs;
-use super::isa::{ARGUMENTS, CALLEE_SAVED, Feature, GENERAL_REGISTERS, STACK_POINTER};
+use super::isa::{
+    ARGUMENTS, CALLEE_SAVED, CALLEE_SAVED_VECTORS, Feature, GENERAL_REGISTERS, LIMB_BITS, STACK_POINTER,
+};
 use super::linear::{Linear, Region, Value};
-use super::machine::{Flags, Machine, State};
+use super::machine::{Flags, Machine, State, Vector};
 use super::memory::{Memory, Spans};
 use super::numbers::Numbers;
 use super::reference::Reference;
@@ -25,7 +27,7 @@ pub struct Arithmetic {
     pub power_bits: [u32; 2],
     /// Whether a power is a [`Power`], and not a `u128`.
     pub limb_tables: bool,
-    /// For each lane, the word of the output that has its lowest limb.
+    /// For each lane, the place of its lowest limb in the output, counted in limbs.
     pub places: &'static [i64],
     /// The bytes from a limb of the output to the next, and the bytes of all of it.
     pub limb_step: i64,
@@ -51,6 +53,10 @@ pub struct Call<'a> {
 
 fn left_by_caller(index: usize) -> Word {
     Word::cut(Number::Caller(index as u32), 0, 64)
+}
+
+fn vector_on_entry(n: usize) -> Vector {
+    std::array::from_fn(|k| left_by_caller(GENERAL_REGISTERS + 8 * n + k))
 }
 
 /// The words of a [`Power`] of `number`.
@@ -107,9 +113,7 @@ impl<'a> Call<'a> {
         let state = State {
             ip: self.entry,
             general: self.general_registers(),
-            vectors: std::array::from_fn(|n| {
-                std::array::from_fn(|k| left_by_caller(GENERAL_REGISTERS + 8 * n + k))
-            }),
+            vectors: std::array::from_fn(vector_on_entry),
             flags: Flags::default(),
             memory,
             least_left: 0,
@@ -153,6 +157,8 @@ impl<'a> Call<'a> {
     fn check_clean(&self, state: &State) -> Result<(), Fault> {
         let on_entry = self.general_registers();
         require(CALLEE_SAVED.iter().all(|&n| state.general[n] == on_entry[n]), Fault::NotRestored)?;
+        let is_kept = |n: usize| state.vectors[n][0] == vector_on_entry(n)[0];
+        require(CALLEE_SAVED_VECTORS.into_iter().all(is_kept), Fault::NotRestored)?;
         let stack =
             state.memory.cells.iter().filter(|(cell, _)| matches!(cell.0, Region::Stack | Region::Frame));
         let scalars =
@@ -162,11 +168,11 @@ impl<'a> Call<'a> {
     }
 
     fn output(&self, machine: &Machine, place: i64) -> Result<BigUint, Fault> {
-        let mut value = BigUint::ZERO;
+        let (mut value, bytes) = (BigUint::ZERO, i64::from(LIMB_BITS / 8));
         for (k, &max) in self.arithmetic.limb_max.iter().enumerate() {
             let address =
-                Linear::start_of(Region::Out).plus(8 * place + k as i64 * self.arithmetic.limb_step);
-            let limb = machine.load(address, 8)?.word()?;
+                Linear::start_of(Region::Out).plus(bytes * place + k as i64 * self.arithmetic.limb_step);
+            let limb = machine.load(address, bytes as usize)?.word()?;
             require(machine.numbers.max(&limb) <= max, Fault::OutputTooLarge)?;
             value += machine.numbers.integer(&limb) << (self.arithmetic.radix * k);
         }

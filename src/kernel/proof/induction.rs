@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 use super::call::{COUNT, Call, compare};
 use super::fault::{Failure, Fault};
 use super::inputs::Inputs;
+use super::isa::LIMB_BITS;
 use super::linear::{Linear, Region, Value};
 use super::machine::{Flags, Machine, State};
 use super::memory::{Span, Spans};
@@ -156,13 +157,18 @@ impl Widener {
     }
 }
 
-/// Visits each register and cell of `state`, with what is in the same place in the later `next`.
+/// Visits each general register, cell and limb of a vector in `state`, with what is in the same place in the later `next`.
 fn for_each_pair(state: &mut State, next: &State, mut visit: impl FnMut(&mut Value, Value)) {
     state.general.iter_mut().zip(next.general).for_each(|(value, next)| visit(value, next));
     state.memory.cells.iter_mut().for_each(|(cell, value)| visit(value, next.memory.cells[cell]));
     for (word, &next) in state.vectors.as_flattened_mut().iter_mut().zip(next.vectors.as_flattened()) {
-        let mut value = Value::Word(*word);
-        visit(&mut value, next.into());
-        *word = value.word().expect("a vector does not count the turns");
+        let mut limbs = Word::ZERO;
+        for at in (0..64).step_by(LIMB_BITS as usize) {
+            let mut value = Value::Word(word.bits(at, LIMB_BITS));
+            visit(&mut value, next.bits(at, LIMB_BITS).into());
+            let limb = value.word().expect("a vector does not count the turns");
+            limbs = limbs.join(&limb.shifted_left(at)).expect("a limb fits its place");
+        }
+        *word = limbs;
     }
 }

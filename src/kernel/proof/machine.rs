@@ -54,7 +54,7 @@ pub struct Machine<'a> {
     pub code: Code<'a>,
     pub numbers: Numbers,
     pub state: State,
-    /// Where the first jump went. Each kernel's outer loop comes back there in every turn.
+    /// Where the first jump after the set-up went. Each kernel's outer loop comes back there in every turn.
     pub loop_head: Option<u64>,
 }
 
@@ -79,7 +79,7 @@ impl Machine<'_> {
             }
             self.state.ip = instruction.next_ip();
             self.step(&instruction).map_err(|fault| fault.at(place()))?;
-            if self.state.ip != instruction.next_ip() {
+            if self.state.ip.abs_diff(instruction.next_ip()) > isa::SET_UP_JUMP {
                 self.loop_head.get_or_insert(self.state.ip);
             }
             if stop == Some(self.state.ip) {

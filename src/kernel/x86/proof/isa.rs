@@ -13,10 +13,16 @@ use crate::kernel::proof::word::Word;
 pub const GENERAL_REGISTERS: usize = 16;
 pub const STACK_POINTER: usize = 4;
 pub const VECTOR_WORDS: usize = 8;
+/// The room that a limb has in a vector, and in the output.
+pub const LIMB_BITS: u32 = 64;
 /// rdi, rsi, rdx, rcx, r8 and r9.
 pub const ARGUMENTS: [usize; 6] = [7, 6, 2, 1, 8, 9];
 /// rbx, rsp, rbp and r12 to r15.
 pub const CALLEE_SAVED: [usize; 7] = [3, STACK_POINTER, 5, 12, 13, 14, 15];
+/// The vector registers whose first word a function must keep.
+pub const CALLEE_SAVED_VECTORS: std::ops::Range<usize> = 0..0;
+/// The longest jump before a kernel's outer loop, in bytes.
+pub const SET_UP_JUMP: u64 = 0;
 /// The longest instruction.
 const LONGEST: u64 = 15;
 
