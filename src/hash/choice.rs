@@ -14,7 +14,7 @@ use super::stream::Engine;
 use super::{Algorithm, key};
 use crate::kernel::{Cpu, Kernel};
 
-/// The bytes after which a race adds about 1% to a run. It takes as long as hashing 1 MiB.
+/// The bytes after which a race adds about 1% to a run. It takes as long as hashing 1 to 2 MiB.
 const RACE_AFTER: usize = 64 << 20;
 /// Shorter input is not counted: counting would slow it more than another kernel could speed it up.
 const MIN_COUNTED: usize = 1 << 10;

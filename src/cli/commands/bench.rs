@@ -19,7 +19,6 @@ const SAMPLE: Duration = Duration::from_micros(500);
 ///
 /// Hashes one buffer on one core, beside BLAKE3. Cycles come from a clock that is measured
 /// during the run, not from the nominal one. `-a block-cipher` measures all fifteen of that family.
-/// The kernel that `--kernel auto` takes for a long run is marked.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

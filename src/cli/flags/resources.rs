@@ -25,8 +25,6 @@ pub struct ResourceFlags {
     #[arg(long, hide_short_help = true)]
     no_mmap: bool,
     /// Use no instructions above this level; a level that the processor lacks is an error
-    ///
-    /// With auto, a long run times the kernels once and keeps the fastest.
     #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = kernel_parser(), ignore_case = true, hide_short_help = true)]
     kernel: Kernel,
 }
