@@ -2,10 +2,12 @@
 //
 //   STORE=/absolute/directory [SETTING=NUMBER...] slow-storage MOUNTPOINT
 //
-//   LATENCY    Microseconds that each lookup, open, listing and read waits, side by side, as on a share.
-//   SEEK       Microseconds for the one head of a spinning disk to move. Files lie end to end in the
-//              order of their paths, pass under the head at 200 MB/s, and reads wait for each other.
-//   NO_DIRECT  If 1, direct reads fail with EINVAL.
+//   LATENCY       Microseconds that each lookup, open, listing and read waits, side by side, as on a share.
+//   CACHED_NAMES  If 1, lookups do not wait, as when a share's client remembers them. FUSE makes those in
+//                 one directory one at a time.
+//   SEEK          Microseconds for the one head of a spinning disk to move. Files lie end to end in the
+//                 order of their paths, pass under the head at 200 MB/s, and reads wait for each other.
+//   NO_DIRECT     If 1, direct reads fail with EINVAL.
 //
 // Reading the file `.counts` gives the most requests that waited at once, the seeks and the bytes read,
 // and sets them back to zero.
@@ -28,7 +30,7 @@
 
 enum { NANOS_PER_BYTE = 5, TRACK = 1 << 20, MAX_FILES = 1 << 20, COUNTS_SIZE = 64 };
 
-static long latency, seek_time, refuses_direct;
+static long latency, has_cached_names, seek_time, refuses_direct;
 static atomic_long waiting, most_waiting, seeks, bytes_read;
 
 static pthread_mutex_t head_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -108,7 +110,7 @@ static int slow_getattr(const char *path, struct stat *found, struct fuse_file_i
         *found = (struct stat){.st_mode = S_IFREG | 0444, .st_nlink = 1};
         return 0;
     }
-    if (!file) wait_for_network();
+    if (!file && !has_cached_names) wait_for_network();
     return lstat(stored(path), found) == 0 ? 0 : -errno;
 }
 
@@ -154,6 +156,7 @@ static int slow_release(const char *path, struct fuse_file_info *file) { return 
 int main(int argc, char **argv) {
     if (argc != 2 || !getenv("STORE")) errx(2, "usage: STORE=DIRECTORY slow-storage MOUNTPOINT");
     latency = setting("LATENCY");
+    has_cached_names = setting("CACHED_NAMES");
     seek_time = setting("SEEK");
     refuses_direct = setting("NO_DIRECT");
     static const struct fuse_operations operations = {

@@ -4,32 +4,28 @@
 //! [tuner's](super::tuner) depth while they wait for storage, unless the user has set it.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::lock;
-use super::tuner::{Sample, Tuner};
+use super::tuner::{FIRST_REQUESTS, Sample, Tuner};
+use super::{Limits, alone, lock};
 use crate::sys;
 
-/// Opening a file takes about as long as reading this many bytes, on disks and network shares alike.
-const WORK_PER_ITEM: u64 = 256 << 10;
-
 pub(crate) struct Gate {
-    /// The limit while no thread waits for storage, or always if `is_fixed`.
-    threads: usize,
-    is_fixed: bool,
+    pub(super) limits: Limits,
     state: Mutex<State>,
     /// Wakes threads that have paused, and the one that starts new threads.
     has_changed: Condvar,
     /// Copies that can be read without the lock, after each item.
-    limit: AtomicUsize,
     is_over_limit: AtomicBool,
     has_room: AtomicBool,
     /// Zero while nothing waits.
     depth: AtomicUsize,
-    tuning: Mutex<Tuning>,
-    requests: AtomicU64,
-    work: AtomicU64,
+    tuning: OnceLock<Mutex<Tuning>>,
+    /// Of the current job.
+    items: AtomicU64,
+    reads: AtomicU64,
+    bytes: AtomicU64,
     /// How often the watching thread has slept. These are not waits for storage.
     naps: AtomicU64,
 }
@@ -56,32 +52,39 @@ pub(crate) struct Permit<'a>(&'a Gate);
 pub(crate) struct Aside<'a>(&'a Gate);
 
 impl Gate {
-    /// Without `max_threads`, the limit stays at `threads`.
-    pub(super) fn new(threads: usize, cores: usize, max_threads: Option<usize>) -> Self {
-        let tuner = Tuner::new(cores, max_threads.unwrap_or(threads));
+    pub(super) fn new(limits: Limits) -> Self {
         Self {
-            threads,
-            is_fixed: max_threads.is_none(),
+            limits,
             state: Mutex::default(),
             has_changed: Condvar::new(),
-            limit: threads.into(),
             is_over_limit: false.into(),
-            has_room: true.into(),
+            has_room: false.into(),
             depth: 0.into(),
-            tuning: Mutex::new(Tuning { tuner, began: Instant::now(), next_sample: Duration::ZERO }),
-            requests: 0.into(),
-            work: 0.into(),
+            tuning: OnceLock::new(),
+            items: 0.into(),
+            reads: 0.into(),
+            bytes: 0.into(),
             naps: 0.into(),
         }
     }
 
     pub fn limit(&self) -> usize {
-        self.limit.load(Relaxed)
+        self.tuned_limit().unwrap_or_else(|| self.limits.threads())
+    }
+
+    /// The tuner's depth, while threads wait for storage and the user has not set their number.
+    fn tuned_limit(&self) -> Option<usize> {
+        Some(self.depth.load(Relaxed)).filter(|&depth| depth > 0 && !self.limits.is_fixed())
+    }
+
+    /// Whether threads have been found to wait for storage.
+    pub(super) fn is_waiting(&self) -> bool {
+        self.depth.load(Relaxed) > 0
     }
 
     /// Whether there are extra threads to keep slow storage busy. Each must then use little memory.
     pub fn has_extra_threads(&self) -> bool {
-        self.limit() > self.threads
+        self.tuned_limit().is_some_and(|limit| limit > self.limits.threads())
     }
 
     /// How many reads of one file may wait for storage at once.
@@ -91,7 +94,7 @@ impl Gate {
 
     /// Whether the tuner has cut several threads down to one, and the others have stopped.
     pub fn has_single_reader(&self) -> bool {
-        self.limit() == 1 && self.threads > 1 && !self.is_over_limit.load(Relaxed)
+        self.tuned_limit() == Some(1) && self.limits.threads() > 1 && !self.is_over_limit.load(Relaxed)
     }
 
     pub(super) fn has_room(&self) -> bool {
@@ -100,7 +103,7 @@ impl Gate {
 
     /// A permit, if the limit allows one more.
     pub fn try_enter(&self) -> Option<Permit<'_>> {
-        let mut state = self.has_room().then(|| lock(&self.state))?;
+        let mut state = lock(&self.state);
         (state.working + state.paused < self.limit()).then(|| {
             state.working += 1;
             self.publish(&state);
@@ -132,34 +135,54 @@ impl Gate {
     }
 
     pub(super) fn count_item(&self) {
-        self.count(WORK_PER_ITEM);
+        alone::check_time();
+        if self.is_counting() {
+            self.items.fetch_add(1, Relaxed);
+        }
     }
 
     /// Counts one read of so many bytes.
     pub fn count(&self, bytes: u64) {
-        if self.depth.load(Relaxed) > 0 {
-            self.requests.fetch_add(1, Relaxed);
-            self.work.fetch_add(bytes, Relaxed);
+        alone::check_time();
+        if self.is_counting() {
+            self.reads.fetch_add(1, Relaxed);
+            self.bytes.fetch_add(bytes, Relaxed);
         }
+    }
+
+    fn is_counting(&self) -> bool {
+        self.is_waiting() || self.items.load(Relaxed) + self.reads.load(Relaxed) < FIRST_REQUESTS
     }
 
     /// Starts the tuner's measurement anew, for another kind of work.
     pub(super) fn restart_tuning(&self) {
-        let mut tuning = lock(&self.tuning);
-        let now = self.sample(tuning.began.elapsed());
+        let Some(mut tuning) = self.tuning.get().map(lock) else { return };
+        let now = self.first_sample(tuning.began.elapsed());
         tuning.tuner.restart(now);
         self.apply(&mut tuning, now.time);
     }
 
+    /// The tuner is made when it is first needed, since it must know the cores.
+    fn tuning(&self) -> &Mutex<Tuning> {
+        self.tuning.get_or_init(|| {
+            let mut tuner = Tuner::new(self.limits.cores(), self.limits.max_threads());
+            tuner.restart(self.first_sample(Duration::ZERO));
+            Mutex::new(Tuning { next_sample: tuner.tick(), tuner, began: Instant::now() })
+        })
+    }
+
     /// Gives the tuner a sample, if one is due.
     pub fn tune(&self) {
-        let Ok(mut tuning) = self.tuning.try_lock() else { return };
+        let Ok(mut tuning) = self.tuning().try_lock() else { return };
         let time = tuning.began.elapsed();
         if time >= tuning.next_sample {
             let working = lock(&self.state).working;
             // Under a fixed limit, the threads stay, and only their reads are held to the depth.
-            let working =
-                tuning.tuner.depth().filter(|_| self.is_fixed).map_or(working, |depth| working.min(depth));
+            let working = tuning
+                .tuner
+                .depth()
+                .filter(|_| self.limits.is_fixed())
+                .map_or(working, |depth| working.min(depth));
             tuning.tuner.observe(self.sample(time), working);
             self.apply(&mut tuning, time);
         }
@@ -167,12 +190,12 @@ impl Gate {
 
     /// Sleeps until there is a new event, or a sample is due. `saw` counts the events seen so far.
     pub(super) fn watch(&self, saw: &mut u64) {
-        let tick = if self.is_fixed { Duration::MAX } else { lock(&self.tuning).tuner.tick() };
+        let tick = if self.limits.is_fixed() { Duration::MAX } else { lock(self.tuning()).tuner.tick() };
         let state = lock(&self.state);
         self.naps.fetch_add(u64::from(state.events == *saw), Relaxed);
         let waited = self.has_changed.wait_timeout_while(state, tick, |state| state.events == *saw);
         *saw = waited.unwrap_or_else(PoisonError::into_inner).0.events;
-        if !self.is_fixed {
+        if !self.limits.is_fixed() {
             self.tune();
         }
     }
@@ -182,20 +205,25 @@ impl Gate {
         self.change(|_| {});
     }
 
+    fn first_sample(&self, time: Duration) -> Sample {
+        [&self.items, &self.reads, &self.bytes].iter().for_each(|counter| counter.store(0, Relaxed));
+        self.sample(time)
+    }
+
     fn sample(&self, time: Duration) -> Sample {
         let naps = self.naps.load(Relaxed);
         let usage =
             sys::usage().map(|usage| sys::CpuUsage { waits: usage.waits.saturating_sub(naps), ..usage });
-        Sample { time, requests: self.requests.load(Relaxed), work: self.work.load(Relaxed), usage }
+        let [items, reads, bytes] =
+            [&self.items, &self.reads, &self.bytes].map(|counter| counter.load(Relaxed));
+        Sample { time, items, reads, bytes, usage }
     }
 
     fn apply(&self, tuning: &mut Tuning, time: Duration) {
         tuning.next_sample = time + tuning.tuner.tick();
-        let depth = tuning.tuner.depth();
-        self.depth.store(depth.unwrap_or(0), Relaxed);
-        let limit = depth.filter(|_| !self.is_fixed).unwrap_or(self.threads);
-        if limit != self.limit() {
-            self.change(|_| self.limit.store(limit, Relaxed));
+        let depth = tuning.tuner.depth().unwrap_or(0);
+        if depth != self.depth.load(Relaxed) {
+            self.change(|_| self.depth.store(depth, Relaxed));
         }
     }
 
@@ -206,6 +234,10 @@ impl Gate {
     }
 
     fn announce(&self, mut state: MutexGuard<State>) {
+        // A thread that is alone has nobody to tell.
+        if self.limits.is_untouched() {
+            return;
+        }
         state.events += 1;
         self.publish(&state);
         drop(state);

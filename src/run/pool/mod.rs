@@ -1,14 +1,19 @@
 //! The threads of one run.
 
+mod alone;
 mod gate;
+mod job;
+mod limits;
 mod ordered;
 mod tuner;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::Scope;
+use std::time::Duration;
 
 pub(crate) use gate::{Gate, Permit};
+use limits::Limits;
 pub(crate) use ordered::Flush;
 
 use super::{Meter, Resources};
@@ -21,20 +26,11 @@ const SPARE_DESCRIPTORS: usize = 24;
 const DESCRIPTORS_PER_THREAD: usize = 3;
 /// The most directories that a thread keeps open beyond that.
 const MAX_EXTRA_DIRECTORIES: usize = 31;
-const MAX_THREADS: usize = 512;
-/// The most threads for slow storage, unless the user sets a number. Each has up to 512 KiB of buffers.
-const MAX_DEPTH: usize = 128;
-/// The C library may reserve this much for each thread, which matters under a limit on address space.
-const ADDRESS_SPACE_PER_THREAD: usize = 256 << 20;
 
-/// Threads start when they are first needed, so a run over one small file never pays for them.
+/// Threads start when they are first needed, so a run over a few small files never pays for them.
 pub(crate) struct Pool {
-    /// For work that keeps the processor busy.
-    threads: usize,
-    /// For work that waits.
-    max_threads: usize,
-    /// For pipes, beside those.
-    max_pipes: usize,
+    /// How long the calling thread works on a few items before it starts others.
+    time_alone: Duration,
     spare_descriptors: AtomicUsize,
     started: OnceLock<Option<rayon::ThreadPool>>,
     failed: AtomicBool,
@@ -69,34 +65,26 @@ impl Pool {
 
     /// Like [`Self::new`], for threads that each hold `per_thread` descriptors at once.
     pub fn with_open_files(resources: &Resources, per_thread: usize) -> Self {
-        let (asked, cores) =
-            (resources.threads.map(usize::from), std::thread::available_parallelism().map_or(1, usize::from));
         let descriptors = sys::open_file_limit().saturating_sub(SPARE_DESCRIPTORS);
-        let allowed = (descriptors / per_thread).clamp(1, MAX_THREADS);
-        let threads = asked.unwrap_or(cores).min(allowed);
-        let max_threads = asked
-            .unwrap_or(MAX_DEPTH.min(sys::address_space_limit() / ADDRESS_SPACE_PER_THREAD))
-            .clamp(threads, MAX_THREADS)
-            .min(allowed);
+        let limits = Limits::new(resources.threads.map(usize::from), descriptors / per_thread);
         Self {
-            threads,
-            max_threads,
-            max_pipes: (allowed - threads) / 2,
-            spare_descriptors: descriptors.saturating_sub(max_threads * per_thread).into(),
+            time_alone: alone::TIME,
+            spare_descriptors: descriptors.saturating_sub(limits.reserved() * per_thread).into(),
             started: OnceLock::new(),
             failed: AtomicBool::new(false),
-            gate: Gate::new(threads, cores, asked.is_none().then_some(max_threads)),
+            gate: Gate::new(limits),
             progress: Meter(resources.progress.clone()),
         }
     }
 
     pub fn threads(&self) -> usize {
-        self.threads
+        self.gate.limits.threads()
     }
 
     /// Descriptors for one thread's directories. Earlier callers get more.
     pub fn directories(&self) -> Descriptors<'_> {
-        let share = |spare: usize| (spare / (self.threads + 1)).min(MAX_EXTRA_DIRECTORIES);
+        let threads = if self.gate.limits.is_untouched() { 1 } else { self.threads() };
+        let share = |spare: usize| (spare / (threads + 1)).min(MAX_EXTRA_DIRECTORIES);
         let spare = self.spare_descriptors.fetch_update(Relaxed, Relaxed, |spare| Some(spare - share(spare)));
         Descriptors { pool: self, extra: spare.map_or(0, share) }
     }
@@ -106,7 +94,7 @@ impl Pool {
         let build = || {
             // The threads inherit the signal mask, so that interrupts reach the caller's thread only.
             let _held = sys::hold_interrupts();
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok()
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build().ok()
         };
         self.started.get_or_init(build).as_ref()
     }
@@ -125,7 +113,7 @@ impl Pool {
 
     /// The threads, if there is more than one.
     pub fn parallel(&self) -> Option<&rayon::ThreadPool> {
-        if self.threads > 1 { self.start() } else { None }
+        if self.threads() > 1 { self.start() } else { None }
     }
 
     /// Whether the run has failed or was cancelled, so that long work should stop.

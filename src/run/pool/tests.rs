@@ -1,5 +1,4 @@
 use std::sync::mpsc;
-use std::time::Duration;
 
 use super::*;
 use crate::run::Progress;
@@ -52,6 +51,42 @@ fn later_results_wait_for_a_slow_first_item() {
         Flush::Now
     });
     assert!(delivered.into_iter().eq(0..1000));
+}
+
+/// It has the default threads, and works alone for `time_alone`.
+fn default_pool(time_alone: Duration) -> Pool {
+    Pool { time_alone, ..Pool::new(&Resources::default()) }
+}
+
+#[test]
+fn a_few_quick_items_need_neither_a_thread_nor_the_number_of_cores() {
+    let (pool, caller) = (default_pool(PATIENCE), std::thread::current().id());
+    let work = |_: &mut Descriptors, _| {
+        pool.gate.count(100);
+        std::thread::current().id()
+    };
+    assert_eq!(pool.map(alone::MAX_ITEMS, || pool.directories(), work).unwrap(), [caller; alone::MAX_ITEMS]);
+    assert!(pool.gate.limits.is_untouched());
+}
+
+#[test]
+fn the_other_items_begin_while_a_long_first_one_is_read() {
+    let (pool, (last_done, wait)) = (default_pool(Duration::ZERO), mpsc::channel());
+    let wait = Mutex::new(wait);
+    let (delivered, _) = collect(&pool, 3, |index| {
+        pool.gate.count(1 << 20);
+        match index {
+            0 => {
+                // The permit is lent, or a tuner that sees this wait would allow no second thread.
+                let _aside = pool.gate.step_aside();
+                lock(&wait).recv_timeout(PATIENCE).unwrap();
+            }
+            2 => last_done.send(()).unwrap(),
+            _ => {}
+        }
+        Flush::Later
+    });
+    assert_eq!(delivered, [0, 1, 2]);
 }
 
 #[test]

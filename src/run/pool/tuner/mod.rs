@@ -4,10 +4,16 @@
 //! While the threads keep their cores busy, there is nothing to find. Once they wait, the depth drops to
 //! one, which suits a spinning disk, and goes up for as long as that is faster. From then on it tries
 //! a step up or down from time to time, and waits longer after a costly try.
+//!
+//! That climb would take a third of a short run. So a job whose very first items are small and slow gets a probe
+//! instead: a few more threads, for about one item each. If the rate grows nearly in proportion, which it cannot
+//! on a disk with one head, the depth leaps. If not, it drops to one.
+
+mod sample;
 
 use std::time::Duration;
 
-use crate::sys::CpuUsage;
+pub(super) use sample::Sample;
 
 /// The factor between one depth and the next.
 const STEP: usize = 4;
@@ -18,8 +24,6 @@ const GAIN_TO_ONE: f64 = 0.98;
 const PATIENCE: f64 = 32.0;
 /// A rate that falls by this factor means different storage, so tuning starts over.
 const OTHER_STORAGE: f64 = 8.0;
-/// Threads wait if they use less than this share of their cores.
-const BUSY: f64 = 0.75;
 /// Processor time is counted in ticks, so a shorter sample could not tell waiting from working.
 const LOOK_FOR_WAITS: Duration = Duration::from_millis(10);
 /// How long a run stays untuned once it is warm again, so that false alarms cost little.
@@ -27,60 +31,14 @@ const STAY_WARM: Duration = Duration::from_millis(100);
 /// A measurement takes a fortieth of the time so far, within these limits.
 const SHORTEST: Duration = Duration::from_millis(3);
 const LONGEST: Duration = Duration::from_millis(250);
-
-/// Totals since the start of the run, or the difference between two such.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sample {
-    pub time: Duration,
-    pub requests: u64,
-    /// Bytes, and a fixed number more for each file.
-    pub work: u64,
-    /// `None` if the system does not say. Then throughput alone decides.
-    pub usage: Option<CpuUsage>,
-}
-
-impl Sample {
-    fn since(self, start: Self) -> Self {
-        let usage = self.usage.zip(start.usage).map(|(now, start)| CpuUsage {
-            processor: now.processor.saturating_sub(start.processor),
-            waits: now.waits.saturating_sub(start.waits),
-            preemptions: now.preemptions.saturating_sub(start.preemptions),
-        });
-        Self {
-            time: self.time - start.time,
-            requests: self.requests - start.requests,
-            work: self.work - start.work,
-            usage,
-        }
-    }
-
-    /// This measurement, and three quarters of an `earlier` one.
-    fn after_fading(self, earlier: Self) -> Self {
-        Self {
-            time: self.time + earlier.time * 3 / 4,
-            requests: self.requests + earlier.requests * 3 / 4,
-            work: self.work + earlier.work * 3 / 4,
-            ..self
-        }
-    }
-
-    fn rate(self) -> f64 {
-        self.work as f64 / self.time.as_secs_f64()
-    }
-
-    fn is_busy(self, usage: CpuUsage, cores: usize) -> bool {
-        usage.processor >= self.time.mul_f64(BUSY * cores as f64)
-    }
-
-    /// Whether threads are idle because of storage, and not because other programs preempt them.
-    fn shows_waiting(self, cores: usize) -> bool {
-        self.usage.is_none_or(|usage| !self.is_busy(usage, cores) && 4 * usage.waits > usage.preemptions)
-    }
-
-    fn shows_no_waiting(self, cores: usize) -> bool {
-        self.usage.is_some_and(|usage| 64 * usage.waits < self.requests && self.is_busy(usage, cores))
-    }
-}
+/// So many requests of each job are counted even if nothing waits. Counting all would slow a warm run.
+pub(super) const FIRST_REQUESTS: u64 = 64;
+/// A probe is made only if each thread has ended an item by then. That is less than two seeks of a disk.
+const FIRST_ITEMS: Duration = Duration::from_millis(14);
+/// The least depth of a probe. A disk seeks once for each of its threads.
+const PROBE: usize = 6;
+/// The least depth after a probe that succeeds.
+const LEAP: usize = 64;
 
 #[derive(Clone, Copy)]
 enum Direction {
@@ -100,8 +58,11 @@ struct Trial {
 
 #[derive(Clone, Copy, Default)]
 enum Phase {
-    /// Nothing waits for storage.
+    /// The first items of a job, before anything is known to wait.
     #[default]
+    Starting,
+    Probing(Trial),
+    /// Nothing waits for storage.
     Warm,
     Steady,
     Trying(Trial),
@@ -130,6 +91,8 @@ pub(super) struct Tuner {
     rate_of_one: f64,
     /// How many requests must end before a measurement begins.
     unsettled: u64,
+    /// Where a probe began that has failed. What it cost shows only at a depth of one.
+    failed_probe: Option<Sample>,
     warm_until: Duration,
     cold_since: Duration,
     schedules: [Schedule; 2],
@@ -142,12 +105,16 @@ impl Tuner {
 
     /// `None` while nothing waits for storage.
     pub fn depth(&self) -> Option<usize> {
-        (!matches!(self.phase, Phase::Warm)).then_some(self.depth)
+        (!matches!(self.phase, Phase::Starting | Phase::Warm)).then_some(self.depth)
     }
 
     /// The time until the next sample is due.
     pub fn tick(&self) -> Duration {
-        if self.depth().is_some() { self.interval() / 3 } else { LOOK_FOR_WAITS }
+        match self.phase {
+            Phase::Starting => SHORTEST / 3,
+            Phase::Warm => LOOK_FOR_WAITS,
+            _ => self.interval() / 3,
+        }
     }
 
     /// Starts the current measurement anew, since other work begins.
@@ -156,20 +123,23 @@ impl Tuner {
             self.depth = self.depth.max(trial.old_depth);
         }
         (self.start, self.recent, self.unsettled) = (now, Sample::default(), self.depth as u64);
-        if self.depth().is_some() {
-            self.phase = Phase::Steady;
-        }
+        self.failed_probe = None;
+        self.phase = match self.phase {
+            Phase::Starting | Phase::Probing(_) | Phase::Warm => Phase::Starting,
+            Phase::Steady | Phase::Trying(_) | Phase::Returning(_) => Phase::Steady,
+        };
     }
 
     /// `working` threads are at work, of which some may have begun under a greater depth.
     pub fn observe(&mut self, now: Sample, working: usize) {
         let (span, cores) = (now.since(self.start), working.clamp(1, self.cores));
-        let is_complete = span.time >= self.interval() && span.requests >= self.enough_requests();
+        let is_complete = span.time >= self.interval() && span.requests() >= self.enough_requests();
         match self.phase {
+            Phase::Starting => return self.look_at_first_items(span, now, working),
+            Phase::Probing(probe) => return self.judge_probe(probe, now, working),
             Phase::Warm if span.time < LOOK_FOR_WAITS => return,
             Phase::Warm if now.time >= self.warm_until && working > 0 && span.shows_waiting(cores) => {
-                (self.phase, self.depth, self.cold_since) = (Phase::Steady, 1, now.time);
-                (self.schedules, self.recent) = Default::default();
+                self.start_tuning(now);
             }
             Phase::Warm => {}
             Phase::Trying(trial) if self.is_hopeless(trial, now) => self.go_back(trial),
@@ -178,7 +148,7 @@ impl Tuner {
                 self.start = now;
                 return;
             }
-            _ if span.requests < self.unsettled => return,
+            _ if span.requests() < self.unsettled => return,
             _ if self.unsettled > 0 => self.unsettled = 0,
             Phase::Returning(trial) => self.put_off(trial, now),
             _ if !is_complete => return,
@@ -187,7 +157,7 @@ impl Tuner {
             }
             Phase::Steady => {
                 // A disk shows its speed only once the seeks of earlier readers are behind it.
-                let is_first = self.depth == 1 && self.recent.requests == 0;
+                let is_first = self.depth == 1 && self.recent.requests() == 0;
                 if self.depth > 1 && OTHER_STORAGE * span.rate() < self.recent.rate() {
                     (self.schedules, self.recent) = Default::default();
                 }
@@ -201,6 +171,49 @@ impl Tuner {
                 Some(false) => self.go_back(trial),
                 None => return,
             },
+        }
+        self.start = now;
+    }
+
+    fn start_tuning(&mut self, now: Sample) {
+        (self.phase, self.depth, self.cold_since) = (Phase::Steady, 1, now.time);
+        (self.schedules, self.recent) = Default::default();
+    }
+
+    fn look_at_first_items(&mut self, span: Sample, now: Sample, working: usize) {
+        let depth = PROBE.max(2 * working);
+        if span.requests() >= FIRST_REQUESTS || !span.has_small_items() || span.time > FIRST_ITEMS {
+            self.phase = Phase::Warm;
+            self.observe(now, working);
+        } else if span.time >= SHORTEST
+            && (1..=span.items).contains(&(working as u64))
+            && span.shows_a_wait_for_each_item()
+            && span.shows_waiting(working)
+            && depth <= self.max_depth
+        {
+            self.start_tuning(now);
+            let probe = Trial { direction: Direction::Up, old_depth: working, old: span, began: now };
+            // The first threads together are at most a few times as fast as one.
+            (self.phase, self.depth, self.rate_of_one) = (Phase::Probing(probe), depth, span.rate());
+        }
+    }
+
+    fn judge_probe(&mut self, probe: Trial, now: Sample, working: usize) {
+        let (span, old) = (now.since(probe.began), probe.old);
+        let half_of_the_gain = (1.0 + self.depth as f64 / probe.old_depth as f64) / 2.0;
+        let time_of_an_item = old.time.mul_f64(probe.old_depth as f64 / old.items as f64);
+        if span.items >= self.depth as u64 && span.rate() >= half_of_the_gain * old.rate() {
+            self.phase = Phase::Trying(Trial { old_depth: self.depth, old: span, began: now, ..probe });
+            self.schedules[Direction::Down as usize].not_before = now.time + span.time.mul_f64(PATIENCE);
+            self.set_depth(LEAP.max(2 * self.depth).min(self.max_depth));
+        } else if span.time < 2 * time_of_an_item {
+            return;
+        } else if working < self.depth {
+            // The job has too few items left to tell.
+            self.phase = Phase::Warm;
+        } else {
+            self.start_tuning(now);
+            self.failed_probe = Some(probe.began);
         }
         self.start = now;
     }
@@ -220,6 +233,10 @@ impl Tuner {
     }
 
     fn try_a_step(&mut self, old: Sample, now: Sample) {
+        if let Some(began) = self.failed_probe.take() {
+            let lost = now.since(began).time_lost(old);
+            self.schedules[Direction::Up as usize].not_before = now.time + lost.mul_f64(PATIENCE);
+        }
         // The first step up is small, since it is the one that makes a disk seek.
         let up = if self.depth == 1 { 2 } else { self.depth * STEP };
         if self.depth == 1 {
@@ -241,16 +258,16 @@ impl Tuner {
     /// Whether the trial is under half as fast as before, even if requests in flight count as done.
     fn is_hopeless(&self, trial: Trial, now: Sample) -> bool {
         let (span, in_flight) =
-            (now.since(trial.began), self.depth as u64 * trial.old.work / trial.old.requests);
+            (now.since(trial.began), self.depth as u64 * trial.old.work() / trial.old.requests());
         span.time >= self.interval()
-            && 2.0 * Sample { work: span.work + in_flight, ..span }.rate() < trial.old.rate()
+            && 2.0 * Sample { bytes: span.bytes + in_flight, ..span }.rate() < trial.old.rate()
     }
 
     /// `None` while the measurement is too short to tell.
     fn is_better(&self, trial: Trial, span: Sample) -> Option<bool> {
         let gain = span.rate() / trial.old.rate();
-        let is_final = span.requests >= 3 * self.enough_requests();
-        let noise = if is_final { 1.0 } else { 1.0 + 1.0 / (span.requests as f64).sqrt() };
+        let is_final = span.requests() >= 3 * self.enough_requests();
+        let noise = if is_final { 1.0 } else { 1.0 + 1.0 / (span.requests() as f64).sqrt() };
         let (needed, surely) =
             if self.depth == 1 { (GAIN_TO_ONE, GAIN_TO_ONE) } else { (GAIN, GAIN.max(noise)) };
         if gain >= surely { Some(true) } else { (gain * noise < needed).then_some(false) }
@@ -273,7 +290,7 @@ impl Tuner {
 
     fn put_off(&mut self, trial: Trial, now: Sample) {
         let whole = now.since(trial.began);
-        let lost = whole.time.mul_f64((1.0 - whole.rate() / trial.old.rate()).max(0.0));
+        let lost = whole.time_lost(trial.old);
         let schedule = &mut self.schedules[trial.direction as usize];
         let patience = if schedule.failures == 0 { PATIENCE } else { 2.0 * PATIENCE };
         schedule.not_before = now.time + lost.mul_f64(patience) + whole.time * (1 << schedule.failures);
@@ -283,73 +300,4 @@ impl Tuner {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Runs for ten simulated seconds on two cores. At each depth, the `device` gives its requests a
-    /// second and the share of the cores that they take. Returns the requests a second that were reached.
-    fn simulate(device: impl Fn(f64, usize) -> (f64, f64)) -> (f64, Tuner) {
-        let (mut tuner, mut now, mut done, mut usage) =
-            (Tuner::new(2, 128), Sample::default(), 0.0, CpuUsage::default());
-        tuner.restart(Sample { usage: Some(usage), ..now });
-        let tick = Duration::from_millis(1);
-        for _ in 0..10_000 {
-            let working = tuner.depth().unwrap_or(2);
-            let (rate, busy) = device(now.time.as_secs_f64(), working);
-            done += rate * tick.as_secs_f64();
-            usage.processor += tick.mul_f64(busy * working.min(2) as f64);
-            usage.waits += if busy < 1.0 { done as u64 - now.requests } else { 0 };
-            now = Sample {
-                time: now.time + tick,
-                requests: done as u64,
-                work: done as u64,
-                usage: Some(usage),
-            };
-            tuner.observe(now, working);
-        }
-        (done / 10.0, tuner)
-    }
-
-    fn share(depth: usize) -> (f64, f64) {
-        (150.0 * depth as f64, 0.1)
-    }
-
-    fn spinning_disk(depth: usize) -> (f64, f64) {
-        (if depth == 1 { 3000.0 } else { 120.0 }, 0.1)
-    }
-
-    #[test]
-    fn a_share_gets_all_the_requests_that_it_can_take() {
-        let (rate, _) = simulate(|_, depth| share(depth));
-        assert!(rate > 0.9 * share(128).0, "{rate}");
-        let depths = std::cell::RefCell::new(Vec::new());
-        let (rate, _) = simulate(|_, depth| {
-            depths.borrow_mut().push(depth);
-            share(depth.min(16))
-        });
-        let mean_depth = depths.borrow().iter().sum::<usize>() / depths.borrow().len();
-        assert!(rate > 0.9 * share(16).0 && mean_depth < 64, "{rate} at {mean_depth}");
-    }
-
-    #[test]
-    fn a_spinning_disk_is_left_with_one() {
-        let (rate, _) = simulate(|_, depth| spinning_disk(depth));
-        assert!(rate > 0.96 * spinning_disk(1).0, "{rate}");
-    }
-
-    #[test]
-    fn work_from_memory_is_never_tuned() {
-        let (rate, tuner) = simulate(|_, depth| (100_000.0 * depth.min(2) as f64, 1.0));
-        assert_eq!((rate.round(), tuner.depth()), (200_000.0, None));
-    }
-
-    #[test]
-    fn it_follows_a_run_from_one_kind_of_storage_to_another() {
-        let (rate, _) = simulate(|time, depth| if time < 2.0 { spinning_disk(depth) } else { share(depth) });
-        assert!(rate > 0.5 * share(128).0, "{rate}");
-        let (_, tuner) = simulate(|time, depth| if time < 2.0 { share(depth) } else { (100_000.0, 1.0) });
-        assert_eq!(tuner.depth(), None);
-        let (_, tuner) = simulate(|time, depth| if time < 2.0 { share(depth) } else { spinning_disk(depth) });
-        assert!(tuner.rate_of_one > 0.9 * spinning_disk(1).0);
-    }
-}
+mod tests;
