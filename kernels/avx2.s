@@ -54,9 +54,10 @@
 // Starts on the next block of each lane. Unless they are adjacent, (ymm10, ymm11) gets them. A 15-byte
 // block is read with one byte of a neighbour: the byte after it, or with back = 1 the byte before it.
 .macro NEXT_ROW back
-  .if .Ladjacent
-    prefetcht0      [r8 + rax + 2048]
-  .else
+  .if .Lprefetch_rows
+    prefetcht0      [r8 + rax + 4096]           // the processor's own prefetch stops at the end of a page
+  .endif
+  .if .Ladjacent == 0
     vmovdqu         xmm12, [r8 + rax - \back]
     vinserti128     ymm12, ymm12, [r9 + rax - \back], 1
     vmovdqu         xmm13, [r10 + rax - \back]
@@ -65,6 +66,9 @@
     vpunpckhqdq     ymm11, ymm12, ymm13
   .endif
 .endm
+
+// A body that reads long input row by row sets this, unless it has its own prefetch.
+.set .Lprefetch_rows, .Ladjacent
 
 // out = eight bytes of each of the four adjacent blocks, from this byte on.
 .macro WORD_AT out, byte

@@ -108,6 +108,7 @@
 // the slots of levels 3 to j - 1. Its own product then waits in slot j.
 // At the deepest tree SUM holds the last run's 2 products and 8 from the slots.
 .macro TREE_KERNEL
+    .set .Lprefetch_rows, 1
     ENTER_KERNEL
     add             rcx, rcx                    // counts down from 2 count to count
     .p2align 6
@@ -223,6 +224,7 @@
 //
 //     sum = sum y^8 + M1 y^7 + ... + M7 y + M8
 .macro HORNER_KERNEL
+    .set .Lprefetch_rows, 1
     ENTER_KERNEL
     SET_UP_PADDING
     CLEAR_SUM
