@@ -3,7 +3,6 @@
 use yaxpeax_arm::armv8::a64::Opcode::{self, *};
 use yaxpeax_arm::armv8::a64::Operand::{self, *};
 use yaxpeax_arm::armv8::a64::SIMDSizeCode::{D, Q, S};
-use yaxpeax_arm::armv8::a64::SizeCode::X;
 
 use super::isa::Instruction;
 use super::kernels::neon;
