@@ -4,9 +4,10 @@ import itertools
 import subprocess
 from pathlib import Path
 
-from .measure import PROJECT, Skipped, figure, json_lines, need, output, run
+from .measure import PROJECT, Skipped, figure, json_lines, need, output, run, skip
 
 DEFAULT = "4-decbrwhash1305"
+HYBRID_GAINS = {DEFAULT: 1.15, "4-hash1271": 1.3}
 RELEASE_1_0 = "16779e2"
 
 
@@ -18,8 +19,21 @@ def bench(algorithm=None):
 def kernels():
     """the kernel that auto takes beside the best, and the hybrid kernels beside the others, at 512 KiB"""
     for algorithm, rows in itertools.groupby(bench(), lambda row: row["algorithm"]):
+        rows = list(rows)
         costs = {row["kernel"]: row["cycles_per_byte"] for row in rows}
         print(f"  {algorithm}, cycles a byte:", ", ".join(f"{name} {cost:.3f}" for name, cost in costs.items()))
+        for taken in [row["kernel"] for row in rows if row.get("auto")]:
+            figure(f"auto takes {taken}, as long as the best", costs[taken] / min(costs.values()), at_most=1.05)
+        if algorithm in HYBRID_GAINS:
+            peers = [name for name in ["scalar", "avx2"] if name in costs]
+            compare(costs, algorithm, "hybrid", peers, HYBRID_GAINS[algorithm])
+
+
+def compare(costs, algorithm, kernel, peers, gain):
+    if kernel not in costs:
+        return skip(f"{algorithm} on {kernel}", "this processor or this build lacks that kernel")
+    peer = min(peers, key=costs.get)
+    figure(f"{kernel}, as fast as {peer}", costs[peer] / costs[kernel], at_least=gain)
 
 
 def modelled():

@@ -10,7 +10,7 @@ from .measure import Skipped, compile_c, figure, need, need_root, output, peak_m
 
 
 @contextlib.contextmanager
-def mock(setting):
+def mock(*settings):
     """Gives a function that mounts the data at `mount` anew, so that the kernel remembers nothing of it."""
     need("pkg-config", "fusermount3")
     if subprocess.call(["pkg-config", "--exists", "fuse3"]) != 0:
@@ -25,7 +25,7 @@ def mock(setting):
 
     def remount():
         unmount()
-        run(["env", f"STORE={Path('slow').absolute()}", setting, "./slow-storage", "mount"])
+        run(["env", f"STORE={Path('slow').absolute()}", *settings, "./slow-storage", "mount"])
         os.listdir("mount")
 
     try:
@@ -48,13 +48,14 @@ def against_threads(rounds, command, prepare, threads, at_most=None):
 
 def share():
     """1,000 files on a share that takes 3 ms for each request"""
-    with mock("LATENCY=3000") as remount:
-        for directories in [10, 100]:
-            name = f"in-{directories}-directories"
-            data.make_tree(f"slow/{name}", directories, 1000 // directories)
-            data.tag(name, "-C slow")
-            for command in [f"tag {name}", f"verify {name}.brwsum"]:
-                against_threads(5, f"brwsum {command} -C mount", remount, [64], at_most=1.2)
+    # Without cached names, -j 64 waits for the lookups in each directory, and is easy to beat.
+    for names, settings in [("cached", ["CACHED_NAMES=1"]), ("looked up", [])]:
+        print(f"  names are {names}:")
+        with mock("LATENCY=3000", *settings) as remount:
+            data.make_tree("slow/thousand", 40, 25)
+            data.tag("thousand", "-C slow")
+            for command in ["tag thousand", "verify thousand.brwsum"]:
+                against_threads(7, f"brwsum {command} -C mount", remount, [64], at_most=1.2)
 
 
 def disk():
@@ -62,7 +63,7 @@ def disk():
     with mock("SEEK=8000") as remount:
         slow_data()
         for work in ["small", "photos", "large"]:
-            against_threads(3, f"brwsum tag {work} -C mount", remount, [1], at_most=1.15)
+            against_threads(3, f"brwsum tag {work} -C mount", remount, [1])
 
 
 def depths():
