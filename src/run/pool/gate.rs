@@ -73,12 +73,12 @@ impl Gate {
     }
 
     /// The tuner's depth, while threads wait for storage and the user has not set their number.
-    fn tuned_limit(&self) -> Option<usize> {
+    pub(super) fn tuned_limit(&self) -> Option<usize> {
         Some(self.depth.load(Relaxed)).filter(|&depth| depth > 0 && !self.limits.is_fixed())
     }
 
     /// Whether threads have been found to wait for storage.
-    pub(super) fn is_waiting(&self) -> bool {
+    fn is_waiting(&self) -> bool {
         self.depth.load(Relaxed) > 0
     }
 

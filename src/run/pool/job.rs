@@ -6,31 +6,31 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed, Ordering::SeqCst};
 use std::sync::{Mutex, PoisonError};
 
 use super::gate::{Gate, Permit};
+use super::unclaimed::Unclaimed;
 use super::{Flush, Pool, alone, lock, spawn};
 use crate::error::Result;
-
-/// The most items that a thread claims at once.
-const MAX_BATCH: usize = 64;
 
 /// Hands the results of one batch to the job's caller.
 type Delivery<'d> = Box<dyn FnOnce() -> Result<()> + Send + 'd>;
 /// What each thread does: it works through the items that it is given.
 type Work<'a, 'd> = &'a (dyn Fn(&mut Items<'_, 'd>) + Sync);
+/// Claims more items for a thread whose last claim ended at this index.
+type NextClaim<'a> = &'a dyn Fn(usize) -> Range<usize>;
 
 /// Has `work` done for each index below `count`, of which `pipes` may wait for each other.
 pub(super) fn run<'d>(pool: &Pool, count: usize, pipes: &[usize], work: Work<'_, 'd>) -> Result<()> {
     let queue = Mutex::new(Queue { next: 0, early: BTreeMap::new(), outcome: Ok(()) });
     let (job, gate) = (Job { pool, work, unclaimed: Mutex::new(Unclaimed::new(count)), queue }, &pool.gate);
-    let may_be_quick = count <= alone::MAX_ITEMS && pipes.is_empty() && !gate.is_waiting();
-    if count <= 1 || may_be_quick && !gate.limits.is_fixed() {
+    let may_be_quick = count <= alone::MAX_ITEMS && pipes.is_empty() && !pool.was_slow_alone.load(Relaxed);
+    if count <= 1 || may_be_quick && !gate.limits.is_fixed() && gate.tuned_limit().is_none() {
         job.start_alone();
     }
     if job.has_work() {
         let (job, most_pipes) = (&job, if pipes.len() > 1 { gate.limits.max_pipes() } else { 0 });
         std::thread::scope(|scope| {
             for &index in pipes.iter().take(most_pipes) {
-                if spawn(scope, move || job.work(gate.enter(), index..index + 1, &|| 0..0)) {
-                    lock(&job.unclaimed).leave_out(index);
+                if spawn(scope, move || job.work(gate.enter(), index..index + 1, &|_| 0..0)) {
+                    lock(&job.unclaimed).take(index, 1);
                 }
             }
             job.start_threads();
@@ -53,22 +53,28 @@ struct Job<'a, 'd> {
 
 impl Job<'_, '_> {
     fn has_work(&self) -> bool {
-        !self.pool.is_stopped() && lock(&self.unclaimed).count > 0
+        !self.pool.is_stopped() && !lock(&self.unclaimed).is_empty()
     }
 
     /// Works on `claim` and then on each `next_claim`, until one is empty or the gate wants fewer threads.
-    fn work(&self, permit: Permit, claim: Range<usize>, next_claim: &dyn Fn() -> Range<usize>) {
-        (self.work)(&mut Items { job: self, permit: Some(permit), claim, next_claim, batch: 0..0 });
+    fn work(&self, permit: Permit, claim: Range<usize>, next_claim: NextClaim) {
+        let limit = self.pool.gate.tuned_limit();
+        (self.work)(&mut Items { job: self, permit: Some(permit), claim, next_claim, limit, batch: 0..0 });
     }
 
     /// Works on this thread. If that takes long, a new thread takes charge of the items that have not begun.
     fn start_alone(&self) {
         self.pool.gate.restart_tuning();
         std::thread::scope(|scope| {
-            let call_for_help = || _ = self.has_work() && spawn(scope, || self.start_threads());
+            let call_for_help = || {
+                self.pool.was_slow_alone.store(true, Relaxed);
+                if self.has_work() {
+                    spawn(scope, || self.start_threads());
+                }
+            };
             alone::run(self.pool.time_alone, &call_for_help, &|| {
-                let claim = || if alone::has_time() { lock(&self.unclaimed).claim_up_to(1) } else { 0..0 };
-                let first = lock(&self.unclaimed).claim_up_to(1);
+                let claim = |at| if alone::has_time() { lock(&self.unclaimed).take(at, 1) } else { 0..0 };
+                let first = lock(&self.unclaimed).take(0, 1);
                 if !first.is_empty() {
                     self.work(self.pool.gate.enter(), first, &claim);
                 }
@@ -89,7 +95,7 @@ impl Job<'_, '_> {
         }
         let (gate, threads, mut seen_events) = (&self.pool.gate, &AtomicUsize::new(0), 0);
         gate.restart_tuning();
-        let claim = &|| lock(&self.unclaimed).claim(gate);
+        let claim = &|last_end| lock(&self.unclaimed).claim(last_end, gate.limit(), gate.has_extra_threads());
         let mut most = Some(gate.limits.max_threads()).filter(|&most| most > 1).unwrap_or(0);
         std::thread::scope(|scope| {
             loop {
@@ -97,7 +103,7 @@ impl Job<'_, '_> {
                     && self.has_work()
                     && let Some(permit) = gate.try_enter()
                 {
-                    let (first, others) = (claim(), threads.fetch_add(1, SeqCst));
+                    let (first, others) = (claim(0), threads.fetch_add(1, SeqCst));
                     let (running, copy) = (Running(threads, gate), first.clone());
                     if !spawn(scope, move || {
                         self.work(permit, first, claim);
@@ -109,7 +115,7 @@ impl Job<'_, '_> {
                 }
                 match threads.load(SeqCst) {
                     0 if !self.has_work() => return,
-                    0 if most == 0 => self.work(gate.enter(), claim(), claim),
+                    0 if most == 0 => self.work(gate.enter(), claim(0), claim),
                     _ => gate.watch(&mut seen_events),
                 }
             }
@@ -124,7 +130,9 @@ pub(super) struct Items<'a, 'd> {
     permit: Option<Permit<'a>>,
     /// Claimed, but not begun.
     claim: Range<usize>,
-    next_claim: &'a dyn Fn() -> Range<usize>,
+    next_claim: NextClaim<'a>,
+    /// The tuner's limit after the last item. A claim is too large or too small for another.
+    limit: Option<usize>,
     /// Begun, but not delivered.
     batch: Range<usize>,
 }
@@ -136,7 +144,7 @@ impl<'d> Items<'_, 'd> {
             return None;
         }
         if self.claim.is_empty() {
-            self.claim = (self.next_claim)();
+            self.claim = (self.next_claim)(self.claim.end);
         }
         let index = self.claim.next()?;
         self.batch = if self.batch.is_empty() { index } else { self.batch.start }..index + 1;
@@ -152,69 +160,20 @@ impl<'d> Items<'_, 'd> {
             return false;
         }
         self.permit = self.permit.take().and_then(Permit::renew);
-        if !self.claim.is_empty() && (self.permit.is_none() || gate.has_room()) {
-            lock(&self.job.unclaimed).give_back(std::mem::take(&mut self.claim));
+        let has_new_limit = std::mem::replace(&mut self.limit, gate.tuned_limit()) != self.limit;
+        if !self.claim.is_empty() && (self.permit.is_none() || has_new_limit || gate.has_room()) {
+            lock(&self.job.unclaimed).give_back(self.claim.clone());
+            self.claim.end = self.claim.start;
             gate.signal();
         }
         self.claim.is_empty() || flush == Flush::Now
     }
 
     pub fn deliver(&mut self, delivery: Delivery<'d>) {
-        lock(&self.job.unclaimed).unfinished -= self.batch.len();
         let mut queue = lock(&self.job.queue);
         queue.deliver(std::mem::take(&mut self.batch), delivery);
         if queue.outcome.is_err() {
             self.job.pool.failed.store(true, Relaxed);
-        }
-    }
-}
-
-/// The items that no thread has claimed, as ranges from start to end.
-struct Unclaimed {
-    ranges: BTreeMap<usize, usize>,
-    count: usize,
-    /// `count`, plus roughly the items that are claimed but not finished.
-    unfinished: usize,
-}
-
-impl Unclaimed {
-    fn new(count: usize) -> Self {
-        let mut all = Self { ranges: BTreeMap::new(), count: 0, unfinished: count };
-        all.give_back(0..count);
-        all
-    }
-
-    /// Claims the first items, so that a single thread goes through all in order.
-    ///
-    /// Batches shrink towards the end, so that the cores finish together. Extra threads spread over all
-    /// that is left instead, since a network share may look up only one name at a time in each directory.
-    fn claim(&mut self, gate: &Gate) -> Range<usize> {
-        self.claim_up_to(match gate.has_extra_threads() {
-            true => self.unfinished.div_ceil(gate.limit()),
-            false => self.count / (4 * gate.limit()),
-        })
-    }
-
-    fn claim_up_to(&mut self, count: usize) -> Range<usize> {
-        let (start, end) = self.ranges.pop_first().unwrap_or_default();
-        let split = end.min(start + count.clamp(1, MAX_BATCH));
-        self.count -= end - start;
-        self.give_back(split..end);
-        start..split
-    }
-
-    /// Takes out an item of the last range, before any is claimed.
-    fn leave_out(&mut self, index: usize) {
-        let (start, end) = self.ranges.pop_last().unwrap_or_default();
-        self.count -= end - start;
-        self.give_back(start..index);
-        self.give_back(index + 1..end);
-    }
-
-    fn give_back(&mut self, range: Range<usize>) {
-        if !range.is_empty() {
-            self.count += range.len();
-            self.ranges.insert(range.start, range.end);
         }
     }
 }

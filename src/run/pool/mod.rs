@@ -6,6 +6,7 @@ mod job;
 mod limits;
 mod ordered;
 mod tuner;
+mod unclaimed;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -31,6 +32,8 @@ const MAX_EXTRA_DIRECTORIES: usize = 31;
 pub(crate) struct Pool {
     /// How long the calling thread works on a few items before it starts others.
     time_alone: Duration,
+    /// Once that time has run out, later jobs start their threads at once.
+    was_slow_alone: AtomicBool,
     spare_descriptors: AtomicUsize,
     started: OnceLock<Option<rayon::ThreadPool>>,
     failed: AtomicBool,
@@ -69,6 +72,7 @@ impl Pool {
         let limits = Limits::new(resources.threads.map(usize::from), descriptors / per_thread);
         Self {
             time_alone: alone::TIME,
+            was_slow_alone: AtomicBool::new(false),
             spare_descriptors: descriptors.saturating_sub(limits.reserved() * per_thread).into(),
             started: OnceLock::new(),
             failed: AtomicBool::new(false),

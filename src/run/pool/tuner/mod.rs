@@ -203,8 +203,9 @@ impl Tuner {
         let half_of_the_gain = (1.0 + self.depth as f64 / probe.old_depth as f64) / 2.0;
         let time_of_an_item = old.time.mul_f64(probe.old_depth as f64 / old.items as f64);
         if span.items >= self.depth as u64 && span.rate() >= half_of_the_gain * old.rate() {
-            self.phase = Phase::Trying(Trial { old_depth: self.depth, old: span, began: now, ..probe });
-            self.schedules[Direction::Down as usize].not_before = now.time + span.time.mul_f64(PATIENCE);
+            // A short run would end before a further step had paid for its threads.
+            let later = Schedule { not_before: now.time + 16 * span.time, failures: 0 };
+            (self.phase, self.schedules) = (Phase::Steady, [later; 2]);
             self.set_depth(LEAP.max(2 * self.depth).min(self.max_depth));
         } else if span.time < 2 * time_of_an_item {
             return;
