@@ -36,7 +36,7 @@ impl<'a> Comparer<'a> {
             if !self.reads_again(entry, difference) {
                 continue;
             }
-            let path = Cow::Owned(entry.path().into_owned());
+            let path = Cow::Owned(entry.path());
             roots.push(Root { path, policy: self.tree.links.for_entry(entry), file_type: None });
         }
         if roots.is_empty() {

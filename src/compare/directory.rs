@@ -45,7 +45,7 @@ impl Comparer<'_> {
                 if self.tree.map.at(&path).is_none()
                     && observer.cursor.admits((directory.path, stat.id), path.name(), None)
                 {
-                    batch.respelled.push(path.into_owned());
+                    batch.respelled.push(path);
                 }
             }
         }

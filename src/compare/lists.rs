@@ -3,12 +3,10 @@
 //! Both lists are in order, so one pass over the two is enough. No move can be found: a tag covers its
 //! path, and only a file's content can be tried under another.
 
-use std::borrow::Cow;
-
 use super::change::fields_of;
 use super::{Check, Comparison, Difference, Finding, MetadataRule, Verdict};
 use crate::error::Result;
-use crate::manifest::{Entry, EntryIndex, Excludes, Kind, List, Record, RecordedPath};
+use crate::manifest::{Entry, EntryIndex, Excludes, Kind, List, Record, RecordedPathBuf};
 use crate::run::Pool;
 
 const UNREAD_IN_NEW: &str = "it could not be read when the new manifest was made";
@@ -49,14 +47,14 @@ impl From<Difference> for Outcome {
 
 /// The top of the latest subtree of some sort, such as an unreadable one, that the pass has entered.
 #[derive(Default)]
-struct Subtree<'a>(Option<Cow<'a, RecordedPath>>);
+struct Subtree(Option<RecordedPathBuf>);
 
-impl<'a> Subtree<'a> {
+impl Subtree {
     fn holds(&self, entry: Entry) -> bool {
         self.0.as_ref().is_some_and(|top| entry.path().ancestors().any(|above| above == &**top))
     }
 
-    fn meet(&mut self, entry: Entry<'a>) {
+    fn meet(&mut self, entry: Entry) {
         if !self.holds(entry) {
             self.0 = Some(entry.path());
         }
@@ -140,10 +138,10 @@ impl<'a> ListComparer<'a> {
     }
 
     fn compare_entries(&self, old: Entry, new: Entry) -> Outcome {
-        if self.check.reads_content && old.has_line_of(new) {
+        let (old, mut new) = (old.record(), new.record());
+        if self.check.reads_content && old == new {
             return Outcome::default();
         }
-        let (old, mut new) = (old.record(), new.record());
         if !self.compares_attributes {
             new.metadata.attributes =
                 new.metadata.attributes.comparable_without_keys(&old.metadata.attributes);

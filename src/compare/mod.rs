@@ -190,7 +190,7 @@ impl<'a> Comparer<'a> {
         if self.tree.links.named.is_empty() {
             missing.clear();
         }
-        self.tree.retain_reachable(missing, |&(index, _)| list.get(index).path().into_owned());
+        self.tree.retain_reachable(missing, |&(index, _)| list.get(index).path());
     }
 
     /// Without the seal, recorded metadata proves nothing.

@@ -26,7 +26,7 @@ impl Comparison<'_> {
         for (index, difference) in &self.differences {
             let has_left = matches!(difference, Difference::Missing) || difference.destination().is_some();
             if self.listing.len() > 0 && has_left {
-                gone.insert(folded_key(&self.list.get(*index).path_bytes()), *index);
+                gone.insert(folded_key(self.list.get(*index).path().as_bytes()), *index);
             }
         }
         if gone.is_empty() {

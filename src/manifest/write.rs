@@ -11,6 +11,8 @@ use crate::text::{escape, hex};
 
 /// Text is sealed and written in blocks of this size, which fills all the lanes of BLAKE3.
 const BLOCK: usize = 256 << 10;
+/// Room for the usual section.
+const SECTION: usize = 8 << 10;
 pub(super) const SEAL_LINE: u64 = "seal \n".len() as u64 + 64;
 
 /// Consecutive entries as text. Any thread can format one, for [`Writer::append`].
@@ -25,12 +27,15 @@ pub(crate) struct Section {
 
 impl Section {
     pub fn push(&mut self, path: &RecordedPath, record: &Record, layout: Layout) {
+        if self.first.is_none() {
+            self.first = Some(path.to_owned());
+            self.text.reserve(SECTION);
+        }
         let start = self.text.len();
         record.write(path, layout, &mut self.text);
         if let Err(error) = check_line_lengths(&self.text[start..]).and(advance(&mut self.last, path)) {
             self.error.get_or_insert(error);
         }
-        self.first.get_or_insert_with(|| path.to_owned());
     }
 }
 
@@ -71,9 +76,7 @@ impl<W: Write> Writer<W> {
 
     /// Adds an unchanged entry of the manifest that the writer was started from.
     pub fn copy(&mut self, entry: Entry) -> Result<()> {
-        advance(&mut self.last, &entry.path())?;
-        self.pending.extend_from_slice(entry.line());
-        self.write_whole_blocks()
+        self.push(&entry.path(), &entry.record())
     }
 
     pub fn append(&mut self, section: Section) -> Result<()> {
@@ -115,13 +118,10 @@ impl<W: Write> Writer<W> {
 
 /// Sets `last` to `path`, and fails unless `path` comes later.
 fn advance(last: &mut Option<RecordedPathBuf>, path: &RecordedPath) -> Result<()> {
-    match last {
-        Some(last) if **last >= *path => {
-            return Err(Error::usage(format_args!("the entry {path} cannot follow {last} in a manifest")));
-        }
-        Some(last) => path.clone_into(last),
-        None => *last = Some(path.to_owned()),
+    if let Some(last) = last.as_deref().filter(|&last| last >= path) {
+        return Err(Error::usage(format_args!("the entry {path} cannot follow {last} in a manifest")));
     }
+    *last = Some(path.to_owned());
     Ok(())
 }
 

@@ -65,7 +65,7 @@ fn run(old: Input, new: Input, secret: &Secret, options: &DiffOptions, report: R
     // The trees are looked for only to tell whether a file of patterns lies in one.
     let identify = |top: Entry| {
         let id = sys::identity(&sys::path_from(top.path().as_bytes())?)?;
-        Some((top.path().into_owned(), id))
+        Some((top.path(), id))
     };
     let given = GivenPatterns { typed: &options.excludes, files: &options.exclude_files };
     let patterns = given.gather(|| new.list().tops().filter_map(identify).collect())?.all;

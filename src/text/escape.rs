@@ -67,7 +67,7 @@ pub(crate) fn unescape(field: &[u8]) -> Option<Cow<'_, [u8]>> {
 }
 
 /// Like [`unescape`], but accepts needless escapes.
-pub(crate) fn unescape_leniently(mut field: &[u8]) -> Option<Cow<'_, [u8]>> {
+fn unescape_leniently(mut field: &[u8]) -> Option<Cow<'_, [u8]>> {
     let mut bytes = Vec::new();
     while let Some(at) = memchr::memchr(b'\\', field) {
         bytes.extend_from_slice(&field[..at]);

@@ -8,7 +8,7 @@ pub(crate) use base16ct::lower::encode_string as hex;
 pub(crate) use case::{are_alike, folded};
 pub(crate) use decode::{decode, decode_block, sniff};
 pub use escape::escape;
-pub(crate) use escape::{shown, unescape, unescape_leniently};
+pub(crate) use escape::{shown, unescape};
 
 /// Decodes lower-case hex that fills `bytes` exactly. It runs in constant time, so keys may pass.
 #[must_use]

@@ -103,8 +103,7 @@ impl<'a> Tree<'a> {
     pub fn top_directories(&self) -> Vec<(RecordedPathBuf, FileId)> {
         let list = self.links.recorded;
         let recorded = list.tops().chain(list.entries().filter(|entry| entry.is_followed()));
-        let recorded =
-            recorded.filter(|entry| entry.kind().is_directory()).map(|entry| entry.path().into_owned());
+        let recorded = recorded.filter(|entry| entry.kind().is_directory()).map(|entry| entry.path());
         let others = self.links.named.iter().chain(self.map.iter().map(|redirect| &*redirect.old));
         let mut cursor = self.cursor();
         let identify = |path: RecordedPathBuf| {

@@ -118,7 +118,7 @@ impl Matcher<'_, '_> {
         };
         let describe = |entry: &Entry<'e>| {
             let record = entry.record();
-            (candidate(&record, entry.path()), record.tag)
+            (candidate(&record, Cow::Owned(entry.path())), record.tag)
         };
         let (old, tags): (Vec<_>, Vec<_>) = lost.iter().map(describe).unzip();
         let (mut new, mut contents) = (Vec::new(), Vec::new());
@@ -192,7 +192,7 @@ impl Matcher<'_, '_> {
 
 impl Comparer<'_> {
     fn fits(&self, entry: Entry, content: &Content) -> bool {
-        self.baseline.tagger().tag(entry.kind() as u8, content, &entry.path_bytes()) == entry.record().tag
+        self.baseline.tagger().tag(entry.kind() as u8, content, entry.path().as_bytes()) == entry.record().tag
     }
 
     /// The record of `item`, if it is the kind of thing that `entry` is, and fits its tag if it has one.

@@ -1,7 +1,5 @@
 //! The columns for extended attributes.
 
-use std::io;
-
 use super::values::Value;
 use super::{Column, Header};
 use crate::key::Tagger;
@@ -20,12 +18,11 @@ impl Value for AttributeGroup {
         if field == b"none" { Some(Self::Empty) } else { unhex(field).map(Self::Tag) }
     }
 
-    fn write(self, out: &mut Vec<u8>) -> io::Result<()> {
+    fn write(self, out: &mut Vec<u8>) {
         match self {
             Self::Empty => out.extend_from_slice(b"none"),
             Self::Tag(tag) => push_hex(out, &tag),
         }
-        Ok(())
     }
 }
 

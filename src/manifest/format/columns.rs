@@ -1,5 +1,6 @@
 //! The optional columns of an entry. One table defines them all.
 
+use super::packed::Packed;
 use super::values::{SetId, Value, Written};
 use super::{Attributes, Kind};
 use crate::sys::{Special, Time};
@@ -84,14 +85,23 @@ macro_rules! columns {
 
             /// Appends the field for `column`, and says whether it has a value.
             pub fn write(&self, column: Column, out: &mut Vec<u8>) -> bool {
-                let written = match column { $(Column::$column => self$(.$group)?.$name.map(|value| value.write(out)),)* };
-                written.transpose().expect("writing to memory cannot fail").is_some()
+                match column { $(Column::$column => self$(.$group)?.$name.map(|value| value.write(out)).is_some(),)* }
             }
 
             /// Sets `column` from a field other than `-`. `None` if the field does not parse.
             pub(super) fn parse(&mut self, column: Column, field: &[u8]) -> Option<()> {
                 match column { $(Column::$column => self$(.$group)?.$name = Some(Value::parse(field)?),)* }
                 Some(())
+            }
+
+            pub(super) fn pack(&self, columns: Columns, out: &mut Vec<u8>) {
+                $(if columns.$name { self$(.$group)?.$name.pack(out); })*
+            }
+
+            pub(super) fn unpack(columns: Columns, bytes: &mut &[u8]) -> Self {
+                let mut metadata = Self::default();
+                $(if columns.$name { metadata$(.$group)?.$name = Packed::unpack(bytes); })*
+                metadata
             }
         }
     };

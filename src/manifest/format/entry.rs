@@ -1,11 +1,10 @@
 //! The line of one entry.
 
 use std::borrow::Cow;
-use std::io::Write;
 
-use super::{Column, Columns, Metadata, number, split_once};
+use super::{Column, Columns, Metadata, number, push_number, split_once};
 use crate::key::Tag;
-use crate::manifest::{RecordedPath, RecordedPathBuf};
+use crate::manifest::RecordedPath;
 use crate::text::{escape, push_hex, unescape, unhex_into};
 
 /// What an entry describes. The value is its letter in the manifest.
@@ -33,6 +32,7 @@ impl Kind {
     const ALL: [Self; 7] =
         [Self::File, Self::Stream, Self::Link, Self::Directory, Self::Mount, Self::Other, Self::Unreadable];
 
+    #[inline]
     pub(super) fn from_letter(letter: u8) -> Option<Self> {
         Self::ALL.into_iter().find(|&kind| kind as u8 == letter)
     }
@@ -70,7 +70,7 @@ impl Kind {
 }
 
 /// The fields of an entry, without its path.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Record {
     pub kind: Kind,
     /// The path is a link, and this describes what it led to.
@@ -84,8 +84,8 @@ pub(crate) struct Record {
 /// The widths and columns of a manifest's entries.
 #[derive(Clone, Copy)]
 pub(crate) struct Layout {
-    pub(in crate::manifest) tag_len: usize,
-    pub(in crate::manifest) columns: Columns,
+    pub tag_len: usize,
+    pub columns: Columns,
 }
 
 impl Record {
@@ -99,7 +99,9 @@ impl Record {
         out.extend_from_slice(if self.followed { b"@ " } else { b" " });
         if self.kind.has_tag() {
             push_hex(out, &self.tag.0[..layout.tag_len]);
-            write!(out, " {} ", self.size).expect("writing to memory cannot fail");
+            out.push(b' ');
+            push_number(out, self.size);
+            out.push(b' ');
         } else {
             out.extend_from_slice(b"- - ");
         }
@@ -144,13 +146,21 @@ impl Record {
     }
 }
 
-pub(in crate::manifest) fn parse_path(field: &[u8]) -> Result<Cow<'_, RecordedPath>, &'static str> {
+pub(in crate::manifest) fn parse_entry(
+    line: &[u8],
+    layout: Layout,
+) -> Result<(Cow<'_, RecordedPath>, Record), &'static str> {
+    let (record, path) = Record::parse(line, layout)?;
+    Ok((parse_path(path)?, record))
+}
+
+fn parse_path(field: &[u8]) -> Result<Cow<'_, RecordedPath>, &'static str> {
     match unescape(field).ok_or("the path is wrongly escaped, or not UTF-8")? {
         bytes if !RecordedPath::is_normal(&bytes) => {
             Err("the path has a `.`, a spare slash or a zero byte in it")
         }
         Cow::Borrowed(bytes) => Ok(Cow::Borrowed(RecordedPath::from_normal(bytes))),
-        Cow::Owned(bytes) => Ok(Cow::Owned(RecordedPathBuf::from_normal(bytes))),
+        Cow::Owned(bytes) => Ok(Cow::Owned(RecordedPath::from_normal(&bytes).to_owned())),
     }
 }
 

@@ -15,7 +15,7 @@ const LAST_BLOCK: u64 = 2 << 20;
 /// By how many bytes line ends and trailing blanks may outweigh the text. This ends endless empty lines.
 const MAX_BLANK: i64 = 16 << 20;
 
-/// A line that is not empty, without its trailing blanks.
+/// A line that is not empty, without its trailing blanks. In the text, one LF follows it, and then the next line.
 pub(in crate::manifest) struct Line {
     /// The line number, as an editor would show it.
     pub number: u64,
@@ -128,9 +128,9 @@ impl<R: Read> Lines<R> {
         Ok(())
     }
 
-    /// Takes the whole lines out of the text.
+    /// Finds the whole lines, and moves them together as the seal covers them.
     fn split(&mut self) -> Vec<Line> {
-        let mut lines = Vec::new();
+        let (mut lines, mut kept) = (Vec::new(), 0);
         while self.pending_error.is_none() {
             // Runs of empty lines are skipped in bulk, so that endless input soon reaches the limit.
             let empty = self.text[self.taken..].iter().take_while(|&&byte| byte == b'\n').count();
@@ -148,7 +148,14 @@ impl<R: Read> Lines<R> {
             self.blank += (end + line_end - len) as i64 - len as i64;
             match len {
                 0 => {}
-                1..=MAX_LINE => lines.push(Line { number: self.number, span: self.taken..self.taken + len }),
+                1..=MAX_LINE => {
+                    if kept < self.taken {
+                        self.text.copy_within(self.taken..self.taken + len, kept);
+                    }
+                    self.text[kept + len] = b'\n';
+                    lines.push(Line { number: self.number, span: kept..kept + len });
+                    kept += len + 1;
+                }
                 _ => self.refuse(LINE_TOO_LONG),
             }
             self.taken += end + line_end;

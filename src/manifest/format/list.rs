@@ -1,16 +1,22 @@
-//! The entries of a manifest, kept as text, so that they take little more memory than the file.
+//! The entries of a manifest, packed into less than half the size of their text.
 
 use std::borrow::Cow;
 use std::fmt;
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 use std::sync::OnceLock;
 
 use super::Columns;
 use super::entry::{Kind, Layout, Record};
+use super::packed::{Packed, take};
 use crate::error::{Error, Result};
+use crate::manifest::path::common_len;
 use crate::manifest::{RecordedPath, RecordedPathBuf, TOO_LARGE};
 use crate::sys::Time;
-use crate::text::unescape_leniently;
+
+/// One path in so many is kept whole.
+const WHOLE_PATH_EVERY: usize = 16;
+/// More than an entry takes beside its path.
+const MAX_PACKED: usize = 256;
 
 /// The position of an entry in its [`List`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -39,74 +45,68 @@ impl<T> IndexMut<EntryIndex> for PerEntry<T> {
     }
 }
 
-/// Lines that are known to parse, in order. They are parsed again when they are needed.
+/// Entries in order.
+///
+/// A path leaves out what it shares with the last one that was kept whole. So an entry is: how far back that
+/// one starts, the length of what they share, the length of the rest, the rest, and the packed record.
 pub(crate) struct List {
     pub(super) layout: Layout,
-    /// All that the seal covers: the header, then the entries.
-    pub(in crate::manifest) text: Vec<u8>,
-    offsets: Vec<Offsets>,
+    bytes: Vec<u8>,
+    /// Where each entry starts.
+    starts: Vec<u32>,
+    /// Where the last whole path is.
+    whole_path: Range<usize>,
     fixed_time: OnceLock<Option<Time>>,
 }
 
-/// Where an entry's line and its path start. The limit of 4 GiB makes these fit.
-struct Offsets {
-    line: u32,
-    path: u32,
-}
-
 impl List {
-    pub(in crate::manifest) fn new(layout: Layout, header: Vec<u8>) -> Self {
-        Self { layout, text: header, offsets: Vec::new(), fixed_time: OnceLock::new() }
+    pub(in crate::manifest) fn new(layout: Layout) -> Self {
+        Self { layout, bytes: Vec::new(), starts: Vec::new(), whole_path: 0..0, fixed_time: OnceLock::new() }
     }
 
-    /// Appends a line that is known to parse, and whose path takes its last `path_len` bytes.
-    pub(in crate::manifest) fn push(&mut self, line: &[u8], path_len: usize) -> Result<()> {
-        let start = self.text.len();
-        if u32::try_from(start + line.len()).is_err() {
-            return Err(Error::damaged(TOO_LARGE));
+    pub(in crate::manifest) fn push(&mut self, path: &RecordedPath, record: &Record) -> Result<()> {
+        let (path, start) = (path.as_bytes(), self.bytes.len());
+        self.reserve(1, path.len() + MAX_PACKED)?;
+        let is_whole = self.len().is_multiple_of(WHOLE_PATH_EVERY);
+        let shared = if is_whole { 0 } else { common_len(&self.bytes[self.whole_path.clone()], path) };
+        for number in [start - self.whole_path.start, shared, path.len() - shared] {
+            number.pack(&mut self.bytes);
         }
-        if self.text.try_reserve(line.len() + 1).and(self.offsets.try_reserve(1)).is_err() {
-            return Err(Error::out_of_memory(format_args!(
-                "not enough memory for more than {} MiB of manifest",
-                start >> 20
-            )));
+        self.bytes.extend_from_slice(&path[shared..]);
+        if is_whole {
+            self.whole_path = self.bytes.len() - path.len()..self.bytes.len();
         }
-        self.offsets.push(Offsets { line: start as u32, path: (start + line.len() - path_len) as u32 });
-        self.text.extend_from_slice(line);
-        self.text.push(b'\n');
+        record.pack(self.layout, &mut self.bytes);
+        self.starts.push(start as u32);
         Ok(())
     }
 
-    /// Removes the `dropped` entries, in place. The others get new indices.
+    /// Adds the entries of a list with the same layout.
+    pub(super) fn append(&mut self, later: &Self) -> Result<()> {
+        self.reserve(later.len(), later.bytes.len())?;
+        let shift = self.bytes.len() as u32;
+        self.starts.extend(later.starts.iter().map(|start| shift + start));
+        self.bytes.extend_from_slice(&later.bytes);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn reserve(&mut self, entries: usize, bytes: usize) -> Result<()> {
+        if u32::try_from(self.bytes.len() + bytes).is_err() {
+            return Err(Error::damaged(TOO_LARGE));
+        }
+        let reserved = self.bytes.try_reserve(bytes).and(self.starts.try_reserve(entries));
+        reserved.map_err(|_| Error::out_of_memory("not enough memory for the entries of the manifest"))
+    }
+
+    /// Removes the `dropped` entries. The others get new indices.
     pub(in crate::manifest) fn remove(&mut self, dropped: &PerEntry<bool>) {
-        let Some(mut end) = self.offsets.first().map(|first| first.line) else { return };
-        let mut kept = 0;
-        for index in (0..self.len() as u32).map(EntryIndex).filter(|&index| !dropped[index]) {
-            let Offsets { line, path } = self.offsets[index.0 as usize];
-            let line_end = self.get(index).end();
-            self.text.copy_within(line as usize..line_end, end as usize);
-            self.offsets[kept] = Offsets { line: end, path: end + (path - line) };
-            end += (line_end - line as usize) as u32;
-            kept += 1;
-        }
-        self.text.truncate(end as usize);
-        self.offsets.truncate(kept);
+        let mut dropped = dropped.0.iter();
+        self.starts.retain(|_| dropped.next() == Some(&false));
     }
 
-    /// Frees the text before the first entry.
-    pub(in crate::manifest) fn remove_header(&mut self) {
-        self.remove_first(0);
-        self.text.shrink_to_fit();
-    }
-
-    /// Takes out the first `count` entries, and returns all text up to the next one.
-    pub(in crate::manifest) fn remove_first(&mut self, count: usize) -> std::vec::Drain<'_, u8> {
-        self.offsets.drain(..count);
-        let len = self.offsets.first().map_or(self.text.len(), |first| first.line as usize);
-        for Offsets { line, path } in &mut self.offsets {
-            (*line, *path) = (*line - len as u32, *path - len as u32);
-        }
-        self.text.drain(..len)
+    pub(in crate::manifest) fn clear(&mut self) {
+        *self = Self::new(self.layout);
     }
 
     pub(in crate::manifest) fn nth(&self, position: usize) -> Option<Entry<'_>> {
@@ -132,7 +132,7 @@ impl List {
     }
 
     pub fn len(&self) -> usize {
-        self.offsets.len()
+        self.starts.len()
     }
 
     pub fn get(&self, index: EntryIndex) -> Entry<'_> {
@@ -226,34 +226,31 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     /// What kind of thing was at the path.
     pub fn kind(self) -> Kind {
-        Kind::from_letter(self.line()[0]).expect("the line was checked")
+        self.record_start().0
     }
 
     /// The bytes in a file or stream, or in the text of a link. Zero for other kinds.
     pub fn size(self) -> u64 {
-        self.record().size
+        self.record_start().2
     }
 
     /// The path as raw bytes, with `/` between names.
     pub fn path_bytes(self) -> Cow<'a, [u8]> {
-        let start = self.list.offsets[self.index.0 as usize].path as usize;
-        unescape_leniently(&self.list.text[start..self.end() - 1]).expect("the line was checked")
+        self.unpack().0.concat().into()
     }
 
-    pub(crate) fn path(self) -> Cow<'a, RecordedPath> {
-        match self.path_bytes() {
-            Cow::Borrowed(bytes) => Cow::Borrowed(RecordedPath::from_normal(bytes)),
-            Cow::Owned(bytes) => Cow::Owned(RecordedPathBuf::from_normal(bytes)),
-        }
+    pub(crate) fn path(self) -> RecordedPathBuf {
+        let ([shared, rest], _) = self.unpack();
+        RecordedPathBuf::from_pieces(shared, rest)
     }
 
     pub(crate) fn record(self) -> Record {
-        Record::parse(self.line(), self.list.layout).expect("the line was checked").0
+        Record::unpack(self.unpack().1, self.list.layout)
     }
 
     /// Whether the path was a link, and the entry describes its target.
     pub(crate) fn is_followed(self) -> bool {
-        self.line()[1] == b'@'
+        self.record_start().1
     }
 
     /// The `d` entry that lists this one, if there is one.
@@ -261,19 +258,17 @@ impl<'a> Entry<'a> {
         self.list.find(self.path().parent()?).filter(|parent| parent.kind() == Kind::Directory)
     }
 
-    /// Whether the two lines are the same text.
-    pub(crate) fn has_line_of(self, other: Entry) -> bool {
-        self.line() == other.line()
+    #[inline]
+    fn record_start(self) -> (Kind, bool, u64) {
+        Record::unpack_start(&mut self.unpack().1)
     }
 
-    /// The whole line, with its line end.
-    pub(in crate::manifest) fn line(self) -> &'a [u8] {
-        &self.list.text[self.list.offsets[self.index.0 as usize].line as usize..self.end()]
-    }
-
-    fn end(self) -> usize {
-        let next = self.list.offsets.get(self.index.0 as usize + 1);
-        next.map_or(self.list.text.len(), |next| next.line as usize)
+    /// The two pieces of the path, and the bytes from the record on.
+    #[inline]
+    fn unpack(self) -> ([&'a [u8]; 2], &'a [u8]) {
+        let (before, mut bytes) = self.list.bytes.split_at(self.list.starts[self.index.0 as usize] as usize);
+        let (back, (shared, rest)): (usize, (usize, usize)) = Packed::unpack(&mut bytes);
+        ([&before[before.len() - back..][..shared], take(&mut bytes, rest)], bytes)
     }
 }
 

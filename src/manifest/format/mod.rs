@@ -7,6 +7,7 @@ mod foreign;
 mod header;
 mod lines;
 mod list;
+mod packed;
 mod parse;
 mod part;
 mod shard;
@@ -16,8 +17,8 @@ pub(crate) use attributes::Attributes;
 pub use columns::Columns;
 pub(crate) use columns::{Column, Metadata};
 pub use entry::Kind;
-pub(crate) use entry::Record;
-pub(super) use entry::{Layout, parse_path};
+pub(super) use entry::parse_entry;
+pub(crate) use entry::{Layout, Record};
 pub(crate) use foreign::looks_like_manifest;
 pub(super) use header::Field;
 pub use header::Header;
@@ -43,6 +44,10 @@ fn digits(field: &[u8], base: u32) -> Option<u64> {
     field.iter().try_fold(0u64, |value, &digit| {
         value.checked_mul(base.into())?.checked_add(char::from(digit).to_digit(base)?.into())
     })
+}
+
+fn push_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
 /// What comes before and after the first `separator`.

@@ -1,24 +1,27 @@
 //! The strict reader.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::io::Read;
 
 use rayon::prelude::*;
 
-use super::entry::{Layout, Record, parse_path};
+use super::entry::parse_entry;
 use super::foreign::describe_foreign;
 use super::header::{Field, Header};
 use super::lines::{Line, Lines, at_line};
 use super::{Entry, List, number};
 use crate::error::{Error, Result};
 use crate::key::{Kdf, Tag};
-use crate::manifest::RecordedPath;
+use crate::manifest::RecordedPathBuf;
 use crate::run::Pool;
-use crate::text::{unescape_leniently, unhex};
+use crate::text::unhex;
 
 /// With fewer lines in a block, other threads would cost more than they save.
 const LINES_TO_SHARE: usize = 2048;
+/// How many lines a thread parses at a time.
+const LINES_AT_A_TIME: usize = 512;
 
 /// A manifest that is well formed, and **not authenticated**: anyone could have written it.
 ///
@@ -53,9 +56,26 @@ impl Manifest {
     /// Reads a manifest in any encoding and with any line ends that the format allows. Input
     /// that is no manifest is refused at its first bad line.
     pub(crate) fn read(source: impl Read, pool: &Pool) -> Result<Self> {
+        Self::read_showing(source, pool, &mut |_, _| {})
+    }
+
+    /// Like [`Self::read`]. No text is kept, so all that the seal covers goes to `show` once it is parsed.
+    pub(in crate::manifest) fn read_showing(
+        source: impl Read,
+        pool: &Pool,
+        show: &mut dyn FnMut(&Header, &[u8]),
+    ) -> Result<Self> {
         let (mut source, mut parser) = (Lines::new(source, false), Parser::new());
         while let Some((text, lines)) = source.next_block()? {
-            parser.block(text, &lines, pool)?;
+            let was_in_header = parser.list.is_none();
+            let entries = parser.block(text, &lines, pool)?;
+            if parser.list.is_some() {
+                if was_in_header {
+                    // Every line has one spelling, so this is the text that was read.
+                    show(&parser.header, parser.header.to_string().as_bytes());
+                }
+                show(&parser.header, entries);
+            }
         }
         match parser {
             Parser { header, list: Some(list), seal: Some(seal), .. } => Ok(Self { header, list, seal }),
@@ -105,11 +125,20 @@ pub(in crate::manifest) struct Parser {
     pub list: Option<List>,
     pub seal: Option<Tag>,
     last_line: u64,
+    last_path: Option<RecordedPathBuf>,
 }
 
 impl Parser {
     pub fn new() -> Self {
-        Self { header: Header::blank(), version: None, field: None, list: None, seal: None, last_line: 0 }
+        Self {
+            header: Header::blank(),
+            version: None,
+            field: None,
+            list: None,
+            seal: None,
+            last_line: 0,
+            last_path: None,
+        }
     }
 
     /// The error for input that ends here, before a seal.
@@ -120,7 +149,8 @@ impl Parser {
         }
     }
 
-    pub fn block(&mut self, text: &[u8], mut lines: &[Line], pool: &Pool) -> Result<()> {
+    /// Parses the next `lines`, and returns the text of the entries among them.
+    pub fn block<'t>(&mut self, text: &'t [u8], mut lines: &[Line], pool: &Pool) -> Result<&'t [u8]> {
         let of = |line: &Line| &text[line.span.clone()];
         self.last_line = lines.last().map_or(self.last_line, |line| line.number);
         while let ([line, rest @ ..], None) = (lines, &self.list) {
@@ -131,17 +161,16 @@ impl Parser {
                 lines = rest;
             } else {
                 self.check_version()?;
-                // Every line has one spelling, so this is the text that was read.
-                self.list = Some(List::new(self.header.layout(), self.header.to_string().into_bytes()));
+                self.list = Some(List::new(self.header.layout()));
             }
         }
-        let Some(list) = &mut self.list else { return Ok(()) };
+        let Some(list) = &mut self.list else { return Ok(&[]) };
+        let mut entries: &[Line] = &[];
         if self.seal.is_none() {
-            let entries;
             (entries, lines) = lines.split_at(
                 lines.iter().position(|line| of(line).starts_with(b"seal ")).unwrap_or(lines.len()),
             );
-            add_entries(list, text, entries, pool)?;
+            add_entries(list, &mut self.last_path, text, entries, pool)?;
             if let [line, rest @ ..] = lines {
                 let seal = unhex(&of(line)[5..])
                     .ok_or_else(|| at_line(line.number, "bad seal: it is damaged or cut short"))?;
@@ -152,7 +181,13 @@ impl Parser {
                 lines = rest;
             }
         }
-        lines.first().map_or(Ok(()), |line| Err(at_line(line.number, "there is text after the seal")))
+        if let Some(line) = lines.first() {
+            return Err(at_line(line.number, "there is text after the seal"));
+        }
+        Ok(entries
+            .first()
+            .zip(entries.last())
+            .map_or(&[], |(first, last)| &text[first.span.start..=last.span.end]))
     }
 
     fn check_version(&self) -> Result<()> {
@@ -186,36 +221,40 @@ impl Parser {
     }
 }
 
-/// Checks lines in parallel, each against the one before it, and then appends them.
-fn add_entries(list: &mut List, text: &[u8], lines: &[Line], pool: &Pool) -> Result<()> {
-    let of = |index: usize| &text[lines[index].span.clone()];
-    let check = |index: usize| {
-        let before = match index.checked_sub(1) {
-            Some(before) => path_field(of(before), list.layout).and_then(unescape_leniently),
-            None => list.entries().next_back().map(Entry::path_bytes),
-        };
-        let (_, field) = Record::parse(of(index), list.layout)?;
-        let path = parse_path(field)?;
-        match before.map_or(Ordering::Less, |before| RecordedPath::from_normal(&before).cmp(&path)) {
-            Ordering::Less => Ok(field.len()),
-            Ordering::Equal => Err("this path is listed twice"),
-            Ordering::Greater => Err("this entry is out of order"),
-        }
+/// Parses lines in parallel, checks each against the one before it, and appends them.
+fn add_entries(
+    list: &mut List,
+    last_path: &mut Option<RecordedPathBuf>,
+    text: &[u8],
+    lines: &[Line],
+    pool: &Pool,
+) -> Result<()> {
+    let layout = list.layout;
+    let parse = |line: &Line| parse_entry(&text[line.span.clone()], layout);
+    let path_before = |index: usize| match lines[..index].last() {
+        Some(line) => parse(line).ok().map(|(path, _)| path),
+        None => last_path.as_deref().map(Cow::Borrowed),
     };
-    let checked: Vec<_> = match (lines.len() >= LINES_TO_SHARE).then(|| pool.parallel()).flatten() {
+    let pack = |(number, lines): (usize, &[Line])| {
+        let (mut packed, mut before) = (List::new(layout), path_before(number * LINES_AT_A_TIME));
+        packed.reserve(lines.len(), 64 * lines.len())?;
+        for line in lines {
+            let (path, record) = parse(line).map_err(|problem| at_line(line.number, problem))?;
+            match before.map_or(Ordering::Less, |before| before.cmp(&path)) {
+                Ordering::Less => packed.push(&path, &record)?,
+                Ordering::Equal => return Err(at_line(line.number, "this path is listed twice")),
+                Ordering::Greater => return Err(at_line(line.number, "this entry is out of order")),
+            }
+            before = Some(path);
+        }
+        Ok(packed)
+    };
+    let packed: Vec<_> = match (lines.len() >= LINES_TO_SHARE).then(|| pool.parallel()).flatten() {
         Some(threads) => {
-            threads.install(|| (0..lines.len()).into_par_iter().with_min_len(256).map(check).collect())
+            threads.install(|| lines.par_chunks(LINES_AT_A_TIME).enumerate().map(pack).collect())
         }
-        None => (0..lines.len()).map(check).collect(),
+        None => lines.chunks(LINES_AT_A_TIME).enumerate().map(pack).collect(),
     };
-    for (index, path_len) in checked.into_iter().enumerate() {
-        list.push(of(index), path_len.map_err(|problem| at_line(lines[index].number, problem))?)?;
-    }
-    Ok(())
-}
-
-/// The last field of a line, found without parsing the others.
-fn path_field(line: &[u8], layout: Layout) -> Option<&[u8]> {
-    let spaces_before = 2 + layout.columns.iter().count();
-    memchr::memchr_iter(b' ', line).nth(spaces_before).map(|space| &line[space + 1..])
+    *last_path = path_before(lines.len()).map(Cow::into_owned);
+    packed.into_iter().try_for_each(|packed| list.append(&packed?))
 }

@@ -1,14 +1,12 @@
 //! The values of the optional columns, to and from text.
 
-use std::io::{self, Write};
-
-use super::{digits, number, split_once};
+use super::{digits, number, push_number, split_once};
 use crate::sys::{Special, Time};
 
 /// What a column holds. Each value has one spelling, and `parse` refuses all others.
 pub(super) trait Value: Sized + PartialEq {
     fn parse(field: &[u8]) -> Option<Self>;
-    fn write(self, out: &mut Vec<u8>) -> io::Result<()>;
+    fn write(self, out: &mut Vec<u8>);
 
     /// True if a recorded value that has become `new` is a difference.
     fn differs(self, new: Self) -> bool {
@@ -22,8 +20,8 @@ impl Value for u16 {
         digits(field, 8).filter(|_| field.len() == 4)?.try_into().ok()
     }
 
-    fn write(self, out: &mut Vec<u8>) -> io::Result<()> {
-        write!(out, "{self:04o}")
+    fn write(self, out: &mut Vec<u8>) {
+        out.extend([9, 6, 3, 0].map(|shift| b'0' + (self >> shift & 7) as u8));
     }
 }
 
@@ -32,8 +30,8 @@ impl Value for u64 {
         number(field)
     }
 
-    fn write(self, out: &mut Vec<u8>) -> io::Result<()> {
-        write!(out, "{self}")
+    fn write(self, out: &mut Vec<u8>) {
+        push_number(out, self);
     }
 }
 
@@ -42,8 +40,10 @@ impl Value for (u32, u32) {
         split_once(field, b':').and_then(|(first, second)| number(first).zip(number(second)))
     }
 
-    fn write(self, out: &mut Vec<u8>) -> io::Result<()> {
-        write!(out, "{}:{}", self.0, self.1)
+    fn write(self, out: &mut Vec<u8>) {
+        push_number(out, self.0);
+        out.push(b':');
+        push_number(out, self.1);
     }
 }
 
@@ -57,8 +57,12 @@ impl Value for Time {
         Some((seconds, digits(nanos, 10)?.try_into().ok()?))
     }
 
-    fn write(self, out: &mut Vec<u8>) -> io::Result<()> {
-        write!(out, "{}.{:09}", self.0, self.1)
+    fn write(self, out: &mut Vec<u8>) {
+        push_number(out, self.0);
+        // A leading 1 keeps the zeros of the fraction, and then gives way to the point.
+        let point = out.len();
+        push_number(out, 1_000_000_000 + u64::from(self.1));
+        out[point] = b'.';
     }
 }
 
@@ -71,7 +75,7 @@ impl Value for Written {
         Time::parse(field).map(Self)
     }
 
-    fn write(self, out: &mut Vec<u8>) -> io::Result<()> {
+    fn write(self, out: &mut Vec<u8>) {
         self.0.write(out)
     }
 
@@ -94,8 +98,8 @@ impl Value for SetId {
         Self::NAMES.iter().position(|&name| name == field).map(|bits| Self((bits as u16) << 10))
     }
 
-    fn write(self, out: &mut Vec<u8>) -> io::Result<()> {
-        out.write_all(Self::NAMES[usize::from(self.0 >> 10)])
+    fn write(self, out: &mut Vec<u8>) {
+        out.extend_from_slice(Self::NAMES[usize::from(self.0 >> 10)]);
     }
 
     /// Copies lose these bits, and that gives nobody a right.
@@ -115,12 +119,14 @@ impl Value for Special {
         }
     }
 
-    fn write(self, out: &mut Vec<u8>) -> io::Result<()> {
-        match self {
-            Self::Pipe => out.write_all(b"pipe"),
-            Self::Socket => out.write_all(b"socket"),
-            Self::Character(major, minor) => write!(out, "char:{major}:{minor}"),
-            Self::Block(major, minor) => write!(out, "block:{major}:{minor}"),
-        }
+    fn write(self, out: &mut Vec<u8>) {
+        let (name, numbers) = match self {
+            Self::Pipe => ("pipe", None),
+            Self::Socket => ("socket", None),
+            Self::Character(major, minor) => ("char:", Some((major, minor))),
+            Self::Block(major, minor) => ("block:", Some((major, minor))),
+        };
+        out.extend_from_slice(name.as_bytes());
+        numbers.into_iter().for_each(|numbers| numbers.write(out));
     }
 }

@@ -13,10 +13,12 @@ use crate::run::Pool;
 pub(crate) struct PartReader<R> {
     pub part: Part,
     lines: Lines<R>,
-    /// Its list holds the entries that have not gone into the seal yet.
+    /// Its list holds the entries of the latest block.
     parser: Parser,
     /// How many of those have been handed out.
     taken: usize,
+    /// The text of the entries that came with the header, until there is a sealer for it.
+    first_entries: Vec<u8>,
     /// Present from [`Self::start`] on.
     sealer: Option<Sealer>,
     is_authentic: bool,
@@ -26,23 +28,25 @@ impl<R: Read> PartReader<R> {
     /// Reads `block` bytes at a time. Also returns the header, without its `part` line.
     pub fn open(source: R, block: u64, pool: &Pool) -> Result<(Self, Header)> {
         let (mut lines, mut parser) = (Lines::in_blocks_of(source, block), Parser::new());
+        let mut first_entries = Vec::new();
         while parser.list.is_none() {
             let Some((text, lines)) = lines.next_block()? else { return Err(parser.cut_short()) };
-            parser.block(text, &lines, pool)?;
+            first_entries = parser.block(text, &lines, pool)?.to_vec();
         }
         let not_a_part = || Error::damaged("not a part: it has no `part` line, as from `brwsum tag --shard`");
         let part = parser.header.part.ok_or_else(not_a_part)?;
         // Patterns may be very long, and all parts have the same, so the reader keeps no copy.
         let excludes = std::mem::take(&mut parser.header.excludes);
         let header = Header { part: None, excludes, ..parser.header.clone() };
-        parser.list.iter_mut().for_each(|list| list.remove_header());
-        Ok((Self { part, lines, parser, taken: 0, sealer: None, is_authentic: false }, header))
+        Ok((Self { part, lines, parser, taken: 0, first_entries, sealer: None, is_authentic: false }, header))
     }
 
     /// Begins to check the seal. `whole` must have the header that [`Self::open`] returned.
     pub fn start(&mut self, whole: &Authentic) {
         let header = Header { part: Some(self.part), ..whole.header().clone() };
-        self.sealer.insert(whole.sealer()).update(header.to_string().as_bytes());
+        let sealer = self.sealer.insert(whole.sealer());
+        sealer.update(header.to_string().as_bytes());
+        sealer.update(&std::mem::take(&mut self.first_entries));
     }
 
     /// The entry that the last [`Self::advance`] returned.
@@ -61,23 +65,21 @@ impl<R: Read> PartReader<R> {
         Ok(self.current())
     }
 
-    /// Feeds the entries handed out to the sealer, and reads more. At the end: checks the seal, returns false.
+    /// Parses and seals the next block. At the end: checks the seal, returns false.
     fn read_block(&mut self, pool: &Pool) -> Result<bool> {
         pool.fail_if_cancelled()?;
         let (Some(list), Some(sealer)) = (&mut self.parser.list, &mut self.sealer) else {
             unreachable!("a part is started before it is read");
         };
         let Some((text, lines)) = self.lines.next_block()? else {
-            sealer.update(&list.text);
             let found = sealer.finish();
             self.is_authentic = found == self.parser.seal.ok_or_else(|| self.parser.cut_short())?;
             return if self.is_authentic { Ok(false) } else { Err(broken_seal()) };
         };
-        // The last entry stays, since the next must come after it.
-        let done = list.len().saturating_sub(1);
-        sealer.update(list.remove_first(done).as_slice());
-        self.taken -= done;
-        self.parser.block(text, &lines, pool).map(|()| true)
+        list.clear();
+        self.taken = 1;
+        sealer.update(self.parser.block(text, &lines, pool)?);
+        Ok(true)
     }
 
     /// Reads what is left, and fails unless the seal holds.

@@ -9,6 +9,7 @@ use std::ops::Deref;
 
 use ref_cast::{RefCastCustom, ref_cast_custom};
 pub(crate) use set::PathSet;
+use smallvec::SmallVec;
 
 use crate::text::escape;
 
@@ -19,9 +20,9 @@ use crate::text::escape;
 #[repr(transparent)]
 pub(crate) struct RecordedPath([u8]);
 
-/// An owned [`RecordedPath`].
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct RecordedPathBuf(Vec<u8>);
+/// An owned [`RecordedPath`]. One of the usual length allocates nothing.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct RecordedPathBuf(SmallVec<[u8; 96]>);
 
 impl RecordedPath {
     pub const CURRENT: &Self = Self::from_normal(b".");
@@ -47,7 +48,7 @@ impl RecordedPath {
 
     /// The path of `name` in this directory.
     pub fn join(&self, name: &[u8]) -> RecordedPathBuf {
-        let mut path = RecordedPathBuf(Vec::with_capacity(self.0.len() + 1 + name.len()));
+        let mut path = RecordedPathBuf(SmallVec::with_capacity(self.0.len() + 1 + name.len()));
         path.0.extend_from_slice(&self.0);
         path.push(name);
         path
@@ -105,7 +106,7 @@ impl RecordedPath {
     /// The length in bytes of the longest common prefix of whole names.
     pub fn common_prefix_len(&self, other: &Self) -> usize {
         let (a, b) = (&self.0, &other.0);
-        let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+        let same = common_len(a, b);
         let ends_name = |bytes: &[u8]| matches!(bytes.get(same), None | Some(b'/'));
         match ends_name(a) && ends_name(b) {
             true => same,
@@ -127,6 +128,12 @@ impl RecordedPath {
     }
 }
 
+/// How many bytes are the same at the start of both.
+pub(super) fn common_len(a: &[u8], b: &[u8]) -> usize {
+    let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0).take_while(|(a, b)| a == b).count();
+    8 * words + a[8 * words..].iter().zip(&b[8 * words..]).take_while(|(a, b)| a == b).count()
+}
+
 fn names_in(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     path.split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"."))
 }
@@ -135,9 +142,9 @@ fn names_in(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 impl Ord for RecordedPath {
     fn cmp(&self, other: &Self) -> Ordering {
         let [a, b] = [self, other].map(|path| if path == Self::CURRENT { b"" } else { &path.0 });
-        let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0).take_while(|(a, b)| a == b).count();
-        let rank = |&byte: &u8| if byte == b'/' { 0 } else { byte };
-        a[8 * words..].iter().map(rank).cmp(b[8 * words..].iter().map(rank))
+        let same = common_len(a, b);
+        let rank = |path: &[u8]| path.get(same).map(|&byte| if byte == b'/' { 0 } else { byte });
+        rank(a).cmp(&rank(b))
     }
 }
 
@@ -162,7 +169,7 @@ impl fmt::Debug for RecordedPath {
 impl RecordedPathBuf {
     /// Drops `.` names and doubled and trailing slashes. `..` stays, since it may cross a link.
     pub fn normalize(typed: &[u8]) -> Self {
-        let mut path = Self(Vec::with_capacity(typed.len()));
+        let mut path = Self(SmallVec::with_capacity(typed.len()));
         path.0.push(if typed.starts_with(b"/") { b'/' } else { b'.' });
         for name in names_in(typed) {
             path.push(name);
@@ -170,9 +177,14 @@ impl RecordedPathBuf {
         path
     }
 
-    /// Wraps bytes that are known to be normalised.
-    pub(super) fn from_normal(bytes: Vec<u8>) -> Self {
-        Self(bytes)
+    /// Joins the two pieces of a path that is known to be normalised.
+    #[inline]
+    pub(super) fn from_pieces(start: &[u8], rest: &[u8]) -> Self {
+        let mut path = Self(SmallVec::from_elem(0, start.len() + rest.len()));
+        let (first, second) = path.0.split_at_mut(start.len());
+        first.copy_from_slice(start);
+        second.copy_from_slice(rest);
+        path
     }
 
     /// Like [`RecordedPath::join`], in place.
@@ -183,6 +195,13 @@ impl RecordedPathBuf {
             _ => self.0.push(b'/'),
         }
         self.0.extend_from_slice(name);
+    }
+}
+
+/// A derived one would copy byte by byte.
+impl Clone for RecordedPathBuf {
+    fn clone(&self) -> Self {
+        (**self).to_owned()
     }
 }
 
@@ -216,11 +235,7 @@ impl ToOwned for RecordedPath {
     type Owned = RecordedPathBuf;
 
     fn to_owned(&self) -> RecordedPathBuf {
-        RecordedPathBuf(self.0.to_vec())
-    }
-
-    fn clone_into(&self, target: &mut RecordedPathBuf) {
-        self.0.clone_into(&mut target.0);
+        RecordedPathBuf(SmallVec::from_slice(&self.0))
     }
 }
 

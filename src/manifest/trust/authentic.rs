@@ -1,6 +1,7 @@
 //! From a manifest that is well formed to one that may be acted on.
 
 use std::ffi::OsStr;
+use std::io::Read;
 
 use super::broken_seal;
 use crate::error::{Error, ErrorKind, Result};
@@ -22,6 +23,7 @@ pub(crate) struct Authentic {
     excludes: Excludes,
     tagger: Tagger,
     seal: Option<Tag>,
+    size: u64,
     /// For writing manifests and journals. A comparison needs only the fields above.
     sealing: SealingKeys,
 }
@@ -35,10 +37,19 @@ pub(crate) struct Trust<'a> {
 }
 
 impl Trust<'_> {
-    pub fn authenticate(&self, manifest: Manifest, kernel: Kernel, pool: &Pool) -> Result<Authentic> {
-        let Keys { tagger, sealing, .. } = manifest.header.checked_keys(self.secret, kernel, pool)?;
-        let mut sealer = sealing.sealer();
-        sealer.update_in_parallel(pool, &manifest.list.text);
+    /// Reads a manifest, and seals the very text that is parsed.
+    pub fn authenticate(&self, source: impl Read, kernel: Kernel, pool: &Pool) -> Result<Authentic> {
+        let (mut keys, mut size) = (None, SEAL_LINE);
+        let manifest = Manifest::read_showing(source, pool, &mut |header, text| {
+            let derive =
+                || header.checked_keys(self.secret, kernel, pool).map(|keys| (keys.sealing.sealer(), keys));
+            // A wrong secret is only reported of a manifest that is well formed.
+            if let Ok((sealer, _)) = keys.get_or_insert_with(derive) {
+                sealer.update_in_parallel(pool, text);
+            }
+            size += text.len() as u64;
+        })?;
+        let (sealer, Keys { tagger, sealing, .. }) = keys.expect("a manifest has a header")?;
         if sealer.finish() != manifest.seal {
             return Err(broken_seal());
         }
@@ -48,7 +59,7 @@ impl Trust<'_> {
         self.check_label_and_seal(&manifest)?;
         let Manifest { header, list, seal } = manifest;
         let excludes = Excludes::of_recorded(&header.patterns());
-        Ok(Authentic { header, list, excludes, tagger, seal: Some(seal), sealing })
+        Ok(Authentic { header, list, excludes, tagger, seal: Some(seal), size, sealing })
     }
 
     fn check_label_and_seal(&self, manifest: &Manifest) -> Result<()> {
@@ -79,7 +90,7 @@ impl Authentic {
     }
 
     fn without_entries(header: Header, excludes: Excludes, Keys { tagger, sealing, .. }: Keys) -> Self {
-        Self { list: List::new(header.layout(), Vec::new()), header, excludes, tagger, seal: None, sealing }
+        Self { list: List::new(header.layout()), header, excludes, tagger, seal: None, size: 0, sealing }
     }
 
     /// Gives the next version of this manifest another label, or none.
@@ -134,7 +145,7 @@ impl Authentic {
 
     /// The size in bytes of the manifest as it was written.
     pub fn size(&self) -> u64 {
-        self.list.text.len() as u64 + SEAL_LINE
+        self.size
     }
 
     pub fn tagger(&self) -> &Tagger {

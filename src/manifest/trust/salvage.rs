@@ -3,14 +3,14 @@
 //! A tag covers its entry's kind, size and path, so a line that still parses proves its own file.
 //! The list as a whole, the header's options and all metadata prove nothing without the seal.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashSet, VecDeque};
 use std::io::Read;
 
 use super::wrong_secret;
 use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Kernel;
 use crate::key::{KeyCheck, Secret, Tagger};
-use crate::manifest::format::{Field, Layout, Lines, number, parse_path};
+use crate::manifest::format::{Field, Layout, Lines, number, parse_entry};
 use crate::manifest::{Column, Columns, Header, List, Record};
 use crate::run::Pool;
 
@@ -118,8 +118,7 @@ struct Found {
     lines: usize,
     /// They wait until the layout is known.
     unsorted: Vec<Box<[u8]>>,
-    /// Each with the length of its path.
-    entries: HashMap<Box<[u8]>, usize>,
+    entries: HashSet<Box<[u8]>>,
     lost_lines: usize,
 }
 
@@ -131,8 +130,8 @@ impl Found {
 
     fn sort_out(&mut self, layout: Layout) {
         for line in self.unsorted.drain(..) {
-            match Record::parse(&line, layout).and_then(|(_, field)| parse_path(field).map(|_| field.len())) {
-                Ok(path_len) => drop(self.entries.insert(line, path_len)),
+            match parse_entry(&line, layout) {
+                Ok(_) => drop(self.entries.insert(line)),
                 Err(_) => self.lost_lines += 1,
             }
         }
@@ -140,11 +139,11 @@ impl Found {
 
     /// Rot can turn one path into another. Both lines stay, since either may be the true one.
     fn into_list(self, layout: Layout) -> Result<List> {
-        let entries =
-            self.entries.iter().map(|(line, &len)| (parse_path(&line[line.len() - len..]), line, len));
-        let (mut entries, mut list) = (Vec::from_iter(entries), List::new(layout, Vec::new()));
+        let parse = |line| parse_entry(line, layout).expect("only lines that parse are kept");
+        let mut entries = Vec::from_iter(self.entries.iter().map(|line| (parse(line).0, line)));
         entries.sort_unstable();
-        entries.into_iter().try_for_each(|(_, line, path_len)| list.push(line, path_len)).map(|()| list)
+        let mut list = List::new(layout);
+        entries.into_iter().try_for_each(|(path, line)| list.push(&path, &parse(line).1)).map(|()| list)
     }
 }
 

@@ -128,7 +128,7 @@ impl EntryCounts {
         if entry.kind() == Kind::Unreadable {
             self.unreadable += 1;
             if self.first_unreadable.len() < MAX_NAMED {
-                self.first_unreadable.push(entry.path().into_owned());
+                self.first_unreadable.push(entry.path());
             }
         }
     }

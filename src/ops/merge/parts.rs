@@ -68,7 +68,7 @@ impl<'a> Parts<'a> {
     pub fn interleave(&mut self, mut take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
         let mut heads = BinaryHeap::new();
         for index in 0..self.parts.len() {
-            heads.extend(self.advance(index)?.map(|entry| Reverse((entry.path().into_owned(), index))));
+            heads.extend(self.advance(index)?.map(|entry| Reverse((entry.path(), index))));
         }
         while let Some(mut head) = heads.peek_mut() {
             let Reverse((path, index)) = &mut *head;

@@ -47,13 +47,15 @@ impl Session<'_> {
                 }
             }
         }
-        let is_checked = |entry: Entry| baseline.vouches_for(entry) && is_in_shard(&entry.path());
+        let is_checked = |entry: Entry| {
+            baseline.vouches_for(entry) && (self.goal.shard().is_none() || is_in_shard(&entry.path()))
+        };
         selected.entries.retain(|&index| is_checked(baseline.list().get(index)));
         summary.lead_with(self.hint.clone());
         summary.entries = selected.entries.len() as u64;
         let entries = selected.entries.iter().map(|&index| baseline.list().get(index));
-        let links: Vec<_> = entries.filter(|entry| entry.kind() == Kind::Link).map(Entry::path).collect();
-        summary.links_out = Some(self.tree.count_links_out(&links)?);
+        let links: Vec<_> = entries.filter(|entry| entry.kind() == Kind::Link).collect();
+        summary.links_out = Some(self.tree.count_links_out(links.len(), &|at| links[at].path())?);
         Ok(selected)
     }
 

@@ -3,7 +3,7 @@
 use super::options::Reading;
 use crate::error::Result;
 use crate::hash::Kernel;
-use crate::manifest::{Authentic, Manifest, Trust};
+use crate::manifest::{Authentic, Trust};
 use crate::read::ReadContext;
 use crate::run::Pool;
 use crate::store::{Input, Origin};
@@ -25,9 +25,8 @@ impl Run {
     /// Reads all of `input`, closes it, and checks its seal. An error names the manifest.
     pub fn authenticate(&self, input: Input, trust: Trust) -> Result<(Authentic, Origin)> {
         let Input { source, origin } = input;
-        let manifest = Manifest::read(source, &self.pool)
-            .and_then(|manifest| trust.authenticate(manifest, self.kernel(), &self.pool))
-            .map_err(|error| origin.name_in(error))?;
+        let manifest =
+            trust.authenticate(source, self.kernel(), &self.pool).map_err(|error| origin.name_in(error))?;
         Ok((manifest, origin))
     }
 

@@ -1,6 +1,5 @@
 //! A manifest together with the tree that it describes.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use super::advice::right_copy;
@@ -117,10 +116,7 @@ impl<'a> Session<'a> {
                 || are_alike(path.name(), &place.name)
         };
         let suspects = self.baseline.list().entries().filter(may_be_it);
-        self.refuse_if_among(
-            output,
-            suspects.map(|entry| (entry.path().into_owned(), entry.is_followed().into())),
-        )
+        self.refuse_if_among(output, suspects.map(|entry| (entry.path(), entry.is_followed().into())))
     }
 
     /// Fails if `output` is one of the `recorded` paths, or is the file that one of them leads to.
@@ -197,8 +193,9 @@ impl<'a> Session<'a> {
 
     /// The system's path for the directory that the recorded paths start from.
     pub fn real_directory(&self) -> Option<PathBuf> {
-        let tops = self.baseline.list().tops().map(Entry::path);
-        let is_absolute = tops.chain(self.paths().iter().map(Cow::Borrowed)).all(|path| path.is_absolute());
+        let mut tops = self.baseline.list().tops().map(Entry::path);
+        let is_absolute =
+            tops.all(|path| path.is_absolute()) && self.paths().iter().all(RecordedPath::is_absolute);
         self.tree.real_path(if is_absolute { RecordedPath::ROOT } else { RecordedPath::CURRENT })
     }
 

@@ -1,11 +1,9 @@
 //! Turns a listing into the text of a new manifest.
 
-use std::borrow::Cow;
-
 use super::against::{Claims, Judgement, Tally};
 use crate::compare::{Finding, Verdict};
 use crate::error::Result;
-use crate::manifest::{Authentic, Kind, Metadata, Part, Record, RecordedPath, Section, Writer};
+use crate::manifest::{Authentic, Kind, Metadata, Part, Record, Section, Writer};
 use crate::ops::shared::{Report, SumLists, Summary};
 use crate::run::{Amount, Flush};
 use crate::sums::Sum;
@@ -35,8 +33,8 @@ struct Batch<'a> {
     unreadable: Option<(Item<'a>, String)>,
     /// How the items that could be read compare with other tools' lists.
     judgements: Vec<(ItemIndex, Judgement)>,
-    /// The paths that are recorded as links.
-    links: Vec<Cow<'a, RecordedPath>>,
+    /// The items that are recorded as links.
+    links: Vec<ItemIndex>,
     /// The files of which sums were made.
     sums: Vec<(Item<'a>, Vec<Sum>)>,
 }
@@ -80,7 +78,7 @@ impl<'a> Recorder<'a> {
             tree.pool.in_order_with_pipes(listing.len(), &pipes, || Observer::new(tree, plan), work, deliver)
         })?;
         (summary.seal, summary.entries) = (Some(writer.finish()?.0), listing.len() as u64);
-        summary.links_out = Some(tree.count_links_out(&links)?);
+        summary.links_out = Some(tree.count_links_out(links.len(), &|at| listing.get(links[at]).path)?);
         Ok(text)
     }
 
@@ -101,7 +99,7 @@ impl<'a> Recorder<'a> {
         batch.progress += observed.progress();
         batch.entries.push(&item.path, &observed.record, layout);
         if observed.record.kind == Kind::Link {
-            batch.links.push(Cow::Owned(item.path.clone()));
+            batch.links.push(item.index);
         }
         let first = batch.judgements.len();
         if let Some(claims) = self.claims {

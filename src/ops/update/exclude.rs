@@ -2,13 +2,10 @@
 //!
 //! This comes before the comparison. So a dropped entry is neither read, nor taken for the source of a move.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
 use crate::error::{Error, Result};
-use crate::manifest::{
-    Authentic, Entry, Excludes, Kind, Match, PerEntry, RecordedPath, RecordedPathBuf, pattern_list,
-};
+use crate::manifest::{Authentic, Entry, Excludes, Kind, Match, PerEntry, RecordedPathBuf, pattern_list};
 use crate::ops::shared::{GivenPatterns, Summary};
 use crate::sys::FileType;
 use crate::tree::Tree;
@@ -72,7 +69,7 @@ impl Covered {
         let mut covered = Self { entries: list.per_entry(false), paths: Vec::new() };
         let (mut cursor, follow) = (tree.cursor(), manifest.header().follow_links.into());
         // The last covered entry that lies under no other.
-        let mut top: Option<Cow<RecordedPath>> = None;
+        let mut top: Option<RecordedPathBuf> = None;
         for entry in list.entries() {
             let path = entry.path();
             let (found, is_below) =
@@ -90,7 +87,7 @@ impl Covered {
             let is_left_out = |parent: Entry| covered.entries[parent.index] || found.excludes(is_directory);
             if entry.parent().is_some_and(is_left_out) && !was_named(manifest, entry) {
                 covered.entries[entry.index] = true;
-                covered.paths.push((path.as_ref().to_owned(), is_directory));
+                covered.paths.push((path.clone(), is_directory));
                 top = if is_below { top } else { Some(path) };
             }
         }

@@ -1,7 +1,6 @@
 //! Finds the recorded spelling of a path that a link leads to, or that another program has listed, such as
 //! `/usr/bin/sh` for `/bin/sh`.
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
@@ -41,9 +40,7 @@ impl<'a> Aliases<'a> {
         new_trees().for_each(add_above);
         let is_link = |path: &&RecordedPath| cursor.look(path, Follow::Yes).is_ok_and(|seen| seen.followed);
         paths.extend(new_trees().filter(is_link).map(ToOwned::to_owned));
-        paths.extend(
-            list.entries().filter(|entry| entry.is_followed()).map(|entry| entry.path().into_owned()),
-        );
+        paths.extend(list.entries().filter(|entry| entry.is_followed()).map(|entry| entry.path()));
         paths.extend(tree.map.iter().map(|redirect| redirect.old.clone()));
 
         let mut starts = HashMap::<_, Vec<_>>::new();
@@ -130,16 +127,20 @@ impl<'a> Aliases<'a> {
 }
 
 impl Tree<'_> {
-    /// How many of `links` lead to something outside the trees.
-    pub fn count_links_out(&self, links: &[Cow<RecordedPath>]) -> Result<u64> {
-        if links.is_empty() {
+    /// How many of the `count` links, whose paths `path_of` gives, lead to something outside the trees.
+    pub fn count_links_out(
+        &self,
+        count: usize,
+        path_of: &(dyn Fn(usize) -> RecordedPathBuf + Sync),
+    ) -> Result<u64> {
+        if count == 0 {
             return Ok(0);
         }
         let aliases = Aliases::new(self);
         // Each thread keeps the real path of the last link's directory.
         let leads_out = |(cursor, known): &mut (Cursor, Option<(RecordedPathBuf, PathBuf)>),
                          position: usize| {
-            let link = &*links[position];
+            let link = &*path_of(position);
             let route = match link.parent().filter(|_| self.map.at(link).is_none()) {
                 Some(parent) => {
                     known.take_if(|(path, _)| **path != *parent);
@@ -154,7 +155,7 @@ impl Tree<'_> {
                 aliases.spelling(cursor, &end, |path| aliases.is_in_a_tree(path)).is_none()
             })
         };
-        let answers = self.pool.map(links.len(), || (self.cursor(), None), leads_out)?;
+        let answers = self.pool.map(count, || (self.cursor(), None), leads_out)?;
         Ok(answers.into_iter().filter(|&answer| answer).count() as u64)
     }
 }

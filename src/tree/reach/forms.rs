@@ -62,7 +62,7 @@ impl Tree<'_> {
     fn forms_in(&self, directory: &RecordedPath) -> Option<&DirectoryForms> {
         let search = || {
             let mut all = HashMap::<_, DirectoryForms>::new();
-            let mut previous = Cow::Borrowed(RecordedPath::CURRENT);
+            let mut previous = RecordedPath::CURRENT.to_owned();
             for path in self.links.recorded.entries().map(|entry| entry.path()) {
                 if path.as_bytes().is_ascii() {
                     continue;

@@ -43,7 +43,7 @@ impl Absence {
                 last_directory = file.parent().map(ToOwned::to_owned);
                 top = top_of_tree(manifest, &file, &mut tops);
             }
-            let top_path = top.map(|top| top.path().into_owned());
+            let top_path = top.map(|top| top.path());
             if !is_meant(top_path.as_deref().unwrap_or(&file))
                 && checked.insert(top.map(|top| top.index))
                 && !has_any_file(&mut cursor, comparison, top_path.as_deref())

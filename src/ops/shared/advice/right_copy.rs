@@ -150,7 +150,7 @@ impl Search<'_> {
             let size = real.metadata().ok().filter(|found| !found.is_dir())?.len();
             let files = || self.list.entries().filter(|entry| entry.kind().is_file());
             let file = only(files().filter(|file| file.size() == size)).or_else(|| only(files()))?;
-            Some(file.path().into_owned())
+            Some(file.path())
         };
         let old = by_name.or_else(by_size).filter(|old| self.session.tree.map.covering(old).is_none())?;
         Some(Found { old: system_path(&old)?, new: place.to_owned() })

@@ -50,9 +50,7 @@ impl<'a> RecordedTree<'a> {
         } else {
             let unmapped = tops.into_iter().filter(|top| map.covering(&top.path()).is_none());
             unmapped
-                .map(|top| {
-                    if top.kind() == Kind::Directory { top.path().into_owned() } else { holder(&top.path()) }
-                })
+                .map(|top| if top.kind() == Kind::Directory { top.path() } else { holder(&top.path()) })
                 .collect()
         };
         tops.sort();

@@ -49,7 +49,7 @@ pub(in crate::ops) fn warnings(tree: &Tree, listing: &Listing) -> Vec<Warning> {
 fn tops(tree: &Tree) -> Vec<RecordedPathBuf> {
     let recorded = tree.links.recorded.tops().filter(|top| top.kind() == Kind::Directory);
     let named = tree.links.named.iter().map(ToOwned::to_owned);
-    recorded.map(|top| top.path().into_owned()).chain(named).take(MAX_TREES).collect()
+    recorded.map(|top| top.path()).chain(named).take(MAX_TREES).collect()
 }
 
 /// What `pattern` may have been meant to be, the likeliest first.
