@@ -17,7 +17,7 @@ def bench(algorithm=None):
 
 
 def kernels():
-    """the kernel that auto takes beside the best, and the hybrid kernels beside the others, at 512 KiB"""
+    """the kernel that auto takes beside the best, and the hybrid and avx512f kernels beside the older ones, at 512 KiB"""
     for algorithm, rows in itertools.groupby(bench(), lambda row: row["algorithm"]):
         rows = list(rows)
         costs = {row["kernel"]: row["cycles_per_byte"] for row in rows}
@@ -27,6 +27,8 @@ def kernels():
         if algorithm in HYBRID_GAINS:
             peers = [name for name in ["scalar", "avx2"] if name in costs]
             compare(costs, algorithm, "hybrid", peers, HYBRID_GAINS[algorithm])
+        if algorithm == DEFAULT:
+            compare(costs, algorithm, "avx512f", ["avx2"], 1.4)
 
 
 def compare(costs, algorithm, kernel, peers, gain):
@@ -38,7 +40,9 @@ def compare(costs, algorithm, kernel, peers, gain):
 
 def modelled():
     """the kernels of other processors, as llvm-mca models them"""
-    subprocess.call([PROJECT / "benches/arm-model"])
+    need("cargo", "llvm-mca-19", "llvm-objdump-19", "qemu-aarch64", "aarch64-linux-gnu-gcc")
+    if subprocess.call([PROJECT / "benches/arm-model"]) != 0:
+        raise Skipped("the model failed, as it says above")
 
 
 def sizes():

@@ -136,7 +136,9 @@ def server():
     need_root("copy all of /etc")
     if not Path("server").exists():
         os.mkdir("server", 0o700)
-        run("cp -a --parents /etc /usr/bin server")
+        os.mkdir("server/usr")
+        run("cp -a /etc server")
+        run("cp -a /usr/bin server/usr")
         data.settle()
     print(f"  {len(output('find server').splitlines())} paths, {output('du -sm --apparent-size server').split()[0]} MiB")
     mtree = "mtree -c -p server -k type,mode,uid,gid,time,size,link,nlink,device"
@@ -153,8 +155,8 @@ def server():
         ("all", "aide -c {}.conf --init", "aide -c {}.conf --check"),
         ("mode,owner,mtime,links,device", mtree + ",{}", "mtree -p server -f {}.mtree"),
     ]:
-        data.tag("server", f"--metadata {columns}")
+        data.tag("server", f"--metadata {columns}", "recorded.brwsum")
         tag = f"brwsum tag server --metadata {columns} -o new.brwsum --force"
-        for ours, theirs in [(tag, record), ("brwsum verify server.brwsum", check)]:
+        for ours, theirs in [(tag, record), ("brwsum verify recorded.brwsum", check)]:
             time, *peers = race(7, ours, *map(theirs.format, hashes))
             figure("as fast as the peer with its faster hash", min(peers) / time)
