@@ -22,8 +22,10 @@ def kernels():
         rows = list(rows)
         costs = {row["kernel"]: row["cycles_per_byte"] for row in rows}
         print(f"  {algorithm}, cycles a byte:", ", ".join(f"{name} {cost:.3f}" for name, cost in costs.items()))
-        for taken in [row["kernel"] for row in rows if row.get("auto")]:
+        if taken := next((row["kernel"] for row in rows if row.get("auto")), None):
             figure(f"auto takes {taken}, as long as the best", costs[taken] / min(costs.values()), at_most=1.05)
+        else:
+            skip(f"{algorithm} on auto", "this build does not mark its choice")
         if algorithm in HYBRID_GAINS:
             peers = [name for name in ["scalar", "avx2"] if name in costs]
             compare(costs, algorithm, "hybrid", peers, HYBRID_GAINS[algorithm])
