@@ -152,16 +152,16 @@ impl<'a> LazyHasher<'a> {
         Self { key, started: OnceLock::new() }
     }
 
-    /// The length of the pieces that [`Self::piece`] takes: at most [`super::MAX_PIECE`]. `None` if it
+    /// The length of the pieces that [`Self::pieces`] takes: at most [`super::MAX_PIECE`]. `None` if it
     /// takes none, since the algorithm needs its bytes in order.
     pub fn piece_len(&self) -> Option<usize> {
         Some(self.key.engine.part_hasher()?.part_lens().1)
     }
 
-    /// Takes one piece of the message, from any thread and in any order. Before [`Self::update`]
-    /// or [`Self::finish`], the pieces must cover the start of the message without a gap.
-    pub fn piece(&self, offset: u64, bytes: &[u8]) {
-        self.started.get_or_init(|| self.key.hasher()).0.piece(offset, bytes);
+    /// Takes one or more consecutive pieces of the message, from any thread and in any order. Before
+    /// [`Self::update`] or [`Self::finish`], the pieces must cover the start of the message without a gap.
+    pub fn pieces(&self, offset: u64, bytes: &[u8]) {
+        self.started.get_or_init(|| self.key.hasher()).0.pieces(offset, bytes);
     }
 
     pub fn update(&mut self, bytes: &[u8]) {

@@ -29,7 +29,7 @@ pub(super) trait Engine: Send + Sync {
 
 /// A message on its way through an [`Engine`]. Pieces come first, in any order, then updates.
 pub(super) trait Stream: Send + Sync {
-    fn piece(&self, offset: u64, bytes: &[u8]);
+    fn pieces(&self, offset: u64, bytes: &[u8]);
     fn update(&mut self, bytes: &[u8]);
     fn finalize(&self) -> Digest;
 }
@@ -68,7 +68,7 @@ struct Message<A: Family> {
 struct Joined<A: Family> {
     state: A::State,
     length: u64,
-    /// Pieces that wait for an earlier one, by offset.
+    /// The parts of each call that waits for an earlier one, by offset.
     early: BTreeMap<u64, PartHash>,
 }
 
@@ -84,14 +84,19 @@ impl<A: Family> Joined<A> {
 }
 
 impl<A: Family> Stream for Message<A> {
-    fn piece(&self, offset: u64, bytes: &[u8]) {
-        assert!(bytes.len() == self.family.longest_part() && self.tail.is_empty());
+    fn pieces(&self, offset: u64, bytes: &[u8]) {
+        let (family, len) = (&*self.family, self.family.longest_part());
+        assert!(!bytes.is_empty() && bytes.len().is_multiple_of(len) && self.tail.is_empty());
         let cpu = self.choice.cpu_for(bytes.len());
-        let part = PartHash::new(self.family.part(cpu, offset, bytes));
+        let pieces = (offset..).step_by(len).zip(bytes.chunks(len));
+        let mut parts = Vec::with_capacity(bytes.len() / len);
+        pieces.for_each(|(offset, piece)| parts.push(family.part(cpu, offset, piece)));
+        let parts = PartHash::new(parts.into_boxed_slice());
+        // One lock for them all: a thread that finds it taken may sleep for longer than a piece takes.
         let joined = &mut *self.joined.lock().unwrap_or_else(PoisonError::into_inner);
-        joined.early.insert(offset, part);
-        while let Some(part) = joined.early.remove(&joined.length) {
-            joined.push(&self.family, cpu, part.get(), bytes.len());
+        joined.early.insert(offset, parts);
+        while let Some(parts) = joined.early.remove(&joined.length) {
+            parts.get::<Box<[A::Part]>>().iter().for_each(|part| joined.push(family, cpu, part, len));
         }
     }
 

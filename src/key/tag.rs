@@ -126,8 +126,8 @@ impl ContentHasher<'_> {
         self.0.piece_len()
     }
 
-    pub fn piece(&self, offset: u64, bytes: &[u8]) {
-        self.0.piece(offset, bytes);
+    pub fn pieces(&self, offset: u64, bytes: &[u8]) {
+        self.0.pieces(offset, bytes);
     }
 
     pub fn update(&mut self, bytes: &[u8]) {

@@ -41,7 +41,7 @@ impl Sink for Hashers<'_> {
         let piece_len = self.content.piece_len()?;
         let all = || std::iter::once(&self.content).chain(&self.second);
         let is_possible = self.sums.is_empty() && all().all(|hasher| hasher.piece_len() == Some(piece_len));
-        is_possible.then(|| Box::new(move |at, piece: &_| all().for_each(|to| to.piece(at, piece))) as _)
+        is_possible.then(|| Box::new(move |at, bytes: &_| all().for_each(|to| to.pieces(at, bytes))) as _)
     }
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {

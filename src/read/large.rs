@@ -40,14 +40,14 @@ pub(super) fn read_pieces<S: Sink>(source: OpenFile, size: u64, sink: &S) -> io:
     if source.route != Route::Direct {
         sys::expect_forward_reads(source.file);
     }
-    let Some(write_piece) = sink.in_any_order() else { return Ok(0) };
+    let Some(write_pieces) = sink.in_any_order() else { return Ok(0) };
     let (context, piece) = (source.context, sink.piece_len() as u64);
     let (pieces, is_cold) = (size / piece, source.route != Route::Cached || context.throttle.is_some());
     let job = Job {
         source,
         // In a file system in memory, mapping a hole would fill it.
         mmap: context.mmap.filter(|_| S::TAKES_MAPPED_MEMORY && !source.stat.sparse),
-        write_piece,
+        write_pieces,
         piece,
         window: (pieces / (2 * context.pool.threads() as u64)).clamp(WINDOW.start, WINDOW.end) * piece,
         end: pieces * piece,
@@ -69,7 +69,7 @@ pub(super) fn read_pieces<S: Sink>(source: OpenFile, size: u64, sink: &S) -> io:
 struct Job<'a> {
     source: OpenFile<'a>,
     mmap: Option<MmapSupport>,
-    write_piece: PieceWriter<'a>,
+    write_pieces: PieceWriter<'a>,
     /// Lengths in bytes.
     piece: u64,
     window: u64,
@@ -189,19 +189,19 @@ impl Job<'_> {
         if self.source.route == Route::Evicted && range.start / stretch != range.end / stretch {
             sys::forget(self.source.file, range.start);
         }
-        bytes.map(|bytes| self.write(range.start, bytes))
+        bytes.map(|bytes| (self.write_pieces)(range.start, bytes))
     }
 
     fn read_cached(&self, buffer: &mut Buffer, range: Range<u64>) -> io::Result<()> {
         let gate = &self.source.context.pool.gate;
         let mmap = self.mmap.filter(|_| !gate.has_extra_threads());
-        let write = |bytes: &[u8]| self.write(range.start, bytes);
+        let write = |bytes: &[u8]| (self.write_pieces)(range.start, bytes);
         if let Some(outcome) = mmap.and_then(|mmap| mmap.read(self.source.file, range.clone(), write)) {
             gate.count(range.end - range.start);
             return outcome;
         }
         for offset in range.step_by(self.piece as usize) {
-            self.write(offset, self.read(buffer, offset..offset + self.piece)?);
+            (self.write_pieces)(offset, self.read(buffer, offset..offset + self.piece)?);
         }
         Ok(())
     }
@@ -210,11 +210,5 @@ impl Job<'_> {
         let (mut source, len) = (self.source, (range.end - range.start) as usize);
         let bytes = source.read(buffer, range.start, len)?;
         if bytes.len() == len { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
-    }
-
-    fn write(&self, start: u64, bytes: &[u8]) {
-        for (index, piece) in (0..).zip(bytes.chunks(self.piece as usize)) {
-            (self.write_piece)(start + index * self.piece, piece);
-        }
     }
 }

@@ -5,7 +5,7 @@ use std::io;
 use crate::hash::{Digest, LazyHasher, MAX_PIECE};
 use crate::key::{Content, ContentHasher};
 
-/// Takes one piece and its offset, from any thread.
+/// Takes one or more consecutive pieces and their offset, from any thread.
 pub(crate) type PieceWriter<'a> = Box<dyn Fn(u64, &[u8]) + Sync + 'a>;
 
 /// Takes the bytes of one file: perhaps some whole pieces in any order, then the rest in order.
@@ -46,7 +46,7 @@ impl Sink for ContentHasher<'_> {
     }
 
     fn in_any_order(&self) -> Option<PieceWriter<'_>> {
-        self.piece_len().map(|_| Box::new(|offset, piece: &_| self.piece(offset, piece)) as _)
+        self.piece_len().map(|_| Box::new(|offset, bytes: &_| self.pieces(offset, bytes)) as _)
     }
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -69,7 +69,7 @@ impl Sink for LazyHasher<'_> {
     }
 
     fn in_any_order(&self) -> Option<PieceWriter<'_>> {
-        self.piece_len().map(|_| Box::new(|offset, piece: &_| self.piece(offset, piece)) as _)
+        self.piece_len().map(|_| Box::new(|offset, bytes: &_| self.pieces(offset, bytes)) as _)
     }
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {

@@ -77,7 +77,7 @@ impl Message {
 }
 
 impl Stream for Message {
-    fn piece(&self, _offset: u64, _bytes: &[u8]) {
+    fn pieces(&self, _offset: u64, _bytes: &[u8]) {
         unreachable!("a hash without parts takes no pieces");
     }
 
