@@ -16,7 +16,7 @@ pub use input::{Input, PatternFile, Separator, read_path_list, read_pattern_list
 pub(crate) use journal::{Flaw, Journal, JournalKind, OldJournal, Opening, noted_output, written_by};
 pub(crate) use origin::Origin;
 pub use output::Output;
-pub(crate) use output::{Destination, Locked, journal_of};
+pub(crate) use output::{Destination, Draft, Locked, journal_of};
 pub(crate) use place::{Place, directory_of, through_links, with_suffix};
 pub(crate) use run_files::{RunFile, RunFiles};
 pub(crate) use write::{

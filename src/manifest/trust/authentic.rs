@@ -93,6 +93,13 @@ impl Authentic {
         Self { list: List::new(header.layout()), header, excludes, tagger, seal: None, size: 0, sealing }
     }
 
+    /// Reads a manifest that this run has written with these keys, to a place where it could have changed.
+    pub fn read_back(&self, source: impl Read, pool: &Pool) -> Result<Manifest> {
+        let mut sealer = self.sealer();
+        let manifest = Manifest::read_showing(source, pool, &mut |_, text| sealer.update(text))?;
+        if sealer.finish() == manifest.seal { Ok(manifest) } else { Err(broken_seal()) }
+    }
+
     /// Gives the next version of this manifest another label, or none.
     pub fn set_label(&mut self, label: Option<Vec<u8>>) {
         self.header.label = label;

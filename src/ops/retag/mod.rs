@@ -133,7 +133,7 @@ fn run(
             summary.warnings.push(Warning::old_manifest_in_tree(&files.manifest));
         }
         run.pool.fail_if_cancelled()?;
-        saved.inspect(|saved| saved.journal.note_output(&text));
+        saved.inspect(|saved| saved.journal.note_output(blake3::hash(&text)));
         target.write(&text, summary)?;
         summary.seal = Some(seal);
         Ok(())

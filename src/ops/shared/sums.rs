@@ -92,7 +92,7 @@ impl SumLists {
             if text.is_empty() {
                 summary.warnings.push(Warning::sums_empty(&output.origin));
             }
-            journal.inspect(|journal| journal.note_output(&text));
+            journal.inspect(|journal| journal.note_output(blake3::hash(&text)));
             output.write(&text, &mut summary.warnings)?;
         }
         Ok(())

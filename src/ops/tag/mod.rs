@@ -22,7 +22,7 @@ use super::shared::advice::unused_patterns;
 use super::shared::options::Location;
 use super::shared::{Report, Resume, Run, Scope, Session, SumLists, Summary};
 use crate::compare::{Finding, Goal, Update, Verdict};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::key::Secret;
 use crate::manifest::{Authentic, Baseline};
 use crate::read::SharedStream;
@@ -137,8 +137,17 @@ fn run(
         // Read.
         let (claims, expected) = (claims.as_ref(), claims.as_ref().map(|claims| claims as _));
         let plan = session.plan(Extras { sums: sums.kinds(), expected, second: None, saved, stream })?;
-        let recorder = Recorder { tree, plan: &plan, manifest: &manifest, listing: &listing, part, claims };
-        let mut text = recorder.record_all(&mut sums, tally.as_mut(), summary, report)?;
+        let recorder = Recorder {
+            tree,
+            plan: &plan,
+            manifest: &manifest,
+            listing: &listing,
+            output: &output.origin,
+            part,
+            claims,
+        };
+        let mut draft = output.draft();
+        recorder.record_all(&mut draft, &mut sums, tally.as_mut(), summary, report)?;
 
         // Conclude.
         let found_in_reading = summary.unaccepted();
@@ -153,10 +162,10 @@ fn run(
             .partial_file()
             .filter(|_| summary.seal.is_some() && part.is_none() && !summary.is_success())
         {
-            own_files::leave_out(&partial, &mut text, &manifest, tree, summary)?;
+            own_files::leave_out(&partial, &mut draft, &manifest, tree, summary)?;
         } else if summary.is_success() && part.is_none() {
             summary.warnings.extend(other_trees);
-            own_files::record(&lists, &listing, &mut text, &manifest, &session, summary)?;
+            own_files::record(&lists, &listing, &mut draft, &manifest, &session, summary)?;
         }
         summary
             .count_intact(summary.entries.saturating_sub(found_in_reading + summary.count(Verdict::Added)));
@@ -167,8 +176,13 @@ fn run(
 
         // Write.
         if summary.seal.is_some() {
-            journal.inspect(|journal| journal.note_output(&text));
-            summary.written = output.write(&text, summary.is_success(), &mut summary.warnings)?;
+            if let Some(journal) = journal {
+                journal.note_output(
+                    draft.hash().map_err(|error| output.origin.name_in(Error::cannot_write(error)))?,
+                );
+            }
+            summary.written =
+                output.write_with(&|out| draft.copy_to(out), summary.is_success(), &mut summary.warnings)?;
         }
         summary.warnings.extend(session.warnings());
         Ok(())

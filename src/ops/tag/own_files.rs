@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::manifest::{Authentic, Manifest, RecordedPathBuf, Writer};
 use crate::ops::shared::{Session, Summary};
-use crate::store::Place;
+use crate::store::{Draft, Place};
 use crate::sys::{self, FileType};
 use crate::text::are_alike;
 use crate::tree::{Extras, Item, Listing, Observer, Root, Tree};
@@ -27,11 +27,11 @@ pub(super) fn refuse_if_listed(session: &Session, listing: &Listing) -> Result<(
     Ok(())
 }
 
-/// Adds the files at `places` to `text`, wherever the walk has left them out.
+/// Adds the files at `places` to `draft`, wherever the walk has left them out.
 pub(super) fn record(
     places: &[Place],
     listing: &Listing,
-    text: &mut Vec<u8>,
+    draft: &mut Draft,
     like: &Authentic,
     session: &Session,
     summary: &mut Summary,
@@ -53,8 +53,9 @@ pub(super) fn record(
     let roots = paths.into_iter().map(|path| Root { path: Cow::Owned(path), policy, file_type: None });
     let lists = session.tree.walk(roots.collect())?;
 
-    let others = Manifest::read(&std::mem::take(text)[..], session.tree.pool)?;
-    let (mut writer, mut entries) = (Writer::new(like, text)?, others.entries().peekable());
+    let others = read_back(draft, like, &session.tree)?;
+    draft.clear();
+    let (mut writer, mut entries) = (Writer::new(like, draft)?, others.entries().peekable());
     for item in lists.items() {
         while let Some(entry) = entries.next_if(|entry| *entry.path() < *item.path) {
             writer.copy(entry)?;
@@ -68,23 +69,27 @@ pub(super) fn record(
     Ok(())
 }
 
-/// Takes the entry for `file` out of `text`, which is about to be written there, and so could never
+fn read_back(draft: &Draft, like: &Authentic, tree: &Tree) -> Result<Manifest> {
+    like.read_back(draft.reader().map_err(Error::cannot_write)?, tree.pool)
+}
+
+/// Takes the entry for `file` out of `draft`, which is about to be written there, and so could never
 /// hold it.
 pub(super) fn leave_out(
     file: &Path,
-    text: &mut Vec<u8>,
+    draft: &mut Draft,
     like: &Authentic,
     tree: &Tree,
     summary: &mut Summary,
 ) -> Result<()> {
     let Some(place) = Place::of(file).filter(|_| sys::stat_path(file).is_ok()) else { return Ok(()) };
-    let (whole, mut cursor) = (Manifest::read(&text[..], tree.pool)?, tree.cursor());
+    let (whole, mut cursor) = (read_back(draft, like, tree)?, tree.cursor());
     let kept: Vec<_> = whole.entries().filter(|entry| !cursor.is_at(&entry.path(), &place)).collect();
     if kept.len() == whole.entries().len() {
         return Ok(());
     }
-    text.clear();
-    let mut writer = Writer::new(like, text)?;
+    draft.clear();
+    let mut writer = Writer::new(like, draft)?;
     kept.iter().try_for_each(|&entry| writer.copy(entry))?;
     (summary.seal, summary.entries) = (Some(writer.finish()?.0), kept.len() as u64);
     Ok(())

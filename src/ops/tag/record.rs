@@ -2,10 +2,11 @@
 
 use super::against::{Claims, Judgement, Tally};
 use crate::compare::{Finding, Verdict};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::manifest::{Authentic, Kind, Metadata, Part, Record, Section, Writer};
 use crate::ops::shared::{Report, SumLists, Summary};
 use crate::run::{Amount, Flush};
+use crate::store::{Draft, Origin};
 use crate::sums::Sum;
 use crate::tree::{Fault, Item, ItemIndex, Listing, Observer, ReadPlan, Tree};
 
@@ -15,6 +16,7 @@ pub(super) struct Recorder<'a> {
     pub plan: &'a ReadPlan<'a>,
     pub manifest: &'a Authentic,
     pub listing: &'a Listing,
+    pub output: &'a Origin,
     pub part: Option<Part>,
     /// What other tools' lists say of the files, if there are any.
     pub claims: Option<&'a Claims>,
@@ -40,17 +42,21 @@ struct Batch<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    /// Reads and formats every item on all threads, and returns the sealed text. That stays in memory, so
-    /// that nothing reaches the output unless the run ends.
+    /// Reads and formats every item on all threads, and writes the sealed text to `draft`.
     pub fn record_all(
         &self,
+        draft: &mut Draft,
         sums: &mut SumLists,
         mut tally: Option<&mut Tally>,
         summary: &mut Summary,
         report: Report,
-    ) -> Result<Vec<u8>> {
-        let (Self { tree, plan, listing, .. }, mut text) = (self, Vec::new());
-        let mut writer = Writer::for_part(self.manifest, self.part, &mut text)?;
+    ) -> Result<()> {
+        let Self { tree, plan, listing, .. } = self;
+        let name_output = |error: Error| match error.kind() {
+            ErrorKind::Io(_) => self.output.name_in(error),
+            _ => error,
+        };
+        let mut writer = Writer::for_part(self.manifest, self.part, draft)?;
         let mut estimate = listing.estimate(tree, |_, _| true);
         let work = |observer: &mut Observer, position, batch: &mut Batch<'a>| {
             self.record(observer, listing.nth(position), batch)
@@ -71,15 +77,16 @@ impl<'a> Recorder<'a> {
                 summary.report(report, finding)?;
             }
             batch.sums.iter().for_each(|(item, found)| sums.add(&item.path, found));
-            writer.append(batch.entries)
+            writer.append(batch.entries).map_err(name_output)
         };
         plan.saving_during(|| {
             let pipes = listing.pipes(&mut tree.cursor(), plan.stream_path());
             tree.pool.in_order_with_pipes(listing.len(), &pipes, || Observer::new(tree, plan), work, deliver)
         })?;
-        (summary.seal, summary.entries) = (Some(writer.finish()?.0), listing.len() as u64);
+        (summary.seal, summary.entries) =
+            (Some(writer.finish().map_err(name_output)?.0), listing.len() as u64);
         summary.links_out = Some(tree.count_links_out(links.len(), &|at| listing.get(links[at]).path)?);
-        Ok(text)
+        Ok(())
     }
 
     fn record(&self, observer: &mut Observer, item: Item<'a>, batch: &mut Batch<'a>) -> Flush {

@@ -10,9 +10,9 @@ use crate::sys;
 const OUTPUT: &[u8] = b"output";
 
 impl Journal {
-    /// Saves that a file with this `text` is about to be written.
-    pub fn note_output(&self, text: &[u8]) {
-        self.add(&[OUTPUT, blake3::hash(text).as_bytes()].concat());
+    /// Saves that a file with this `hash` is about to be written.
+    pub fn note_output(&self, hash: blake3::Hash) {
+        self.add(&[OUTPUT, hash.as_bytes()].concat());
         self.save();
     }
 }

@@ -1,6 +1,7 @@
 //! Where a new manifest or a list of sums goes.
 
 mod destination;
+mod draft;
 mod locked;
 mod manifest;
 
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use destination::Destination;
 use destination::{FileKind, Replace, partial_of};
+pub(crate) use draft::Draft;
 pub(crate) use locked::Locked;
 
 use super::{JournalKind, OldJournal, Opening, Origin, ScratchFile, through_links, with_suffix};
@@ -112,6 +114,10 @@ impl<'a> Output<'a> {
         warnings: &mut Vec<Warning>,
     ) -> Result<Option<PathBuf>> {
         self.write_with(&|out| out.write_all(text), complete, warnings)
+    }
+
+    pub(crate) fn draft(&self) -> Draft {
+        Draft::new(self.regular_file().map(|(path, _)| path.into()))
     }
 
     /// A scratch file for the manifest: beside its file, or else in the system's temporary directory.

@@ -13,6 +13,9 @@ use crate::run::lock;
 use crate::sys::{FileType, Follow};
 use crate::tree::{Cursor, Fault, Policy, Seen, Tree};
 
+/// The most directories that are listed at a time. They take twice their memory meanwhile.
+const DIRECTORIES_AT_A_TIME: usize = 8192;
+
 impl<'a> Root<'a> {
     /// A path that the user named, which must exist. A link without a target counts as existing
     /// only where links are followed, and is then recorded as a link.
@@ -54,28 +57,30 @@ impl Tree<'_> {
             let slots: Vec<_> =
                 level.clone().flat_map(|directory| listing.possible_directories(directory)).collect();
             link_limit.admit(self, &listing, &slots)?;
-            let visit = |(): &mut (), index: usize| {
-                let mut cursor = lock(&idle_cursors).pop().unwrap_or_else(|| self.cursor());
-                let found = visit(&mut cursor, listing.path(slots[index]), listing.policy(slots[index]));
-                lock(&idle_cursors).push(cursor);
-                let mut directory = found?;
-                if may_be_covered {
-                    directory.names.retain(|name, _| !is_covered(&directory.path.join(name)));
+            for slots in slots.chunks(DIRECTORIES_AT_A_TIME) {
+                let visit = |(): &mut (), index: usize| {
+                    let mut cursor = lock(&idle_cursors).pop().unwrap_or_else(|| self.cursor());
+                    let found = visit(&mut cursor, listing.path(slots[index]), listing.policy(slots[index]));
+                    lock(&idle_cursors).push(cursor);
+                    let mut directory = found?;
+                    if may_be_covered {
+                        directory.names.retain(|name, _| !is_covered(&directory.path.join(name)));
+                    }
+                    Some(Box::new(directory))
+                };
+                let visited = self.pool.map(slots.len(), || (), visit)?;
+                for (slot, directory) in slots.iter().zip(visited) {
+                    let Some(directory) = directory else { continue };
+                    path_bytes +=
+                        (directory.path.as_bytes().len() as u64 + 8) * (1 + directory.names.len() as u64);
+                    let subdirectory =
+                        Subdirectory { name: slot.name, directory: listing.directories.len() as u32 };
+                    listing.directories[slot.directory as usize].subdirectories.push(subdirectory);
+                    listing.directories.push(*directory);
                 }
-                Some(Box::new(directory))
-            };
-            let visited = self.pool.map(slots.len(), || (), visit)?;
-            for (slot, directory) in slots.into_iter().zip(visited) {
-                let Some(directory) = directory else { continue };
-                path_bytes +=
-                    (directory.path.as_bytes().len() as u64 + 8) * (1 + directory.names.len() as u64);
-                let subdirectory =
-                    Subdirectory { name: slot.name, directory: listing.directories.len() as u32 };
-                listing.directories[slot.directory as usize].subdirectories.push(subdirectory);
-                listing.directories.push(*directory);
-            }
-            if path_bytes > MAX_SIZE {
-                return Err(Error::usage(format_args!("a list of these trees would be {TOO_LARGE}")));
+                if path_bytes > MAX_SIZE {
+                    return Err(Error::usage(format_args!("a list of these trees would be {TOO_LARGE}")));
+                }
             }
             level = level.end..listing.directories.len();
         }

@@ -3,6 +3,7 @@
 mod attributes;
 mod excludes;
 mod gitignore;
+mod large;
 mod like;
 mod patterns;
 mod resume;
