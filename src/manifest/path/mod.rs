@@ -35,7 +35,11 @@ impl RecordedPath {
     pub(super) fn is_normal(bytes: &[u8]) -> bool {
         let names = bytes.strip_prefix(b"/").unwrap_or(bytes);
         let good_names = || names.split(|&byte| byte == b'/').all(|name| !matches!(name, b"" | b"."));
-        matches!(bytes, b"." | b"/") || good_names() && memchr::memchr(0, bytes).is_none()
+        // Nearly every path has no name that starts with a dot or is empty, and this loop takes many bytes at once.
+        let has_suspect = (names.iter().zip(names.get(1..).unwrap_or_default()))
+            .fold(false, |any, (&byte, &next)| any | (byte == b'/') & ((next == b'/') | (next == b'.')));
+        let is_usual = !has_suspect && !matches!(names, [] | [b'.' | b'/', ..] | [.., b'/']);
+        matches!(bytes, b"." | b"/") || (is_usual || good_names()) && memchr::memchr(0, bytes).is_none()
     }
 
     pub fn as_bytes(&self) -> &[u8] {
@@ -255,9 +259,18 @@ mod tests {
 
     #[test]
     fn paths_are_recorded_without_dots_or_spare_slashes() {
-        for (typed, recorded) in
-            [("./", "."), ("./a//b/./", "a/b"), ("//", "/"), ("/./a", "/a"), ("a/../b", "a/../b")]
-        {
+        for (typed, recorded) in [
+            ("./", "."),
+            ("a/", "a"),
+            ("a//b", "a/b"),
+            ("a/.", "a"),
+            ("//a", "/a"),
+            ("a/.b", "a/.b"),
+            ("./a//b/./", "a/b"),
+            ("//", "/"),
+            ("/./a", "/a"),
+            ("a/../b", "a/../b"),
+        ] {
             assert_eq!(&*RecordedPathBuf::normalize(typed.as_bytes()), path(recorded));
             assert!(RecordedPath::is_normal(recorded.as_bytes()));
             assert_eq!(RecordedPath::is_normal(typed.as_bytes()), typed == recorded);
