@@ -2,21 +2,24 @@
 
 use std::borrow::Cow;
 
-use super::moves::{Contents, Matcher, Wanted};
+use super::moves::{Matcher, Wanted};
 use super::{Addition, Comparer, Comparison, Difference, Goal};
 use crate::error::Result;
+use crate::key::Content;
 use crate::manifest::{Entry, EntryIndex, Kind, Record};
 use crate::run::{Amount, Flush};
 use crate::sys::Stat;
-use crate::tree::{Item, Observer, PerItem, Root};
+use crate::tree::{Item, ItemIndex, Observer, Root};
 
 /// The results for neighbouring items.
 #[derive(Default)]
 struct Batch {
-    additions: Vec<Addition>,
+    additions: Vec<(ItemIndex, Addition)>,
+    /// Contents are boxed, so that no copy of a digest is left behind.
+    records: Vec<(ItemIndex, Record, Option<Box<Content>>)>,
+    causes: Vec<(ItemIndex, String)>,
     /// New results for entries that were read again.
     differences: Vec<(EntryIndex, Difference)>,
-    contents: Contents,
     read: Amount,
     /// The same, with the bytes that hard links saved.
     progress: Amount,
@@ -52,24 +55,29 @@ impl<'a> Comparer<'a> {
             listing.estimate(self.tree, |item, file| self.needs_record(item) || wanted.includes(file));
 
         let work = |observer: &mut Observer, position, batch: &mut Batch| {
-            let addition = self.examine_item(observer, &listing.nth(position), &wanted, batch);
-            batch.additions.push(addition);
+            let item = listing.nth(position);
+            let addition = self.examine_item(observer, &item, &wanted, batch);
+            batch.additions.push((item.index, addition));
             Flush::Later
         };
-        let (mut additions, mut contents) = (PerItem::default(), Vec::new());
+        comparison.additions.make_room_for(&listing, self.baseline.tagger());
         let deliver = |batch: Batch| {
             estimate.correct(&self.tree.pool.progress, batch.additions.len(), batch.progress);
-            additions.extend(batch.additions);
-            contents.extend(batch.contents);
+            batch.additions.into_iter().for_each(|(item, addition)| comparison.additions[item] = addition);
+            for (item, record, content) in &batch.records {
+                comparison.additions.note(*item, record, content.as_deref())?;
+            }
+            comparison.additions.causes.extend(batch.causes);
             batch.differences.into_iter().for_each(|(entry, found)| comparison.set_difference(entry, found));
             comparison.read += batch.read;
             Ok(())
         };
         let pipes = listing.pipes(&mut self.tree.cursor(), None);
         self.tree.pool.in_order_with_pipes(listing.len(), &pipes, || self.observer(), work, deliver)?;
-        (comparison.listing, comparison.additions) = (listing, additions);
+        comparison.listing = listing;
+        drop(wanted);
         if self.goal.seeks_moves() {
-            Matcher { comparer: self, comparison, contents }.match_all()?;
+            Matcher { comparer: self, comparison }.match_all()?;
         }
         Ok(())
     }
@@ -122,13 +130,13 @@ impl<'a> Comparer<'a> {
             may_be_file && item.file_stat(&mut observer.cursor).is_some_and(is_worth_reading)
         };
         let is_read = self.needs_record(item) || may_have_moved();
-        let unread = |observer: &mut Observer| {
-            Addition::Unread(
-                observer.describe(&item.path, item.policy.follow, item.policy.named).map(Box::new),
-            )
+        let unread = |observer: &mut Observer, batch: &mut Batch| {
+            let seen = observer.describe(&item.path, item.policy.follow, item.policy.named);
+            batch.records.extend(seen.map(|record| (item.index, record, None)));
+            Addition::Unread
         };
         if !is_read {
-            return unread(observer);
+            return unread(observer, batch);
         }
         let observed = observer.record(item);
         if let Ok(observed) = &observed {
@@ -149,14 +157,15 @@ impl<'a> Comparer<'a> {
             Ok(observed) => {
                 let may_be_matched =
                     wanted.has_size(observed.record.size) || self.seeks_rot_outside_selection();
-                if observed.record.kind == Kind::File && may_be_matched {
-                    batch.contents.extend(observed.content.map(|content| (item.index, Box::new(content))));
-                }
-                Addition::New(Box::new(observed.record))
+                batch.records.push((item.index, observed.record, observed.content.map(Box::new)));
+                Addition::New { is_candidate: observed.record.kind == Kind::File && may_be_matched }
             }
-            Err(cause) if self.goal.records_added() => Addition::Unreadable(cause.into()),
+            Err(cause) if self.goal.records_added() => {
+                batch.causes.push((item.index, cause));
+                Addition::Unreadable
+            }
             // It was only opened in search of a move.
-            Err(_) => unread(observer),
+            Err(_) => unread(observer, batch),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::{Deferred, MetadataRule, Verdict};
+use super::{Addition, Additions, Deferred, MetadataRule, Verdict};
 use crate::manifest::{Authentic, Entry, EntryIndex, List, Record, Written};
 use crate::run::Amount;
-use crate::tree::{ItemIndex, Listing, PerItem};
+use crate::tree::{ItemIndex, Listing};
 
 /// How an entry differs from what is at its path. A record in here is what the entry would be now.
 pub(crate) enum Difference {
@@ -29,7 +29,8 @@ pub(crate) enum Difference {
         to: ItemIndex,
         is_corrupt: bool,
     },
-    Unreadable(Box<str>),
+    #[allow(clippy::box_collection, reason = "a thin pointer keeps every difference small")]
+    Unreadable(Box<String>),
     /// It was recorded as unreadable, and was not tried again.
     NeverRead,
     /// It was recorded as unreadable, and can be read now.
@@ -90,32 +91,6 @@ impl Difference {
     }
 }
 
-/// What a path turned out to be that was found in the walk of the additions.
-pub(crate) enum Addition {
-    New(Box<Record>),
-    /// There was no need to read it. The record says what it looks like, and has no tag.
-    Unread(Option<Box<Record>>),
-    Unreadable(Box<str>),
-    /// The [destination](Difference::destination) of an entry.
-    Arrived {
-        from: EntryIndex,
-        record: Box<Record>,
-        has_other_metadata: bool,
-    },
-    /// A recorded path that was read again. It is among the differences.
-    Recorded,
-}
-
-impl Addition {
-    /// The entry that would be added for it.
-    pub fn record(&self) -> Option<&Record> {
-        match self {
-            Self::New(record) | Self::Arrived { record, .. } => Some(record),
-            Self::Unread(_) | Self::Unreadable(_) | Self::Recorded => None,
-        }
-    }
-}
-
 pub(crate) struct Comparison<'a> {
     pub list: &'a List,
     /// The manifest, unless the list is all that is known of it.
@@ -131,7 +106,7 @@ pub(crate) struct Comparison<'a> {
     pub deferred: Vec<Deferred>,
     /// The paths that are not recorded.
     pub listing: Listing,
-    pub additions: PerItem<Addition>,
+    pub additions: Additions,
     /// How many entries are intact and have not been reported.
     pub intact: u64,
     /// Whether every selected file is missing, and was ignored.
@@ -160,7 +135,7 @@ impl<'a> Comparison<'a> {
             differences: Vec::new(),
             deferred: Vec::new(),
             listing: Listing::empty(),
-            additions: PerItem::default(),
+            additions: Additions::none(list.columns()),
             intact: 0,
             excused_everything: false,
             read: Amount::default(),
@@ -215,7 +190,7 @@ impl<'a> Comparison<'a> {
 
     /// Whether this is a new path that no missing entry has been found at.
     pub fn is_unmatched(&self, item: ItemIndex) -> bool {
-        matches!(self.additions[item], Addition::New(_) | Addition::Unread(_))
+        matches!(self.additions[item], Addition::New { .. } | Addition::Unread)
     }
 
     fn position(&self, entry: EntryIndex) -> Option<usize> {

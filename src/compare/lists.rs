@@ -82,7 +82,7 @@ impl<'a> ListComparer<'a> {
             let Outcome { difference, is_uncompared } = match new {
                 _ if old.kind() == Kind::Unreadable => Difference::NeverRead.into(),
                 Some(new) => self.compare_entries(old, new),
-                None if unread.holds(old) => Difference::Unreadable(UNREAD_IN_NEW.into()).into(),
+                None if unread.holds(old) => Difference::Unreadable(Box::new(UNREAD_IN_NEW.into())).into(),
                 None => Difference::Missing.into(),
             };
             uncompared += u64::from(is_uncompared);
@@ -149,7 +149,7 @@ impl<'a> ListComparer<'a> {
         // An entry that was followed also holds for its target in the link's place, but not the other way.
         let has_become_link = new.followed && !old.followed;
         match (old.kind, new.kind) {
-            (_, Kind::Unreadable) => Difference::Unreadable(UNREAD_IN_NEW.into()).into(),
+            (_, Kind::Unreadable) => Difference::Unreadable(Box::new(UNREAD_IN_NEW.into())).into(),
             (_, Kind::Link) if old.followed && self.follows_links => Difference::TargetMissing(None).into(),
             _ if has_become_link => Difference::Changed(Some(Box::new(new))).into(),
             // A file may stand in for a stream, whatever its metadata. But a tag covers its kind.

@@ -52,26 +52,29 @@ impl Comparison<'_> {
         }
         for index in self.listing.indices() {
             let path = self.listing.get(index).path;
-            let mut report_added = |record: Option<&Record>| {
-                let found = record.map(|record| fields_of(record, self.list.columns())).unwrap_or_default();
+            let record = self.additions.seen(index);
+            let mut report_added = || {
+                let found = record.map(|record| fields_of(&record, self.list.columns())).unwrap_or_default();
                 report(
                     Subject::Addition(index),
                     Finding { found: &found, ..Finding::new(&path, Verdict::Added) },
                 )
             };
             match &self.additions[index] {
-                Addition::New(record) => report_added(Some(record))?,
-                Addition::Unread(record) => report_added(record.as_deref())?,
-                Addition::Unreadable(cause) => {
-                    let finding = Finding { error: Some(cause), ..Finding::new(&path, Verdict::Unreadable) };
-                    report(Subject::Addition(index), finding)?
+                Addition::New { .. } | Addition::Unread => report_added()?,
+                Addition::Unreadable => {
+                    let error = Some(&*self.additions.causes[&index]);
+                    report(
+                        Subject::Addition(index),
+                        Finding { error, ..Finding::new(&path, Verdict::Unreadable) },
+                    )?
                 }
-                Addition::Arrived { from, has_other_metadata, record } => {
+                Addition::Arrived { from, has_other_metadata } => {
                     if matches!(self.difference(*from), Some(Difference::Followed(_))) {
-                        report_added(Some(record))?;
+                        report_added()?;
                     }
-                    if *has_other_metadata {
-                        let changes = &self.rule.changes(&self.moved(*from, index), record);
+                    if let Some(record) = record.filter(|_| *has_other_metadata) {
+                        let changes = &self.rule.changes(&self.moved(*from, index), &record);
                         report(
                             Subject::MovedMetadata(index),
                             Finding { changes, ..Finding::new(&path, Verdict::Metadata) },
@@ -101,7 +104,7 @@ impl Comparison<'_> {
                 .map_or_else(|| self.list.get(index).record(), |to| self.moved(index, to))
         };
         let (changes, found);
-        changes = new.map(|new| self.rule.changes(&old(), new)).unwrap_or_default();
+        changes = new.map(|new| self.rule.changes(&old(), &new)).unwrap_or_default();
         finding.changes = &changes;
         match difference {
             Some(Difference::Moved(item) | Difference::Displaced { to: item, .. }) => {
@@ -121,16 +124,16 @@ impl Comparison<'_> {
     }
 
     /// What an entry has become, as far as that was seen.
-    fn found_for<'s>(&'s self, index: EntryIndex, difference: &'s Difference) -> Option<&'s Record> {
+    fn found_for(&self, index: EntryIndex, difference: &Difference) -> Option<Record> {
         match *difference {
-            Difference::Moved(to) | Difference::Displaced { to, .. } => self.additions[to].record(),
+            Difference::Moved(to) | Difference::Displaced { to, .. } => self.additions.record(to),
             Difference::Changed(_)
             | Difference::Corrupt(_)
             | Difference::Metadata(_)
             | Difference::UnreadMetadata(_)
             | Difference::Grown(_)
             | Difference::IsExcluded => {
-                difference.new_record().or_else(|| self.unread.get(&index).map(|record| &**record))
+                difference.new_record().or_else(|| self.unread.get(&index).map(|record| &**record)).copied()
             }
             _ => None,
         }

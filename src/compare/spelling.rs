@@ -1,6 +1,5 @@
 //! Names that differ only in letter case or Unicode form, which some file systems take for one.
 
-use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::{Comparison, Difference};
@@ -22,18 +21,21 @@ impl Comparison<'_> {
     /// Warnings for missing and added names that differ only in Unicode form or letter case, as when
     /// a tree has passed through another file system.
     pub fn spelling_warnings(&self) -> Vec<Warning> {
-        let mut gone = HashMap::new();
+        let mut gone = Vec::new();
         for (index, difference) in &self.differences {
             let has_left = matches!(difference, Difference::Missing) || difference.destination().is_some();
             if self.listing.len() > 0 && has_left {
-                gone.insert(folded_key(self.list.get(*index).path().as_bytes()), *index);
+                gone.push((folded_key(self.list.get(*index).path().as_bytes()), *index));
             }
         }
         if gone.is_empty() {
             return Vec::new();
         }
+        gone.sort_unstable();
         let warn = |new: RecordedPathBuf| {
-            let old = self.list.get(*gone.get(&folded_key(new.as_bytes()))?).path();
+            let key = folded_key(new.as_bytes());
+            let up_to_key = &gone[..gone.partition_point(|&(other, _)| other <= key)];
+            let old = self.list.get(up_to_key.last().filter(|&&(other, _)| other == key)?.1).path();
             let (old_bytes, new_bytes) = (old.as_bytes(), new.as_bytes());
             // What lies under such a name needs no warning of its own.
             (folded(old_bytes) == folded(new_bytes) && old.name() != new.name()).then(|| {

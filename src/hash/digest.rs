@@ -12,7 +12,7 @@ pub struct Digest {
 
 impl Digest {
     #[inline]
-    pub(super) fn new(bytes: &[u8]) -> Self {
+    pub(crate) fn new(bytes: &[u8]) -> Self {
         let mut digest = Self { bytes: [0; 32], len: bytes.len() as u8 };
         digest.bytes[..bytes.len()].copy_from_slice(bytes);
         digest

@@ -6,6 +6,7 @@
 
 #[cfg(all(test, target_arch = "x86_64"))]
 mod constant_time;
+mod contents;
 mod derive;
 mod fit;
 mod kdf;
@@ -13,6 +14,7 @@ mod mac;
 mod secret;
 mod tag;
 
+pub(crate) use contents::Contents;
 pub(crate) use derive::{KeyCheck, Keys, SealingKeys};
 pub(crate) use fit::{HiddenPart, Parts, Wanted};
 pub use kdf::Kdf;

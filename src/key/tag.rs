@@ -22,7 +22,7 @@ impl PartialEq for Tag {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Content {
     pub size: u64,
-    digest: Digest,
+    pub(super) digest: Digest,
 }
 
 /// The keys that make tags.

@@ -4,14 +4,14 @@
 //! No tag can prove such a pair, so it rests on name, size, mtime and place. Pairing too much only makes
 //! the user accept a change by its name; pairing too little loses a good tag.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
-use super::{Expected, Matcher, Pair, has_content, lost_files};
+use super::{Expected, Matcher, Pair, has_content, has_moved, lost_files};
 use crate::compare::mtime::{Nanos, nanos, precise_mtime};
 use crate::compare::spelling::folded_key;
 use crate::compare::{Comparison, Difference};
-use crate::manifest::{Entry, Kind, List, Record, RecordedPath, RecordedPathBuf};
+use crate::manifest::{Entry, EntryIndex, Kind, List, Record, RecordedPath, RecordedPathBuf};
 use crate::sys::Follow;
 use crate::text::folded;
 use crate::tree::{Fault, ItemIndex};
@@ -29,17 +29,18 @@ struct Strangers {
 
 /// The key of an added file's name, its size and its mtime.
 fn traits(comparison: &Comparison, item: ItemIndex) -> Option<(u64, u64, Nanos)> {
-    let record = comparison.additions[item].record().filter(|record| record.kind == Kind::File)?;
+    let record = comparison.additions.record(item).filter(|record| record.kind == Kind::File)?;
     Some((folded_key(comparison.listing.get(item).path.name()), record.size, nanos(record.metadata.time()?)))
 }
 
 impl Strangers {
     /// `moves` are found, and not joined yet.
     fn new(comparison: &Comparison, moves: &[Pair]) -> Self {
-        let moved: HashSet<_> = moves.iter().map(|&(_, item)| item).collect();
+        let mut moved = comparison.listing.per_item(false);
+        moves.iter().for_each(|&(_, item)| moved[item] = true);
         let mut strangers = Self::default();
         let unmatched = comparison.listing.indices().filter(|&item| comparison.is_unmatched(item));
-        for item in unmatched.filter(|item| !moved.contains(item)) {
+        for item in unmatched.filter(|&item| !moved[item]) {
             if let Some((name, size, mtime)) = traits(comparison, item) {
                 strangers.by_name_and_size.insert((name, size, mtime, item));
                 strangers.by_name_and_mtime.insert((name, mtime, item));
@@ -83,7 +84,7 @@ impl<'a> Matcher<'_, 'a> {
         let strangers = &mut Strangers::new(self.comparison, &[]);
         let in_expected_place = |this: &Self, entry: Entry, needs_rot: bool| {
             expected
-                .places(this.comparison, entry)
+                .places(this.comparison, entry.index)
                 .find(|&item| this.is_rot(entry, item) || !needs_rot && this.has_size_of(entry, item))
         };
         self.apply(strangers, |this, _, entry| in_expected_place(this, entry, true));
@@ -109,13 +110,14 @@ impl<'a> Matcher<'_, 'a> {
                 && self.comparison.difference(entry.index).is_none()
                 && matches!(cursor.look(&entry.path(), Follow::No), Err(Fault::Gone(_)))
         };
-        let suspects: Vec<_> = self.comparison.list.entries().filter(is_suspect).collect();
+        let suspects: Vec<_> =
+            self.comparison.list.entries().filter(is_suspect).map(|entry| entry.index).collect();
         // What has merely moved stays an addition, since its old entry is not to be touched.
         for (entry, to) in self.rotten_copies(&suspects, &self.search(&suspects)) {
             strangers.remove(self.comparison, to);
             let difference = Difference::Displaced { to, is_corrupt: true };
-            self.arrive(entry, &difference);
-            self.comparison.differences.push((entry.index, difference));
+            self.arrive(self.comparison.list.get(entry), &difference);
+            self.comparison.differences.push((entry, difference));
         }
         self.comparison.differences.sort_by_key(|&(entry, _)| entry);
     }
@@ -124,7 +126,7 @@ impl<'a> Matcher<'_, 'a> {
     ///
     /// What looks like a move may be a sound copy of a file that has rotted elsewhere. So a file that has
     /// moved is paired too, after the others, unless its mtime may be one that a build gives to all files.
-    pub(super) fn rotten_copies(&self, lost: &[Entry<'a>], moves: &[Pair<'a>]) -> Vec<Pair<'a>> {
+    pub(super) fn rotten_copies(&self, lost: &[EntryIndex], moves: &[Pair]) -> Vec<Pair> {
         let mut strangers = Strangers::new(self.comparison, moves);
         if strangers.by_name_and_size.is_empty() {
             return Vec::new();
@@ -132,14 +134,14 @@ impl<'a> Matcher<'_, 'a> {
         if !moves.is_empty() {
             self.remove_known_empty_files(&mut strangers);
         }
-        let moved: HashSet<_> = moves.iter().map(|(entry, _)| entry.index).collect();
-        let unmoved = lost.iter().copied().filter(|entry| !moved.contains(&entry.index));
-        let precise =
-            moves.iter().map(|&(entry, _)| entry).filter(|entry| precise_mtime(&entry.record()).is_some());
-        let pair = |entry| {
+        let list = self.comparison.list;
+        let unmoved = lost.iter().filter(|&&entry| !has_moved(entry, moves)).map(|&entry| list.get(entry));
+        let moved = moves.iter().map(|&(entry, _)| list.get(entry));
+        let precise = moved.filter(|entry| precise_mtime(&entry.record()).is_some());
+        let pair = |entry: Entry| {
             let to = self.rotten_namesake(&strangers, entry).filter(|&to| !self.fits(entry, to))?;
             strangers.remove(self.comparison, to);
-            Some((entry, to))
+            Some((entry.index, to))
         };
         unmoved.chain(precise).filter_map(pair).collect()
     }
@@ -235,14 +237,14 @@ impl<'a> Matcher<'_, 'a> {
         })
     }
 
-    fn added_file(&self, item: ItemIndex) -> Option<&Record> {
-        self.comparison.additions[item].record().filter(|record| record.kind == Kind::File)
+    fn added_file(&self, item: ItemIndex) -> Option<Record> {
+        self.comparison.additions.record(item).filter(|record| record.kind == Kind::File)
     }
 
     fn is_rot(&self, entry: Entry, item: ItemIndex) -> bool {
         let mtimes = self.comparer.goal.mtimes();
         self.added_file(item).is_some_and(|new| {
-            mtimes.is_rot(self.comparison.list, &entry.record(), new.size, new.metadata.mtime)
+            mtimes.is_rot(self.comparison.list, &entry.record(), new.size, new.metadata.time())
         })
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::compare::spelling::folded_key;
 use crate::compare::{Comparison, Difference};
-use crate::manifest::{Entry, EntryIndex, RecordedPath, RecordedPathBuf};
+use crate::manifest::{EntryIndex, RecordedPath, RecordedPathBuf};
 use crate::text::folded;
 use crate::tree::ItemIndex;
 
@@ -19,11 +19,11 @@ type Move<'a> = (&'a RecordedPath, &'a RecordedPath);
 
 /// For each missing entry, the additions that are where it is expected, the likeliest first.
 #[derive(Default)]
-pub(super) struct Expected(HashMap<EntryIndex, Vec<ItemIndex>>);
+pub(super) struct Expected(Vec<(EntryIndex, ItemIndex)>);
 
 impl Expected {
     pub fn new(comparison: &Comparison) -> Self {
-        let additions = comparison.missing().next().map(|_| Additions::new(comparison));
+        let additions = comparison.missing().next().map(|_| Unmatched::new(comparison));
         let Some(additions) = additions.filter(|additions| !additions.by_key.is_empty()) else {
             return Self::default();
         };
@@ -31,7 +31,7 @@ impl Expected {
         let moves = moved_directories(&moved_files);
         // Directories and entries are both in order, so one pass meets each directory before all that is in it.
         let mut directories = moves.chunk_by(|(a, _), (b, _)| a == b).peekable();
-        let (mut above, mut expected) = (Above::default(), HashMap::new());
+        let (mut above, mut expected) = (Above::default(), Vec::new());
         for entry in comparison.missing() {
             let path = entry.path();
             while let Some(moves) = directories.next_if(|moves| *moves[0].0 <= *path) {
@@ -41,16 +41,16 @@ impl Expected {
             for (old, new) in above.moves_for(&path) {
                 places.extend(additions.spelled_like(&path.with_prefix(old, new)));
             }
-            if !places.is_empty() {
-                expected.insert(entry.index, places);
-            }
+            expected.extend(places.into_iter().map(|item| (entry.index, item)));
         }
         Self(expected)
     }
 
     /// Those of the places for `entry` that are still unmatched.
-    pub fn places(&self, comparison: &Comparison, entry: Entry) -> impl Iterator<Item = ItemIndex> {
-        self.0.get(&entry.index).into_iter().flatten().copied().filter(|&item| comparison.is_unmatched(item))
+    pub fn places(&self, comparison: &Comparison, entry: EntryIndex) -> impl Iterator<Item = ItemIndex> {
+        let from_entry = &self.0[self.0.partition_point(|&(other, _)| other < entry)..];
+        let places = from_entry.iter().take_while(move |&&(other, _)| other == entry).map(|&(_, item)| item);
+        places.filter(|&item| comparison.is_unmatched(item))
     }
 }
 
@@ -81,13 +81,13 @@ impl<'a> Above<'a> {
 }
 
 /// The additions that no move explains.
-struct Additions<'a> {
+struct Unmatched<'a> {
     comparison: &'a Comparison<'a>,
     /// Sorted by the keys of their paths.
     by_key: Vec<(u64, ItemIndex)>,
 }
 
-impl<'a> Additions<'a> {
+impl<'a> Unmatched<'a> {
     fn new(comparison: &'a Comparison<'a>) -> Self {
         let unmatched = comparison.listing.indices().filter(|&item| comparison.is_unmatched(item));
         let key = |item| (folded_key(comparison.listing.get(item).path.as_bytes()), item);

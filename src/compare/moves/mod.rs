@@ -7,32 +7,32 @@ mod displaced;
 mod expected;
 mod search;
 
-use std::borrow::Cow;
-use std::collections::{BTreeSet, HashSet};
+use std::ops::RangeInclusive;
 
 use expected::Expected;
-use search::Candidate;
+use search::Files;
 
 use super::mtime::{MtimeRule, Nanos, nanos};
 use super::{Addition, Comparer, Comparison, Difference};
 use crate::error::Result;
 use crate::key::Content;
-use crate::manifest::{Entry, Kind, Record};
+use crate::manifest::{Entry, EntryIndex, Kind, List, RecordedPathBuf};
 use crate::sys::Stat;
-use crate::tree::{Item, ItemIndex, Observer};
+use crate::tree::{Item, ItemIndex, Observed, Observer};
 
-/// What an added file that may have moved has in it. Boxed, so that no copy of a digest is left behind.
-pub(super) type Contents = Vec<(ItemIndex, Box<Content>)>;
+/// The most entries without content that are looked for at a time.
+const FOLLOWERS_AT_A_TIME: usize = 4096;
 
 /// A missing entry, and the addition that it has become.
-type Pair<'a> = (Entry<'a>, ItemIndex);
+type Pair = (EntryIndex, ItemIndex);
 
 /// Tells from its size and mtime whether an added file must be read in the search for moves.
 #[derive(Default)]
 pub(super) struct Wanted {
-    sizes: HashSet<u64>,
+    /// Sorted, like the mtimes.
+    sizes: Vec<u64>,
     /// A file that was cut short has only its mtime left.
-    mtimes: BTreeSet<Nanos>,
+    mtimes: Vec<i64>,
     rule: MtimeRule,
 }
 
@@ -40,10 +40,12 @@ impl Wanted {
     pub fn new(comparison: &Comparison, rule: MtimeRule) -> Self {
         let mut wanted = Self { rule, ..Self::default() };
         for record in lost_files(comparison).map(Entry::record) {
-            wanted.sizes.insert(record.size);
+            wanted.sizes.push(record.size);
             let time = record.metadata.time().filter(|&time| Some(time) != comparison.list.fixed_time());
-            wanted.mtimes.extend(time.map(nanos));
+            wanted.mtimes.extend(time.map(nanos).map(clamped));
         }
+        wanted.sizes.sort_unstable();
+        wanted.mtimes.sort_unstable();
         wanted
     }
 
@@ -52,19 +54,68 @@ impl Wanted {
     }
 
     pub fn has_size(&self, size: u64) -> bool {
-        self.sizes.contains(&size)
+        self.sizes.binary_search(&size).is_ok()
     }
 
     pub fn includes(&self, file: &Stat) -> bool {
-        let has_any = |range| self.mtimes.range(range).next().is_some();
+        let has_any = |range: RangeInclusive<Nanos>| {
+            let first = self.mtimes.partition_point(|&time| time < clamped(*range.start()));
+            self.mtimes.get(first).is_some_and(|&time| time <= clamped(*range.end()))
+        };
         self.has_size(file.size)
             || !self.mtimes.is_empty() && self.rule.agreeing(nanos(file.modified)).into_iter().any(has_any)
+    }
+}
+
+/// Times that are centuries away all count as one, which at worst has a file read in vain.
+fn clamped(time: Nanos) -> i64 {
+    time.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+}
+
+impl Files for (&List, &[EntryIndex]) {
+    fn len(&self) -> u32 {
+        self.1.len() as u32
+    }
+
+    fn size(&self, file: u32) -> u64 {
+        self.0.get(self.1[file as usize]).size()
+    }
+
+    fn mtime(&self, file: u32) -> Option<Nanos> {
+        self.0.get(self.1[file as usize]).record().metadata.time().map(nanos)
+    }
+
+    fn path(&self, file: u32) -> RecordedPathBuf {
+        self.0.get(self.1[file as usize]).path()
+    }
+}
+
+impl Files for (&Comparison<'_>, &[ItemIndex]) {
+    fn len(&self) -> u32 {
+        self.1.len() as u32
+    }
+
+    fn size(&self, file: u32) -> u64 {
+        self.0.additions.seen(self.1[file as usize]).map_or(0, |record| record.size)
+    }
+
+    fn mtime(&self, file: u32) -> Option<Nanos> {
+        self.0.additions.seen(self.1[file as usize])?.metadata.time().map(nanos)
+    }
+
+    fn path(&self, file: u32) -> RecordedPathBuf {
+        self.0.listing.get(self.1[file as usize]).path
     }
 }
 
 /// The missing files that have content to be known by.
 fn lost_files<'a>(comparison: &Comparison<'a>) -> impl Iterator<Item = Entry<'a>> {
     comparison.missing().filter(|&entry| has_content(entry))
+}
+
+/// `moves` are in the order of their entries.
+fn has_moved(entry: EntryIndex, moves: &[Pair]) -> bool {
+    moves.binary_search_by_key(&entry, |&(moved, _)| moved).is_ok()
 }
 
 fn has_content(entry: Entry) -> bool {
@@ -74,8 +125,6 @@ fn has_content(entry: Entry) -> bool {
 pub(super) struct Matcher<'m, 'a> {
     pub comparer: &'m Comparer<'a>,
     pub comparison: &'m mut Comparison<'a>,
-    /// In the order of the listing.
-    pub contents: Contents,
 }
 
 impl Matcher<'_, '_> {
@@ -88,74 +137,67 @@ impl Matcher<'_, '_> {
     }
 
     fn match_by_content(&mut self) {
-        let lost: Vec<_> = lost_files(self.comparison).collect();
+        let lost_now = |this: &Self| Vec::from_iter(lost_files(this.comparison).map(|entry| entry.index));
+        let (list, lost) = (self.comparison.list, lost_now(self));
         let mut moves = self.search(&lost);
         let rotten = if moves.is_empty() { Vec::new() } else { self.rotten_copies(&lost, &moves) };
-        let has_moved =
-            |entry: Entry| moves.binary_search_by_key(&entry.index, |(moved, _)| moved.index).is_ok();
-        if rotten.iter().any(|&(entry, _)| has_moved(entry)) {
+        if rotten.iter().any(|&(entry, _)| has_moved(entry, &moves)) {
             for (entry, to) in rotten {
-                self.join(entry, Difference::Displaced { to, is_corrupt: true });
+                self.join(list.get(entry), Difference::Displaced { to, is_corrupt: true });
             }
             // A sound copy that is free again may be another missing file.
-            moves = self.search(&lost_files(self.comparison).collect::<Vec<_>>());
+            moves = self.search(&lost_now(self));
         }
         for (entry, item) in moves {
-            self.join(entry, Difference::Moved(item));
+            self.join(list.get(entry), Difference::Moved(item));
         }
     }
 
     /// Pairs files from `lost`, which is in order, with unmatched additions that fit their tags.
-    fn search<'e>(&self, lost: &[Entry<'e>]) -> Vec<Pair<'e>> {
+    fn search(&self, lost: &[EntryIndex]) -> Vec<Pair> {
         if lost.is_empty() {
             return Vec::new();
         }
-        let Comparison { listing, additions, .. } = &*self.comparison;
-        let candidate = |record: &Record, path| Candidate {
-            size: record.size,
-            mtime: record.metadata.time().map(nanos),
-            path,
-        };
-        let describe = |entry: &Entry<'e>| {
-            let record = entry.record();
-            (candidate(&record, Cow::Owned(entry.path())), record.tag)
-        };
-        let (old, tags): (Vec<_>, Vec<_>) = lost.iter().map(describe).unzip();
-        let (mut new, mut contents) = (Vec::new(), Vec::new());
-        for (item, content) in &self.contents {
-            if let Addition::New(record) = &additions[*item] {
-                new.push(candidate(record, Cow::Owned(listing.get(*item).path)));
-                contents.push((*item, content));
-            }
-        }
-        let tagger = self.comparer.baseline.tagger();
-        let fits = |from: usize, to: usize| {
-            tagger.tag(Kind::File as u8, contents[to].1, old[from].path.as_bytes()) == tags[from]
-        };
-        let pairs = search::pair(&old, &new, self.comparer.goal.mtimes(), fits);
-        pairs.into_iter().map(|(from, to)| (lost[from], contents[to].0)).collect()
+        let comparison = &*self.comparison;
+        let is_candidate =
+            |&item: &_| matches!(comparison.additions[item], Addition::New { is_candidate: true });
+        let added: Vec<_> = comparison.listing.indices().filter(is_candidate).collect();
+        let fits =
+            |from: u32, to: u32| self.fits(comparison.list.get(lost[from as usize]), added[to as usize]);
+        let (old, new) = ((comparison.list, lost), (comparison, &added[..]));
+        let pairs = search::pair(&old, &new, self.comparer.goal.mtimes(), &fits);
+        pairs.map(|(from, to)| (lost[from as usize], added[to as usize])).collect()
     }
 
     /// Empty files, links, directories, pipes and devices follow the files that were beside them.
     fn match_without_content(&mut self, expected: &Expected) -> Result<()> {
-        let (comparer, comparison) = (self.comparer, &*self.comparison);
         let can_follow =
             |entry: &Entry| !has_content(*entry) && !matches!(entry.kind(), Kind::Stream | Kind::Unreadable);
-        let followers: Vec<_> = comparison.missing().filter(can_follow).collect();
+        let followers = self.comparison.missing().filter(can_follow).map(|entry| entry.index);
+        let followers: Vec<_> =
+            followers.filter(|&entry| expected.places(self.comparison, entry).next().is_some()).collect();
+        followers
+            .chunks(FOLLOWERS_AT_A_TIME)
+            .try_for_each(|followers| self.match_followers(followers, expected))
+    }
+
+    fn match_followers(&mut self, followers: &[EntryIndex], expected: &Expected) -> Result<()> {
+        let (comparer, comparison, list) = (self.comparer, &*self.comparison, self.comparison.list);
         let look = |observer: &mut Observer, position: usize| {
-            let entry = followers[position];
-            let items = expected.places(comparison, entry);
+            let entry = list.get(followers[position]);
+            let items = expected.places(comparison, entry.index);
             let alike = items.filter_map(|item| {
-                Some((item, comparer.observe_if_alike(observer, entry, &comparison.listing.get(item))?))
+                let observed = comparer.observe_if_alike(observer, entry, &comparison.listing.get(item))?;
+                Some((item, Box::new(observed)))
             });
             alike.collect::<Vec<_>>()
         };
         let found = comparer.tree.pool.map(followers.len(), || comparer.observer(), look)?;
-        for (entry, alike) in followers.into_iter().zip(found) {
-            if let Some((item, record)) =
+        for (entry, alike) in followers.iter().map(|&entry| list.get(entry)).zip(found) {
+            if let Some((item, observed)) =
                 alike.into_iter().find(|&(item, _)| self.comparison.is_unmatched(item))
             {
-                self.comparison.additions[item] = Addition::New(Box::new(record));
+                self.comparison.additions.note(item, &observed.record, observed.content.as_ref())?;
                 self.join(
                     entry,
                     if entry.kind().has_tag() { Difference::Moved(item) } else { Difference::Followed(item) },
@@ -167,8 +209,7 @@ impl Matcher<'_, '_> {
 
     /// Whether the content of an added file fits the tag of `entry`.
     fn fits(&self, entry: Entry, item: ItemIndex) -> bool {
-        let position = self.contents.binary_search_by_key(&item, |&(item, _)| item);
-        position.is_ok_and(|position| self.comparer.fits(entry, &self.contents[position].1))
+        self.comparison.additions.content(item).is_some_and(|content| self.comparer.fits(entry, &content))
     }
 
     /// Makes one finding of a missing entry and the addition that `difference` leads to.
@@ -180,13 +221,13 @@ impl Matcher<'_, '_> {
     /// Marks the addition that `difference` leads to, which has been read, as coming from `entry`.
     fn arrive(&mut self, entry: Entry, difference: &Difference) {
         let to = difference.destination().expect("it has moved");
-        let record = Box::new(*self.comparison.additions[to].record().expect("it was read to be matched"));
+        let record = self.comparison.additions.seen(to).expect("it was read to be matched");
         let has_other_metadata = !matches!(difference, Difference::Displaced { .. })
             && self
                 .comparison
                 .rule
                 .differs(&self.comparison.moved(entry.index, to).metadata, &record.metadata);
-        self.comparison.additions[to] = Addition::Arrived { from: entry.index, record, has_other_metadata };
+        self.comparison.additions[to] = Addition::Arrived { from: entry.index, has_other_metadata };
     }
 }
 
@@ -195,8 +236,8 @@ impl Comparer<'_> {
         self.baseline.tagger().tag(entry.kind() as u8, content, entry.path().as_bytes()) == entry.record().tag
     }
 
-    /// The record of `item`, if it is the kind of thing that `entry` is, and fits its tag if it has one.
-    fn observe_if_alike(&self, observer: &mut Observer, entry: Entry, item: &Item) -> Option<Record> {
+    /// What `item` is, if it is the kind of thing that `entry` is, and fits its tag if it has one.
+    fn observe_if_alike(&self, observer: &mut Observer, entry: Entry, item: &Item) -> Option<Observed> {
         if item.directory.is_none() {
             // Look first, so that neither a large file nor a pipe is read.
             let seen = observer.cursor.look(&item.path, item.policy.follow).ok()?;
@@ -207,6 +248,6 @@ impl Comparer<'_> {
             }
         }
         let observed = observer.record(item).ok().filter(|observed| observed.record.kind == entry.kind())?;
-        observed.content.as_ref().is_none_or(|content| self.fits(entry, content)).then_some(observed.record)
+        observed.content.as_ref().is_none_or(|content| self.fits(entry, content)).then_some(observed)
     }
 }

@@ -4,12 +4,11 @@
 //! file must be tried under each old path that it might have had. Trying all pairs would be
 //! quadratic, so each gets a bounded number of tries, on the likeliest paths first.
 
-use std::borrow::Cow;
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeSet;
 
 use crate::compare::mtime::{MtimeRule, Nanos};
-use crate::manifest::RecordedPath;
+use crate::manifest::{RecordedPath, RecordedPathBuf};
 
 /// How many neighbours on each side a file is tried against, in one sort order.
 const NEIGHBOURS: usize = 8;
@@ -20,22 +19,26 @@ const FIXED_TRIES: usize = 1 << 20;
 /// of the clock share an mtime, and there can be hundreds.
 const TRIES_EARNED: usize = 2048;
 
-pub(super) struct Candidate<'a> {
-    pub size: u64,
-    pub mtime: Option<Nanos>,
-    pub path: Cow<'a, RecordedPath>,
+/// No partner.
+const UNPAIRED: u32 = u32::MAX;
+
+/// Files in the order of their paths. They stay packed where they are, and are known by their positions.
+pub(super) trait Files {
+    fn len(&self) -> u32;
+    fn size(&self, file: u32) -> u64;
+    fn mtime(&self, file: u32) -> Option<Nanos>;
+    fn path(&self, file: u32) -> RecordedPathBuf;
 }
 
-/// Pairs of indices for which `fits` holds, in the order of `old`, no index twice. Both lists come
-/// in the order of their paths.
+/// Pairs of positions for which `fits` holds, in the order of `old`, no position twice.
 pub(super) fn pair(
-    old: &[Candidate],
-    new: &[Candidate],
+    old: &dyn Files,
+    new: &dyn Files,
     mtimes: MtimeRule,
-    fits: impl FnMut(usize, usize) -> bool,
-) -> Vec<(usize, usize)> {
-    let mut pairing =
-        Pairing { old, new, fits, partners: vec![None; old.len()], waiting: (0..new.len()).collect() };
+    fits: &dyn Fn(u32, u32) -> bool,
+) -> impl Iterator<Item = (u32, u32)> + use<> {
+    let partners = vec![UNPAIRED; old.len() as usize];
+    let mut pairing = Pairing { old, new, fits, partners, waiting: (0..new.len()).collect() };
     let by_end =
         |a: &RecordedPath, b: &RecordedPath| a.as_bytes().iter().rev().cmp(b.as_bytes().iter().rev());
     // Names that stayed the same go first, so that a mere copy does not take a moved file's place.
@@ -44,64 +47,65 @@ pub(super) fn pair(
     pairing.among_neighbours(|a, b| a.as_bytes().cmp(b.as_bytes()), |_, _| true);
     pairing.by_mtime(mtimes);
     pairing.in_sequence();
-    pairing.partners.into_iter().enumerate().filter_map(|(from, to)| Some((from, to?))).collect()
+    (0..).zip(pairing.partners).filter(|&(_, to)| to != UNPAIRED)
 }
 
-struct Pairing<'a, F> {
-    old: &'a [Candidate<'a>],
-    new: &'a [Candidate<'a>],
-    fits: F,
+struct Pairing<'a> {
+    old: &'a dyn Files,
+    new: &'a dyn Files,
+    fits: &'a dyn Fn(u32, u32) -> bool,
     /// The new file that each old file is paired with.
-    partners: Vec<Option<usize>>,
+    partners: Vec<u32>,
     /// The new files that have no partner.
-    waiting: Vec<usize>,
+    waiting: Vec<u32>,
 }
 
-impl<F: FnMut(usize, usize) -> bool> Pairing<'_, F> {
-    fn try_pair(&mut self, from: usize, to: usize) -> bool {
-        let paired = self.partners[from].is_none()
-            && self.old[from].size == self.new[to].size
+impl Pairing<'_> {
+    fn try_pair(&mut self, from: u32, to: u32) -> bool {
+        let paired = self.partners[from as usize] == UNPAIRED
+            && self.old.size(from) == self.new.size(to)
             && (self.fits)(from, to);
         if paired {
-            self.partners[from] = Some(to);
+            self.partners[from as usize] = to;
         }
         paired
     }
 
-    fn unpaired(&self) -> Vec<usize> {
+    fn unpaired(&self) -> Vec<u32> {
         (0..self.old.len())
-            .filter(|&from| self.partners[from].is_none() && !self.waiting.is_empty())
+            .filter(|&from| self.partners[from as usize] == UNPAIRED && !self.waiting.is_empty())
             .collect()
     }
 
     /// Tries each new file against the old ones nearest to it in `order`, the most alike first.
     fn among_neighbours(
         &mut self,
-        order: impl Fn(&RecordedPath, &RecordedPath) -> Ordering,
-        admits: impl Fn(&RecordedPath, &RecordedPath) -> bool,
+        order: fn(&RecordedPath, &RecordedPath) -> Ordering,
+        admits: fn(&RecordedPath, &RecordedPath) -> bool,
     ) {
         let (old, new) = (self.old, self.new);
-        let compare =
-            |a: &Candidate, b: &Candidate| a.size.cmp(&b.size).then_with(|| order(&a.path, &b.path));
         let mut free = self.unpaired();
-        free.sort_unstable_by(|&a, &b| compare(&old[a], &old[b]));
+        free.sort_unstable_by(|&a, &b| {
+            old.size(a).cmp(&old.size(b)).then_with(|| order(&old.path(a), &old.path(b)))
+        });
         let mut waiting = std::mem::take(&mut self.waiting);
         let mut last = None;
         waiting.retain(|&to| {
+            let (size, path) = (new.size(to), new.path(to));
             // In a renamed directory each pair follows the one before, and needs no search.
             if let Some((from, before)) = last
-                && let Some(next) = old.get(from + 1)
-                && is_next_in_directory([&old[from], next], [&new[before], &new[to]])
+                && from + 1 < old.len()
+                && is_next_in_directory([&old.path(from), &old.path(from + 1)], [&new.path(before), &path])
                 && self.try_pair(from + 1, to)
             {
                 last = Some((from + 1, to));
                 return false;
             }
-            let (path, at) =
-                (&new[to].path, free.partition_point(|&from| compare(&old[from], &new[to]).is_lt()));
+            let compare = |from| old.size(from).cmp(&size).then_with(|| order(&old.path(from), &path));
+            let at = free.partition_point(|&from| compare(from).is_lt());
             let mut near = free[at.saturating_sub(NEIGHBOURS)..free.len().min(at + NEIGHBOURS)].to_vec();
-            near.retain(|&from| admits(&old[from].path, path));
-            near.sort_by_cached_key(|&from| Reverse(likeness(&old[from].path, path)));
+            near.retain(|&from| admits(&old.path(from), &path));
+            near.sort_by_cached_key(|&from| Reverse(likeness(&old.path(from), &path)));
             last = near.into_iter().find(|&from| self.try_pair(from, to)).map(|from| (from, to));
             last.is_none()
         });
@@ -111,17 +115,17 @@ impl<F: FnMut(usize, usize) -> bool> Pairing<'_, F> {
     /// Renaming keeps the mtime. So try the old files of the size whose mtime agrees, while the budget lasts.
     fn by_mtime(&mut self, rule: MtimeRule) {
         let (old, new) = (self.old, self.new);
-        let key = |from: usize| Some((old[from].size, old[from].mtime?, from));
+        let key = |from: u32| Some((old.size(from), old.mtime(from)?, from));
         let mut free: BTreeSet<_> = self.unpaired().into_iter().filter_map(key).collect();
         let mut waiting = std::mem::take(&mut self.waiting);
         let mut spare = FIXED_TRIES + TRIES_PER_FILE * waiting.len();
         waiting.retain(|&to| {
-            let (size, Some(mtime)) = (new[to].size, new[to].mtime.filter(|_| !free.is_empty())) else {
+            let (size, Some(mtime)) = (new.size(to), new.mtime(to).filter(|_| !free.is_empty())) else {
                 return true;
             };
             let ranges = rule.agreeing(mtime).into_iter();
             let candidates = ranges
-                .flat_map(|range| free.range((size, *range.start(), 0)..=(size, *range.end(), usize::MAX)));
+                .flat_map(|range| free.range((size, *range.start(), 0)..=(size, *range.end(), u32::MAX)));
             let mut tries = 0usize;
             let found = candidates
                 .take(NEIGHBOURS + spare)
@@ -143,14 +147,14 @@ impl<F: FnMut(usize, usize) -> bool> Pairing<'_, F> {
     fn in_sequence(&mut self) {
         let (old, new) = (self.old, self.new);
         let mut free = self.unpaired();
-        free.sort_by_key(|&from| old[from].size);
+        free.sort_by_key(|&from| old.size(from));
         let mut waiting = std::mem::take(&mut self.waiting);
-        waiting.sort_by_key(|&to| new[to].size);
+        waiting.sort_by_key(|&to| new.size(to));
         let mut spare = FIXED_TRIES + TRIES_PER_FILE * waiting.len();
-        for same_size in waiting.chunk_by(|&a, &b| new[a].size == new[b].size) {
-            let size = new[same_size[0]].size;
-            let free = &free[free.partition_point(|&from| old[from].size < size)
-                ..free.partition_point(|&from| old[from].size <= size)];
+        for same_size in waiting.chunk_by(|&a, &b| new.size(a) == new.size(b)) {
+            let size = new.size(same_size[0]);
+            let free = &free[free.partition_point(|&from| old.size(from) < size)
+                ..free.partition_point(|&from| old.size(from) <= size)];
             let mut next = 0;
             for &to in same_size {
                 let allowed = free.len().min(NEIGHBOURS + spare);
@@ -163,9 +167,9 @@ impl<F: FnMut(usize, usize) -> bool> Pairing<'_, F> {
 }
 
 /// Whether the second files have the same name, and each is in the directory of the file before it.
-fn is_next_in_directory(old: [&Candidate; 2], new: [&Candidate; 2]) -> bool {
-    let beside = |[first, second]: [&Candidate; 2]| first.path.parent() == second.path.parent();
-    old[1].path.name() == new[1].path.name() && beside(old) && beside(new)
+fn is_next_in_directory(old: [&RecordedPath; 2], new: [&RecordedPath; 2]) -> bool {
+    let beside = |[first, second]: [&RecordedPath; 2]| first.parent() == second.parent();
+    old[1].name() == new[1].name() && beside(old) && beside(new)
 }
 
 /// How many bytes two paths share at their two ends.
@@ -177,8 +181,27 @@ fn likeness(a: &RecordedPath, b: &RecordedPath) -> usize {
 
 #[cfg(test)]
 mod tests {
+    use std::cell::Cell;
+
     use super::*;
-    use crate::manifest::RecordedPathBuf;
+
+    impl Files for Vec<(RecordedPathBuf, Option<Nanos>)> {
+        fn len(&self) -> u32 {
+            self[..].len() as u32
+        }
+
+        fn size(&self, _: u32) -> u64 {
+            1
+        }
+
+        fn mtime(&self, file: u32) -> Option<Nanos> {
+            self[file as usize].1
+        }
+
+        fn path(&self, file: u32) -> RecordedPathBuf {
+            self[file as usize].0.clone()
+        }
+    }
 
     /// Renames `count` files of one size, and returns the number of right pairs and of tries.
     fn rename(
@@ -202,25 +225,16 @@ mod tests {
             files.sort();
             files
                 .into_iter()
-                .map(|(path, file)| {
-                    (
-                        Candidate {
-                            size: 1,
-                            mtime: mtime(file),
-                            path: Cow::Owned(RecordedPathBuf::normalize(path.as_bytes())),
-                        },
-                        file,
-                    )
-                })
+                .map(|(path, file)| ((RecordedPathBuf::normalize(path.as_bytes()), mtime(file)), file))
                 .unzip()
         };
         let ((old, was), (new, is)): ((Vec<_>, Vec<_>), (Vec<_>, Vec<_>)) = (sorted(&old), sorted(&new));
-        let mut tries = 0;
-        let pairs = pair(&old, &new, MtimeRule::default(), |from, to| {
-            tries += 1;
-            alike || was[from] == is[to]
+        let (tries, is_right) = (Cell::new(0), |from: u32, to: u32| was[from as usize] == is[to as usize]);
+        let pairs = pair(&old, &new, MtimeRule::default(), &|from, to| {
+            tries.set(tries.get() + 1);
+            alike || is_right(from, to)
         });
-        (pairs.iter().filter(|&&(from, to)| was[from] == is[to]).count(), tries)
+        (pairs.filter(|&(from, to)| is_right(from, to)).count(), tries.get())
     }
 
     fn scrambled(number: usize) -> String {

@@ -7,8 +7,8 @@ use super::Accept;
 use crate::compare::{Addition, Comparison, Difference, Finding, Subject, Verdict};
 use crate::error::Result;
 use crate::key::Tag;
-use crate::manifest::{Authentic, Entry, Kind, Metadata, PerEntry, Record, RecordedPathBuf, Writer};
-use crate::tree::PerItem;
+use crate::manifest::{Authentic, Entry, Kind, Metadata, PerEntry, Record, Writer};
+use crate::tree::{ItemIndex, PerItem};
 
 pub(super) struct Plan<'a> {
     comparison: &'a Comparison<'a>,
@@ -98,8 +98,8 @@ impl<'a> Plan<'a> {
                     }
                     _ => self.accepted_entries[*from],
                 },
-                Addition::New(_) => self.accept.added || needed.remove(&path),
-                Addition::Unread(_) | Addition::Unreadable(_) | Addition::Recorded => false,
+                Addition::New { .. } => self.accept.added || needed.remove(&path),
+                Addition::Unread | Addition::Unreadable | Addition::Recorded => false,
             };
             if is_accepted && !self.accept.added {
                 needed.extend(path.parent().map(ToOwned::to_owned));
@@ -141,11 +141,11 @@ impl<'a> Plan<'a> {
         accepted.map(|(_, difference)| difference)
     }
 
-    /// The entries for the accepted additions, in order.
-    fn new_entries(&self) -> impl Iterator<Item = (RecordedPathBuf, Record)> {
+    /// The entries for the accepted additions, in order, but for their tags.
+    fn new_entries(&self) -> impl Iterator<Item = (ItemIndex, Record)> {
         let Comparison { listing, additions, .. } = self.comparison;
         listing.indices().filter(|&index| self.accepted_additions[index]).filter_map(|index| {
-            let mut record = *additions[index].record()?;
+            let mut record = additions.record(index)?;
             // A move proves the content. It is no reason to accept another mode, owner or mtime.
             if let Addition::Arrived { from, .. } = additions[index]
                 && !matches!(self.comparison.difference(from), Some(Difference::Displaced { .. }))
@@ -156,15 +156,23 @@ impl<'a> Plan<'a> {
                     ..self.comparison.moved(from, index).metadata
                 };
             }
-            Some((listing.get(index).path, record))
+            Some((index, record))
         })
     }
 
     /// Writes the new manifest. Every line that is not affected stays as it was.
     pub fn write(&self, old: &Authentic, out: impl Write) -> Result<Tag> {
         let mut writer = Writer::new(old, out)?;
+        let with_tag = |(index, mut record): (ItemIndex, Record)| {
+            let path = self.comparison.listing.get(index).path;
+            if record.kind.has_tag() {
+                let content = self.comparison.additions.content(index).expect("an update reads what it adds");
+                record.tag = old.tagger().tag(record.kind as u8, &content, path.as_bytes());
+            }
+            (path, record)
+        };
         let (mut new_entries, mut retimed) =
-            (self.new_entries().peekable(), self.comparison.retimed.iter().peekable());
+            (self.new_entries().map(with_tag).peekable(), self.comparison.retimed.iter().peekable());
         for entry in old.list().entries() {
             let path = entry.path();
             while let Some((new_path, record)) = new_entries.next_if(|(new_path, _)| **new_path < *path) {

@@ -13,11 +13,13 @@ pub(super) fn add(summary: &mut Summary, comparison: &Comparison, plan: &Plan, a
         let entry = comparison.list.get(*index);
         match difference {
             Difference::IsTheManifest => summary.warnings.push(Warning::manifest_left_out(entry.path())),
-            _ if plan.accepts(entry) && may_be_rot(entry, difference) => unexplained.push(entry.path()),
+            _ if plan.accepts(entry) && may_be_rot(entry, difference) => unexplained.push(*index),
             _ => {}
         }
     }
-    if let Some(files) = first_and_count(unexplained) {
+    if let Some(files) =
+        first_and_count(unexplained.into_iter().map(|index| comparison.list.get(index).path()))
+    {
         summary.warnings.push(Warning::may_be_rot(files));
     }
     if accept.added {

@@ -24,6 +24,10 @@ impl ItemIndex {
     /// The bounds of all indices, for ranges.
     pub const FIRST: Self = Self(0);
     pub const LAST: Self = Self(u32::MAX);
+
+    pub fn position(self) -> usize {
+        self.0 as usize
+    }
 }
 
 /// One value for each item of a listing.
@@ -32,12 +36,6 @@ pub(crate) struct PerItem<T>(Vec<T>);
 impl<T> Default for PerItem<T> {
     fn default() -> Self {
         Self(Vec::new())
-    }
-}
-
-impl<T> Extend<T> for PerItem<T> {
-    fn extend<I: IntoIterator<Item = T>>(&mut self, values: I) {
-        self.0.extend(values);
     }
 }
 
