@@ -158,6 +158,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kernel -d 'Use no 
 portable\t''
 scalar\t''
 avx2\t''
+avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s o -l output -d 'Write the manifest here, not to standard output' -r -F
@@ -197,6 +198,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l kernel -d 'Use 
 portable\t''
 scalar\t''
 avx2\t''
+avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l exclude -d 'Do not report or fail on additions that match this glob; repeatable' -r
@@ -249,6 +251,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l kernel -d 'Use 
 portable\t''
 scalar\t''
 avx2\t''
+avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
@@ -307,6 +310,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l kernel -d 'Use n
 portable\t''
 scalar\t''
 avx2\t''
+avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l exclude -d 'Do not report or fail on additions that match this glob; repeatable' -r
@@ -352,6 +356,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l kernel -d 'Use 
 portable\t''
 scalar\t''
 avx2\t''
+avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
@@ -478,6 +483,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kernel -d 'Use n
 portable\t''
 scalar\t''
 avx2\t''
+avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s o -l output -d 'Write the new manifest here' -r -F
@@ -593,6 +599,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l kernel -d 'Use n
 portable\t''
 scalar\t''
 avx2\t''
+avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
@@ -685,6 +692,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l kernel -d 'Use 
 portable\t''
 scalar\t''
 avx2\t''
+avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''

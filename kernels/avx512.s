@@ -1,4 +1,4 @@
-// Arithmetic mod p in the eight lanes of AVX-512 IFMA, for the bodies in lanes.s.
+// Arithmetic mod p in the eight lanes of AVX-512 IFMA, for the bodies in lanes.s. It comes after zmm.s.
 //
 // .Lblock = 16: p = 2^130 - 5, and 2^132 = F = 20 (mod p).
 // .Lblock = 15: p = 2^127 - 1, and 2^132 = F = 32 (mod p).
@@ -19,15 +19,6 @@
 //   zmm3-5   H0 H1 H2      zmm9-11   B       zmm14-15  a raw row      zmm17  F
 //   zmm20-22 x             zmm23-25  x^2     zmm19     the 01 byte    zmm18  F 2^8
 //   zmm26    2^32 - 1
-//
-// Lanes 0 to 7 read at r8 to r15, plus rax. In a register they lie in the order 0 4 1 5 2 6 3 7.
-
-.set .Llog_lanes, 3
-
-.macro SPLAT reg, value
-    mov             rbx, \value
-    vpbroadcastq    \reg, rbx
-.endm
 
 .macro SET_UP
     SPLAT           zmm16, 0xfffffffffff
@@ -46,29 +37,10 @@
     vpbroadcastq    zmm25, qword ptr [rdx + 144]
 .endm
 
-// zmm\n = 16 bytes from each of four lanes.
-.macro GATHER n, p0, p1, p2, p3, back
-    vmovdqu         xmm\n, [\p0 + rax - \back]
-    vinserti128     ymm\n, ymm\n, [\p1 + rax - \back], 1
-    vinserti32x4    zmm\n, zmm\n, [\p2 + rax - \back], 2
-    vinserti32x4    zmm\n, zmm\n, [\p3 + rax - \back], 3
-.endm
-
 // (l0, l1, l2) = the next block of each lane. A 15-byte block is read with one byte of a neighbour:
 // the byte after it, or with back = 1 the byte before it.
 .macro NEXT_ROW l0, l1, l2, back
-  .if .Ladjacent
-    vmovdqu64       zmm14, [r8 + rax]
-    vmovdqu64       zmm15, [r12 + rax]
-    prefetcht0      [r8 + rax + 2048]
-    prefetcht0      [r12 + rax + 2048]
-  .else
-    GATHER          14, r8, r9, r10, r11, \back
-    GATHER          15, r12, r13, r14, r15, \back
-  .endif
-    add             rax, rsi
-    vpunpcklqdq     \l0, zmm14, zmm15           // bits 0 to 63
-    vpunpckhqdq     \l2, zmm14, zmm15           // bits 64 to 127
+    LOAD_ROW        \l0, \l2, \back, 14, 15
     vpshrdq         \l1, \l0, \l2, 44 + 8 * \back
     vpsrlq          \l2, \l2, 24 + 8 * \back
   .if \back
@@ -249,7 +221,8 @@
 .endm
 
 .macro FORGET_ARITHMETIC
-  .irp name, SPLAT, SET_UP, SET_UP_PADDING, GATHER, NEXT_ROW, TERM, FOLD_B, ADD_PRODUCT, CLEAR_SUM, PADDED_ROW_TO_A, ADD_A, ROW_TO_A, ADD_ROW, ADD_LEAF, ADD_SEPARATED, ADD_SCALED, REDUCE_TO_A, REDUCE_LEAF_TO_A, SAVE_SUM, RESTORE_SUM, ADD_SAVED, STORE_A, WIPE_HIGH_REGISTERS
+    FORGET_ZMM
+  .irp name, SET_UP, SET_UP_PADDING, NEXT_ROW, TERM, FOLD_B, ADD_PRODUCT, CLEAR_SUM, PADDED_ROW_TO_A, ADD_A, ROW_TO_A, ADD_ROW, ADD_LEAF, ADD_SEPARATED, ADD_SCALED, REDUCE_TO_A, REDUCE_LEAF_TO_A, SAVE_SUM, RESTORE_SUM, ADD_SAVED, STORE_A, WIPE_HIGH_REGISTERS
     .purgem \name
   .endr
 .endm

@@ -1,4 +1,4 @@
-// The vector kernels, written once over the arithmetic of avx2.s or avx512.s.
+// The vector kernels, written once over the arithmetic of radix26.s or avx512.s.
 //
 // Each lane reads its own run of blocks and yields one value mod p. A row is one block of every
 // lane. The caller chooses what the lanes are: streams, subtrees, groups or neighbouring blocks.

@@ -30,6 +30,8 @@ mod error;
 mod family;
 mod field;
 mod key;
+#[cfg(all(test, target_arch = "x86_64"))]
+mod modelled;
 mod parts;
 mod prime;
 mod stream;

@@ -5,7 +5,7 @@ use zeroize::DefaultIsZeroes;
 /// `l[0] + l[1]·2^44 + l[2]·2^88`, each limb below 2^45.
 pub(crate) type Limbs = [u64; 3];
 
-/// One power of the key, in the limbs of both vector kernels. The assembly knows this layout.
+/// One power of the key, in the limbs of all vector kernels. The assembly knows this layout.
 ///
 /// A limb is "folded" by multiplying it with F, the value mod p of a carry out of the top limb.
 #[derive(Clone, Copy, Default)]

@@ -28,11 +28,12 @@ macro_rules! arm_has {
 }
 
 /// Every level, from the lowest of each architecture, each with whether this processor has it.
-pub fn levels() -> [(Kernel, bool); 5] {
+pub fn levels() -> [(Kernel, bool); 6] {
     [
         (Kernel::Portable, true),
         (Kernel::Scalar, has!("bmi2", "adx")),
         (Kernel::Avx2, has!("avx2")),
+        (Kernel::Avx512F, has!("avx2", "avx512f", "avx512bw")),
         (Kernel::Avx512, has!("avx2", "avx512f", "avx512bw", "avx512ifma", "avx512vbmi2")),
         (Kernel::Neon, arm_has!("neon")),
     ]
@@ -40,7 +41,7 @@ pub fn levels() -> [(Kernel, bool); 5] {
 
 /// The kernels that an algorithm has, from the lowest, each with whether this processor can run it.
 pub fn kernels(algorithm: Algorithm) -> Vec<(Kernel, bool)> {
-    let [_, scalar, avx2, avx512, neon] = levels().map(|(_, present)| present);
+    let [_, scalar, avx2, avx512f, avx512, neon] = levels().map(|(_, present)| present);
     if algorithm.key_len() == 0 {
         let on_x86 = scalar && has!("aes", "pclmulqdq", "ssse3", "sse4.1");
         return vec![
@@ -59,7 +60,11 @@ pub fn kernels(algorithm: Algorithm) -> Vec<(Kernel, bool)> {
     };
     let mut kernels = vec![(Kernel::Portable, true)];
     kernels.extend(scalar.map(|present| (Kernel::Scalar, present)));
-    kernels.extend([(Kernel::Avx2, avx2), (Kernel::Avx512, avx512)]);
+    kernels.push((Kernel::Avx2, avx2));
+    if ["1305", "1271"].iter().any(|prime| algorithm.to_string().ends_with(prime)) {
+        kernels.push((Kernel::Avx512F, avx512f));
+    }
+    kernels.push((Kernel::Avx512, avx512));
     match algorithm.to_string().as_str() {
         "2-hash1271" | "3-hash1271" | "2-2lhash1271" | "3-2lhash1271" => {}
         name if name.ends_with("auth256") => {}

@@ -6,8 +6,8 @@ use super::fault::Fault;
 use super::isa::{self, Feature, Instruction};
 
 pub fn program_bytes(address: u64, len: usize) -> &'static [u8] {
-    // SAFETY: callers stay within pages that the processor itself would read if it ran the kernel.
-    // Those belong to the program's code, which is readable and never changes.
+    // SAFETY: callers read only what the processor itself would if it ran the kernel: pages of the
+    // program's code, or input that the kernel's wrapper vouches for. Neither changes meanwhile.
     unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(address as usize), len) }
 }
 

@@ -21,6 +21,8 @@ pub enum Region {
     LastRows(u8),
     /// No memory, but the distance from each `Message` to its `LastRows`.
     ToLastRows,
+    /// The real memory of this program, for a run in the place of the processor. Offsets are addresses.
+    Program,
 }
 
 /// `region + offset + strides·STRIDE + done·DONE + left·LEFT`. In a loop, `DONE` is the bytes of

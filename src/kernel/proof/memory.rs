@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::code::program_bytes;
 use super::fault::{Fault, require};
 use super::inputs::Inputs;
 use super::linear::{Linear, Region, Value};
@@ -81,6 +82,10 @@ impl Memory {
     pub fn load(&self, address: Linear, bytes: i64, rsp: Linear) -> Result<Value, Fault> {
         match address.region {
             Some(Region::Message(_) | Region::LastRows(_)) => self.message(address, bytes).map(Value::Word),
+            Some(Region::Program) => {
+                let bytes = program_bytes(address.offset as u64, bytes as usize);
+                Ok(Word::new(bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))).into())
+            }
             _ => {
                 let (cell, bit) = self.cell(address, bytes, rsp)?;
                 let value = *self.cells.get(&cell).ok_or(Fault::OutOfBounds)?;

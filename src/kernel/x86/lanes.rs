@@ -8,16 +8,22 @@ use crate::kernel::{HORNER_ROWS, Kernel, Limbs, MAX_LANES, Power, TREE_LEVELS};
 const MAX_STREAMS: usize = 16;
 
 /// Limb `k` of every lane, in the order of the register.
-type Output = [[u64; MAX_LANES]; 5];
+pub(super) type Output = [[u64; MAX_LANES]; 5];
 pub(super) type Body =
     unsafe extern "sysv64" fn(&mut Output, usize, *const Power, usize, &[*const u8; MAX_LANES], isize);
 
-/// Assembles one body of `lanes.s` for both instruction sets: `[AVX2, AVX-512]`.
+/// One body of `lanes.s` for each level: `Avx2`, `Avx512F` and `Avx512`.
+type Bodies = [Body; 3];
+
 macro_rules! assemble {
     ($body:literal, block = $block:literal, adjacent = $adjacent:literal) => {
-        [assemble!("avx2.s", $body, $block, $adjacent), assemble!("avx512.s", $body, $block, $adjacent)]
+        [
+            assemble!(["radix26.s", "avx2.s"], $body, $block, $adjacent),
+            assemble!(["radix26.s", "zmm.s", "avx512f.s"], $body, $block, $adjacent),
+            assemble!(["zmm.s", "avx512.s"], $body, $block, $adjacent),
+        ]
     };
-    ($arithmetic:literal, $body:literal, $block:literal, $adjacent:literal) => {{
+    ([$($arithmetic:literal),+], $body:literal, $block:literal, $adjacent:literal) => {{
         // SAFETY: every body keeps to the System V convention, and returns.
         #[unsafe(naked)]
         unsafe extern "sysv64" fn kernel(
@@ -31,7 +37,7 @@ macro_rules! assemble {
             std::arch::naked_asm!(
                 concat!(".set .Lblock, ", $block),
                 concat!(".set .Ladjacent, ", $adjacent),
-                include_str!(concat!("../../../kernels/", $arithmetic)),
+                $(include_str!(concat!("../../../kernels/", $arithmetic)),)+
                 include_str!("../../../kernels/lanes.s"),
                 $body,
                 "FORGET_MACROS",
@@ -43,7 +49,7 @@ macro_rules! assemble {
 }
 
 #[inline]
-pub(super) fn tree_bodies(block: usize, adjacent: bool) -> [Body; 2] {
+pub(super) fn tree_bodies(block: usize, adjacent: bool) -> Bodies {
     match block {
         16 if adjacent => assemble!("TREE_KERNEL", block = 16, adjacent = 1),
         16 => assemble!("TREE_KERNEL", block = 16, adjacent = 0),
@@ -53,7 +59,7 @@ pub(super) fn tree_bodies(block: usize, adjacent: bool) -> [Body; 2] {
 }
 
 #[inline(always)]
-pub(super) fn rows_bodies(block: usize) -> [Body; 2] {
+pub(super) fn rows_bodies(block: usize) -> Bodies {
     match block {
         16 => assemble!("ROWS_KERNEL", block = 16, adjacent = 1),
         15 => assemble!("ROWS_KERNEL", block = 15, adjacent = 0),
@@ -61,7 +67,7 @@ pub(super) fn rows_bodies(block: usize) -> [Body; 2] {
     }
 }
 
-pub(super) fn groups_bodies(block: usize, level: u32) -> [Body; 2] {
+pub(super) fn groups_bodies(block: usize, level: u32) -> Bodies {
     match (block, level) {
         (15, 2) => assemble!("GROUPS_KERNEL 2", block = 15, adjacent = 0),
         (15, 3) => assemble!("GROUPS_KERNEL 3", block = 15, adjacent = 0),
@@ -75,7 +81,7 @@ pub(super) fn groups_bodies(block: usize, level: u32) -> [Body; 2] {
     }
 }
 
-pub(super) fn horner_bodies(block: usize) -> [Body; 2] {
+pub(super) fn horner_bodies(block: usize) -> Bodies {
     match block {
         16 => assemble!("HORNER_KERNEL", block = 16, adjacent = 1),
         15 => assemble!("HORNER_KERNEL", block = 15, adjacent = 0),
@@ -83,23 +89,30 @@ pub(super) fn horner_bodies(block: usize) -> [Body; 2] {
     }
 }
 
-/// Proof that the processor has AVX2, and perhaps the AVX-512 level too.
+/// Proof that the processor has AVX2, and all that its level needs: `Avx2`, `Avx512F` or `Avx512`.
 ///
 /// In every method `block` is 16 for the prime 2^130 − 5, or 15 for 2^127 − 1. Each returns one
 /// value for each lane, in the first [`Self::count`] places.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lanes {
-    pub(super) avx512: bool,
-}
+pub(crate) struct Lanes(pub(super) Kernel);
 
 impl Lanes {
     pub fn level(self) -> Kernel {
-        if self.avx512 { Kernel::Avx512 } else { Kernel::Avx2 }
+        self.0
     }
 
     /// This kernel's place in [`super::LANE_COUNTS`].
     pub fn width(self) -> usize {
-        usize::from(self.avx512)
+        usize::from(self.0 != Kernel::Avx2)
+    }
+
+    #[inline(always)]
+    pub(super) fn body(self, [avx2, avx512f, avx512]: Bodies) -> Body {
+        match self.0 {
+            Kernel::Avx512 => avx512,
+            Kernel::Avx512F => avx512f,
+            _ => avx2,
+        }
     }
 
     /// BRW of `2^level − 1` blocks in each lane. Those of lane `i` lie `stride` bytes apart in
@@ -134,7 +147,7 @@ impl Lanes {
     }
 
     /// BRW of the interleaved `streams` in `bytes`, from stream `first` on, which is a multiple of four.
-    /// Zeros fill the last row. Lanes beyond the last stream start again at stream 0. `squares[j]` is `x^(2^j)`.
+    /// Zeros fill the last row. Lanes beyond the last stream give no result. `squares[j]` is `x^(2^j)`.
     #[inline(always)]
     pub fn rows(
         self,
@@ -164,11 +177,13 @@ impl Lanes {
         let last =
             room[4 * stride - last_rows..].as_ptr().expose_provenance().wrapping_sub(bytes.as_ptr().addr())
                 as isize;
-        let lanes = self.pointers(|lane| &bytes[(first + lane) % streams * block..]);
+        // With the same arithmetic, four lanes are faster than eight of which half idle.
+        let token = if self.0 == Kernel::Avx512F && streams == 4 { Self(Kernel::Avx2) } else { self };
+        let lanes = token.pointers(|lane| &bytes[(first + lane) % streams * block..]);
         // SAFETY: each lane starts at a block of the first row, and each four are adjacent. The body reads
         // the rows before the last ones, and perhaps one byte of those. At `last` it reads the rest: their
         // bytes, less than a row of zeros to fill them, and perhaps one more. It reads `levels` squares.
-        unsafe { self.run(bodies, stride, squares, rows, &lanes, last) }
+        unsafe { token.run(bodies, stride, squares, rows, &lanes, last) }
     }
 
     /// Deals the groups of `2^level − 1` blocks in `bytes` out to the `n` lanes in turn, and gives
@@ -208,7 +223,7 @@ impl Lanes {
     #[inline(always)]
     unsafe fn run(
         self,
-        [avx2, avx512]: [Body; 2],
+        bodies: Bodies,
         stride: usize,
         powers: &[Power],
         count: usize,
@@ -216,18 +231,23 @@ impl Lanes {
         last: isize,
     ) -> [Limbs; MAX_LANES] {
         let mut out = Output::default();
-        let body = if self.avx512 { avx512 } else { avx2 };
+        let body = self.body(bodies);
         // SAFETY: `self` proves the instructions, the caller vouches for the reads, and a body
         // writes only `out` and its own frame.
-        unsafe { body(&mut out, stride, powers.as_ptr(), count, lanes, last) };
+        unsafe {
+            #[cfg(test)]
+            let body = super::proof::model::stand_in(self.0, body);
+            body(&mut out, stride, powers.as_ptr(), count, lanes, last);
+        }
         // A register interleaves the first half of the lanes with the second.
-        if self.avx512 {
-            [0, 2, 4, 6, 1, 3, 5, 7].map(|place| [out[0][place], out[1][place], out[2][place]])
-        } else {
-            let lane = |place: usize| {
-                from_radix26([out[0][place], out[1][place], out[2][place], out[3][place], out[4][place]])
-            };
-            [lane(0), lane(2), lane(1), lane(3), [0; 3], [0; 3], [0; 3], [0; 3]]
+        const PLACES: [usize; MAX_LANES] = [0, 2, 4, 6, 1, 3, 5, 7];
+        let lane = |place: usize| {
+            from_radix26([out[0][place], out[1][place], out[2][place], out[3][place], out[4][place]])
+        };
+        match self.0 {
+            Kernel::Avx512 => PLACES.map(|place| [out[0][place], out[1][place], out[2][place]]),
+            Kernel::Avx512F => PLACES.map(lane),
+            _ => [lane(0), lane(2), lane(1), lane(3), [0; 3], [0; 3], [0; 3], [0; 3]],
         }
     }
 }

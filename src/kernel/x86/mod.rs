@@ -31,16 +31,20 @@ pub(super) fn detect(ceiling: Kernel) -> Cpu {
     let allows = |level: Kernel| ceiling == Kernel::Auto || level as u8 <= ceiling as u8;
     let scalar = allows(Kernel::Scalar);
     let avx2 = allows(Kernel::Avx2) && has!("avx2");
-    let avx512 = allows(Kernel::Avx512) && avx2 && has!("avx512f", "avx512bw", "avx512ifma", "avx512vbmi2");
-    let lanes = avx2.then_some(Lanes { avx512 });
-    let clmul_level = lanes.filter(|_| has!("vpclmulqdq")).map_or(Kernel::Scalar, Lanes::level);
+    let avx512f = allows(Kernel::Avx512F) && avx2 && has!("avx512f", "avx512bw");
+    let avx512 = allows(Kernel::Avx512) && avx512f && has!("avx512ifma", "avx512vbmi2");
+    let highest = |levels: &[(bool, Kernel)]| levels.iter().find(|level| level.0).map(|level| level.1);
+    let lanes =
+        highest(&[(avx512, Kernel::Avx512), (avx512f, Kernel::Avx512F), (avx2, Kernel::Avx2)]).map(Lanes);
+    let wide_clmul =
+        highest(&[(avx512, Kernel::Avx512), (avx2, Kernel::Avx2)]).filter(|_| has!("vpclmulqdq"));
     Cpu {
         mulx: (scalar && has!("bmi2", "adx")).then_some(Mulx(())),
         lanes,
         rows: lanes,
         aes: (scalar && has!("aes", "pclmulqdq", "ssse3", "sse4.1")).then_some(Aes(())),
         avx2: avx2.then_some(Avx2(())),
-        clmul: (scalar && has!("pclmulqdq")).then_some(Clmul(clmul_level)),
+        clmul: (scalar && has!("pclmulqdq")).then_some(Clmul(wide_clmul.unwrap_or(Kernel::Scalar))),
         gfni: (avx512 && has!("gfni", "avx512vbmi")).then_some(Gfni(())),
     }
 }

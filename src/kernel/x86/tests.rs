@@ -42,7 +42,7 @@ fn skipped(kernel: Kernel) {
 }
 
 fn each_lanes(test: impl Fn(Lanes, &Reference, &[Power], &[u8])) {
-    for kernel in [Kernel::Avx2, Kernel::Avx512] {
+    for kernel in [Kernel::Avx2, Kernel::Avx512F, Kernel::Avx512] {
         let Some(lanes) = Cpu::up_to(kernel).and_then(|cpu| cpu.lanes) else {
             skipped(kernel);
             continue;
@@ -79,17 +79,18 @@ fn trees_hold_their_bounds_at_every_depth() {
 #[test]
 fn rows_hold_their_bounds() {
     each_lanes(|lanes, reference, powers, bytes| {
-        for (streams, rows) in [(4, 2), (4, 7), (4, 2047), (8, 1024), (12, 5), (16, 30)] {
+        for (streams, first, rows) in
+            [(4, 0, 2), (4, 0, 7), (4, 0, 2047), (8, 0, 1024), (12, 8, 5), (16, 8, 30)]
+        {
             let row = streams * reference.block;
             // The last row is whole, or has a single byte.
             for len in [rows * row, (rows - 1) * row + 1] {
                 let mut padded = bytes[..len].to_vec();
                 padded.resize(rows * row, 0);
-                let (blocks, first) = (blocks(reference, &padded), streams - 4);
+                let blocks = blocks(reference, &padded);
                 let values = lanes.rows(reference.block, powers, &bytes[..len], streams, first);
-                for (lane, &value) in values[..lanes.count()].iter().enumerate() {
-                    let own: Vec<_> =
-                        blocks[(first + lane) % streams..].iter().step_by(streams).cloned().collect();
+                for (lane, &value) in values[..lanes.count().min(streams - first)].iter().enumerate() {
+                    let own: Vec<_> = blocks[first + lane..].iter().step_by(streams).cloned().collect();
                     check(reference, value, reference.brw(&own));
                 }
             }

@@ -12,7 +12,7 @@ use crate::kernel::proof::contracts::{
 use crate::kernel::proof::induction::Loop;
 use crate::kernel::proof::inputs::Inputs;
 use crate::kernel::proof::linear::{Linear, Region};
-use crate::kernel::{MAX_LANES, TREE_LEVELS};
+use crate::kernel::{Kernel, MAX_LANES, TREE_LEVELS};
 
 pub const YMM: Arithmetic = Arithmetic {
     name: "AVX2",
@@ -26,14 +26,23 @@ pub const YMM: Arithmetic = Arithmetic {
     limb_max: &[(1 << 26) + (1 << 16) - 1; 5],
 };
 
-pub const ZMM: Arithmetic = Arithmetic {
-    name: "AVX-512",
-    features: &[AVX, AVX2, AVX512F, AVX512BW, AVX512_IFMA, AVX512_VBMI2],
+pub const ZMM26: Arithmetic = Arithmetic {
+    name: "AVX-512 F",
+    features: &[AVX, AVX2, AVX512F, AVX512BW],
     places: &[0, 2, 4, 6, 1, 3, 5, 7],
-    radix: 44,
-    limb_max: &[(1 << 44) + (1 << 20) - 1; 3],
     ..YMM
 };
+
+pub const ZMM: Arithmetic = Arithmetic {
+    name: "AVX-512 IFMA",
+    features: &[AVX, AVX2, AVX512F, AVX512BW, AVX512_IFMA, AVX512_VBMI2],
+    radix: 44,
+    limb_max: &[(1 << 44) + (1 << 20) - 1; 3],
+    ..ZMM26
+};
+
+pub const LEVELS: [(Kernel, &Arithmetic); 3] =
+    [(Kernel::Avx2, &YMM), (Kernel::Avx512F, &ZMM26), (Kernel::Avx512, &ZMM)];
 
 /// The kernel states a bound of 2^127 + 8. That ties one word to the other, which ranges cannot do.
 const WORDS: Arithmetic = Arithmetic {
@@ -51,7 +60,8 @@ const WORDS: Arithmetic = Arithmetic {
 impl<'a> Vectors<'a> {
     /// A call without a count or spans. Lane `i` starts at `first(i)`.
     pub fn call(self, body: Body, stride: Linear, powers: u32, first: impl Fn(usize) -> Linear) -> Call<'a> {
-        let [avx2, avx512] = match body {
+        let (level, _) = LEVELS.into_iter().find(|level| level.1.name == self.arithmetic.name).unwrap();
+        let bodies = match body {
             Body::Tree { adjacent } => lanes::tree_bodies(self.block, adjacent),
             Body::Rows => lanes::rows_bodies(self.block),
             Body::Groups { level } => lanes::groups_bodies(self.block, level),
@@ -60,7 +70,7 @@ impl<'a> Vectors<'a> {
         let [out, table, lanes] = [Region::Out, Region::Powers, Region::Lanes].map(Linear::start_of);
         Call {
             arithmetic: self.arithmetic,
-            entry: (if self.lanes() == 4 { avx2 } else { avx512 }) as usize as u64,
+            entry: lanes::Lanes(level).body(bodies) as usize as u64,
             patch: self.patch,
             block: self.block,
             arguments: vec![out, stride, table, Linear::new(0), lanes],
@@ -103,7 +113,7 @@ pub fn mulx_groups(patch: Patch) -> Loop {
 
 fn all_vectors() -> impl Iterator<Item = Vectors<'static>> {
     let both_primes = |arithmetic| [15, 16].map(|block| Vectors { arithmetic, block, patch: UNCHANGED });
-    [&YMM, &ZMM].into_iter().flat_map(both_primes)
+    LEVELS.map(|level| level.1).into_iter().flat_map(both_primes)
 }
 
 fn assert_trees_hold(inputs: Inputs) {
@@ -155,6 +165,11 @@ fn assert_rows_hold(arithmetic: &Arithmetic) {
 #[test]
 fn avx2_rows_are_right_at_every_count() {
     assert_rows_hold(&YMM);
+}
+
+#[test]
+fn avx512f_rows_are_right_at_every_count() {
+    assert_rows_hold(&ZMM26);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 pub mod isa;
 mod kernels;
+pub mod model;
 mod planted;
 mod rows;
 mod scalar;

@@ -2,7 +2,7 @@
 
 use iced_x86::{Code, Decoder, DecoderOptions, Instruction, Mnemonic, OpKind, Register};
 
-use super::kernels::{YMM, ZMM, mulx_groups};
+use super::kernels::{LEVELS, YMM, ZMM, ZMM26, mulx_groups};
 use crate::kernel::TREE_LEVELS;
 use crate::kernel::proof::contracts::{UNCHANGED, Vectors};
 use crate::kernel::proof::fault::Fault;
@@ -10,6 +10,7 @@ use crate::kernel::proof::inputs::Inputs;
 use crate::kernel::proof::planting::{Check, found, found_in_each};
 
 const AVX2: Check = |patch| Vectors { arithmetic: &YMM, block: 16, patch }.groups(3).check_any_length();
+const AVX512F: Check = |patch| Vectors { arithmetic: &ZMM26, block: 15, patch }.groups(3).check_any_length();
 const AVX512: Check = |patch| Vectors { arithmetic: &ZMM, block: 15, patch }.groups(3).check_any_length();
 const MULX: Check = |patch| mulx_groups(patch).check_any_length();
 
@@ -58,6 +59,13 @@ fn a_wider_mask_is_found() {
 }
 
 #[test]
+fn a_shuffle_that_keeps_the_byte_of_a_neighbour_is_found() {
+    let is_pattern = |i: &Instruction| has_immediate(i, 0x8080_8080_8080_0e0d);
+    let wider = |i: &mut Instruction| i.set_immediate_u64(1, 0x8080_8080_800f_0e0d);
+    assert_eq!(found(AVX512F, is_pattern, wider), Some(Fault::WrongResult));
+}
+
+#[test]
 fn limbs_that_outgrow_a_multiplier_are_found() {
     for (check, radix) in [(AVX2, 26), (AVX512, 44)] {
         let is_carry = |i: &Instruction| i.mnemonic() == Mnemonic::Vpsrlq && has_immediate(i, radix);
@@ -74,7 +82,7 @@ fn a_column_that_outgrows_its_lane_is_found() {
 
 #[test]
 fn a_tree_one_level_too_deep_is_found() {
-    for arithmetic in [&YMM, &ZMM] {
+    for (_, arithmetic) in LEVELS {
         let vectors = Vectors { arithmetic, block: 16, patch: UNCHANGED };
         let failure = vectors.check_tree(Inputs::Any, TREE_LEVELS.end() + 1, true).unwrap_err();
         assert_eq!(failure.fault, Fault::OutOfBounds);
@@ -159,4 +167,7 @@ fn an_unknown_or_unproved_instruction_is_refused() {
     assert_eq!(planted(MULX, &neg_rax), Some(Fault::Unknown));
     assert_eq!(planted(AVX512, &masked_vpaddq), Some(Fault::Unknown));
     assert_eq!(planted(AVX2, &vpaddq_zmm), Some(Fault::MissingFeature));
+    let vpmadd52luq = [0x62, 0xf2, 0xfd, 0x48, 0xb4, 0xc0];
+    assert_eq!(planted(AVX512F, &vpmadd52luq), Some(Fault::MissingFeature));
+    assert_eq!(found(AVX512F, is(Mnemonic::Vpternlogq), |i| i.set_immediate8(0xea)), Some(Fault::Unknown));
 }

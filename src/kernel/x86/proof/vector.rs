@@ -57,6 +57,11 @@ impl Machine<'_> {
             }
             Vpand | Vpandq => build(n, 64, |k| a[k].and(&b[k]))?,
             Vpor | Vporq => build(n, 64, |k| a[k].join(&b[k]))?,
+            // The truth table of (first | second) & third.
+            Vpternlogq if immediate == 0xa8 => {
+                let first = self.source(i, 0)?;
+                build(n, 64, |k| first[k].join(&a[k])?.and(&b[k]))?
+            }
             Vpsrlq if by_immediate => build(n, 64, |k| Ok(a[k].bits(immediate, 64)))?,
             Vpsllq if by_immediate => build(n, 64, |k| Ok(a[k].shifted_left(immediate)))?,
             Vpsrlvd => build(n, 32, |k| Ok(dword(&a, k).bits(count(dword(&b, k))?, 32)))?,
