@@ -1,10 +1,10 @@
 //! The one definition of the command line, behind the help, the man pages and the completions.
 
-use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::{OsStr, OsString};
 
-use super::commands::{
-    algorithms, bench, diff, digest, generate, keygen, merge, repair, retag, scrub, show, tag, update, verify,
-};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use super::commands::{self, diff, verify};
 use super::failure::Result;
 use super::output::{Console, When};
 
@@ -18,6 +18,13 @@ use super::output::{Console, When};
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+    #[command(flatten)]
+    pub terminal: TerminalFlags,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct TerminalFlags {
     /// Show a progress bar; auto is on a terminal
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     #[arg(display_order = 90, hide_short_help = true)]
@@ -28,23 +35,59 @@ pub struct Cli {
     pub color: When,
 }
 
-#[derive(Subcommand)]
-pub enum Command {
-    Keygen(keygen::Args),
-    Tag(tag::Args),
+/// Declares the commands, each with the module of its name, and what else its `run` takes.
+macro_rules! commands {
+    ($($(#[$attribute:meta])* $variant:ident: $module:ident $(($extra:expr))?,)*) => {
+        #[derive(Subcommand)]
+        pub enum Command {
+            $($(#[$attribute])* $variant(commands::$module::Args),)*
+        }
+
+        /// The definition of the command with this `name` alone.
+        fn subcommand(name: &OsStr) -> Option<clap::Command> {
+            $(if name == stringify!($module) {
+                return Some(commands::$module::Args::augment_args(clap::Command::new(stringify!($module))));
+            })*
+            None
+        }
+
+        impl Command {
+            /// Returns the exit status.
+            pub fn run(self, console: &Console) -> Result<u8> {
+                match self {
+                    $(Self::$variant(args) => commands::$module::run(args, $($extra,)? console),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Keygen: keygen,
+    Tag: tag,
     #[command(short_flag = 'c', long_flag = "check")]
-    Verify(verify::Args),
-    Update(update::Args),
-    Diff(diff::Args),
-    Scrub(scrub::Args),
-    Repair(repair::Args),
-    Show(show::Args),
-    Retag(retag::Args),
-    Merge(merge::Args),
-    Algorithms(algorithms::Args),
-    Bench(bench::Args),
-    Generate(generate::Args),
-    Digest(digest::Args),
+    Verify: verify,
+    Update: update,
+    Diff: diff,
+    Scrub: scrub,
+    Repair: repair,
+    Show: show,
+    Retag: retag,
+    Merge: merge,
+    Algorithms: algorithms,
+    Bench: bench,
+    Generate: generate(Cli::command()),
+    Digest: digest,
+}
+
+impl Cli {
+    /// Parses a line that starts with a command and is right. It defines only that command, since defining them
+    /// all would take a third of a run on one small file.
+    pub fn parse_if_right(words: &[OsString]) -> Option<Self> {
+        let alone = clap::Command::new("brwsum").subcommand(subcommand(words.get(1)?)?);
+        let mut matches = TerminalFlags::augment_args(alone).try_get_matches_from(words).ok()?;
+        Self::from_arg_matches_mut(&mut matches).ok()
+    }
 }
 
 impl Command {
@@ -54,26 +97,6 @@ impl Command {
                 silence.status
             }
             _ => false,
-        }
-    }
-
-    /// Returns the exit status.
-    pub fn run(self, console: &Console) -> Result<u8> {
-        match self {
-            Self::Keygen(args) => keygen::run(args, console),
-            Self::Tag(args) => tag::run(args, console),
-            Self::Verify(args) => verify::run(args, console),
-            Self::Update(args) => update::run(args, console),
-            Self::Repair(args) => repair::run(args, console),
-            Self::Retag(args) => retag::run(args, console),
-            Self::Merge(args) => merge::run(args, console),
-            Self::Show(args) => show::run(args, console),
-            Self::Diff(args) => diff::run(args, console),
-            Self::Scrub(args) => scrub::run(args, console),
-            Self::Algorithms(args) => algorithms::run(args, console),
-            Self::Bench(args) => bench::run(args, console),
-            Self::Generate(args) => generate::run(args, Cli::command(), console),
-            Self::Digest(args) => digest::run(args, console),
         }
     }
 }

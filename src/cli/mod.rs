@@ -29,7 +29,7 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(status) => return status.into(),
     };
-    let console = Console::new(cli.color, cli.progress, cli.command.is_silent());
+    let console = Console::new(cli.terminal.color, cli.terminal.progress, cli.command.is_silent());
     let prints_json = wants_json && !console.silent;
     memory::set_reporting(console.silent, prints_json);
     let status = cli.command.run(&console).unwrap_or_else(|failure| {

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use brwsum::escape;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{CommandFactory, FromArgMatches};
+use clap::{CommandFactory, FromArgMatches, Subcommand};
 
-use super::definition::Cli;
+use super::definition::{Cli, Command};
 use super::failure::Failure;
 use super::help::{headings, manual};
 use super::text::shown;
@@ -30,13 +30,8 @@ pub fn asks_for_json(words: &[OsString]) -> bool {
 
 /// The command line, or the exit status once help or an error has been printed.
 pub fn arguments(mut words: Vec<OsString>, wants_json: bool) -> Result<Cli, u8> {
-    let is_long_help = words.iter().any(|word| word == "--help" || word == "help");
-    let mut command = headings::arrange(manual::add_to_help(Cli::command()), is_long_help);
-    if !is_long_help {
-        command = manual::shorten_list_of_commands(command);
-    }
     // As with sha256sum, -c may come after other flags.
-    let ends_search = |word: &OsString| word == "--" || command.find_subcommand(word).is_some();
+    let ends_search = |word: &OsString| word == "--" || word.to_str().is_some_and(Command::has_subcommand);
     if let Some(at) = words
         .iter()
         .skip(1)
@@ -45,6 +40,14 @@ pub fn arguments(mut words: Vec<OsString>, wants_json: bool) -> Result<Cli, u8> 
     {
         words.remove(at + 1);
         words.insert(1, "verify".into());
+    }
+    if let Some(cli) = Cli::parse_if_right(&words) {
+        return Ok(cli);
+    }
+    let is_long_help = words.iter().any(|word| word == "--help" || word == "help");
+    let mut command = headings::arrange(manual::add_to_help(Cli::command()), is_long_help);
+    if !is_long_help {
+        command = manual::shorten_list_of_commands(command);
     }
     let parsed = command
         .try_get_matches_from_mut(&words)
