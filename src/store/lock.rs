@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::write::lock_name;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::sys::{self, Dir, retry};
 use crate::text::shown;
@@ -143,5 +144,6 @@ fn may_be_from_removal(error: &io::Error) -> bool {
 fn path_for(manifest: &Path) -> PathBuf {
     let name = manifest.file_name().unwrap_or_default().to_string_lossy();
     let folded: String = name.to_lowercase().nfd().collect();
-    manifest.with_file_name(format!(".brwsum-lock-{:.16}.tmp", blake3::hash(folded.as_bytes()).to_hex()))
+    let hash = blake3::hash(folded.as_bytes());
+    manifest.with_file_name(lock_name(u64::from_be_bytes(hash.as_bytes().as_chunks().0[0])))
 }

@@ -21,5 +21,5 @@ pub(crate) use place::{Place, directory_of, through_links, with_suffix};
 pub(crate) use run_files::{RunFile, RunFiles};
 pub(crate) use write::{
     Access, FileUse, Leftovers, NotSet, PendingFile, Properties, SETGID, SETUID, SHARED, ScratchFile,
-    create_file, is_temporary_name,
+    create_file, is_from_repair, is_temporary_name,
 };

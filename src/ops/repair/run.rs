@@ -13,7 +13,7 @@ use crate::manifest::{Entry, EntryIndex, Kind, List, RecordedPathBuf};
 use crate::ops::Summary;
 use crate::read::Reader;
 use crate::run::Flush;
-use crate::store::{PendingFile, Place};
+use crate::store::{PendingFile, Place, is_from_repair};
 use crate::sys::{FileType, Follow, Stat};
 use crate::tree::Root;
 use crate::warning::Warning;
@@ -221,7 +221,7 @@ impl<'r> Repairs<'r> {
     /// Removes an addition that is the temporary file of a repair that was killed, and says whether it did.
     fn remove_leftover(&mut self, finding: &Finding) -> bool {
         let path = RecordedPathBuf::normalize(finding.path);
-        let is_candidate = finding.verdict == Verdict::Added && PendingFile::is_from_repair(path.name());
+        let is_candidate = finding.verdict == Verdict::Added && is_from_repair(path.name());
         let parent = path.parent().filter(|_| is_candidate && !self.restorer.options.dry_run);
         let directory = parent.and_then(|parent| self.restorer.directories.find(parent).ok()?);
         let is_removed =

@@ -3,7 +3,7 @@
 use super::options::Restore;
 use crate::compare::{Change, Finding, Verdict};
 use crate::manifest::{EntryIndex, RecordedPathBuf};
-use crate::store::PendingFile;
+use crate::store::is_from_repair;
 use crate::sys::{FileType, Stat};
 
 pub(super) struct Task {
@@ -26,7 +26,7 @@ impl Task {
     pub fn new(finding: &Finding, entry: Option<EntryIndex>, restore: Restore) -> Self {
         let moved_to = finding.moved_to.map(RecordedPathBuf::normalize);
         // A run that was killed just before its rename has left the good file under a temporary name.
-        let was_cut_off = moved_to.as_ref().is_some_and(|to| PendingFile::is_from_repair(to.name()));
+        let was_cut_off = moved_to.as_ref().is_some_and(|to| is_from_repair(to.name()));
         let is_chosen = restore.includes(if was_cut_off { Verdict::Missing } else { finding.verdict });
         Self {
             path: RecordedPathBuf::normalize(finding.path),

@@ -34,7 +34,7 @@ pub(super) fn replace(
 
 /// Keeps the new manifest after a failed rename, since it may be the only one.
 pub(super) fn keep_after(error: io::Error, new: &mut PendingFile, path: &Path) -> Error {
-    let kept = path.with_file_name(&*String::from_utf8_lossy(new.temporary_name().unwrap_or_default()));
+    let kept = path.with_file_name(&*String::from_utf8_lossy(new.name()));
     new.keep();
     let operation = match sys::stat_path(&kept) {
         Ok(_) => format!("the new manifest is in {}, which cannot be renamed", shown(&kept)),

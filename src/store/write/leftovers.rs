@@ -8,16 +8,9 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::FileUse;
+use super::names::has_mark;
 use crate::store::directory_of;
 use crate::sys::{self, retry};
-
-/// Whether `name` has the form that brwsum gives to temporary files and lock files.
-pub(crate) fn is_temporary_name(name: &[u8]) -> bool {
-    let Some(rest) = name.strip_prefix(b".brwsum-") else { return false };
-    let rest = rest.strip_prefix(b"repair-").or(rest.strip_prefix(b"lock-")).unwrap_or(rest);
-    rest.split_at_checked(16)
-        .is_some_and(|(digits, end)| digits.iter().all(u8::is_ascii_hexdigit) && end.starts_with(b".tmp"))
-}
 
 /// The purpose of a new file for `path`, with the mark of what is there now.
 pub(super) fn output_for(path: &Path) -> FileUse {
@@ -40,13 +33,13 @@ pub(crate) struct Leftovers(Vec<PathBuf>);
 
 impl Leftovers {
     pub fn of(path: &Path) -> Self {
-        let start = format!(".brwsum-{:08x}", mark_of(path));
-        let is_marked = |name: &[u8]| name.starts_with(start.as_bytes()) && is_temporary_name(name);
+        let mark = mark_of(path);
         // A live run has its file locked.
         let is_abandoned = |file: &PathBuf| File::open(file).is_ok_and(|file| file.try_lock_shared().is_ok());
         let entries = retry(|| directory_of(path).read_dir()).into_iter().flatten().map_while(Result::ok);
         let marked = entries.filter(|entry| {
-            is_marked(entry.file_name().as_encoded_bytes()) && entry.file_type().is_ok_and(|it| it.is_file())
+            has_mark(entry.file_name().as_encoded_bytes(), mark)
+                && entry.file_type().is_ok_and(|it| it.is_file())
         });
         Self(marked.map(|entry| entry.path()).filter(is_abandoned).collect())
     }

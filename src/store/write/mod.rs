@@ -4,6 +4,7 @@
 
 mod acl;
 mod leftovers;
+mod names;
 mod pending;
 mod properties;
 mod rename;
@@ -14,8 +15,10 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use leftovers::Leftovers;
 use leftovers::output_for;
-pub(crate) use leftovers::{Leftovers, is_temporary_name};
+pub(super) use names::lock_name;
+pub(crate) use names::{is_from_repair, is_temporary_name};
 pub(crate) use pending::{Access, PendingFile};
 pub(crate) use properties::{NotSet, Properties, SETGID, SETUID, SHARED};
 pub(crate) use rename::FileUse;
@@ -47,7 +50,7 @@ pub(super) fn write_file<T>(
     // Declared before the file, so that it is dropped after it.
     let mut held = Some(sys::hold_interrupts());
     let mut new = PendingFile::create(&directory, purpose, access).context(path, "cannot write")?;
-    held.take_if(|_| new.temporary_name().is_none());
+    held.take_if(|_| new.name().is_empty());
     let result = fill(&mut new.file()).map_err(|error| error.about_file(path))?;
     let mut lost = finish(&new, access).context(path, "cannot write")?;
     held.get_or_insert_with(sys::hold_interrupts);
@@ -93,13 +96,13 @@ pub(super) fn check_writable(path: &Path) -> io::Result<()> {
     let (_held, (directory, name)) = (sys::hold_interrupts(), open_parent(path)?);
     let mut trial = PendingFile::create(&directory, output_for(path), Access::Mode(0o600))?;
     // A file system that has files without names has all the other calls too.
-    if trial.temporary_name().is_none() {
+    if trial.name().is_empty() {
         return sys::ensure_room(trial.file());
     }
     trial.file().write_all(b"\n").and_then(|()| trial.sync())?;
     // The second name ends in the real one, which may have characters that FAT or SMB refuse.
-    let suffix = [pending::SUFFIX, if name.len() <= MAX_SUFFIX { &name } else { b"" }].concat();
-    let second = pending::temporary_name(output_for(path), &suffix)?;
+    let mut second = names::temporary_name(output_for(path))?;
+    second.extend(name.iter().filter(|_| name.len() <= MAX_SUFFIX));
     trial.rename_new(&second).map(|()| drop(directory.remove(&second)))
 }
 

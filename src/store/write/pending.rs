@@ -5,12 +5,11 @@ use std::io;
 use std::sync::Arc;
 
 use super::Properties;
+use super::names::{is_from_repair, temporary_name};
 use super::rename::{self, FileUse};
 use crate::error::cause;
 use crate::sys::{self, Dir, FileType, Follow, Stat};
 use crate::text::escape;
-
-pub(super) const SUFFIX: &[u8] = b".tmp";
 
 /// Who may use a new file.
 #[derive(Clone, Copy)]
@@ -48,7 +47,7 @@ impl PendingFile {
         let (file, temporary) = match try_unnamed.then(|| sys::create_unnamed(dir, mode)).flatten() {
             Some(file) => (file, None),
             None => {
-                let name = temporary_name(purpose, SUFFIX)?;
+                let name = temporary_name(purpose)?;
                 (dir.create_file(&name, mode)?, Some(name))
             }
         };
@@ -69,8 +68,7 @@ impl PendingFile {
         owner: Option<(u32, u32)>,
     ) -> io::Result<(Self, io::Result<()>)> {
         let new = Self::named(directory, purpose, |name| directory.create_link(name, target))?;
-        let set_owner = |(name, owner)| directory.set_link_owner(name, owner);
-        let owned = new.temporary_name().zip(owner).map_or(Ok(()), set_owner);
+        let owned = owner.map_or(Ok(()), |owner| directory.set_link_owner(new.name(), owner));
         Ok((new, owned))
     }
 
@@ -85,13 +83,13 @@ impl PendingFile {
         purpose: FileUse,
         make: impl FnOnce(&[u8]) -> io::Result<()>,
     ) -> io::Result<Self> {
-        let name = temporary_name(purpose, SUFFIX)?;
+        let name = temporary_name(purpose)?;
         make(&name).map(|()| Self { directory: dir.clone(), purpose, file: None, temporary: Some(name) })
     }
 
     /// The state of what has the temporary name.
     pub fn stat(&self) -> io::Result<Stat> {
-        self.directory.stat(self.temporary_name().unwrap_or_default(), Follow::No)
+        self.directory.stat(self.name(), Follow::No)
     }
 
     /// The file, open for writing and reading.
@@ -112,15 +110,13 @@ impl PendingFile {
     /// Takes a name that must be free. After `AlreadyExists`, another can be tried.
     pub fn rename_new(&mut self, name: &[u8]) -> io::Result<()> {
         self.close()?;
-        let from = self.temporary_name().unwrap_or_default();
-        rename::rename_new(&self.directory, from, name, self.purpose).map(|()| self.keep())
+        rename::rename_new(&self.directory, self.name(), name, self.purpose).map(|()| self.keep())
     }
 
     /// Takes the place of what is at `name`. If this fails, that may be gone.
     pub fn rename_over(&mut self, name: &[u8]) -> io::Result<()> {
         self.close()?;
-        let from = self.temporary_name().unwrap_or_default();
-        rename::rename_over(&self.directory, from, name, self.purpose).map(|()| self.keep())
+        rename::rename_over(&self.directory, self.name(), name, self.purpose).map(|()| self.keep())
     }
 
     /// Takes the place of what is at `name`, if `is_old` recognises that, and says whether it did.
@@ -129,7 +125,7 @@ impl PendingFile {
     /// system cannot do that, this is [`Self::rename_over`].
     pub fn replace_if(&mut self, name: &[u8], is_old: impl Fn(&Stat) -> bool) -> io::Result<bool> {
         self.close()?;
-        let (new, temporary) = (self.stat()?, self.temporary_name().unwrap_or_default().to_vec());
+        let (new, temporary) = (self.stat()?, self.name().to_vec());
         match self.directory.exchange(&temporary, name) {
             Err(error) if sys::is_unsupported(&error) => return self.rename_over(name).map(|()| true),
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
@@ -176,13 +172,14 @@ impl PendingFile {
         self.temporary = None;
     }
 
-    pub(in crate::store) fn temporary_name(&self) -> Option<&[u8]> {
-        self.temporary.as_deref()
+    /// The temporary name. It is empty while the file has none.
+    pub(in crate::store) fn name(&self) -> &[u8] {
+        self.temporary.as_deref().unwrap_or_default()
     }
 
     pub(super) fn ensure_named(&mut self) -> io::Result<()> {
         if let (Some(file), None) = (&self.file, &self.temporary) {
-            let name = temporary_name(self.purpose, SUFFIX)?;
+            let name = temporary_name(self.purpose)?;
             sys::give_name(file, &self.directory, &name)?;
             self.temporary = Some(name);
         }
@@ -194,18 +191,11 @@ impl PendingFile {
         self.temporary.take_if(|name| self.directory.remove(name).is_ok());
     }
 
-    /// Whether `name` is a temporary name of a repair.
-    pub fn is_from_repair(name: &[u8]) -> bool {
-        let rest = name.strip_prefix(prefix(FileUse::Repair).as_bytes());
-        let digits = rest.and_then(|rest| rest.strip_suffix(SUFFIX));
-        digits.is_some_and(|digits| digits.len() == 16 && digits.iter().all(u8::is_ascii_hexdigit))
-    }
-
     /// Removes `name` if a killed repair has left it, and says whether it did.
     pub fn remove_leftover(directory: &Dir, name: &[u8]) -> bool {
         let is_in_use = |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
         let is_leftover = match directory.stat(name, Follow::No).map(|stat| stat.file_type) {
-            _ if !Self::is_from_repair(name) => false,
+            _ if !is_from_repair(name) => false,
             Ok(FileType::File) => !directory.open_file(name, Follow::No).is_ok_and(is_in_use),
             other => matches!(other, Ok(FileType::Link)),
         };
@@ -218,21 +208,4 @@ impl Drop for PendingFile {
         self.file = None;
         self.unlink();
     }
-}
-
-fn prefix(purpose: FileUse) -> &'static str {
-    match purpose {
-        FileUse::Output { .. } => ".brwsum-",
-        FileUse::Repair => ".brwsum-repair-",
-    }
-}
-
-/// The prefix, 16 hex digits, and `suffix`. The digits are random, but for an output's mark.
-pub(super) fn temporary_name(purpose: FileUse, suffix: &[u8]) -> io::Result<Vec<u8>> {
-    let random = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
-    let digits = match purpose {
-        FileUse::Output { mark } => u64::from(mark) << 32 | random >> 32,
-        FileUse::Repair => random,
-    };
-    Ok([format!("{}{digits:016x}", prefix(purpose)).as_bytes(), suffix].concat())
 }
