@@ -31,7 +31,7 @@ pub(super) struct Kept {
 
 impl Kept {
     /// For a file that was not replaced after all.
-    pub fn discard(self) {
+    pub fn discard(&self) {
         let _ = self.directory.remove(&self.name);
     }
 }
@@ -104,13 +104,8 @@ impl<'a> Backups<'a> {
             }
         };
         let kept = Kept { directory, name };
-        match kept.directory.sync() {
-            Ok(()) => Ok(kept),
-            Err(error) => {
-                kept.discard();
-                Err(error)
-            }
-        }
+        kept.directory.sync().inspect_err(|_| kept.discard())?;
+        Ok(kept)
     }
 
     fn directory_for(&self, path: &RecordedPath) -> io::Result<Dir> {
@@ -119,14 +114,11 @@ impl<'a> Backups<'a> {
         let mut directory = self.start.enter(b".", Follow::No)?;
         for name in self.missing.iter().map(Vec::as_slice).chain(below) {
             // An older backup of a file or link may have the name.
+            let is_directory = |name: &[u8]| {
+                directory.stat(name, Follow::No).is_ok_and(|it| it.file_type == FileType::Directory)
+            };
             let name = first_free(name, |name| match directory.create_directory(name, 0o700) {
-                Err(_)
-                    if directory
-                        .stat(name, Follow::No)
-                        .is_ok_and(|it| it.file_type == FileType::Directory) =>
-                {
-                    Ok(())
-                }
+                Err(_) if is_directory(name) => Ok(()),
                 created => created,
             })?;
             // Another thread may have made it, and not synced it yet.

@@ -5,6 +5,7 @@ use std::io::{self, Seek, Write};
 use std::ops::Range;
 
 use super::outcome::{Attempt, Damage, Donor, OrFail, refuse};
+use crate::error::cause;
 use crate::key::{Content, Tagger};
 use crate::mend::{self, BLOCK, Recipe};
 use crate::read::RandomAccess;
@@ -57,10 +58,7 @@ pub(super) fn assemble(
         for offset in range.clone().step_by(CHUNK) {
             let bytes = &mut buffer[..(range.end - offset).min(CHUNK as u64) as usize];
             if let Err(error) = source.read_exact_at(bytes, offset) {
-                return refuse(format_args!(
-                    "cannot read again from {donor}: {}",
-                    crate::error::cause(&error)
-                ));
+                return refuse(format_args!("cannot read again from {donor}: {}", cause(&error)));
             }
             let chunk = offset..offset + bytes.len() as u64;
             let flipped = recipe.flipped_bit.filter(|bit| chunk.contains(&(bit / 8)));

@@ -42,11 +42,9 @@ impl TreeCopy {
             _ => Err(not_a_file()),
         })?;
         let stat = sys::stat_file(&file)?;
-        if stat.file_type == FileType::File {
-            Ok(RandomAccess::new(reading, file, stat))
-        } else {
-            Err(not_a_file())
-        }
+        (stat.file_type == FileType::File)
+            .then(|| RandomAccess::new(reading, file, stat))
+            .ok_or_else(not_a_file)
     }
 
     pub fn directory_properties(&self, path: &RecordedPath) -> io::Result<Properties> {

@@ -21,8 +21,8 @@ use crate::warning::Warning;
 
 pub(super) struct Directories<'a> {
     root: Dir,
-    /// Whether absolute paths lie under the root too.
-    is_rooted: bool,
+    /// The way from the root to where absolute paths start.
+    absolute: &'static [u8],
     tree: &'a Tree<'a>,
     manifest: &'a Authentic,
     copies: &'a [TreeCopy],
@@ -48,17 +48,8 @@ impl<'a> Directories<'a> {
             None => Dir::current(),
         };
         let (made, planned, unsynced) = Default::default();
-        Ok(Self {
-            root,
-            is_rooted: directory.is_some(),
-            tree,
-            manifest,
-            copies,
-            protected,
-            made,
-            planned,
-            unsynced,
-        })
+        let absolute = if directory.is_some() { b"." } else { b"/" };
+        Ok(Self { root, absolute, tree, manifest, copies, protected, made, planned, unsynced })
     }
 
     /// The directory at `path`, or `None` if it is missing and could be made.
@@ -147,7 +138,7 @@ impl<'a> Directories<'a> {
             }
             None => {
                 let top = if path.is_absolute() { RecordedPath::ROOT } else { RecordedPath::CURRENT };
-                let start = if path.is_absolute() && !self.is_rooted { b"/" } else { b"." };
+                let start = if path.is_absolute() { self.absolute } else { b"." };
                 (top.to_owned(), Some(self.root.enter(start, Follow::No).or_fail("cannot enter the tree")?))
             }
         };

@@ -5,7 +5,6 @@ use super::outcome::{Attempt, OrFail, Restored, refuse};
 use super::restore::Restorer;
 use super::site::CHANGED_MEANWHILE;
 use super::task::Task;
-use crate::error::cause;
 use crate::manifest::{Column, Kind, Metadata, Record, SetId};
 use crate::read::Reader;
 use crate::store::NotSet;
@@ -69,7 +68,7 @@ impl Restorer<'_> {
         }
         let owner = record.metadata.owner.filter(|_| !self.options.dry_run);
         let failure = owner.and_then(|owner| directory.set_link_owner(name, owner).err());
-        Ok(Vec::from_iter(failure.map(|error| format!("cannot set its owner: {}", cause(&error)))))
+        Ok(Vec::from_iter(failure.map(|error| NotSet::new("owner", error).to_string())))
     }
 
     fn reset_file(&self, reader: &mut Reader, task: &Task, record: &Record) -> Attempt<Problems> {

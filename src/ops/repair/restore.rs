@@ -10,11 +10,10 @@ use super::options::RepairOptions;
 use super::outcome::{Attempt, Donor, OrFail, Restored, refuse};
 use super::task::Task;
 use crate::compare::Verdict;
-use crate::error::cause;
 use crate::key::{Content, Tagger};
 use crate::manifest::{Authentic, Kind, Metadata, Record};
 use crate::read::{ReadContext, Reader};
-use crate::store::{FileUse, PendingFile};
+use crate::store::{FileUse, NotSet, PendingFile};
 use crate::sys::FileType;
 use crate::tree::Tree;
 
@@ -71,16 +70,13 @@ impl Restorer<'_> {
         match (old, self.options.dry_run) {
             (None, true) => drop(self.directories.find(&task.path)?),
             (Some(_), true) => self.directories.plan(&task.path),
-            (old, false) => {
-                if let Some(old) = old {
-                    let (directory, name) = (
-                        Arc::new(self.directories.make_parent(&task.path)?),
-                        self.directories.name(&task.path),
-                    );
-                    self.displace(&task.path, &directory, old, |is_old| {
-                        PendingFile::remove_if(&directory, name, is_old)
-                    })?;
-                }
+            (None, false) => drop(self.directories.make(&task.path)?),
+            (Some(old), false) => {
+                let parent = Arc::new(self.directories.make_parent(&task.path)?);
+                let name = self.directories.name(&task.path);
+                self.displace(&task.path, &parent, old, |is_old| {
+                    PendingFile::remove_if(&parent, name, is_old)
+                })?;
                 self.directories.make(&task.path)?;
             }
         }
@@ -105,9 +101,7 @@ impl Restorer<'_> {
             let directory = self.directories.make_parent(&task.path)?.into();
             let (new, owned) = PendingFile::link(&directory, FileUse::Repair, &target, owner)
                 .or_fail("cannot make the link")?;
-            restored
-                .warnings
-                .extend(owned.err().map(|error| format!("cannot set its owner: {}", cause(&error))));
+            restored.warnings.extend(owned.err().map(|error| NotSet::new("owner", error).to_string()));
             self.put_in_place(&task.path, &directory, old, new)?;
         }
         Ok(restored)

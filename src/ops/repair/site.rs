@@ -106,7 +106,7 @@ impl<'a> Restorer<'a> {
             Ok(Err(error)) => (Err(error).or_fail("cannot replace it"), matches!(is_still_there(), Ok(true))),
             Err(setback) => (Err(setback), true),
         };
-        kept.filter(|_| is_needless).into_iter().for_each(Kept::discard);
+        kept.filter(|_| is_needless).inspect(Kept::discard);
         outcome
     }
 

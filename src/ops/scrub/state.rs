@@ -14,16 +14,11 @@ pub(super) const END: &[u8] = b"end";
 /// The first record that a run adds.
 const BEGIN: &[u8] = b"begin";
 
-/// What to do with the file before a run writes to it.
-enum Next {
-    CarryOn,
-    StartAgain,
-}
-
 pub(super) struct State<'a> {
     path: &'a Path,
     manifest: &'a Authentic,
-    found: Option<(OldJournal, Next)>,
+    /// The file that is there, and whether it can be believed.
+    found: Option<(OldJournal, bool)>,
     pub warnings: Vec<Warning>,
 }
 
@@ -34,22 +29,19 @@ impl<'a> State<'a> {
         let (mut state, mut checks) =
             (Self { path, manifest, found: None, warnings: Vec::new() }, Checks::default());
         let Some(mut found) = open(path, JournalKind::Scrub)? else { return Ok((state, checks)) };
-        let damaged = Some("the state is damaged or forged");
-        let (next, problem) = match found.start() {
+        let damaged = "the state is damaged or forged";
+        let problem = match found.start() {
             Opening::Other => {
                 let message = "the file exists and is not the state of a scrub, so it is not replaced; \
                                name another, or remove it if it is a damaged state";
                 return Err(Error::usage(message).about_file(path));
             }
-            Opening::Nothing if found.is_empty() => (Next::StartAgain, Some("the state is empty")),
-            Opening::Nothing | Opening::Damaged => (Next::StartAgain, damaged),
+            Opening::Nothing if found.is_empty() => Some("the state is empty"),
             Opening::Preamble(preamble) if preamble != state.preamble() => {
-                (Next::StartAgain, Some("the state is of another manifest, or is damaged"))
+                Some("the state is of another manifest, or is damaged")
             }
-            Opening::Preamble(_) => match state.replay(&mut found, &mut checks)? {
-                true => (Next::CarryOn, None),
-                false => (Next::StartAgain, damaged),
-            },
+            Opening::Preamble(_) => (!state.replay(&mut found, &mut checks)?).then_some(damaged),
+            Opening::Nothing | Opening::Damaged => Some(damaged),
         };
         if let Some(problem) = problem {
             checks = Checks::default();
@@ -58,7 +50,7 @@ impl<'a> State<'a> {
         if for_writing {
             Leftovers::of(path).remove();
         }
-        state.found = Some((found, next));
+        state.found = Some((found, problem.is_none()));
         Ok((state, checks))
     }
 
@@ -84,8 +76,8 @@ impl<'a> State<'a> {
         let (key, preamble) = (self.manifest.journal_key(), self.preamble());
         let journal = match self.found.take() {
             None => Journal::create(self.path, JournalKind::Scrub, key, preamble)?,
-            Some((found, Next::CarryOn)) => found.carry_on(key)?,
-            Some((found, Next::StartAgain)) => found.start_again(key, preamble)?,
+            Some((found, true)) => found.carry_on(key)?,
+            Some((found, false)) => found.start_again(key, preamble)?,
         };
         journal.add(BEGIN);
         Ok(journal)

@@ -62,21 +62,15 @@ pub(in crate::ops::tag) struct Tally {
     pub(super) added: BTreeSet<RecordedPathBuf>,
     gone_nearby: BTreeSet<RecordedPathBuf>,
     not_entered: BTreeSet<RecordedPathBuf>,
-    has_unreadable_listed_file: bool,
+    /// A listed path lies in a directory that the walk could not list.
+    has_hidden: bool,
 }
 
 impl Tally {
     pub(super) fn new(listing: &Listing) -> Self {
-        Self {
-            sources: Vec::new(),
-            judgements: listing.per_item(Judgement::Irrelevant),
-            missing: BTreeMap::new(),
-            unreachable: BTreeMap::new(),
-            added: BTreeSet::new(),
-            gone_nearby: BTreeSet::new(),
-            not_entered: BTreeSet::new(),
-            has_unreadable_listed_file: false,
-        }
+        let (sources, missing, unreachable, added, gone_nearby, not_entered, has_hidden) = Default::default();
+        let judgements = listing.per_item(Judgement::Irrelevant);
+        Self { sources, judgements, missing, unreachable, added, gone_nearby, not_entered, has_hidden }
     }
 
     pub(super) fn note_untagged(&mut self, untagged: &Untagged) {
@@ -86,7 +80,7 @@ impl Tally {
             Untagged::GoneNearby(path) => _ = self.gone_nearby.insert(path),
             Untagged::Missing(path, like) => _ = self.missing.insert(path, like),
             Untagged::Unreadable(path, cause) => _ = self.unreachable.insert(path, cause),
-            Untagged::Hidden => self.has_unreadable_listed_file = true,
+            Untagged::Hidden => self.has_hidden = true,
         }
     }
 
@@ -138,7 +132,7 @@ impl Tally {
             lists: self.sources.into_iter().map(|source| source.list).collect(),
         });
         let all_are_there = self.missing.is_empty() && self.unreachable.is_empty();
-        Ok(all_hold && all_are_there && self.added.is_empty() && !self.has_unreadable_listed_file)
+        Ok(all_hold && all_are_there && self.added.is_empty() && !self.has_hidden)
     }
 
     /// Why a missing file may be there after all.
