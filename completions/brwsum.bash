@@ -989,7 +989,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__tag)
-            opts="-k -C -0 -a -j -o -q -h --resume --key-file --passphrase-file --label --exclude --exclude-from --gitignore --metadata --against --against-hash --sums --allow-empty --follow-links --one-file-system --directory --no-cache --files-from --null --stdin-name --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --shard --threads --limit-rate --no-mmap --kernel --output --force --quiet --json --progress --color --help"
+            opts="-k -C -0 -a -j -o -q -h --resume --key-file --passphrase-file --label --exclude-from --gitignore --metadata --against --against-hash --sums --allow-empty --follow-links --one-file-system --directory --no-cache --files-from --null --stdin-name --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --shard --threads --limit-rate --no-mmap --kernel --output --force --quiet --json --exclude --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1008,10 +1008,6 @@ _brwsum() {
                     return 0
                     ;;
                 --label)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --exclude)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1125,6 +1121,10 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --progress)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -1141,7 +1141,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__update)
-            opts="-n -0 -k -C -j -q -h --accept --no-recursion --exclude --exclude-from --set-label --trust-mtime --allow-growth --allow-empty --dry-run --files-from --null --label --expect-seal --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --progress --color --help"
+            opts="-n -0 -k -C -j -q -h --accept --no-recursion --exclude-from --set-label --trust-mtime --allow-growth --allow-empty --dry-run --files-from --null --label --expect-seal --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --exclude --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1149,10 +1149,6 @@ _brwsum() {
             case "${prev}" in
                 --accept)
                     COMPREPLY=($(compgen -W "added moved metadata changed missing all corrupt" -- "${cur}"))
-                    return 0
-                    ;;
-                --exclude)
-                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --exclude-from)
@@ -1227,6 +1223,10 @@ _brwsum() {
                     ;;
                 --kernel)
                     COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512f avx512 neon" -- "${cur}"))
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --progress)

@@ -57,7 +57,6 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand keygen" -s h -l help -d 'P
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l label -d 'Record what the manifest is for' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude -d 'Leave out what matches this glob; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l metadata -d 'Also record: mode, owner, mtime, ... or all' -r -f -a "mode\t''
 owner\t''
@@ -162,6 +161,7 @@ avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s o -l output -d 'Write the manifest here, not to standard output' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude -d 'Leave out what matches this glob; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -233,7 +233,6 @@ changed\t''
 missing\t''
 all\t''
 corrupt\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude -d 'Add this glob to the manifest\'s patterns, and drop the entries that it covers; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l set-label -d 'Give the manifest this label; an empty one removes it' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-growth -d 'Accept that files which match this glob have grown; repeatable' -r
@@ -254,6 +253,7 @@ avx2\t''
 avx512f\t''
 avx512\t''
 neon\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude -d 'Add this glob to the manifest\'s patterns, and drop the entries that it covers; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"

@@ -11,14 +11,19 @@ use serde_json::{Value, json};
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    AlgorithmFlags, ColumnName, ExcludeFromFlags, KdfFlags, OutputFlags, PathFlags, ResourceFlags,
-    SecretFlags, SummaryFlags, SumsFlags, TreeFlags, json_needs_output, long_help_only, parse_hex,
+    AlgorithmFlags, ColumnName, ExcludeFlags, KdfFlags, OutputFlags, PathFlags, ResourceFlags, SecretFlags,
+    SummaryFlags, SumsFlags, TreeFlags, json_needs_output, long_help_only, parse_hex, reworded,
 };
 use crate::cli::input::stdin::{self, is_dash};
 use crate::cli::input::used;
 use crate::cli::output::{CommandWarning, Console, Results, summary};
 use crate::cli::process;
 use crate::cli::text::{counted, only_if, shown};
+
+const EXCLUDE_HELP: &str = "Leave out what matches this glob; repeatable\n\n\
+    A pattern with a slash in it matches the whole path as it is recorded, and any other the last \
+    name. One that ends in a slash matches directories only. One that starts with ! brings back what \
+    an earlier one has left out.";
 
 /// Tag files and whole trees, and write their manifest
 ///
@@ -27,6 +32,7 @@ use crate::cli::text::{counted, only_if, shown};
 /// existing one: it goes to FILE.partial.
 #[derive(clap::Args)]
 #[command(mut_arg("quiet", long_help_only), mut_arg("json", |flag| long_help_only(json_needs_output(flag))))]
+#[command(mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP).hide_short_help(false)))]
 pub struct Args {
     /// Files and directories; - is standard input
     #[arg(value_name = "PATH", required_unless_present_any = ["files_from", "stdin_name"])]
@@ -42,15 +48,8 @@ pub struct Args {
     /// Record what the manifest is for
     #[arg(long, value_name = "TEXT")]
     label: Option<OsString>,
-    /// Leave out what matches this glob; repeatable
-    ///
-    /// A pattern with a slash in it matches the whole path as it is recorded, and any other the last
-    /// name. One that ends in a slash matches directories only. One that starts with ! brings back what
-    /// an earlier one has left out.
-    #[arg(long, value_name = "PATTERN")]
-    exclude: Vec<String>,
     #[command(flatten)]
-    exclude_from: ExcludeFromFlags,
+    excludes: ExcludeFlags,
     /// Leave out .git, and what each .gitignore ignores
     ///
     /// Their patterns are recorded in the manifest, so a later edit of a .gitignore hides nothing. --exclude and
@@ -127,7 +126,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let secret = args.secret.choose()?;
     let paths = args.list.gather(&args.paths, &args.tree, args.stdin_name.is_some())?;
     options.paths = paths.files;
-    (options.excludes, options.exclude_files) = (args.exclude.clone(), args.exclude_from.read()?);
+    (options.excludes, options.exclude_files) = args.excludes.read()?;
     for list in &args.against {
         stdin::claim_if_named(list, "a list of checksums")?;
         options.against.push(if is_dash(list) { "/dev/stdin".into() } else { list.clone() });

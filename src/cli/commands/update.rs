@@ -9,10 +9,13 @@ use indicatif::HumanCount;
 use serde_json::json;
 
 use crate::cli::failure::Result;
-use crate::cli::flags::{CheckFlags, ExcludeFromFlags, PathFlags, long_help_only, set_check_options};
+use crate::cli::flags::{CheckFlags, ExcludeFlags, PathFlags, long_help_only, reworded, set_check_options};
 use crate::cli::input::{manifest, stdin};
 use crate::cli::output::{Console, summary};
 use crate::cli::text::{counted, only_if, shown, shown_text};
+
+const EXCLUDE_HELP: &str = "Add this glob to the manifest's patterns, and drop the entries that it covers; \
+    repeatable\n\nEach dropped entry is printed as EXCLUDED. It cannot go with PATHs.";
 
 /// Record added, moved or changed files in a manifest
 ///
@@ -20,7 +23,7 @@ use crate::cli::text::{counted, only_if, shown, shown_text};
 /// are, but for the times of files that were read and are intact. All recorded files are read to accept
 /// `changed` or `corrupt`, and otherwise only those with other metadata.
 #[derive(clap::Args)]
-#[command(mut_arg("quiet", long_help_only))]
+#[command(mut_arg("quiet", long_help_only), mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP)))]
 pub struct Args {
     /// The manifest, which is replaced
     manifest: PathBuf,
@@ -41,13 +44,8 @@ pub struct Args {
     /// a link into a recorded tree finds its entry there.
     #[arg(long, hide_short_help = true)]
     no_recursion: bool,
-    /// Add this glob to the manifest's patterns, and drop the entries that it covers; repeatable
-    ///
-    /// Each dropped entry is printed as EXCLUDED. It cannot go with PATHs.
-    #[arg(long, value_name = "PATTERN", hide_short_help = true)]
-    exclude: Vec<String>,
     #[command(flatten)]
-    exclude_from: ExcludeFromFlags,
+    excludes: ExcludeFlags,
     /// Give the manifest this label; an empty one removes it
     #[arg(long, value_name = "TEXT", hide_short_help = true)]
     set_label: Option<OsString>,
@@ -104,7 +102,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     stdin::refuse("update", args.paths.iter().chain([&args.manifest]))?;
     let secret = check.secret.choose()?;
     options.paths = args.list.gather(&args.paths, &check.tree, false)?.files;
-    (options.excludes, options.exclude_files) = (args.exclude.clone(), args.exclude_from.read()?);
+    (options.excludes, options.exclude_files) = args.excludes.read()?;
     let secret = secret.read(console, || manifest::peek_kdf(&args.manifest))?;
 
     let (mut report, mut has_left_rot) = (check.report.open(console)?, false);

@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::tree::MapFlags;
-use super::{ExcludeFromFlags, ReportFlags, ResourceFlags, SecretFlags, TreeFlags};
+use super::{ExcludeFlags, ReportFlags, ResourceFlags, SecretFlags, TreeFlags};
 use crate::cli::text::{counted, only_if, shown_text};
 
 /// The flags of every command that compares files with a manifest.
@@ -80,13 +80,8 @@ pub struct VerdictFlags {
     /// Do not report or fail on other metadata
     #[arg(long, hide_short_help = true)]
     pub ignore_metadata: bool,
-    /// Do not report or fail on additions that match this glob; repeatable
-    ///
-    /// It holds for this run only. Recorded entries are checked even if they match.
-    #[arg(long, value_name = "PATTERN", hide_short_help = true)]
-    pub exclude: Vec<String>,
     #[command(flatten)]
-    pub exclude_from: ExcludeFromFlags,
+    pub excludes: ExcludeFlags,
 }
 
 /// Copies [`VerdictFlags`] to the options of an operation, and reads the lists of patterns.
@@ -96,8 +91,7 @@ macro_rules! set_verdict_options {
         $options.ignore_missing = $flags.ignore_missing;
         $options.ignore_added = $flags.ignore_added;
         $options.ignore_metadata = $flags.ignore_metadata;
-        $options.excludes = $flags.exclude.clone();
-        $options.exclude_files = $flags.exclude_from.read()?;
+        ($options.excludes, $options.exclude_files) = $flags.excludes.read()?;
     };
 }
 pub(crate) use set_verdict_options;

@@ -1,4 +1,4 @@
-//! What the commands that take `--exclude` share.
+//! `--exclude` and `--exclude-from`.
 
 use std::path::PathBuf;
 
@@ -8,21 +8,23 @@ use crate::cli::failure::Result;
 use crate::cli::input::{stdin, used};
 
 #[derive(clap::Args)]
-pub struct ExcludeFromFlags {
+pub struct ExcludeFlags {
+    /// Do not report or fail on additions that match this glob; repeatable
+    ///
+    /// It holds for this run only. Recorded entries are checked even if they match.
+    #[arg(long, value_name = "PATTERN", hide_short_help = true)]
+    pub exclude: Vec<String>,
     /// Read more patterns for --exclude from FILE; - is standard input; repeatable
     ///
     /// Each line is one pattern, unless it is blank or starts with #. A FILE that lies in one of the trees means
     /// what a .gitignore would mean there: its patterns start at its directory, and hold only below it.
     #[arg(long, value_name = "FILE", hide_short_help = true)]
-    exclude_from: Vec<PathBuf>,
+    pub exclude_from: Vec<PathBuf>,
 }
 
-impl ExcludeFromFlags {
-    pub fn is_given(&self) -> bool {
-        !self.exclude_from.is_empty()
-    }
-
-    pub fn read(&self) -> Result<Vec<PatternFile>> {
+impl ExcludeFlags {
+    /// The patterns that were typed, and the files of patterns.
+    pub fn read(&self) -> Result<(Vec<String>, Vec<PatternFile>)> {
         let read = |path: &PathBuf| {
             stdin::claim_if_named(path, "a list of patterns")?;
             used::note(path);
@@ -31,6 +33,6 @@ impl ExcludeFromFlags {
                 false => Ok(PatternFile::open(path)?),
             }
         };
-        self.exclude_from.iter().map(read).collect()
+        Ok((self.exclude.clone(), self.exclude_from.iter().map(read).collect::<Result<_>>()?))
     }
 }

@@ -15,7 +15,7 @@ pub use algorithm::AlgorithmFlags;
 pub(super) use comparison::{
     CheckFlags, MtimeFlags, VerdictFlags, parse_hex, set_check_options, set_verdict_options,
 };
-pub use excludes::ExcludeFromFlags;
+pub use excludes::ExcludeFlags;
 pub use header::{ColumnName, KdfFlags};
 pub use output::{OutputFlags, SumsFlags, json_needs_output};
 pub use paths::PathFlags;
@@ -27,4 +27,9 @@ pub use tree::TreeFlags;
 /// For `mut_arg`: leaves a flag out of a command's short help, so that it fits a screen.
 pub fn long_help_only(flag: clap::Arg) -> clap::Arg {
     flag.hide_short_help(true)
+}
+
+/// For `mut_arg`: gives a flag another `help`, of which the short help shows the first line.
+pub fn reworded(flag: clap::Arg, help: &'static str) -> clap::Arg {
+    flag.help(help.lines().next().unwrap_or_default()).long_help(help)
 }

@@ -47,7 +47,8 @@ impl Args {
             _ => (None, [None; 3]),
         };
         // With files of patterns, the run itself compares them all.
-        let types_all_patterns = !self.exclude.is_empty() && !self.exclude_from.is_given() && !self.gitignore;
+        let types_all_patterns =
+            !self.excludes.exclude.is_empty() && self.excludes.exclude_from.is_empty() && !self.gitignore;
         // Their order matters once one brings something back.
         let has_other_patterns = match asked.excludes.iter().any(|pattern| pattern.starts_with('!')) {
             true => asked.excludes != has.excludes,
