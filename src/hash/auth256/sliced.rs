@@ -2,7 +2,7 @@
 //! 256 elements at once.
 
 use super::fft::{Arithmetic, Planes};
-use super::tower::{POINTS, times};
+use super::tower::MATRICES;
 use crate::kernel::Avx2;
 
 type Plane = [u8; 32];
@@ -32,10 +32,8 @@ impl Words {
     #[inline(always)]
     fn gate(a: Plane, b: Plane, gate: impl Fn(u128, u128) -> u128) -> Plane {
         let half = |plane: Plane, at: usize| u128::from_ne_bytes(plane.as_chunks().0[at]);
-        let mut out = [0; 32];
-        out[..16].copy_from_slice(&gate(half(a, 0), half(b, 0)).to_ne_bytes());
-        out[16..].copy_from_slice(&gate(half(a, 1), half(b, 1)).to_ne_bytes());
-        out
+        let halves = [gate(half(a, 0), half(b, 0)).to_ne_bytes(), gate(half(a, 1), half(b, 1)).to_ne_bytes()];
+        halves.as_flattened().as_chunks().0[0]
     }
 }
 
@@ -130,7 +128,7 @@ impl<L: Bits> Sliced<L> {
             ($($to:literal)*) => { $(each!($to: 0 1 2 3 4 5 6 7);)* };
             ($to:literal: $($from:literal)*) => {
                 let mut sum = *low.plane($to);
-                $(if const { times(POINTS[POINT], 1 << $from) & 1 << $to != 0 } {
+                $(if const { MATRICES[POINT][$from] & 1 << $to != 0 } {
                     sum = self.0.add(sum, *old.plane($from));
                 })*
                 (*low.plane($to), *high.plane($to)) = (sum, self.0.add(sum, *old.plane($to)));

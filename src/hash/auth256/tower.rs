@@ -47,3 +47,13 @@ pub(super) const fn columns(factor: u8) -> [u8; 8] {
     }
     columns
 }
+
+/// The [`columns`] of each point. As a table, they are computed once and not for each use.
+pub(super) const MATRICES: [[u8; 8]; 64] = {
+    let (mut matrices, mut p) = ([[0; 8]; 64], 0);
+    while p < 64 {
+        matrices[p] = columns(POINTS[p]);
+        p += 1;
+    }
+    matrices
+};
