@@ -6,12 +6,18 @@ use std::os::unix::fs::{PermissionsExt, chown, symlink};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use rustix::fs::{StatVfs, StatVfsMountFlags, statvfs};
+use rustix::process::{Pid, Signal, kill_process_group};
 
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 pub const KEY: &str = include_str!("../../vectors/sample.key");
 pub const SALT: &str = "101112131415161718191a1b1c1d1e1f";
 const BINARY: &str = env!("CARGO_BIN_EXE_brwsum");
 const NOBODY: u32 = 65534;
+const TIME_LIMIT: Duration = Duration::from_secs(600);
 
 /// Says that a test cannot run here. The harness has no word for that, and hides `eprintln!`.
 ///
@@ -34,6 +40,18 @@ pub fn emulator() -> Option<String> {
     std::env::var("BRWSUM_TEST_RUNNER").ok()
 }
 
+/// Where scratch files go: in `TMPDIR` if that is set, or else in memory, which spares the journal and the syncs.
+fn usual_place() -> PathBuf {
+    const MEMORY: &str = "/dev/shm";
+    // In a container it is often small, and forbids running programs.
+    let is_fit =
+        |it: StatVfs| it.f_bavail * it.f_frsize >= 2 << 30 && !it.f_flag.contains(StatVfsMountFlags::NOEXEC);
+    match std::env::var_os("TMPDIR").is_none() && statvfs(MEMORY).is_ok_and(is_fit) {
+        true => MEMORY.into(),
+        false => std::env::temp_dir(),
+    }
+}
+
 pub struct Shell {
     /// It holds `bin` and `work`.
     scratch: tempfile::TempDir,
@@ -42,7 +60,7 @@ pub struct Shell {
 
 impl Shell {
     pub fn new() -> Self {
-        Self::create(std::env::temp_dir(), None)
+        Self::create(usual_place(), None)
     }
 
     /// A shell that works in the build directory. The usual place for scratch files may be in memory.
@@ -52,7 +70,7 @@ impl Shell {
 
     /// A shell that permissions hold for, even if the tests run as root.
     pub fn unprivileged() -> Self {
-        Self::create(std::env::temp_dir(), rustix::process::geteuid().is_root().then_some(NOBODY))
+        Self::create(usual_place(), rustix::process::geteuid().is_root().then_some(NOBODY))
     }
 
     /// With the tree `t`, of `a`, `b`, `sub` and `sub/c`, and its manifest `m`.
@@ -138,14 +156,19 @@ impl Shell {
         command
     }
 
-    /// Runs a script without a terminal. It stops at its first failure, and a hang is status 124.
+    /// Runs a script without a terminal. It stops at its first failure, and is killed if it hangs.
     pub fn run(&self, script: &str) -> Ran {
         let whole = format!("umask 022; {script}");
-        let output = self
-            .command("setsid")
-            .args(["-w", "timeout", "600", "bash", "-euo", "pipefail", "-c", &whole])
-            .output();
-        let output = output.unwrap();
+        let mut bash = self.command("setsid");
+        bash.args(["-w", "bash", "-euo", "pipefail", "-c", &whole]);
+        let child = bash.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (group, (_running, ended)) = (Pid::from_child(&child), mpsc::channel::<()>());
+        std::thread::spawn(move || {
+            if ended.recv_timeout(TIME_LIMIT) == Err(RecvTimeoutError::Timeout) {
+                let _ = kill_process_group(group, Signal::KILL);
+            }
+        });
+        let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).expect("output is always UTF-8");
         let ran = Ran {
             script: script.into(),

@@ -43,7 +43,7 @@ use crate::shell::{Shell, emulator};
 const CASES: u64 = 100;
 const EMULATED_CASES: u64 = 20;
 const ROUNDS: usize = 5;
-/// A case spends most of its time waiting for the disk, so several run at once.
+/// Cases are independent, so several run at once.
 const THREADS: u64 = 4;
 
 fn number_in(variable: &str) -> Option<u64> {

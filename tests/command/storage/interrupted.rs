@@ -1,7 +1,11 @@
 //! A system call that fails with EINTR is made again.
 
-use super::traceable;
-use crate::shell::{emulator, skip};
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+
+use super::{outdated, traceable};
+use crate::shell::{Shell, emulator, skip};
 
 /// All the calls on files that a run makes. `close` is tested on its own: most of its errors mean nothing.
 const CALLS: &str = "?open,openat,read,pread64,preadv2,write,getdents64,?stat,fstat,?newfstatat,statx,fstatfs,\
@@ -23,31 +27,36 @@ const RUNS: [[&str; 3]; 6] = [
 
 #[test]
 fn any_one_call_may_be_interrupted() {
-    let Some(shell) = traceable() else { return };
     if emulator().is_some() {
         return skip("an emulator makes other system calls");
     }
+    if Shell::new().can_trace() {
+        std::thread::scope(|scope| RUNS.map(|run| drop(scope.spawn(move || interrupt_each_call(run)))));
+    }
+}
+
+fn interrupt_each_call([before, command, check]: [&str; 3]) {
+    let shell = outdated();
     shell.ok("ln -s a t/link; brwsum tag t --salt $SALT -o new --force");
-    for [before, command, check] in RUNS {
-        let run = |options: &str| {
-            let script = format!(
-                "rm -r d; mkdir d; {before}\nstrace -o trace {options} brwsum {command}\n{check}\nfind d -printf '%p %y %m\n' | sort"
-            );
-            shell.ok(&script).out
-        };
-        let expected = run(&format!("-e {CALLS}"));
-        let trace = shell.read("trace");
-        let calls: Vec<_> = trace.lines().filter_map(|line| line.split_once('(')).collect();
-        // Rust's runtime reads this file last before `main`. The calls until then are the loader's.
-        let start = calls.iter().position(|(_, arguments)| arguments.contains("/proc/self/maps")).unwrap();
-        for (position, (name, _)) in calls.iter().enumerate().skip(start) {
-            let when = calls[..=position].iter().filter(|(other, _)| other == name).count();
-            assert_eq!(
-                run(&format!("-e {name} -e inject={name}:error=EINTR:when={when}")),
-                expected,
-                "{name} {when}"
-            );
-        }
+    let run = |options: &str| {
+        fs::remove_dir_all(shell.path("d")).and_then(|()| fs::create_dir(shell.path("d"))).unwrap();
+        let script = format!("{before}\nstrace -o trace {options} brwsum {command}\n{check}");
+        let out = shell.ok(&script).out;
+        // The mode holds the type too.
+        let describe = |file: fs::DirEntry| (file.file_name(), file.metadata().unwrap().mode());
+        let files: BTreeMap<_, _> =
+            shell.path("d").read_dir().unwrap().map(Result::unwrap).map(describe).collect();
+        (out, files, shell.path("d").metadata().unwrap().mode())
+    };
+    let expected = run(&format!("-e {CALLS}"));
+    let trace = shell.read("trace");
+    let calls: Vec<_> = trace.lines().filter_map(|line| line.split_once('(')).collect();
+    // Rust's runtime reads this file last before `main`. The calls until then are the loader's.
+    let start = calls.iter().position(|(_, arguments)| arguments.contains("/proc/self/maps")).unwrap();
+    for (position, (name, _)) in calls.iter().enumerate().skip(start) {
+        let when = calls[..=position].iter().filter(|(other, _)| other == name).count();
+        let found = run(&format!("-e {name} -e inject={name}:error=EINTR:when={when}"));
+        assert_eq!(found, expected, "{command}: {name} {when}");
     }
 }
 
