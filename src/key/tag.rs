@@ -3,6 +3,7 @@
 use aes::Aes256;
 use aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
 use constant_time_eq::constant_time_eq_32;
+use smallvec::SmallVec;
 use zeroize::{Zeroize, Zeroizing};
 
 use super::{Key, MacKey};
@@ -86,7 +87,10 @@ impl Tagger {
     /// Prepares to tag digests that are as long as `sample`.
     pub(super) fn template(&self, letter: u8, size: u64, sample: &Digest, path: &[u8]) -> Template<'_> {
         let digest_len = sample.as_ref().len();
-        let input = [&[letter][..], &size.to_le_bytes(), &[0; 32][..digest_len], path].concat();
+        let mut input = SmallVec::new();
+        for field in [&[letter][..], &size.to_le_bytes(), &[0; 32][..digest_len], path] {
+            input.extend_from_slice(field);
+        }
         Template { tagger: self, input, digest_len }
     }
 }
@@ -94,7 +98,7 @@ impl Tagger {
 /// The input for one entry's tag, with room for a digest. The digest is wiped on drop.
 pub(super) struct Template<'a> {
     tagger: &'a Tagger,
-    input: Vec<u8>,
+    input: SmallVec<[u8; 256]>,
     digest_len: usize,
 }
 

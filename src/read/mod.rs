@@ -29,6 +29,7 @@ pub(crate) use stability::wait_until_settled;
 use throttle::Throttle;
 
 use crate::run::{Pool, Resources};
+use crate::sys::Closer;
 use crate::warning::Warning;
 
 /// What the readers of one run share.
@@ -37,6 +38,7 @@ pub(crate) struct ReadContext<'a> {
     mmap: Option<MmapSupport>,
     throttle: Option<Throttle>,
     bypass: Option<Bypass>,
+    closer: Option<Closer>,
 }
 
 impl<'a> ReadContext<'a> {
@@ -48,6 +50,7 @@ impl<'a> ReadContext<'a> {
             mmap,
             throttle: resources.limit_rate.map(Throttle::new),
             bypass: no_cache.then(Bypass::default),
+            closer: pool.reserve_descriptors(Closer::MOST_WAITING).then(Closer::default),
         }
     }
 

@@ -128,6 +128,16 @@ impl<'a> Reader<'a> {
         self.read_one_pass(&mut source, len, &new_sink).map(|(_, output)| output)
     }
 
+    /// Closes a file that had the state `stat`, perhaps a little later. A share must not see it open for longer,
+    /// since it would refuse to let anyone replace it.
+    pub fn close(&mut self, file: File, stat: &Stat) {
+        if let Some(closer) = &self.context.closer
+            && self.storage_of(&file, stat).is_local()
+        {
+            closer.close(file);
+        }
+    }
+
     /// Reads any source to its end, or to `limit` bytes.
     pub fn stream<S: Sink>(&mut self, source: impl Read, limit: u64, sink: S) -> io::Result<S::Output> {
         let context = self.context;

@@ -12,6 +12,18 @@ pub(crate) fn try_lock(file: &File) -> Result<(), std::fs::TryLockError> {
     file.try_lock()
 }
 
+/// Closes each file at once.
+#[derive(Default)]
+pub(crate) struct Closer(());
+
+impl Closer {
+    pub const MOST_WAITING: usize = 0;
+
+    pub fn close(&self, _file: File) {}
+}
+
+pub(crate) fn unshare_credentials() {}
+
 pub(crate) fn widen_pipe(_pipe: &File) {}
 
 pub(crate) fn ensure_room(_file: &File) -> io::Result<()> {

@@ -93,6 +93,12 @@ impl Pool {
         Descriptors { pool: self, extra: spare.map_or(0, share) }
     }
 
+    /// Sets `count` descriptors aside for the rest of the run, if the threads will not miss them.
+    pub fn reserve_descriptors(&self, count: usize) -> bool {
+        let take = |spare: usize| (spare >= 4 * count).then(|| spare - count);
+        self.spare_descriptors.fetch_update(Relaxed, Relaxed, take).is_ok()
+    }
+
     /// Rayon's threads, for work that never waits, unless the system refuses them.
     fn start(&self) -> Option<&rayon::ThreadPool> {
         let build = || {
@@ -136,7 +142,10 @@ impl Pool {
 /// Starts a thread, and says whether the system allowed it. If not, `job` is dropped.
 pub(crate) fn spawn<'s>(scope: &'s Scope<'s, '_>, job: impl FnOnce() + Send + 's) -> bool {
     // Boxed, so that the code that starts a thread is compiled once.
-    let job: Box<dyn FnOnce() + Send + 's> = Box::new(job);
+    let job: Box<dyn FnOnce() + Send + 's> = Box::new(|| {
+        sys::unshare_credentials();
+        job()
+    });
     // The thread inherits the signal mask, so that interrupts reach the caller's thread only.
     let _held = sys::hold_interrupts();
     std::thread::Builder::new().spawn_scoped(scope, job).is_ok()

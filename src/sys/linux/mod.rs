@@ -1,6 +1,7 @@
 //! What only Linux offers. `not_linux.rs` has what other systems do in its place.
 
 mod attributes;
+mod closer;
 mod lock;
 
 use std::fs::File;
@@ -9,11 +10,18 @@ use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 
 pub(crate) use attributes::*;
+pub(crate) use closer::Closer;
 pub(crate) use lock::try_lock;
 use rustix::fs::{AtFlags, CWD, FallocateFlags, Mode, OFlags};
 use rustix::io::{Errno, retry_on_intr};
 
 use super::{Dir, retry};
+
+/// Gives this thread its own copy of its unchanged credentials. Each open file counts as a use of them, so
+/// threads that share a copy wait for its cache line at every open and close.
+pub(crate) fn unshare_credentials() {
+    let _ = rustix::thread::get_keep_capabilities().and_then(rustix::thread::set_keep_capabilities);
+}
 
 /// Lets a pipe hold more, so that its writer and reader take fewer turns.
 pub(crate) fn widen_pipe(pipe: &File) {

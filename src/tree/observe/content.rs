@@ -83,7 +83,7 @@ impl<'a> ContentReader<'a> {
     /// Reads a `file` that was just opened, and makes sure that it can be an entry of that `kind`.
     pub fn file(
         &mut self,
-        file: &File,
+        file: File,
         path: &RecordedPath,
         kind: Kind,
         followed: bool,
@@ -95,27 +95,30 @@ impl<'a> ContentReader<'a> {
             kind == Kind::File && matches!(purpose, Purpose::Record),
         );
         let is_plain = is_new_file && saved.is_none() && !plan.has_extra_hashes();
-        if is_plain && let Some((stat, content)) = self.reader.record_if_small(file, || plan.tagger.hasher())
+        if is_plain && let Some((stat, content)) = self.reader.record_if_small(&file, || plan.tagger.hasher())
         {
+            self.reader.close(file, &stat);
             return Ok(self.tagged(record(&stat), content.into(), path));
         }
-        let mut stat = sys::stat_file(file)?;
+        let mut stat = sys::stat_file(&file)?;
         match (stat.file_type, saved) {
             (FileType::File, Some(saved)) => {
-                let (stat, is_settled) = wait_until_settled(file, stat)?;
-                return self.recall_or_read(saved, (file, &stat, is_settled), path, record(&stat), purpose);
+                let (stat, is_settled) = wait_until_settled(&file, stat)?;
+                return self.recall_or_read(saved, (&file, &stat, is_settled), path, record(&stat), purpose);
             }
-            (FileType::File, None) if is_plain => self.reader.learn(file, &stat),
+            (FileType::File, None) if is_plain => self.reader.learn(&file, &stat),
             // A file that has only just changed would be read twice, and other tools' hashes are slow.
-            (FileType::File, None) if is_new_file => (stat, _) = wait_until_settled(file, stat)?,
+            (FileType::File, None) if is_new_file => (stat, _) = wait_until_settled(&file, stat)?,
             (FileType::File, None) => {}
             (FileType::Special, _) if kind == Kind::Stream => {
-                sys::widen_pipe(file);
+                sys::widen_pipe(&file);
                 return self.stream(file, path, record(&stat), purpose);
             }
             _ => return Err(Fault::Swapped),
         }
-        self.regular_file(file, &stat, path, record(&stat), purpose)
+        let observed = self.regular_file(&file, &stat, path, record(&stat), purpose);
+        self.reader.close(file, &stat);
+        observed
     }
 
     /// If `file`, which may be growing, starts with the bytes of `old`: its record now, and what was read.

@@ -74,7 +74,7 @@ impl<'a> Observer<'a> {
                 directory.open_stream(&name, followed.into())
             }
         };
-        self.content.file(&opened.map_err(not_opened)?, path, kind, followed, purpose)
+        self.content.file(opened.map_err(not_opened)?, path, kind, followed, purpose)
     }
 
     /// What is at `path`, as far as that shows without reading it. The record has no tag.
