@@ -81,10 +81,14 @@ commands! {
 }
 
 impl Cli {
+    pub fn without_commands() -> clap::Command {
+        clap::Command::new("brwsum").version(env!("CARGO_PKG_VERSION"))
+    }
+
     /// Parses a line that starts with a command and is right. It defines only that command, since defining them
     /// all would take a third of a run on one small file.
     pub fn parse_if_right(words: &[OsString]) -> Option<Self> {
-        let alone = clap::Command::new("brwsum").subcommand(subcommand(words.get(1)?)?);
+        let alone = Self::without_commands().subcommand(subcommand(words.get(1)?)?);
         let mut matches = TerminalFlags::augment_args(alone).try_get_matches_from(words).ok()?;
         Self::from_arg_matches_mut(&mut matches).ok()
     }

@@ -44,11 +44,12 @@ pub fn arguments(mut words: Vec<OsString>, wants_json: bool) -> Result<Cli, u8> 
     if let Some(cli) = Cli::parse_if_right(&words) {
         return Ok(cli);
     }
-    let is_long_help = words.iter().any(|word| word == "--help" || word == "help");
-    let mut command = headings::arrange(manual::add_to_help(Cli::command()), is_long_help);
-    if !is_long_help {
-        command = manual::shorten_list_of_commands(command);
-    }
+    let with_help = |is_long| headings::arrange(manual::add_to_help(Cli::command()), is_long);
+    let mut command = match &words[..] {
+        [_, word] if word == "-V" || word == "--version" => Cli::without_commands(),
+        _ if words.iter().any(|word| word == "--help" || word == "help") => with_help(true),
+        _ => manual::shorten_list_of_commands(with_help(false)),
+    };
     let parsed = command
         .try_get_matches_from_mut(&words)
         .and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches));

@@ -153,9 +153,12 @@ impl List {
 
     /// Like `binary_search`, for a `path` at or after `start`. The nearer it is, the faster it is found.
     pub fn search_from(&self, start: EntryIndex, path: &RecordedPath) -> Result<EntryIndex, EntryIndex> {
+        let is_at = |index: EntryIndex| self.nth(index.0 as usize).is_some_and(|entry| entry.has_path(path));
+        if is_at(start) {
+            return Ok(start);
+        }
         let index = EntryIndex(self.skip_while(start.0, |other| other < path));
-        let is_found = (index.0 as usize) < self.len() && *self.get(index).path() == *path;
-        if is_found { Ok(index) } else { Err(index) }
+        if is_at(index) { Ok(index) } else { Err(index) }
     }
 
     /// The entries at or under `top`.
@@ -242,6 +245,11 @@ impl<'a> Entry<'a> {
     pub(crate) fn path(self) -> RecordedPathBuf {
         let ([shared, rest], _) = self.unpack();
         RecordedPathBuf::from_pieces(shared, rest)
+    }
+
+    fn has_path(self, path: &RecordedPath) -> bool {
+        let ([shared, rest], _) = self.unpack();
+        path.as_bytes().strip_prefix(shared) == Some(rest)
     }
 
     pub(crate) fn record(self) -> Record {

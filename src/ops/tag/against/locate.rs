@@ -27,12 +27,12 @@ pub(super) enum Untagged {
     /// It is excluded, or outside what is tagged.
     PassedOver,
     /// It lies behind this item, a link that is not followed or a mount point.
-    Behind(RecordedPathBuf),
+    Behind(Box<RecordedPathBuf>),
     /// It is gone, from beside a directory that the user named. It would not have been tagged.
-    GoneNearby(RecordedPathBuf),
+    GoneNearby(Box<RecordedPathBuf>),
     /// It is gone. The second field is a tagged name that differs only in letter case or Unicode form.
-    Missing(RecordedPathBuf, Option<Vec<u8>>),
-    Unreadable(RecordedPathBuf, String),
+    Missing(Box<RecordedPathBuf>, Option<Vec<u8>>),
+    Unreadable(Box<RecordedPathBuf>, String),
     /// It lies in a directory that the walk could not list, and reports.
     Hidden,
 }
@@ -100,7 +100,7 @@ impl<'f> Locator<'f> {
         };
         match directory.name_like(name).filter(is_same) {
             Some(like) => Ok(directory.items_named(like)),
-            None if directory.extent == Extent::Whole => Err(Untagged::Missing(path, None)),
+            None if directory.extent == Extent::Whole => Err(Untagged::Missing(path.into(), None)),
             None => Err(Untagged::PassedOver),
         }
     }
@@ -129,7 +129,7 @@ impl<'f> Locator<'f> {
                     return Err(Untagged::Hidden);
                 }
                 (Ok(None), Some(parent)) if !parent.items_named(name).is_empty() => {
-                    outside = Untagged::Behind(parent.path.join(name));
+                    outside = Untagged::Behind(parent.path.join(name).into());
                     None
                 }
                 (Ok(None), Some(parent)) => self.spelled_otherwise(parent, name),
@@ -183,7 +183,7 @@ impl<'f> Locator<'f> {
 /// What it means that `name` in `directory` could not be looked up.
 fn not_reached(directory: &Directory, name: &[u8], error: &io::Error) -> Untagged {
     use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
-    let path = directory.path.join(name);
+    let path = Box::new(directory.path.join(name));
     match (directory.extent, matches!(error.kind(), NotFound | NotADirectory | InvalidFilename)) {
         (Extent::Whole | Extent::Named, true) => {
             Untagged::Missing(path, directory.name_like(name).filter(|&like| like != name).map(Vec::from))

@@ -76,10 +76,10 @@ impl Tally {
     pub(super) fn note_untagged(&mut self, untagged: &Untagged) {
         match untagged.clone() {
             Untagged::PassedOver => {}
-            Untagged::Behind(path) => _ = self.not_entered.insert(path),
-            Untagged::GoneNearby(path) => _ = self.gone_nearby.insert(path),
-            Untagged::Missing(path, like) => _ = self.missing.insert(path, like),
-            Untagged::Unreadable(path, cause) => _ = self.unreachable.insert(path, cause),
+            Untagged::Behind(path) => _ = self.not_entered.insert(*path),
+            Untagged::GoneNearby(path) => _ = self.gone_nearby.insert(*path),
+            Untagged::Missing(path, like) => _ = self.missing.insert(*path, like),
+            Untagged::Unreadable(path, cause) => _ = self.unreachable.insert(*path, cause),
             Untagged::Hidden => self.has_hidden = true,
         }
     }
