@@ -42,16 +42,21 @@ RADIX26 ymm, ymm0, ymm1, ymm2, ymm3, ymm4, ymm5, ymm6, ymm7, ymm8, ymm9, ymm12, 
     vpand           \out, \out, \mask
 .endm
 
+// Register n = 16 bytes from each of two addresses. ymm11 is lost. On Zen 3, vinserti128 is slower.
+.macro TWO_BLOCKS n, low, high
+    vmovdqu         xmm\n, [\low]
+    vbroadcasti128  ymm11, [\high]
+    vpblendd        ymm\n, ymm\n, ymm11, 0xf0
+.endm
+
 // Starts on the next block of each lane, less back bytes. Unless they are adjacent, the raw row gets them.
 .macro NEXT_ROW back
   .if .Lprefetch_rows
     prefetcht0      [r8 + rax + 4096]           // the processor's own prefetch stops at the end of a page
   .endif
   .if .Ladjacent == 0
-    vmovdqu         xmm12, [r8 + rax - \back]
-    vinserti128     ymm12, ymm12, [r9 + rax - \back], 1
-    vmovdqu         xmm13, [r10 + rax - \back]
-    vinserti128     ymm13, ymm13, [r11 + rax - \back], 1
+    TWO_BLOCKS      12, r8+rax-\back, r9+rax-\back
+    TWO_BLOCKS      13, r10+rax-\back, r11+rax-\back
     vpunpcklqdq     ymm10, ymm12, ymm13
     vpunpckhqdq     ymm11, ymm12, ymm13
   .endif
@@ -90,7 +95,7 @@ RADIX26 ymm, ymm0, ymm1, ymm2, ymm3, ymm4, ymm5, ymm6, ymm7, ymm8, ymm9, ymm12, 
 
 .macro FORGET_ARITHMETIC
     FORGET_RADIX26
-  .irp name, SPLAT, CONSTANT, SET_UP, BYTES_5_AND_6, OR_AND, NEXT_ROW, WORD_AT, PIECE, WIPE_HIGH_REGISTERS
+  .irp name, SPLAT, CONSTANT, SET_UP, BYTES_5_AND_6, OR_AND, TWO_BLOCKS, NEXT_ROW, WORD_AT, PIECE, WIPE_HIGH_REGISTERS
     .purgem \name
   .endr
 .endm

@@ -41,6 +41,7 @@ impl Machine<'_> {
             }
             Vmovq => build(1, 64, |_| Ok(a[0]))?,
             Vpbroadcastq => [a[0]; 8],
+            Vbroadcasti128 => build(n, 64, |k| Ok(a[k % 2]))?,
             Vinserti128 | Vinserti32x4 => {
                 let place = immediate as usize % (n / 2);
                 build(n, 64, |k| Ok(if k / 2 == place { b[k % 2] } else { a[k] }))?
