@@ -76,6 +76,6 @@ impl Field for P1271 {
             return Some(Self::default());
         }
         let powers = zeroize::Zeroizing::new(std::array::from_fn(|j| squares[j].residue().0));
-        Some(Self(mulx.groups_1271(&powers, groups.as_chunks().0)))
+        Some(Self(fold(mulx.groups_1271(&powers, groups.as_chunks().0))))
     }
 }

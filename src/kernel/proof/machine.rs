@@ -19,7 +19,6 @@ pub type Vector = [Word; VECTOR_WORDS];
 #[derive(Clone, Copy, Default)]
 pub struct Flags {
     pub carry: Option<Word>,
-    pub overflow: Option<Word>,
     pub zero: Option<Word>,
 }
 

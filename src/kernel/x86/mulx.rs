@@ -7,7 +7,7 @@ use std::arch::naked_asm;
 pub(crate) struct Mulx(pub(super) ());
 
 impl Mulx {
-    /// `Poly(x^16; BRW of each group)` mod 2^127 − 1, below 2^127 + 8.
+    /// `Poly(x^16; BRW of each group)` mod 2^127 − 1, below 2^127 + 2^121.
     ///
     /// `powers[j]` is `x^(2^j)`, below 2^127, and x itself is below 2^126.
     pub fn groups_1271(self, powers: &[u128; 5], groups: &[[u8; 225]]) -> u128 {
@@ -29,5 +29,10 @@ pub(super) unsafe extern "sysv64" fn groups_1271(
     powers: &[u128; 5],
     count: usize,
 ) {
-    naked_asm!(include_str!("../../../kernels/mulx1271.s"), options(raw))
+    naked_asm!(
+        include_str!("../../../kernels/mulx.s"),
+        include_str!("../../../kernels/mulx1271.s"),
+        "FORGET_MULX",
+        options(raw)
+    )
 }

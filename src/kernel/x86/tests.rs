@@ -137,7 +137,7 @@ fn mulx_holds_its_bounds() {
         powers[0] >>= 1;
         let reference = Reference::new(15, powers.map(BigUint::from).into());
         let value = mulx.groups_1271(&powers, bytes[80..].as_chunks().0);
-        assert!(value < (1 << 127) + 8);
+        assert!(value < (1 << 127) + (1 << 121));
         assert_eq!(value % &reference.p, groups(&reference, 4, bytes[80..].chunks(225)));
     }
 }

@@ -1,6 +1,6 @@
 //! What the checker must know of x86-64: its registers, its convention, and how to take a step.
 
-use iced_x86::{Code, Decoder, DecoderError, DecoderOptions, EncodingKind, Mnemonic, Register, RflagsBits};
+use iced_x86::{Code, Decoder, DecoderError, DecoderOptions, EncodingKind, Register, RflagsBits};
 pub use iced_x86::{CpuidFeature as Feature, Instruction};
 
 use crate::kernel::proof::code::program_bytes;
@@ -63,12 +63,9 @@ impl Machine<'_> {
         let before = self.state.flags;
         let changed = instruction.rflags_modified();
         let keep = |flag: Option<Word>, bit: u32| flag.filter(|_| changed & bit == 0);
-        self.state.flags = Flags {
-            carry: keep(before.carry, RflagsBits::CF),
-            overflow: keep(before.overflow, RflagsBits::OF),
-            zero: keep(before.zero, RflagsBits::ZF),
-        };
-        if instruction.encoding() == EncodingKind::Legacy || instruction.mnemonic() == Mnemonic::Mulx {
+        self.state.flags =
+            Flags { carry: keep(before.carry, RflagsBits::CF), zero: keep(before.zero, RflagsBits::ZF) };
+        if instruction.encoding() == EncodingKind::Legacy || instruction.cpuid_features() == [Feature::BMI2] {
             self.scalar(instruction, before)
         } else {
             self.vector(instruction)

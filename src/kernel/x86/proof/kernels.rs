@@ -1,6 +1,6 @@
 //! Each kernel's contract, as its file and its wrapper state it, and the tests that prove it.
 
-use iced_x86::CpuidFeature::{ADX, AVX, AVX2, AVX512_IFMA, AVX512_VBMI2, AVX512BW, AVX512F, BMI2};
+use iced_x86::CpuidFeature::{AVX, AVX2, AVX512_IFMA, AVX512_VBMI2, AVX512BW, AVX512F, BMI2};
 
 use super::rows::Rows;
 use crate::kernel::arch::{lanes, mulx};
@@ -44,17 +44,16 @@ pub const ZMM: Arithmetic = Arithmetic {
 pub const LEVELS: [(Kernel, &Arithmetic); 3] =
     [(Kernel::Avx2, &YMM), (Kernel::Avx512F, &ZMM26), (Kernel::Avx512, &ZMM)];
 
-/// The kernel states a bound of 2^127 + 8. That ties one word to the other, which ranges cannot do.
 const WORDS: Arithmetic = Arithmetic {
     name: "mulx",
-    features: &[BMI2, ADX],
+    features: &[BMI2],
     power_bits: [126, 127],
     limb_tables: false,
     places: &[0],
     limb_step: 8,
     out_bytes: 16,
     radix: 64,
-    limb_max: &[u64::MAX, 1 << 63],
+    limb_max: &[u64::MAX, (1 << 63) + (1 << 57) - 1],
 };
 
 impl<'a> Vectors<'a> {

@@ -62,8 +62,7 @@ impl Machine<'_> {
                 self.write(i, value)?;
             }
             Add => self.state.flags.carry = self.add(i, Some(Word::ZERO))?,
-            Adc | Adcx => self.state.flags.carry = self.add(i, before.carry)?,
-            Adox => self.state.flags.overflow = self.add(i, before.overflow)?,
+            Adc => self.state.flags.carry = self.add(i, before.carry)?,
             Sub | Cmp => {
                 let (difference, borrow) = self.subtract(i, self.read(i, 1)?)?;
                 self.state.flags.carry = borrow;
@@ -81,6 +80,11 @@ impl Machine<'_> {
                 self.set_register(i.op1_register(), product.bits(0, 64).into())?;
                 self.write(i, product.bits(64, 64).into())?;
             }
+            Imul if i.op_count() == 2 && width(i) == 64 => {
+                let (a, b) = (self.read(i, 0)?.word()?, self.read(i, 1)?.word()?);
+                let product = self.numbers.product(&a, &b).within(64)?;
+                self.write(i, product.into())?;
+            }
             And if i.op0_register() == Register::RSP && self.constant(i, 1)? as i64 == -64 => {
                 let rsp = self.stack_pointer()?;
                 self.state.general[RSP] = self.state.memory.align_stack(rsp)?.into();
@@ -97,12 +101,18 @@ impl Machine<'_> {
                 self.write(i, Word::ZERO.into())?;
             }
             Shr => {
-                let (word, count, width) = (self.read(i, 0)?.word()?, self.constant(i, 1)?, width(i));
-                require((1..width.into()).contains(&count), Fault::Unknown)?;
-                let result = word.bits(count as u32, 64);
-                self.state.flags.carry = Some(word.bits(count as u32 - 1, 1));
+                let (word, count) = (self.read(i, 0)?.word()?, self.shift_count(i)?);
+                let result = word.bits(count, 64);
+                self.state.flags.carry = Some(word.bits(count - 1, 1));
                 self.state.flags.zero = result.constant().and_then(|value| flag(value == 0));
                 self.write(i, result.into())?;
+            }
+            Shl => self.write(i, self.read(i, 0)?.word()?.shifted_left(self.shift_count(i)?).into())?,
+            Shrx => self.write(i, self.read(i, 1)?.word()?.bits(self.shift_count(i)?, 64).into())?,
+            Shrd if width(i) == 64 => {
+                let (low, high, count) =
+                    (self.read(i, 0)?.word()?, self.read(i, 1)?.word()?, self.shift_count(i)?);
+                self.write(i, low.bits(count, 64).join(&high.shifted_left(64 - count))?.into())?;
             }
             Btr if i.op1_kind() == OpKind::Immediate8 => {
                 let (word, bit) = (self.read(i, 0)?.word()?, u32::from(i.immediate8()) % width(i));
@@ -126,6 +136,13 @@ impl Machine<'_> {
         self.read(i, operand)?.word()?.constant().ok_or(Fault::SecretAddress)
     }
 
+    /// The last operand, which must be above 0 and below the width.
+    fn shift_count(&self, i: &Instruction) -> Result<u32, Fault> {
+        let count = self.constant(i, i.op_count() - 1)?;
+        require((1..width(i).into()).contains(&count), Fault::Unknown)?;
+        Ok(count as u32)
+    }
+
     /// To the first operand.
     fn write(&mut self, i: &Instruction, value: Value) -> Result<(), Fault> {
         match i.op0_kind() {
@@ -137,7 +154,7 @@ impl Machine<'_> {
 
     fn set_logic_flags(&mut self, result: Word) {
         let zero = result.constant().and_then(|value| flag(value == 0));
-        self.state.flags = Flags { carry: flag(false), overflow: flag(false), zero };
+        self.state.flags = Flags { carry: flag(false), zero };
     }
 
     /// Adds the second operand and `carry` to the first, and returns the carry out.
