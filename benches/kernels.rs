@@ -10,8 +10,15 @@ use poly1305::universal_hash::{KeyInit, UniversalHash};
 
 const SIZES: [usize; 10] = [64, 256, 1000, 3000, 10_000, 64 << 10, 512 << 10, 4 << 20, 16 << 20, 64 << 20];
 const HEADLINES: [&str; 2] = ["4-decbrwhash1305", "4-hash1271"];
-const LEVELS: [Kernel; 6] =
-    [Kernel::Portable, Kernel::Scalar, Kernel::Avx2, Kernel::Avx512F, Kernel::Avx512, Kernel::Neon];
+const LEVELS: [Kernel; 7] = [
+    Kernel::Portable,
+    Kernel::Scalar,
+    Kernel::Avx2,
+    Kernel::Hybrid,
+    Kernel::Avx512F,
+    Kernel::Avx512,
+    Kernel::Neon,
+];
 
 fn main() {
     let asked: Vec<usize> =

@@ -196,7 +196,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512f avx512 neon" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --progress)
@@ -300,7 +300,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512f avx512 neon" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --progress)
@@ -712,7 +712,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512f avx512 neon" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --progress)
@@ -836,7 +836,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512f avx512 neon" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --output)
@@ -940,7 +940,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512f avx512 neon" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --exclude)
@@ -1110,7 +1110,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512f avx512 neon" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --output)
@@ -1222,7 +1222,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512f avx512 neon" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --exclude)
@@ -1326,7 +1326,7 @@ _brwsum() {
                     return 0
                     ;;
                 --kernel)
-                    COMPREPLY=($(compgen -W "auto portable scalar avx2 avx512f avx512 neon" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
                     return 0
                     ;;
                 --exclude)

@@ -157,6 +157,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kernel -d 'Use no 
 portable\t''
 scalar\t''
 avx2\t''
+hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
@@ -198,6 +199,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l kernel -d 'Use 
 portable\t''
 scalar\t''
 avx2\t''
+hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
@@ -250,6 +252,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l kernel -d 'Use 
 portable\t''
 scalar\t''
 avx2\t''
+hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
@@ -310,6 +313,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l kernel -d 'Use n
 portable\t''
 scalar\t''
 avx2\t''
+hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
@@ -356,6 +360,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l kernel -d 'Use 
 portable\t''
 scalar\t''
 avx2\t''
+hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
@@ -483,6 +488,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kernel -d 'Use n
 portable\t''
 scalar\t''
 avx2\t''
+hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
@@ -599,6 +605,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l kernel -d 'Use n
 portable\t''
 scalar\t''
 avx2\t''
+hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
@@ -692,6 +699,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l kernel -d 'Use 
 portable\t''
 scalar\t''
 avx2\t''
+hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"

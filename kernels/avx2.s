@@ -71,6 +71,11 @@ RADIX26 ymm, ymm0, ymm1, ymm2, ymm3, ymm4, ymm5, ymm6, ymm7, ymm8, ymm9, ymm12, 
     vpblendd        \out, \out, [r8 + rax + 24 + \byte], 0xcc
 .endm
 
+// Moves on by one stride.
+.macro END_ROW
+    add             rax, rsi
+.endm
+
 // out = piece j of the row. Piece 2 comes last, and ends the row.
 .macro PIECE out, j, back
   .if .Ladjacent == 0
@@ -86,7 +91,7 @@ RADIX26 ymm, ymm0, ymm1, ymm2, ymm3, ymm4, ymm5, ymm6, ymm7, ymm8, ymm9, ymm12, 
     vpsrlq          \out, \out, 40
   .endif
   .if \j == 2
-    add             rax, rsi
+    END_ROW
   .endif
 .endm
 
@@ -95,7 +100,7 @@ RADIX26 ymm, ymm0, ymm1, ymm2, ymm3, ymm4, ymm5, ymm6, ymm7, ymm8, ymm9, ymm12, 
 
 .macro FORGET_ARITHMETIC
     FORGET_RADIX26
-  .irp name, SPLAT, CONSTANT, SET_UP, BYTES_5_AND_6, OR_AND, TWO_BLOCKS, NEXT_ROW, WORD_AT, PIECE, WIPE_HIGH_REGISTERS
+  .irp name, SPLAT, CONSTANT, SET_UP, BYTES_5_AND_6, OR_AND, TWO_BLOCKS, NEXT_ROW, WORD_AT, END_ROW, PIECE, WIPE_HIGH_REGISTERS
     .purgem \name
   .endr
 .endm

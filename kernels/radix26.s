@@ -31,6 +31,10 @@
 
 .set .Lvector, 8 << .Llog_lanes
 
+// Where hybrid.s puts scalar instructions.
+.macro PAUSE
+.endm
+
 .macro SET_UP_CONSTANTS
     SPLAT           \mask26, 0x3ffffff
     CONSTANT        \mask52, 0xfffffffffffff
@@ -145,6 +149,7 @@
     vpmuludq        \t, \a, \b
     vpaddq          \column, \column, \t
   .endif
+    PAUSE
 .endm
 
 // SUM += A b 2^(26k), where b is limb k of B. The term ai bk goes to column i + k, or times F to
@@ -245,15 +250,16 @@
 .endm
 
 // SUM += (x + M1)(x^2 + M2) + M3, over the next three rows. With fresh = 1, SUM starts from 0.
-.macro ADD_LEAF fresh
+// x and square are the addresses of the two powers.
+.macro ADD_LEAF fresh, x=rdx, square=rdx+128
     NEXT_ROW        0
-    PIECE_PLUS_POWER \a1, 0, rdx
+    PIECE_PLUS_POWER \a1, 0, \x
     SPLIT           \a0, \a1
-    PIECE_PLUS_POWER \a3, 1, rdx
+    PIECE_PLUS_POWER \a3, 1, \x
     SPLIT           \a2, \a3
-    PIECE_PLUS_POWER \a4, 2, rdx
+    PIECE_PLUS_POWER \a4, 2, \x
     NEXT_ROW        0
-    ADD_PRODUCT     rdx+128, 1, \fresh, .Lload_ahead
+    ADD_PRODUCT     \square, 1, \fresh, .Lload_ahead
   .if .Lload_ahead == 0
     NEXT_ROW        (16-.Lblock)
   .endif
@@ -265,6 +271,7 @@
     vpsrlq          \t, \from, 26
     \vpand          \low, \from, \mask26
     vpaddq          \high, \onto, \t
+    PAUSE
 .endm
 
 // A = SUM, reduced, by two chains of carries side by side. SUM is lost.
@@ -310,6 +317,7 @@
     vpsrlq          \t, \below, 26
     \vpand          \limb, \column, \mask26
     vpaddq          \limb, \limb, \t
+    PAUSE
 .endm
 
 .macro SAVE_SUM slot
@@ -342,7 +350,7 @@
 .endm // RADIX26
 
 .macro FORGET_RADIX26
-  .irp name, RADIX26, SET_UP_CONSTANTS, SET_UP_PADDING, CUT_PIECE, PIECE_PLUS_POWER, SPLIT, ROW_TO_A, ADD_ROW, ADD_PIECES, LIMBS_OF_B, FOLD_LIMB, TERM, TIMES_LIMB, ADD_PRODUCT, CLEAR_SUM, PADDED_ROW_TO_A, ADD_A, ADD_SEPARATED, ADD_SCALED, ADD_LEAF, CARRY, CARRY_IN, REDUCE_TO_A, REDUCE_LEAF_TO_A, SAVE_SUM, RESTORE_SUM, ADD_SAVED, STORE_A, FORGET_RADIX26
+  .irp name, PAUSE, RADIX26, SET_UP_CONSTANTS, SET_UP_PADDING, CUT_PIECE, PIECE_PLUS_POWER, SPLIT, ROW_TO_A, ADD_ROW, ADD_PIECES, LIMBS_OF_B, FOLD_LIMB, TERM, TIMES_LIMB, ADD_PRODUCT, CLEAR_SUM, PADDED_ROW_TO_A, ADD_A, ADD_SEPARATED, ADD_SCALED, ADD_LEAF, CARRY, CARRY_IN, REDUCE_TO_A, REDUCE_LEAF_TO_A, SAVE_SUM, RESTORE_SUM, ADD_SAVED, STORE_A, FORGET_RADIX26
     .purgem \name
   .endr
 .endm

@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, [u8; 16], u16, u8, u16, &[u8])| {
     let key =
         HashKey::new(algorithm, &key.repeat(algorithm.key_len() / 16 + 1)[..algorithm.key_len()]).unwrap();
     let expected = key.with_kernel(Kernel::Portable).unwrap().digest(message);
-    for key in [Kernel::Scalar, Kernel::Avx2, Kernel::Avx512F, Kernel::Avx512, Kernel::Neon]
+    for key in [Kernel::Scalar, Kernel::Avx2, Kernel::Hybrid, Kernel::Avx512F, Kernel::Avx512, Kernel::Neon]
         .into_iter()
         .flat_map(|level| key.with_kernel(level))
     {

@@ -43,6 +43,10 @@ absent! {
     Mulx {
         fn groups_1271(&[u128; 5], &[[u8; 225]]) -> u128;
     }
+    Hybrid {
+        fn groups_1271(&[Power; 11], &[u8]) -> [Limbs; MAX_LANES];
+        fn tree_1305(&[Power; 11], u32, &[u8]) -> [Limbs; 4];
+    }
     Clmul {
         fn level() -> Kernel;
         fn run<T>(impl FnOnce(Self) -> T) -> T;

@@ -34,7 +34,7 @@ mod proof;
 )]
 mod arch;
 
-pub(crate) use arch::{Aes, Avx2, Clmul, Gfni, LANE_COUNTS, Lanes, Mulx, Rows};
+pub(crate) use arch::{Aes, Avx2, Clmul, Gfni, Hybrid, LANE_COUNTS, Lanes, Mulx, Rows};
 pub(crate) use block::{Block, BlockWork, ZERO};
 pub use level::Kernel;
 pub(crate) use power::{Limbs, Power};
@@ -51,6 +51,8 @@ const _: () = {
 };
 /// The heights of the BRW subtrees that [`Lanes::tree`] takes.
 pub(crate) const TREE_LEVELS: std::ops::RangeInclusive<u32> = 3..=11;
+/// The heights that [`Hybrid::tree_1305`] takes. On a lower tree, its fixed cost outweighs its gain.
+pub(crate) const HYBRID_LEVELS: std::ops::RangeInclusive<u32> = 9..=11;
 /// How many rows of [`Lanes::horner`] share one reduction.
 pub(crate) const HORNER_ROWS: usize = 8;
 
@@ -72,6 +74,8 @@ pub(crate) struct Cpu {
     pub lanes: Option<Lanes>,
     /// BRW of any number of rows in one call, for short input.
     pub rows: Option<Rows>,
+    /// Only where [`Self::lanes`] are those of AVX2.
+    pub hybrid: Option<Hybrid>,
     pub aes: Option<Aes>,
     pub avx2: Option<Avx2>,
     pub clmul: Option<Clmul>,
@@ -99,6 +103,7 @@ impl Cpu {
         let reached = match ceiling {
             Kernel::Auto | Kernel::Portable => true,
             Kernel::Scalar => cpu.mulx.is_some(),
+            Kernel::Hybrid => cpu.hybrid.is_some(),
             _ => cpu.vector_level() == ceiling,
         };
         reached.then_some(cpu)

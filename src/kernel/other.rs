@@ -1,6 +1,6 @@
 //! An architecture without kernels.
 
-pub(crate) use super::absent::{Aes, Avx2, Clmul, Gfni, Lanes, Mulx, Rows};
+pub(crate) use super::absent::{Aes, Avx2, Clmul, Gfni, Hybrid, Lanes, Mulx, Rows};
 use super::{Cpu, Kernel};
 
 pub(crate) const LANE_COUNTS: [usize; 0] = [];

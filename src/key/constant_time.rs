@@ -54,7 +54,7 @@ fn nothing_branches_on_a_secret() {
     ask_valgrind(MAKE_UNDEFINED, &message);
     let (pool, mut last) = (Pool::new(&Default::default()), Tag::default());
     for algorithm in Algorithm::all().filter(|algorithm| algorithm.require_fit_for_tags().is_ok()) {
-        for kernel in [Kernel::Portable, Kernel::Scalar, Kernel::Avx2] {
+        for kernel in [Kernel::Portable, Kernel::Scalar, Kernel::Avx2, Kernel::Hybrid] {
             let keys = Keys::derive(&secret, algorithm, Kdf::Key, &[0; 16], kernel, &pool).unwrap();
             for len in (0..300).step_by(7).chain([1000, 1025, 4200, 65_536, message.len()]) {
                 let mut hasher = keys.tagger.hasher();

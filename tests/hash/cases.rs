@@ -173,7 +173,12 @@ pub fn assorted(algorithm: Algorithm) -> Vec<Case> {
     let whole = |block: usize| {
         let trees =
             (2..13).flat_map(move |k| [1, 2, 4, 8, 16].map(|streams| ((1 << k) - 1) * streams * block));
-        trees.chain((2..6).map(move |k| ((1 << k) - 1) * 24 * block)).chain([64 * block, 1024 * block])
+        trees.chain((2..6).map(move |k| ((1 << k) - 1) * 24 * block)).chain([
+            64 * block,
+            1024 * block,
+            32 * 15 * block,
+            64 * 15 * block,
+        ])
     };
     let lengths =
         whole(15).chain(whole(16)).filter(|&len| len < 70_000).chain((0..20).map(|k| random.below(1 << k)));

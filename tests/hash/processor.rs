@@ -28,11 +28,12 @@ macro_rules! arm_has {
 }
 
 /// Every level, from the lowest of each architecture, each with whether this processor has it.
-pub fn levels() -> [(Kernel, bool); 6] {
+pub fn levels() -> [(Kernel, bool); 7] {
     [
         (Kernel::Portable, true),
         (Kernel::Scalar, has!("bmi2", "adx")),
         (Kernel::Avx2, has!("avx2")),
+        (Kernel::Hybrid, has!("avx2", "bmi2", "adx")),
         (Kernel::Avx512F, has!("avx2", "avx512f", "avx512bw")),
         (Kernel::Avx512, has!("avx2", "avx512f", "avx512bw", "avx512ifma", "avx512vbmi2")),
         (Kernel::Neon, arm_has!("neon")),
@@ -41,7 +42,7 @@ pub fn levels() -> [(Kernel, bool); 6] {
 
 /// The kernels that an algorithm has, from the lowest, each with whether this processor can run it.
 pub fn kernels(algorithm: Algorithm) -> Vec<(Kernel, bool)> {
-    let [_, scalar, avx2, avx512f, avx512, neon] = levels().map(|(_, present)| present);
+    let [_, scalar, avx2, hybrid, avx512f, avx512, neon] = levels().map(|(_, present)| present);
     if algorithm.key_len() == 0 {
         let on_x86 = scalar && has!("aes", "pclmulqdq", "ssse3", "sse4.1");
         return vec![
@@ -61,6 +62,9 @@ pub fn kernels(algorithm: Algorithm) -> Vec<(Kernel, bool)> {
     let mut kernels = vec![(Kernel::Portable, true)];
     kernels.extend(scalar.map(|present| (Kernel::Scalar, present)));
     kernels.push((Kernel::Avx2, avx2));
+    if ["4-decbrwhash1305", "4-hash1271", "4-2lhash1271"].contains(&algorithm.to_string().as_str()) {
+        kernels.push((Kernel::Hybrid, hybrid));
+    }
     if ["1305", "1271"].iter().any(|prime| algorithm.to_string().ends_with(prime)) {
         kernels.push((Kernel::Avx512F, avx512f));
     }

@@ -55,7 +55,7 @@ impl<F: Field, const C: usize> Family for DecBrw<F, C> {
     }
 
     fn kernel(&self, cpu: Cpu) -> Kernel {
-        cpu.vector_level()
+        self.streams(cpu).kernel()
     }
 
     fn part(&self, cpu: Cpu, _offset: u64, bytes: &[u8]) -> Self::Part {

@@ -8,7 +8,7 @@ use zeroize::{Zeroize, Zeroizing};
 
 use super::powers::Powers;
 use crate::hash::field::Field;
-use crate::kernel::{Cpu, Lanes, MAX_LANES, TREE_LEVELS};
+use crate::kernel::{Cpu, HYBRID_LEVELS, Hybrid, Kernel, Lanes, MAX_LANES, TREE_LEVELS};
 
 /// An aligned run of `2^level` rows, its separator not yet multiplied in.
 #[derive(Clone, Copy)]
@@ -35,6 +35,16 @@ pub(super) struct Streams<'a, F: Field, const C: usize> {
 
 impl<F: Field, const C: usize> Streams<'_, F, C> {
     pub const ROW: usize = C * F::BLOCK;
+
+    /// The hybrid kernel, if it is made for these streams.
+    fn hybrid(&self) -> Option<Hybrid> {
+        self.cpu.hybrid.filter(|_| F::BLOCK == 16 && C == 4)
+    }
+
+    /// The kernel that a long input takes.
+    pub fn kernel(&self) -> Kernel {
+        self.hybrid().map_or(self.cpu.vector_level(), |_| Kernel::Hybrid)
+    }
 
     /// `bytes` holds a power of two of rows, at least four. Zeros fill the last.
     pub fn run(&self, bytes: &[u8]) -> Run<F, C> {
@@ -101,7 +111,8 @@ impl<F: Field, const C: usize> Streams<'_, F, C> {
     #[inline(always)]
     fn brw(&self, bytes: &[u8]) -> [F; C] {
         let rows = bytes.len().div_ceil(Self::ROW);
-        let Some(lanes) = self.cpu.rows.filter(|lanes| lanes.takes_rows(C, rows)) else {
+        let has_hybrid_run = self.hybrid().is_some() && rows >= 1 << HYBRID_LEVELS.start();
+        let Some(lanes) = self.cpu.rows.filter(|lanes| lanes.takes_rows(C, rows) && !has_hybrid_run) else {
             return self.brw_in_parts(bytes);
         };
         let mut values = [F::default(); C];
@@ -142,6 +153,10 @@ impl<F: Field, const C: usize> Streams<'_, F, C> {
 
     /// BRW of the `2^level − 1` whole rows of `bytes`.
     pub fn subtree(&self, level: u32, bytes: &[u8]) -> [F; C] {
+        if let Some(hybrid) = self.hybrid().filter(|_| HYBRID_LEVELS.contains(&level)) {
+            let values = hybrid.tree_1305(&self.powers.table, level, bytes);
+            return std::array::from_fn(|i| F::from_limbs(values[i]));
+        }
         if let Some(lanes) = self.cpu.lanes.filter(|lanes| bytes.len() >= F::least_for_lanes(lanes.level())) {
             // With more lanes than streams, each stream is cut into subtrees that lie side by side.
             let cuts = (lanes.count() / C).max(1).ilog2();

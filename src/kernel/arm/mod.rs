@@ -14,7 +14,7 @@ pub(crate) use aes::Aes;
 pub(crate) use clmul::Clmul;
 pub(crate) use lanes::Lanes;
 
-pub(crate) use super::absent::{Avx2, Gfni, Mulx, Rows};
+pub(crate) use super::absent::{Avx2, Gfni, Hybrid, Mulx, Rows};
 use super::{Cpu, Kernel};
 
 /// The lanes of NEON.

@@ -59,9 +59,9 @@ fn vector_on_entry(n: usize) -> Vector {
     std::array::from_fn(|k| left_by_caller(GENERAL_REGISTERS + 8 * n + k))
 }
 
-/// The words of a [`Power`] of `number`.
-fn limb_table(numbers: &mut Numbers, inputs: Inputs, number: Number, block: usize) -> Vec<Word> {
-    let bits = |from: u32, len: u32| inputs.bits(number, from, len.min(130 - from));
+/// The words of a [`Power`] of `number`, which has `size` bits.
+fn limb_table(numbers: &mut Numbers, inputs: Inputs, number: Number, size: u32, block: usize) -> Vec<Word> {
+    let bits = |from: u32, len: u32| inputs.bits(number, from, len.min(size.saturating_sub(from)));
     let mut table = Vec::new();
     let fold = if block == 16 { 5 } else { 8 };
     for (radix, count, fold) in [(44, 3, 4 * fold), (26, 5, fold)] {
@@ -103,7 +103,8 @@ impl<'a> Call<'a> {
         };
         for j in 0..self.powers {
             let (size, words) = if self.arithmetic.limb_tables {
-                (size_of::<Power>(), limb_table(&mut numbers, inputs, Number::Key(j), self.block))
+                let bits = self.arithmetic.power_bits[usize::from(j > 0)];
+                (size_of::<Power>(), limb_table(&mut numbers, inputs, Number::Key(j), bits, self.block))
             } else {
                 (size_of::<u128>(), vec![self.power_word(inputs, j, 0), self.power_word(inputs, j, 1)])
             };

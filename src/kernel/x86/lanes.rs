@@ -241,9 +241,7 @@ impl Lanes {
         }
         // A register interleaves the first half of the lanes with the second.
         const PLACES: [usize; MAX_LANES] = [0, 2, 4, 6, 1, 3, 5, 7];
-        let lane = |place: usize| {
-            from_radix26([out[0][place], out[1][place], out[2][place], out[3][place], out[4][place]])
-        };
+        let lane = |place: usize| from_radix26(&out, place);
         match self.0 {
             Kernel::Avx512 => PLACES.map(|place| [out[0][place], out[1][place], out[2][place]]),
             Kernel::Avx512F => PLACES.map(lane),
@@ -252,10 +250,11 @@ impl Lanes {
     }
 }
 
-/// Five limbs below 2^27, of weight 2^(26k), as three of weight 2^(44k).
+/// The five limbs at `place`, below 2^27 and of weight 2^(26k), as three of weight 2^(44k).
 #[inline(always)]
-fn from_radix26(limbs: [u64; 5]) -> Limbs {
+pub(super) fn from_radix26(out: &Output, place: usize) -> Limbs {
     const MASK: u64 = (1 << 44) - 1;
+    let limbs = [out[0][place], out[1][place], out[2][place], out[3][place], out[4][place]];
     let low = limbs[0] + (limbs[1] << 26);
     let middle = (low >> 44) + (limbs[2] << 8) + (limbs[3] << 34);
     [low & MASK, middle & MASK, (middle >> 44) + (limbs[4] << 16)]

@@ -6,7 +6,7 @@ use std::io::Write;
 use num_bigint::BigUint;
 
 use crate::kernel::proof::reference::Reference;
-use crate::kernel::{Cpu, HORNER_ROWS, Kernel, Lanes, Limbs, Power, TREE_LEVELS};
+use crate::kernel::{Cpu, HORNER_ROWS, HYBRID_LEVELS, Kernel, Lanes, Limbs, Power, TREE_LEVELS};
 
 fn blocks(reference: &Reference, bytes: &[u8]) -> Vec<BigUint> {
     bytes.chunks(reference.block).map(BigUint::from_bytes_le).collect()
@@ -139,5 +139,41 @@ fn mulx_holds_its_bounds() {
         let value = mulx.groups_1271(&powers, bytes[80..].as_chunks().0);
         assert!(value < (1 << 127) + (1 << 121));
         assert_eq!(value % &reference.p, groups(&reference, 4, bytes[80..].chunks(225)));
+    }
+}
+
+#[test]
+fn hybrids_hold_their_bounds() {
+    let Some(hybrid) = Cpu::up_to(Kernel::Hybrid).and_then(|cpu| cpu.hybrid) else {
+        return skipped(Kernel::Hybrid);
+    };
+    for round in 0..12 {
+        let lows = nearly_all_ones(round, "powers", 16 * 11);
+        let bytes = nearly_all_ones(round, "message", 64 << HYBRID_LEVELS.end());
+        // x has the first number of bits, and the other powers the second.
+        let powers = |block, bits: [u32; 2]| {
+            let values: [_; 11] = std::array::from_fn(|j| {
+                let bits = bits[j.min(1)];
+                let low = u128::from_le_bytes(lows.as_chunks().0[j]) >> 128u32.saturating_sub(bits);
+                (low, (1u64 << bits.saturating_sub(128)) - 1)
+            });
+            let numbers = values.map(|(low, top)| (BigUint::from(top) << 128) + low);
+            (Reference::new(block, numbers.into()), values.map(|value| Power::new(value, block)))
+        };
+
+        let (reference, squares) = powers(15, [126, 127]);
+        let turns = &bytes[..20 * 8 * 225];
+        for (lane, value) in hybrid.groups_1271(&squares, turns).into_iter().enumerate() {
+            check(&reference, value, groups(&reference, 7, turns.chunks(225).skip(lane).step_by(8)));
+        }
+
+        let (reference, squares) = powers(16, [128, 130]);
+        for level in HYBRID_LEVELS {
+            let rows = &bytes[..64 * ((1 << level) - 1)];
+            for (lane, value) in hybrid.tree_1305(&squares, level, rows).into_iter().enumerate() {
+                let own: Vec<_> = blocks(&reference, rows).into_iter().skip(lane).step_by(4).collect();
+                check(&reference, value, reference.brw(&own));
+            }
+        }
     }
 }

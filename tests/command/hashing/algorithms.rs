@@ -193,6 +193,7 @@ fn a_kernel_works_if_the_processor_has_it_and_is_refused_if_not() {
         let needs = match kernel {
             Kernel::Scalar => "x86-64 with BMI2 and ADX",
             Kernel::Avx2 => "x86-64 with AVX2",
+            Kernel::Hybrid => "x86-64 with AVX2, BMI2 and ADX",
             Kernel::Avx512F => "x86-64 with AVX-512 F and BW",
             Kernel::Neon => "64-bit Arm with NEON",
             _ => "x86-64 with AVX-512 IFMA and VBMI2",

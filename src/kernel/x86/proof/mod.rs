@@ -1,5 +1,6 @@
 //! The x86-64 part of [the checker](crate::kernel::proof).
 
+mod hybrid;
 pub mod isa;
 mod kernels;
 pub mod model;
