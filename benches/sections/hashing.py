@@ -1,6 +1,7 @@
 """The hash functions alone, on one core."""
 
 import itertools
+import re
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from .measure import PROJECT, Skipped, figure, json_lines, need, output, run, sk
 
 DEFAULT = "4-decbrwhash1305"
 HYBRID_GAINS = {DEFAULT: 1.15, "4-hash1271": 1.3}
+AVX512F_GAIN = 1.4
+ARM = "aarch64-unknown-linux-gnu"
 RELEASE_1_0 = "16779e2"
 
 
@@ -30,7 +33,7 @@ def kernels():
             peers = [name for name in ["scalar", "avx2"] if name in costs]
             compare(costs, algorithm, "hybrid", peers, HYBRID_GAINS[algorithm])
         if algorithm == DEFAULT:
-            compare(costs, algorithm, "avx512f", ["avx2"], 1.4)
+            compare(costs, algorithm, "avx512f", ["avx2"], AVX512F_GAIN)
 
 
 def compare(costs, algorithm, kernel, peers, gain):
@@ -40,11 +43,29 @@ def compare(costs, algorithm, kernel, peers, gain):
     figure(f"{kernel}, as fast as {peer}", costs[peer] / costs[kernel], at_least=gain)
 
 
+def model(*arguments):
+    """Prints a table of benches/model, and returns the least gain in its first row."""
+    result = subprocess.run([PROJECT / "benches/model", *arguments], stdout=subprocess.PIPE, text=True)
+    print(f"\n{result.stdout}", end="", flush=True)
+    if result.returncode != 0:
+        raise Skipped("the model failed, as it says above")
+    row = next(line for line in result.stdout.splitlines() if line.startswith("| `"))
+    return min(map(float, re.findall(r"\((.*?)\)", row)))
+
+
 def modelled():
     """the kernels of other processors, as llvm-mca models them"""
-    need("cargo", "llvm-mca-19", "llvm-objdump-19", "qemu-aarch64", "aarch64-linux-gnu-gcc")
-    if subprocess.call([PROJECT / "benches/arm-model"]) != 0:
-        raise Skipped("the model failed, as it says above")
+    need("cargo", "llvm-mca-19", "llvm-objdump-19")
+    if "avx2" not in Path("/proc/cpuinfo").read_text():
+        raise Skipped("it needs an x86-64 processor with AVX2")
+    gain = model("avx512f", DEFAULT, "4-hash1271")
+    figure(f"{DEFAULT} on avx512f, modelled at one clock rate, as fast as avx2", gain, at_least=AVX512F_GAIN)
+    for size in [1000, 4000]:
+        model("avx512", f"--size={size}", DEFAULT)
+    need("qemu-aarch64", "aarch64-linux-gnu-gcc")
+    if not Path(output(f"rustc --print target-libdir --target {ARM}").strip()).exists():
+        return skip("neon", f"Rust lacks the target {ARM}")
+    model("neon")
 
 
 def sizes():
