@@ -28,6 +28,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('keygen', 'keygen', [CompletionResultType]::ParameterValue, 'Write a new key')
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Tag a directory, and keep the manifest in it')
             [CompletionResult]::new('tag', 'tag', [CompletionResultType]::ParameterValue, 'Tag files and whole trees, and write their manifest')
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check files against a manifest')
             [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Record added, moved or changed files in a manifest')
@@ -51,7 +52,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
-        'brwsum;tag' {
+        'brwsum;init' {
             [CompletionResult]::new('-k', '-k', [CompletionResultType]::ParameterName, 'Read the key from this file')
             [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')
             [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
@@ -61,10 +62,6 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--against', '--against', [CompletionResultType]::ParameterName, 'Check files against a list such as SHA256SUMS')
             [CompletionResult]::new('--against-hash', '--against-hash', [CompletionResultType]::ParameterName, 'The hash of the lists, such as blake3 [default: what a line, the list''s name or the length says]')
             [CompletionResult]::new('--sums', '--sums', [CompletionResultType]::ParameterName, 'Also write a list that sha256sum -c or b3sum -c can check; repeatable')
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Look for the files in DIR')
-            [CompletionResult]::new('--directory', '--directory', [CompletionResultType]::ParameterName, 'Look for the files in DIR')
-            [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
-            [CompletionResult]::new('--stdin-name', '--stdin-name', [CompletionResultType]::ParameterName, 'Tag standard input under this name; implies the PATH - [default: stdin]')
             [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The hash function, or its family')
             [CompletionResult]::new('--algorithm', '--algorithm', [CompletionResultType]::ParameterName, 'The hash function, or its family')
             [CompletionResult]::new('--prime', '--prime', [CompletionResultType]::ParameterName, 'The prime of a family: 1271 or 1305')
@@ -75,14 +72,58 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--kdf-lanes', '--kdf-lanes', [CompletionResultType]::ParameterName, 'Lanes of Argon2id, 1 to 16 [default: 4]')
             [CompletionResult]::new('--like', '--like', [CompletionResultType]::ParameterName, 'Take the salt and the options of this manifest, so that diff can compare the two')
             [CompletionResult]::new('--salt', '--salt', [CompletionResultType]::ParameterName, 'Use this salt of 32 hex digits, for a reproducible manifest')
-            [CompletionResult]::new('--shard', '--shard', [CompletionResultType]::ParameterName, 'Read only share K of N, and write a part for merge')
             [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
             [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
             [CompletionResult]::new('--limit-rate', '--limit-rate', [CompletionResultType]::ParameterName, 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024')
             [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no instructions above this level; a level that the processor lacks is an error')
+            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Leave out what matches this glob; repeatable')
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--gitignore', '--gitignore', [CompletionResultType]::ParameterName, 'Leave out .git, and what each .gitignore ignores')
+            [CompletionResult]::new('--allow-empty', '--allow-empty', [CompletionResultType]::ParameterName, 'Write the manifest even if it covers no file')
+            [CompletionResult]::new('--follow-links', '--follow-links', [CompletionResultType]::ParameterName, 'Follow symbolic links in directories')
+            [CompletionResult]::new('--one-file-system', '--one-file-system', [CompletionResultType]::ParameterName, 'Do not enter other file systems')
+            [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files instead of mapping them into memory')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
+            [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Read files from the disk itself, and leave the page cache as it is')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'brwsum;tag' {
+            [CompletionResult]::new('-k', '-k', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
+            [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Record what the manifest is for')
+            [CompletionResult]::new('--exclude-from', '--exclude-from', [CompletionResultType]::ParameterName, 'Read more patterns for --exclude from FILE; - is standard input; repeatable')
+            [CompletionResult]::new('--metadata', '--metadata', [CompletionResultType]::ParameterName, 'Also record: mode, owner, mtime, ... or all')
+            [CompletionResult]::new('--against', '--against', [CompletionResultType]::ParameterName, 'Check files against a list such as SHA256SUMS')
+            [CompletionResult]::new('--against-hash', '--against-hash', [CompletionResultType]::ParameterName, 'The hash of the lists, such as blake3 [default: what a line, the list''s name or the length says]')
+            [CompletionResult]::new('--sums', '--sums', [CompletionResultType]::ParameterName, 'Also write a list that sha256sum -c or b3sum -c can check; repeatable')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The hash function, or its family')
+            [CompletionResult]::new('--algorithm', '--algorithm', [CompletionResultType]::ParameterName, 'The hash function, or its family')
+            [CompletionResult]::new('--prime', '--prime', [CompletionResultType]::ParameterName, 'The prime of a family: 1271 or 1305')
+            [CompletionResult]::new('--param', '--param', [CompletionResultType]::ParameterName, 'The parameter of a family')
+            [CompletionResult]::new('--kdf', '--kdf', [CompletionResultType]::ParameterName, 'How to stretch a passphrase; blake3 is only for one that is already random [default: argon2id]')
+            [CompletionResult]::new('--kdf-memory', '--kdf-memory', [CompletionResultType]::ParameterName, 'Memory for Argon2id, up to 2097152 [default: 65536]')
+            [CompletionResult]::new('--kdf-passes', '--kdf-passes', [CompletionResultType]::ParameterName, 'Passes of Argon2id, 1 to 16 [default: 3]')
+            [CompletionResult]::new('--kdf-lanes', '--kdf-lanes', [CompletionResultType]::ParameterName, 'Lanes of Argon2id, 1 to 16 [default: 4]')
+            [CompletionResult]::new('--like', '--like', [CompletionResultType]::ParameterName, 'Take the salt and the options of this manifest, so that diff can compare the two')
+            [CompletionResult]::new('--salt', '--salt', [CompletionResultType]::ParameterName, 'Use this salt of 32 hex digits, for a reproducible manifest')
+            [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--limit-rate', '--limit-rate', [CompletionResultType]::ParameterName, 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no instructions above this level; a level that the processor lacks is an error')
+            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Leave out what matches this glob; repeatable')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Look for the files in DIR')
+            [CompletionResult]::new('--directory', '--directory', [CompletionResultType]::ParameterName, 'Look for the files in DIR')
+            [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
+            [CompletionResult]::new('--stdin-name', '--stdin-name', [CompletionResultType]::ParameterName, 'Tag standard input under this name; implies the PATH - [default: stdin]')
+            [CompletionResult]::new('--shard', '--shard', [CompletionResultType]::ParameterName, 'Read only share K of N, and write a part for merge')
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Write the manifest here, not to standard output')
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Write the manifest here, not to standard output')
-            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Leave out what matches this glob; repeatable')
             [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
             [CompletionResult]::new('--resume', '--resume', [CompletionResultType]::ParameterName, 'Keep FILE.journal, and carry on from it')
@@ -90,13 +131,13 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--allow-empty', '--allow-empty', [CompletionResultType]::ParameterName, 'Write the manifest even if it covers no file')
             [CompletionResult]::new('--follow-links', '--follow-links', [CompletionResultType]::ParameterName, 'Follow symbolic links in directories')
             [CompletionResult]::new('--one-file-system', '--one-file-system', [CompletionResultType]::ParameterName, 'Do not enter other file systems')
+            [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files instead of mapping them into memory')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
             [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Read files from the disk itself, and leave the page cache as it is')
             [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'The paths in a list end in a zero byte, as from find -print0')
             [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'The paths in a list end in a zero byte, as from find -print0')
-            [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files instead of mapping them into memory')
             [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Replace FILE if it is empty or a manifest')
-            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
-            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines; the manifest must go to a file')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
@@ -410,6 +451,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
         }
         'brwsum;help' {
             [CompletionResult]::new('keygen', 'keygen', [CompletionResultType]::ParameterValue, 'Write a new key')
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Tag a directory, and keep the manifest in it')
             [CompletionResult]::new('tag', 'tag', [CompletionResultType]::ParameterValue, 'Tag files and whole trees, and write their manifest')
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check files against a manifest')
             [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Record added, moved or changed files in a manifest')
@@ -427,6 +469,9 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             break
         }
         'brwsum;help;keygen' {
+            break
+        }
+        'brwsum;help;init' {
             break
         }
         'brwsum;help;tag' {

@@ -34,6 +34,9 @@ _brwsum() {
             brwsum,help)
                 cmd="brwsum__subcmd__help"
                 ;;
+            brwsum,init)
+                cmd="brwsum__subcmd__init"
+                ;;
             brwsum,keygen)
                 cmd="brwsum__subcmd__keygen"
                 ;;
@@ -79,6 +82,9 @@ _brwsum() {
             brwsum__subcmd__help,help)
                 cmd="brwsum__subcmd__help__subcmd__help"
                 ;;
+            brwsum__subcmd__help,init)
+                cmd="brwsum__subcmd__help__subcmd__init"
+                ;;
             brwsum__subcmd__help,keygen)
                 cmd="brwsum__subcmd__help__subcmd__keygen"
                 ;;
@@ -113,7 +119,7 @@ _brwsum() {
 
     case "${cmd}" in
         brwsum)
-            opts="-h -V --progress --color --help --version keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help"
+            opts="-h -V --progress --color --help --version keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -341,7 +347,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__help)
-            opts="keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help"
+            opts="keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -425,6 +431,20 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__init)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -557,6 +577,124 @@ _brwsum() {
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__init)
+            opts="-k -a -j -q -h --key-file --passphrase-file --label --exclude-from --gitignore --metadata --against --against-hash --sums --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --json --exclude --no-cache --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metadata)
+                    COMPREPLY=($(compgen -W "mode owner mtime caps acl xattr links device written setid all none" -- "${cur}"))
+                    return 0
+                    ;;
+                --against)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against-hash)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sums)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --algorithm)
+                    COMPREPLY=($(compgen -W "1-decbrwhash1305 2-decbrwhash1305 4-decbrwhash1305 8-decbrwhash1305 16-decbrwhash1305 1-decbrwhash1271 2-decbrwhash1271 4-decbrwhash1271 8-decbrwhash1271 16-decbrwhash1271 2-hash1271 3-hash1271 4-hash1271 5-hash1271 2-hash1305 3-hash1305 4-hash1305 5-hash1305 2-2lhash1271 3-2lhash1271 4-2lhash1271 5-2lhash1271 2-2lhash1305 3-2lhash1305 4-2lhash1305 5-2lhash1305 brwhash1271 2-brwhash1271 3-brwhash1271 4-brwhash1271 5-brwhash1271 brwhash1305 2-brwhash1305 3-brwhash1305 4-brwhash1305 5-brwhash1305 polyhash1305 polyhash1271 clhash 1-auth256 8-auth256 256-auth256 blake3 dm-rijndael256 abreast-dm-aes256 hirose-aes256 mdc2-aes128 mjh-aes128 mjh-double-aes256 knudsen-preneel-aes256 peyrin1-aes128 peyrin2-aes256 qpb-aes256 lp231-rijndael256 lp362-aes128 shrimpton-stam-rijndael256 lane-rijndael256 luffa-rijndael256 decbrwhash hash 2lhash brwhash polyhash auth256 block-cipher" -- "${cur}"))
+                    return 0
+                    ;;
+                -a)
+                    COMPREPLY=($(compgen -W "1-decbrwhash1305 2-decbrwhash1305 4-decbrwhash1305 8-decbrwhash1305 16-decbrwhash1305 1-decbrwhash1271 2-decbrwhash1271 4-decbrwhash1271 8-decbrwhash1271 16-decbrwhash1271 2-hash1271 3-hash1271 4-hash1271 5-hash1271 2-hash1305 3-hash1305 4-hash1305 5-hash1305 2-2lhash1271 3-2lhash1271 4-2lhash1271 5-2lhash1271 2-2lhash1305 3-2lhash1305 4-2lhash1305 5-2lhash1305 brwhash1271 2-brwhash1271 3-brwhash1271 4-brwhash1271 5-brwhash1271 brwhash1305 2-brwhash1305 3-brwhash1305 4-brwhash1305 5-brwhash1305 polyhash1305 polyhash1271 clhash 1-auth256 8-auth256 256-auth256 blake3 dm-rijndael256 abreast-dm-aes256 hirose-aes256 mdc2-aes128 mjh-aes128 mjh-double-aes256 knudsen-preneel-aes256 peyrin1-aes128 peyrin2-aes256 qpb-aes256 lp231-rijndael256 lp362-aes128 shrimpton-stam-rijndael256 lane-rijndael256 luffa-rijndael256 decbrwhash hash 2lhash brwhash polyhash auth256 block-cipher" -- "${cur}"))
+                    return 0
+                    ;;
+                --prime)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --param)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kdf)
+                    COMPREPLY=($(compgen -W "argon2id blake3" -- "${cur}"))
+                    return 0
+                    ;;
+                --kdf-memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kdf-passes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kdf-lanes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --like)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --salt)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kernel)
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -989,7 +1127,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__tag)
-            opts="-k -C -0 -a -j -o -q -h --resume --key-file --passphrase-file --label --exclude-from --gitignore --metadata --against --against-hash --sums --allow-empty --follow-links --one-file-system --directory --no-cache --files-from --null --stdin-name --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --shard --threads --limit-rate --no-mmap --kernel --output --force --quiet --json --exclude --progress --color --help"
+            opts="-k -a -j -q -C -0 -o -h --resume --key-file --passphrase-file --label --exclude-from --gitignore --metadata --against --against-hash --sums --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --exclude --directory --no-cache --files-from --null --stdin-name --shard --output --force --json --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1028,28 +1166,6 @@ _brwsum() {
                     return 0
                     ;;
                 --sums)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --directory)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
-                -C)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
-                --files-from)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --stdin-name)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1093,10 +1209,6 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --shard)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --threads)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1113,15 +1225,41 @@ _brwsum() {
                     COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
                     return 0
                     ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --directory)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --stdin-name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shard)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --output)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --exclude)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

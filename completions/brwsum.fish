@@ -33,6 +33,7 @@ never\t''"
 complete -c brwsum -n "__fish_brwsum_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_needs_command" -s V -l version -d 'Print version'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "keygen" -d 'Write a new key'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "init" -d 'Tag a directory, and keep the manifest in it'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "verify" -d 'Check files against a manifest'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "update" -d 'Record added, moved or changed files in a manifest'
@@ -54,6 +55,125 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand keygen" -l color -d 'Colou
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand keygen" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s k -l key-file -d 'Read the key from this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l label -d 'Record what the manifest is for' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l metadata -d 'Also record: mode, owner, mtime, ... or all' -r -f -a "mode\t''
+owner\t''
+mtime\t''
+caps\t''
+acl\t''
+xattr\t''
+links\t''
+device\t''
+written\t''
+setid\t''
+all\t''
+none\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against -d 'Check files against a list such as SHA256SUMS' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line, the list\'s name or the length says]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
+2-decbrwhash1305\t''
+4-decbrwhash1305\t''
+8-decbrwhash1305\t''
+16-decbrwhash1305\t''
+1-decbrwhash1271\t''
+2-decbrwhash1271\t''
+4-decbrwhash1271\t''
+8-decbrwhash1271\t''
+16-decbrwhash1271\t''
+2-hash1271\t''
+3-hash1271\t''
+4-hash1271\t''
+5-hash1271\t''
+2-hash1305\t''
+3-hash1305\t''
+4-hash1305\t''
+5-hash1305\t''
+2-2lhash1271\t''
+3-2lhash1271\t''
+4-2lhash1271\t''
+5-2lhash1271\t''
+2-2lhash1305\t''
+3-2lhash1305\t''
+4-2lhash1305\t''
+5-2lhash1305\t''
+brwhash1271\t''
+2-brwhash1271\t''
+3-brwhash1271\t''
+4-brwhash1271\t''
+5-brwhash1271\t''
+brwhash1305\t''
+2-brwhash1305\t''
+3-brwhash1305\t''
+4-brwhash1305\t''
+5-brwhash1305\t''
+polyhash1305\t''
+polyhash1271\t''
+clhash\t''
+1-auth256\t''
+8-auth256\t''
+256-auth256\t''
+blake3\t''
+dm-rijndael256\t''
+abreast-dm-aes256\t''
+hirose-aes256\t''
+mdc2-aes128\t''
+mjh-aes128\t''
+mjh-double-aes256\t''
+knudsen-preneel-aes256\t''
+peyrin1-aes128\t''
+peyrin2-aes256\t''
+qpb-aes256\t''
+lp231-rijndael256\t''
+lp362-aes128\t''
+shrimpton-stam-rijndael256\t''
+lane-rijndael256\t''
+luffa-rijndael256\t''
+decbrwhash\t''
+hash\t''
+2lhash\t''
+brwhash\t''
+polyhash\t''
+auth256\t''
+block-cipher\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l prime -d 'The prime of a family: 1271 or 1305' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l param -d 'The parameter of a family' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kdf -d 'How to stretch a passphrase; blake3 is only for one that is already random [default: argon2id]' -r -f -a "argon2id\t''
+blake3\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kdf-memory -d 'Memory for Argon2id, up to 2097152 [default: 65536]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kdf-passes -d 'Passes of Argon2id, 1 to 16 [default: 3]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kdf-lanes -d 'Lanes of Argon2id, 1 to 16 [default: 4]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l like -d 'Take the salt and the options of this manifest, so that diff can compare the two' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l salt -d 'Use this salt of 32 hex digits, for a reproducible manifest' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+portable\t''
+scalar\t''
+avx2\t''
+hybrid\t''
+avx512f\t''
+avx512\t''
+neon\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l exclude -d 'Leave out what matches this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l gitignore -d 'Leave out .git, and what each .gitignore ignores'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l allow-empty -d 'Write the manifest even if it covers no file'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l follow-links -d 'Follow symbolic links in directories'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l one-file-system -d 'Do not enter other file systems'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s q -l quiet -d 'Print no summary'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l label -d 'Record what the manifest is for' -r
@@ -73,9 +193,6 @@ none\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against -d 'Check files against a list such as SHA256SUMS' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line, the list\'s name or the length says]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l stdin-name -d 'Tag standard input under this name; implies the PATH - [default: stdin]' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
 2-decbrwhash1305\t''
 4-decbrwhash1305\t''
@@ -150,7 +267,6 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-passes -d 'Pas
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-lanes -d 'Lanes of Argon2id, 1 to 16 [default: 4]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l like -d 'Take the salt and the options of this manifest, so that diff can compare the two' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l salt -d 'Use this salt of 32 hex digits, for a reproducible manifest' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l shard -d 'Read only share K of N, and write a part for merge' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
@@ -161,8 +277,12 @@ hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s o -l output -d 'Write the manifest here, not to standard output' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude -d 'Leave out what matches this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l stdin-name -d 'Tag standard input under this name; implies the PATH - [default: stdin]' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l shard -d 'Read only share K of N, and write a part for merge' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s o -l output -d 'Write the manifest here, not to standard output' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -174,11 +294,11 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l gitignore -d 'Leav
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l allow-empty -d 'Write the manifest even if it covers no file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l follow-links -d 'Follow symbolic links in directories'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l one-file-system -d 'Do not enter other file systems'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s 0 -l null -d 'The paths in a list end in a zero byte, as from find -print0'
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l force -d 'Replace FILE if it is empty or a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l json -d 'Print JSON Lines; the manifest must go to a file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
@@ -711,18 +831,19 @@ always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "keygen" -d 'Write a new key'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "verify" -d 'Check files against a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "update" -d 'Record added, moved or changed files in a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "diff" -d 'Compare two manifests, without their files'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "repair" -d 'Restore damaged files, even without a good copy'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "retag" -d 'Tag again under a new salt or secret, checking all'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "merge" -d 'Join the parts from tag --shard, or the results of verify --shard'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "generate" -d 'Print a man page or shell completions'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "digest" -d 'Print bare digests, which authenticate nothing'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "keygen" -d 'Write a new key'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "init" -d 'Tag a directory, and keep the manifest in it'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "verify" -d 'Check files against a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "update" -d 'Record added, moved or changed files in a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "diff" -d 'Compare two manifests, without their files'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "repair" -d 'Restore damaged files, even without a good copy'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "retag" -d 'Tag again under a new salt or secret, checking all'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "merge" -d 'Join the parts from tag --shard, or the results of verify --shard'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "generate" -d 'Print a man page or shell completions'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "digest" -d 'Print bare digests, which authenticate nothing'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub repair show retag merge algorithms bench generate digest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -55,6 +55,10 @@ pub enum ErrorKind {
 pub enum Hint {
     /// Allow the existing manifest to be replaced.
     Replace,
+    /// Bring the existing manifest up to date.
+    Update,
+    /// Give this directory [its own manifest](crate::init).
+    Init(PathBuf),
     /// Restore changed files too: in a file without its recorded time, damage looks like a change.
     RestoreChanged,
     /// Give the key to change to as the new secret, and not as one of several old ones.

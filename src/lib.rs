@@ -6,6 +6,7 @@
 //! | to | call |
 //! |---|---|
 //! | make a key | [`keygen`] |
+//! | give a directory its own manifest | [`init`] |
 //! | write a manifest | [`tag`], or [`tag_stream`] for any reader |
 //! | join the parts of one that several runs wrote | [`merge`] |
 //! | check files | [`verify`], or [`verify_stream`] for any reader |
@@ -52,7 +53,7 @@ pub use manifest::{Columns, Entry, Header, Kind, Manifest, Part, Shard};
 pub use ops::{
     Accept, Backup, Coverage, DiffOptions, Donor, MergeOptions, Repair, RepairOptions, Restore, RetagOptions,
     ScrubOptions, Source, Summary, SumsFile, TagOptions, UpdateOptions, UsedList, VerifyOptions, Vouching,
-    diff, digest, inspect, keygen, merge, repair, retag, scrub, tag, tag_stream, update, verify,
+    diff, digest, init, inspect, keygen, merge, repair, retag, scrub, tag, tag_stream, update, verify,
     verify_stream,
 };
 pub use run::{Amount, Progress, Resources, Search};

@@ -64,6 +64,7 @@ macro_rules! commands {
 
 commands! {
     Keygen: keygen,
+    Init: init,
     Tag: tag,
     #[command(short_flag = 'c', long_flag = "check")]
     Verify: verify,

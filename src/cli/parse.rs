@@ -17,7 +17,7 @@ use super::{output, process};
 /// What other tools call each command.
 const SYNONYMS: [(&str, &[&str]); 5] = [
     ("keygen", &["key", "genkey", "newkey"]),
-    ("tag", &["create", "make", "new", "init", "hash", "sum", "sign", "seal"]),
+    ("tag", &["create", "make", "new", "hash", "sum", "sign", "seal"]),
     ("verify", &["check", "test", "validate", "audit", "compare"]),
     ("update", &["add", "refresh", "sync"]),
     ("show", &["info", "inspect", "list", "ls"]),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::entry::Recorded;
 use super::{Batch, Comparer, Goal};
-use crate::manifest::{Entry, Metadata};
+use crate::manifest::{Entry, Metadata, RecordedPath};
 use crate::text::folded;
 use crate::tree::{Fault, Observer, Root, Seen};
 
@@ -48,6 +48,9 @@ impl Comparer<'_> {
                     batch.respelled.push(path);
                 }
             }
+        }
+        if directory.path == RecordedPath::CURRENT {
+            batch.added.extend(observer.cursor.additions_in_dot_brwsum()?);
         }
         Ok((&stat).into())
     }

@@ -5,6 +5,7 @@
 
 mod diff;
 mod digest;
+mod init;
 mod inspect;
 mod keygen;
 mod merge;
@@ -18,6 +19,7 @@ mod verify;
 
 pub use diff::{DiffOptions, diff};
 pub use digest::{Source, digest};
+pub use init::init;
 pub use inspect::inspect;
 pub use keygen::keygen;
 pub use merge::{MergeOptions, merge};

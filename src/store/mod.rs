@@ -3,6 +3,7 @@
 //! [`input`] opens them and [`output`] decides where they go. [`write`] is the one safe writer, [`lock`] keeps
 //! runs apart, and a [`journal`] saves a run's progress.
 
+mod dot_brwsum;
 mod input;
 mod journal;
 mod lock;
@@ -12,6 +13,7 @@ mod place;
 mod run_files;
 mod write;
 
+pub(crate) use dot_brwsum::DotBrwsum;
 pub use input::{Input, PatternFile, Separator, read_path_list, read_pattern_list};
 pub(crate) use journal::{Flaw, Journal, JournalKind, OldJournal, Opening, noted_output, written_by};
 pub(crate) use origin::Origin;

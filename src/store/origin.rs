@@ -3,8 +3,9 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::Place;
-use crate::error::Error;
+use super::{DotBrwsum, Place};
+use crate::error::{Error, Result};
+use crate::sys::retry;
 use crate::text::shown;
 
 #[derive(Clone)]
@@ -13,19 +14,39 @@ pub(crate) struct Origin {
     path: Option<PathBuf>,
     /// Where the manifest lies, if it is a regular file. That name is left out of its trees.
     pub place: Option<Place>,
+    /// The `.brwsum` that a manifest lies in.
+    pub dot_brwsum: Option<DotBrwsum>,
+    /// The directory that the user named in the place of a manifest.
+    pub named_directory: Option<PathBuf>,
 }
 
 impl Origin {
+    /// For the manifest that `path` stands for: that file, or the manifest of that directory.
+    pub fn of_manifest(path: &Path) -> Result<(PathBuf, Self)> {
+        let is_directory = retry(|| path.metadata()).is_ok_and(|found| found.is_dir());
+        let found = is_directory.then(|| DotBrwsum::find(path)).transpose()?;
+        let file = found.as_ref().map_or(path.into(), DotBrwsum::manifest);
+        let (dot_brwsum, named_directory) =
+            (found.or_else(|| DotBrwsum::holding(path)), is_directory.then(|| path.into()));
+        Ok((file.clone(), Self { dot_brwsum, named_directory, ..Self::file(&file) }))
+    }
+
+    /// The same manifest, as it is now at `path`.
+    pub fn at(&self, path: &Path) -> Self {
+        let Self { dot_brwsum, named_directory, .. } = self.clone();
+        Self { dot_brwsum, named_directory, ..Self::file(path) }
+    }
+
     pub fn file(path: &Path) -> Self {
         Self::opened(path, Place::of(path))
     }
 
     pub fn opened(path: &Path, place: Option<Place>) -> Self {
-        Self { name: shown(path), path: Some(path.to_owned()), place }
+        Self { path: Some(path.to_owned()), ..Self::stream(&shown(path), place) }
     }
 
     pub fn stream(name: &str, place: Option<Place>) -> Self {
-        Self { name: name.into(), path: None, place }
+        Self { name: name.into(), path: None, place, dot_brwsum: None, named_directory: None }
     }
 
     /// The path that the manifest was opened by, if it has one.

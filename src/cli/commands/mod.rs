@@ -5,6 +5,7 @@ pub mod bench;
 pub mod diff;
 pub mod digest;
 pub mod generate;
+pub mod init;
 pub mod keygen;
 pub mod merge;
 pub mod repair;

@@ -21,7 +21,8 @@ use crate::cli::output::{Console, Report, finding_to_json, summary};
 #[derive(clap::Args)]
 #[command(mut_arg("quiet", long_help_only))]
 pub struct Args {
-    /// The manifest, or - for standard input
+    /// A directory with its own manifest, a manifest, or - for standard input
+    #[arg(default_value = ".")]
     manifest: PathBuf,
     /// Repair only these files and directories
     #[arg(value_name = "PATH")]

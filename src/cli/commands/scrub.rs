@@ -25,7 +25,8 @@ use crate::cli::text::counted;
 #[derive(clap::Args)]
 #[command(mut_arg("verbose", long_help_only))]
 pub struct Args {
-    /// The manifest, or - for standard input
+    /// A directory with its own manifest, a manifest, or - for standard input
+    #[arg(default_value = ".")]
     manifest: PathBuf,
     /// Check only these files and directories
     #[arg(value_name = "PATH")]

@@ -15,7 +15,8 @@ use crate::cli::output::{self, Console};
 /// Nothing is authenticated: anyone could have written what this prints.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The manifest, or - for standard input
+    /// A directory with its own manifest, a manifest, or - for standard input
+    #[arg(default_value = ".")]
     manifest: PathBuf,
     /// Print JSON Lines
     #[arg(long)]

@@ -25,7 +25,8 @@ const EXCLUDE_HELP: &str = "Add this glob to the manifest's patterns, and drop t
 #[derive(clap::Args)]
 #[command(mut_arg("quiet", long_help_only), mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP)))]
 pub struct Args {
-    /// The manifest, which is replaced
+    /// A directory with its own manifest, or a manifest; it is replaced
+    #[arg(default_value = ".")]
     manifest: PathBuf,
     /// Update only these parts, or add them as new trees
     #[arg(value_name = "PATH")]

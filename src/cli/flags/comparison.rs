@@ -41,7 +41,7 @@ macro_rules! set_check_options {
     ($options:ident, $flags:expr, $console:expr) => {
         $options.resources = $flags.resources.resolve($console)?;
         $options.directory = $flags.tree.directory.clone();
-        $options.no_cache = $flags.tree.no_cache;
+        $options.no_cache = $flags.tree.cache.no_cache;
         $options.map = $flags.map.map.clone();
         $options.label = $flags.label.clone();
         $options.seal = $flags.expect_seal;

@@ -18,6 +18,12 @@ pub struct TreeFlags {
     /// A command that reads a manifest needs this if the manifest lies beside or inside another copy of its files.
     #[arg(short = 'C', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub directory: Option<PathBuf>,
+    #[command(flatten)]
+    pub cache: CacheFlags,
+}
+
+#[derive(Args)]
+pub struct CacheFlags {
     /// Read files from the disk itself, and leave the page cache as it is
     ///
     /// Without this, a file that was just copied or read is checked in memory, and damage on the disk

@@ -20,7 +20,7 @@ pub const ENVIRONMENT: &[(&str, &str)] = &[
     ("NO_COLOR", "If it is set and not empty, --color auto means never."),
 ];
 
-const EVERYDAY_COMMANDS: [&str; 6] = ["keygen", "tag", "verify", "update", "scrub", "repair"];
+const EVERYDAY_COMMANDS: [&str; 7] = ["keygen", "init", "tag", "verify", "update", "scrub", "repair"];
 
 /// Makes the help describe the everyday commands, and only name the others, so that it fits a screen.
 pub fn shorten_list_of_commands(definition: clap::Command) -> clap::Command {
@@ -62,6 +62,10 @@ pub fn add_to_help(definition: clap::Command) -> clap::Command {
 pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
     match command {
         "keygen" => &[("Make a key:", "brwsum keygen ~/brwsum.key")],
+        "init" => &[
+            ("Give a directory its own manifest:", "brwsum init photos"),
+            ("Leave out what a viewer writes:", "brwsum init photos --exclude .thumbnails/"),
+        ],
         "tag" => &[
             ("Tag a tree:", "brwsum tag photos -k ~/brwsum.key -o photos.brwsum"),
             (

@@ -36,6 +36,11 @@ pub fn to_json(summary: &Summary, content: bool) -> Value {
 
 /// Such as "a, b, c and more under backup".
 pub fn trees(summary: &Summary, directory: Option<&Path>) -> String {
+    let found = summary.directory().filter(|_| summary.has_dot_brwsum());
+    if let Some(top) = found.filter(|_| summary.trees() == ["."]) {
+        return shown(top);
+    }
+    let directory = found.or(directory);
     let (named, others) = summary.trees().split_at(summary.trees().len().min(TREES_SHOWN));
     let more = only_if(!others.is_empty(), " and more");
     let under = directory.map(|directory| format!(" under {}", shown(directory))).unwrap_or_default();

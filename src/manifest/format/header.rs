@@ -9,7 +9,7 @@ use crate::key::Kdf;
 use crate::manifest::pattern_list;
 use crate::text::{escape, hex, unescape, unhex};
 
-const WALK_NAMES: [&str; 2] = ["follow-links", "one-file-system"];
+const WALK_NAMES: [&str; 3] = ["follow-links", "one-file-system", "dot-brwsum"];
 
 /// The lines of a manifest before its entries. `Display` gives them as they stand in the file.
 #[derive(Clone, Debug)]
@@ -31,6 +31,8 @@ pub struct Header {
     pub follow_links: bool,
     /// Whether directories on other file systems were left out.
     pub one_file_system: bool,
+    /// Whether this is a [directory's own manifest](crate::init), which leaves out what brwsum keeps in `.brwsum`.
+    pub dot_brwsum: bool,
     /// The metadata that is recorded.
     pub columns: Columns,
     /// Glob patterns for what was left out of directories, as they are recorded. Before format 3, a `!` at the
@@ -100,6 +102,7 @@ impl Header {
             label: None,
             follow_links: false,
             one_file_system: false,
+            dot_brwsum: false,
             columns: Columns::NONE,
             excludes: Vec::new(),
             is_before_format_3: false,
@@ -139,7 +142,8 @@ impl Header {
             Field::Part => self.part = Some(Part::parse(value).ok_or_else(bad)?),
             Field::Label => self.label = Some(unescape(value).ok_or_else(bad)?.into_owned()),
             Field::Walk => {
-                [self.follow_links, self.one_file_system] = parse_flags(text, WALK_NAMES).ok_or_else(bad)?
+                [self.follow_links, self.one_file_system, self.dot_brwsum] =
+                    parse_flags(text, WALK_NAMES).ok_or_else(bad)?
             }
             Field::Metadata => {
                 let flags = parse_flags(text, Column::ALL.map(Column::name)).ok_or_else(bad)?;
@@ -157,13 +161,10 @@ impl Header {
 
     /// The version of the format: the lowest that can hold this manifest.
     pub fn version(&self) -> u32 {
-        let for_attributes = if self.columns.has_attributes() && !self.is_before_format_3 { 3 } else { 1 };
-        let for_patterns = if pattern_list::beyond_format_2(&self.patterns()).is_some() { 3 } else { 1 };
-        self.columns.format().max(for_attributes).max(for_patterns).max(if self.part.is_some() {
-            2
-        } else {
-            1
-        })
+        let needs_3 = self.columns.has_attributes() && !self.is_before_format_3
+            || pattern_list::beyond_format_2(&self.patterns()).is_some()
+            || self.dot_brwsum;
+        if needs_3 { 3 } else { self.columns.format().max(1 + u32::from(self.part.is_some())) }
     }
 
     /// The patterns, spelled so that they mean in format 3 what they mean here.
@@ -193,7 +194,7 @@ impl Header {
 
     /// The words of the `walk` line.
     pub fn walk_names(&self) -> Vec<&'static str> {
-        chosen([self.follow_links, self.one_file_system], WALK_NAMES)
+        chosen([self.follow_links, self.one_file_system, self.dot_brwsum], WALK_NAMES)
     }
 
     /// The words of the `metadata` line.

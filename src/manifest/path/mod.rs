@@ -50,6 +50,11 @@ impl RecordedPath {
         self.0.starts_with(b"/")
     }
 
+    /// Whether this is the `.brwsum` at the top, or lies in it.
+    pub fn is_in_dot_brwsum(&self) -> bool {
+        self.is_within(Self::from_normal(b".brwsum"))
+    }
+
     /// The path of `name` in this directory.
     pub fn join(&self, name: &[u8]) -> RecordedPathBuf {
         let mut path = RecordedPathBuf(SmallVec::with_capacity(self.0.len() + 1 + name.len()));

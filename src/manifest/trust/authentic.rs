@@ -137,6 +137,11 @@ impl Authentic {
         &self.header
     }
 
+    /// Whether this is a directory's own manifest, and covers all of it.
+    pub fn is_of_a_directory(&self) -> bool {
+        self.header.dot_brwsum && self.list.find(RecordedPath::CURRENT).is_some()
+    }
+
     pub fn list(&self) -> &List {
         &self.list
     }

@@ -10,8 +10,8 @@ use super::copies::{Ancestors, CopyDirectories, ancestors, identify};
 use super::metadata::set_mtime;
 use super::options::Backup;
 use crate::error::{Context, Error, Hint, Result};
-use crate::manifest::RecordedPath;
-use crate::store::{Access, FileUse, Origin, PendingFile, SHARED, with_suffix};
+use crate::manifest::{Header, RecordedPath};
+use crate::store::{Access, DotBrwsum, FileUse, Origin, PendingFile, SHARED, with_suffix};
 use crate::sys::{self, Dir, FileType, Follow};
 use crate::text::shown;
 
@@ -41,13 +41,17 @@ impl<'a> Backups<'a> {
     pub fn open(
         backup: &Backup,
         manifest: &Origin,
+        header: &Header,
         protected: &'a CopyDirectories<'a>,
         starts: &[Ancestors],
     ) -> Result<Option<Self>> {
+        let dot_brwsum = manifest.dot_brwsum.as_ref().filter(|_| header.dot_brwsum);
         let path = match (backup, manifest.path().filter(|path| sys::descriptor_named(path).is_none())) {
             (Backup::None, _) => return Ok(None),
             (Backup::In(directory), _) => directory.clone(),
-            (Backup::BesideManifest, Some(manifest)) => with_suffix(manifest, ".replaced"),
+            (Backup::BesideManifest, Some(manifest)) => {
+                dot_brwsum.map_or_else(|| with_suffix(manifest, ".replaced"), DotBrwsum::backups)
+            }
             (Backup::BesideManifest, None) => {
                 let error =
                     Error::usage("the manifest has no path beside which replaced files could be kept");

@@ -40,7 +40,7 @@ use crate::manifest::{Baseline, Entry, List, RecordedPath};
 use crate::run::Pool;
 use crate::store::{Input, RunFiles, directory_of};
 use crate::sys;
-use crate::tree::{Extras, PathMap, Redirect, recorded_paths};
+use crate::tree::{Extras, PathMap, Redirect};
 
 /// What a thread has open beside its files in the copies: the old file, the new one, a backup, and the
 /// directories on the way to each.
@@ -100,9 +100,11 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
     let pool = Pool::with_open_files(&options.resources, DESCRIPTORS_PER_THREAD + files_in_copies);
     let run = Run { pool, reading: Reading { no_cache: true, ..options.reading() } };
     let (manifest, origin) = run.authenticate(manifest, options.expected().trust(secret))?;
+    let (location, paths) =
+        options.location().resolve(&options.paths, Baseline::Authentic(&manifest), &origin)?;
     let (list, files, check) =
         (manifest.list(), RunFiles::of(origin), Tolerance::default().check(options.mtimes()));
-    let scope = Scope::new(options.location(), recorded_paths(&options.paths)?, &files);
+    let scope = Scope::new(location, paths, &files);
     // A copy that is read from cannot be the one to repair.
     let is_source = |choice: &Choice| {
         let is_from =
@@ -114,11 +116,11 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
     session.hint = session.hint.and_then(|hint| hint.without_choices(is_source));
 
     let map = &session.tree.map;
-    let starts = starts(list, options.directory.as_deref(), map);
+    let starts = starts(list, session.directory.as_deref(), map);
     let protected = CopyDirectories::new(&copies, list, map, &starts)?;
-    let backups = Backups::open(&options.backup, &files.manifest, &protected, &starts)?;
+    let backups = Backups::open(&options.backup, &files.manifest, manifest.header(), &protected, &starts)?;
     let directories =
-        Directories::open(options.directory.as_deref(), &session.tree, &manifest, &copies, &protected)?;
+        Directories::open(session.directory.as_deref(), &session.tree, &manifest, &copies, &protected)?;
     let restorer = Restorer {
         options,
         tree: &session.tree,

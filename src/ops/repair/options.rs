@@ -64,7 +64,7 @@ impl Restore {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backup {
-    /// Under the manifest's path with `.replaced` added. It is an error if the manifest has no path.
+    /// Under the manifest's path with `.replaced` added, or in `.brwsum/replaced`. It is an error if the manifest has no path.
     #[default]
     BesideManifest,
     /// Under this directory, which is made if it is needed.

@@ -70,11 +70,12 @@ fn run(
         return Err(Error::usage(message).with_hint(Hint::NewSecret));
     }
     // After a kill just behind the rename, the manifest is the new one, and is made once more from itself.
-    let has_replaced = Target::is_replaced_already(manifest, options);
+    let file = &Origin::of_manifest(manifest)?.0;
+    let has_replaced = Target::is_replaced_already(file, options);
     let has_new_secret = new_secret.is_some();
     let (secret, new_secret) =
         if has_replaced { (new_secret.unwrap_or(secret), None) } else { (secret, new_secret) };
-    let (target, input) = Target::open(manifest, options)?;
+    let (target, input) = Target::open(manifest, file, options)?;
     let run = Run::new(options.reading());
     let (old, origin) =
         run.authenticate(input, options.expected().trust(secret)).map_err(|error| match has_replaced {
@@ -109,6 +110,8 @@ fn run(
         ("the journal", journal.as_deref().map(Origin::file)),
         ("the new manifest", target.other_file().cloned()),
     ];
+    // All of a manifest is made anew, whichever of its directories was named.
+    let (location, _) = options.location().resolve(&[], Baseline::Authentic(&old), &origin)?;
     let files = RunFiles::new(
         origin,
         options.inputs().files(),
@@ -116,7 +119,7 @@ fn run(
     )?;
     let (goal, scope) = (
         Goal::Check(Tolerance::default().check(options.mtimes())),
-        Scope::new(options.location(), PathSet::default(), &files),
+        Scope::new(location, PathSet::default(), &files),
     );
     let session = Session::open(&run, Baseline::Authentic(&old), goal, scope)?;
 

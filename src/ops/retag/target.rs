@@ -8,16 +8,16 @@ use crate::ops::Summary;
 use crate::store::{Input, Locked, Origin, Output, Place, journal_of, through_links, written_by};
 
 pub(super) enum Target {
-    InPlace(Locked),
+    InPlace(Box<Locked>),
     Elsewhere(Box<Output<'static>>),
 }
 
 impl Target {
-    /// Also opens the old manifest.
-    pub fn open(manifest: &Path, options: &RetagOptions) -> Result<(Self, Input<'static>)> {
-        let Some(path) = other_path(manifest, options) else {
+    /// Also opens the old `manifest`, which is in `file`.
+    pub fn open(manifest: &Path, file: &Path, options: &RetagOptions) -> Result<(Self, Input<'static>)> {
+        let Some(path) = other_path(file, options) else {
             let locked = Locked::open(manifest, !options.no_wait)?;
-            return locked.input().map(|input| (Self::InPlace(locked), input));
+            return locked.input().map(|input| (Self::InPlace(locked.into()), input));
         };
         let input = Input::open(manifest)?;
         let output = match (options.resume, options.replace) {

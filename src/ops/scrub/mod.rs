@@ -24,7 +24,7 @@ use crate::manifest::{Baseline, Entry, EntryIndex, RecordedPathBuf};
 use crate::store::{Input, Journal, Origin, RunFiles, through_links};
 use crate::sys;
 use crate::text::shown;
-use crate::tree::{Extras, recorded_paths};
+use crate::tree::Extras;
 use crate::warning::Warning;
 
 /// Like [`verify`](crate::verify), but reads only the files that are most due, from their devices.
@@ -76,8 +76,10 @@ fn run(
     let (budget, path) = (Budget::new(deadline, options.max_bytes), through_links(state));
     let run = Run::new(Reading { no_cache: true, ..options.reading() });
     let (manifest, origin) = run.authenticate(manifest, options.expected().trust(secret))?;
+    let (location, paths) =
+        options.location().resolve(&options.paths, Baseline::Authentic(&manifest), &origin)?;
     let files = RunFiles::new(origin, options.inputs().files(), [("the state", Origin::file(&path))])?;
-    let scope = Scope::new(options.location(), recorded_paths(&options.paths)?, &files);
+    let scope = Scope::new(location, paths, &files);
     let excused = GivenPatterns { typed: &options.excludes, files: &options.exclude_files };
     let (scope, check) = (Scope { excused, ..scope }, options.tolerance().check(options.mtimes()));
     let session = Session::open(&run, Baseline::Authentic(&manifest), Goal::Check(check), scope)?;

@@ -3,6 +3,7 @@
 pub(super) mod advice;
 mod check;
 mod links;
+mod location;
 pub(super) mod options;
 mod patterns;
 mod resume;

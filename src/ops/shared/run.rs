@@ -1,7 +1,7 @@
 //! What every operation starts with: its threads, and the manifest that it may act on.
 
 use super::options::Reading;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Kernel;
 use crate::manifest::{Authentic, Trust};
 use crate::read::ReadContext;
@@ -27,6 +27,11 @@ impl Run {
         let Input { source, origin } = input;
         let manifest =
             trust.authenticate(source, self.kernel(), &self.pool).map_err(|error| origin.name_in(error))?;
+        // Any other manifest under the same secret could be put there, and would pass for a check of the directory.
+        if origin.named_directory.is_some() && !manifest.is_of_a_directory() {
+            let message = "this manifest was not made by `init`, so it does not stand for the directory";
+            return Err(origin.name_in(Error::new(ErrorKind::Unexpected, message)));
+        }
         Ok((manifest, origin))
     }
 

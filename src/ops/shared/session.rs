@@ -81,6 +81,9 @@ impl<'a> Session<'a> {
             usage: PatternUsage::new(scope.watched),
             has_left_out: false.into(),
         };
+        if let Some(path) = paths.iter().find(|path| filter.has_dot_brwsum() && path.is_in_dot_brwsum()) {
+            return Err(Error::usage("a path in .brwsum cannot be named").about_entry(path));
+        }
         let links = LinkRule {
             recorded: baseline.list(),
             named: paths,

@@ -47,6 +47,7 @@ pub struct Summary {
     pub(crate) excused: Vec<String>,
     pub(crate) label: Option<Vec<u8>>,
     pub(crate) directory: Option<PathBuf>,
+    dot_brwsum: bool,
     pub(crate) written: Option<PathBuf>,
 }
 
@@ -56,6 +57,7 @@ impl Summary {
         Self {
             seal: manifest.seal(),
             label: manifest.header().label.clone(),
+            dot_brwsum: manifest.header().dot_brwsum,
             key_positions: vec![manifest.tagger().key_position],
             ..Self::default()
         }
@@ -179,6 +181,11 @@ impl Summary {
     /// The directory that the recorded paths started from: absolute, and without links.
     pub fn directory(&self) -> Option<&Path> {
         self.directory.as_deref()
+    }
+
+    /// Whether the manifest is a [directory's own](crate::init).
+    pub fn has_dot_brwsum(&self) -> bool {
+        self.dot_brwsum
     }
 
     /// From a scrub: how far all scrubs so far have covered the selected files.

@@ -28,6 +28,7 @@ impl TagOptions {
             label,
             follow_links,
             one_file_system,
+            dot_brwsum,
             columns,
             excludes,
             is_before_format_3,
@@ -37,7 +38,8 @@ impl TagOptions {
             self.label = Some(sys::os_string(label).ok_or_else(not_text)?);
         }
         (self.algorithm, self.kdf, self.salt) = (algorithm, Some(kdf), Some(salt));
-        (self.follow_links, self.one_file_system) = (follow_links, one_file_system);
+        (self.follow_links, self.one_file_system, self.dot_brwsum) =
+            (follow_links, one_file_system, dot_brwsum);
         (self.metadata, self.is_before_format_3) = (columns, is_before_format_3);
         self.excludes_before_like = Some(std::mem::replace(&mut self.excludes, excludes));
         manifest.header().pick_secret(secret, run.kernel(), &run.pool)

@@ -49,6 +49,8 @@ options! {
         pub allow_empty: bool,
         /// Set by [`Self::make_like`], for a manifest of an earlier format.
         pub(super) is_before_format_3: bool,
+        /// Set by [`init`](crate::init), and by [`Self::make_like`] for a directory's own manifest.
+        pub(in crate::ops) dot_brwsum: bool,
         /// The file that the secret came from, to get a warning if it is among those tagged.
         pub secret_file: Option<PathBuf>,
         /// Lists for other tools. One that lies in a tagged tree gets an entry.
@@ -117,8 +119,9 @@ impl TagOptions {
             label: self.label.as_ref().map(|label| label.as_encoded_bytes().to_vec()),
             follow_links: self.follow_links,
             one_file_system: self.one_file_system,
+            dot_brwsum: self.dot_brwsum,
             columns: self.metadata.without_repeats(),
-            is_before_format_3: self.is_before_format_3,
+            is_before_format_3: self.is_before_format_3 && !self.dot_brwsum,
             excludes: if self.excludes_before_like.is_some() { self.excludes.clone() } else { Vec::new() },
         })
     }

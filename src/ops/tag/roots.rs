@@ -28,6 +28,10 @@ pub(super) fn find<'a>(
         return Err(Error::usage("there is nothing to tag"));
     }
     summary.set_trees(roots.iter().map(|root| &root.path));
+    if session.paths().contains(RecordedPath::CURRENT) {
+        let others = session.tree.cursor().additions_in_dot_brwsum();
+        roots.extend(others.map_err(|fault| Error::usage(fault).about("cannot list .brwsum"))?);
+    }
     Ok(roots)
 }
 

@@ -21,9 +21,9 @@ use crate::error::{Error, Hint, Result};
 use crate::key::Secret;
 use crate::manifest::{Baseline, Excludes, PathSet};
 use crate::store::{Input, Leftovers, Locked, RunFiles};
-use crate::tree::{Extras, recorded_paths};
+use crate::tree::Extras;
 
-/// Authenticates the manifest in a file, records the accepted differences, and replaces it.
+/// Authenticates the manifest in a file or [of a directory](Input::open), records the accepted differences, and replaces it.
 ///
 /// The file is locked meanwhile, and is replaced whole or not at all. Once that is done, each
 /// difference goes to `report`, with whether it was accepted. Should that fail, the error has the
@@ -60,15 +60,16 @@ pub fn update(
 
 fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) -> Result<Summary> {
     options.refuse_conflicts()?;
-    let paths = recorded_paths(&options.paths)?;
     let locked = (!options.dry_run).then(|| Locked::open(file, !options.no_wait)).transpose()?;
     let input = locked.as_ref().map_or_else(|| Input::open(file), Locked::input)?;
     let run = Run::new(options.reading());
     let (mut manifest, origin) = run.authenticate(input, options.expected().trust(secret))?;
     locked.iter().for_each(|locked| Leftovers::of(&locked.path).remove());
+    let (location, paths) =
+        options.location().resolve(&options.paths, Baseline::Authentic(&manifest), &origin)?;
     let (files, goal, mut summary) = (RunFiles::of(origin), options.goal(), Summary::of(&manifest));
     let scope =
-        |paths| Scope { shallow: options.no_recursion, ..Scope::new(options.location(), paths, &files) };
+        |paths| Scope { shallow: options.no_recursion, ..Scope::new(location.clone(), paths, &files) };
 
     let is_relabelled = options.relabel(&mut manifest);
     summary.label = manifest.header().label.clone();

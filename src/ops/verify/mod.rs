@@ -17,7 +17,7 @@ use crate::key::Secret;
 use crate::manifest::{Baseline, Entry, Excludes, Kind, List, Salvaged};
 use crate::read::SharedStream;
 use crate::store::{Input, Origin, RunFiles};
-use crate::tree::{Extras, recorded_path, recorded_paths};
+use crate::tree::{Extras, recorded_path};
 
 /// Authenticates a manifest, and then compares files with it.
 ///
@@ -145,12 +145,13 @@ fn check(
     mut summary: Summary,
     report: Report,
 ) -> Result<Summary> {
-    let (list, mut paths) = (baseline.list(), recorded_paths(&options.paths)?);
+    let (list, (location, mut paths)) =
+        (baseline.list(), options.location().resolve(&options.paths, baseline, origin)?);
     let stream_path = stream.map(|(name, _)| entry_for_stream(list, name)).transpose()?.map(Entry::path);
     stream_path.iter().for_each(|path| paths.insert(path));
     let mut sums = SumLists::open(&options.sums, None)?;
     let files = RunFiles::new(origin.clone(), options.inputs().files(), sums.files())?;
-    let session = options.open(run, baseline, paths, &files)?;
+    let session = options.open(run, baseline, location, paths, &files)?;
     let may_grow = Excludes::new(&options.allow_growth).map_err(Error::usage)?;
 
     let selected = session.select_to_check(&mut summary)?;

@@ -6,7 +6,7 @@ use crate::compare::{Check, Goal};
 use crate::error::{Error, Result};
 use crate::manifest::{Baseline, PathSet, Shard};
 use crate::ops::SumsFile;
-use crate::ops::shared::options::options;
+use crate::ops::shared::options::{Location, options};
 use crate::ops::shared::{GivenPatterns, Run, Scope, Session};
 use crate::store::RunFiles;
 
@@ -54,6 +54,7 @@ impl VerifyOptions {
         &'a self,
         run: &'a Run,
         baseline: Baseline<'a>,
+        location: Location,
         paths: PathSet,
         files: &'a RunFiles,
     ) -> Result<Session<'a>> {
@@ -62,7 +63,7 @@ impl VerifyOptions {
             is_stream_only: self.paths.is_empty() && !paths.is_empty(),
             hidden: Vec::new(),
             excused: GivenPatterns { typed: &self.excludes, files: &self.exclude_files },
-            ..Scope::new(self.location(), paths, files)
+            ..Scope::new(location, paths, files)
         };
         Session::open(run, baseline, Goal::Check(self.check()), scope)
     }

@@ -39,7 +39,9 @@ pub(super) fn find_key(
     for batch in entries.chunks_mut(BATCH) {
         batch.sort_unstable();
         for _ in 0..lines.possible_keys() {
-            let session = options.open(run, Baseline::Salvaged(lines), PathSet::default(), &files)?;
+            let (location, _) = options.location().resolve(&[], Baseline::Salvaged(lines), origin)?;
+            let session =
+                options.open(run, Baseline::Salvaged(lines), location, PathSet::default(), &files)?;
             let plan = session.plan(Extras::default())?;
             let comparer = Comparer { goal: Goal::Check(check), ..session.comparer(&plan) };
             if comparer.compare(batch, Vec::new(), |_| Ok(()))?.intact > 0 {

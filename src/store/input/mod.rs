@@ -28,10 +28,14 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    /// The manifest in a file. It may lie in the tree that it describes.
+    /// The manifest in a file, which may lie in the tree that it describes; or that of a directory.
+    ///
+    /// A directory's manifest is looked for in its [`.brwsum`](crate::init), and then in those above it on the same
+    /// file system. One below the top selects that part. The paths in a run's options are then ordinary paths,
+    /// absolute or from the working directory.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        Self::from_file(File::open(path).context(path, "cannot open the manifest")?, Origin::file(path))
+        let (path, origin) = Origin::of_manifest(path.as_ref())?;
+        Self::from_file(File::open(&path).context(&path, "cannot open the manifest")?, origin)
     }
 
     /// A part for [`merge`](crate::merge). A regular file is open only during each read, so the limit on

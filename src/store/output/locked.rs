@@ -20,13 +20,15 @@ pub(crate) struct Locked {
     pub path: PathBuf,
     /// What the user should know about the lock.
     pub warnings: Vec<Warning>,
+    origin: Origin,
     file: File,
     version: FileVersion,
 }
 
 impl Locked {
-    /// Locks the manifest at `path`. If another process has it, `wait` says whether to wait or to fail.
+    /// Locks the manifest that `path` stands for. If another process has it, `wait` says whether to wait or to fail.
     pub fn open(path: &Path, wait: bool) -> Result<Self> {
+        let (path, origin) = &Origin::of_manifest(path)?;
         let target = through_links(path);
         let look = || {
             RenameLock::wait_out(&target)?;
@@ -38,7 +40,7 @@ impl Locked {
         check_creatable(&target).context(&target, "cannot write")?;
         // A blocking lock would keep the manifest open, and on Windows and SMB fail the other's rename.
         loop {
-            if let Some(locked) = retry_if_gone(|| Self::try_open(&target))? {
+            if let Some(locked) = retry_if_gone(|| Self::try_open(&target, origin))? {
                 return Ok(locked);
             }
             if !wait {
@@ -50,7 +52,7 @@ impl Locked {
     }
 
     /// `None` if another process has the lock.
-    fn try_open(path: &Path) -> Result<Option<Self>> {
+    fn try_open(path: &Path, named: &Origin) -> Result<Option<Self>> {
         loop {
             let cleared = RenameLock::wait_out(path)?;
             let file = open_to_lock(path).context(path, "cannot open the manifest")?;
@@ -60,7 +62,7 @@ impl Locked {
             }
             let version = sys::stat_file(&file).context(path, "cannot lock the manifest")?.version();
             let warnings = flock.warning(path).into_iter().collect();
-            let locked = Self { path: path.to_owned(), warnings, file, version };
+            let locked = Self { path: path.to_owned(), warnings, origin: named.at(path), file, version };
             // Whoever held the lock may be about to put a new file in this one's place, or have done so.
             if !(cleared && RenameLock::exists(path)) && locked.is_current() {
                 return Ok(Some(locked));
@@ -70,7 +72,7 @@ impl Locked {
 
     /// The input must be dropped before [`Self::replace`], since it keeps the manifest open.
     pub fn input(&self) -> Result<Input<'static>> {
-        Input::from_file(self.file.try_clone().context(&self.path, "cannot read")?, Origin::file(&self.path))
+        Input::from_file(self.file.try_clone().context(&self.path, "cannot read")?, self.origin.clone())
     }
 
     /// Replaces the manifest with what `write` writes, and adds to the `warnings`.

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::Root;
-use crate::manifest::{Entry, Kind, RecordedPath};
+use crate::manifest::{Entry, Kind, RecordedPath, RecordedPathBuf};
+use crate::store::DotBrwsum;
 use crate::sys::{FileType, Follow};
 use crate::tree::{Cursor, Fault, Policy};
 
@@ -61,6 +62,18 @@ impl<'a> Cursor<'a> {
                     }),
                 }
             }
+        }
+        Ok(additions)
+    }
+
+    /// What others have put among brwsum's own files, so that `.brwsum` is no hiding place.
+    pub fn additions_in_dot_brwsum(&mut self) -> Result<Vec<Root<'static>>, Fault> {
+        let mut additions = Vec::new();
+        for path in DotBrwsum::LISTED.map(|path| RecordedPathBuf::normalize(path.as_bytes())) {
+            if !path.split().is_some_and(|(directory, name)| self.is_kept_by_brwsum(directory, name)) {
+                break;
+            }
+            additions.extend(self.additions_in(&path)?);
         }
         Ok(additions)
     }

@@ -10,7 +10,7 @@ use crate::manifest::{
     Authentic, DirectoryExcludes, Excludes, Match, PatternUsage, RecordedPath, RecordedPathBuf,
 };
 use crate::run::lock;
-use crate::store::{Place, is_temporary_name};
+use crate::store::{DotBrwsum, Place, is_temporary_name};
 use crate::sys::{FileId, FileType, Follow, Stat};
 use crate::tree::{Cursor, Fault, Seen, composed};
 
@@ -37,6 +37,11 @@ type Patterns<'a> = [DirectoryExcludes<'a>; 2];
 impl Filter<'_> {
     pub fn follows_links(&self) -> bool {
         self.manifest.is_some_and(|manifest| manifest.header().follow_links)
+    }
+
+    /// Whether the tree is a directory with its own manifest.
+    pub fn has_dot_brwsum(&self) -> bool {
+        self.manifest.is_some_and(|manifest| manifest.header().dot_brwsum)
     }
 
     /// The manifest's patterns and the run's own, for the names in `directory`.
@@ -116,7 +121,7 @@ impl Cursor<'_> {
         if manifest_place.is_some_and(is_here) || own_files.iter().any(is_here) {
             return false;
         }
-        if self.tree.map.has_taken(id, name) {
+        if self.tree.map.has_taken(id, name) || self.is_kept_by_brwsum(directory, name) {
             return false;
         }
         let Some([recorded, excused]) = patterns else { return true };
@@ -132,6 +137,17 @@ impl Cursor<'_> {
             _ => file_type == Some(FileType::Directory),
         };
         !found.excludes(is_directory)
+    }
+
+    /// Whether this is a `.brwsum` that the manifest leaves out, or one of brwsum's own names in there.
+    pub(super) fn is_kept_by_brwsum(&mut self, directory: &RecordedPath, name: &[u8]) -> bool {
+        let kept =
+            DotBrwsum::type_of(directory.as_bytes(), name).filter(|_| self.tree.filter.has_dot_brwsum());
+        kept.is_some_and(|kept| match self.look(&directory.join(name), Follow::No) {
+            Ok(seen) => seen.stat.file_type == kept,
+            // Another run has just removed it.
+            Err(fault) => matches!(fault, Fault::Gone(_)),
+        })
     }
 
     /// Whether the directory `seen` at `path` is on another file system, where a walk must stay on one.

@@ -41,9 +41,11 @@ impl Route {
 type End<'d> = io::Result<(&'d Dir, PathBuf)>;
 
 impl Tree<'_> {
-    /// Where absolute targets start, unless the system would take them from there too.
+    /// Where absolute targets start, unless the system would take them from there too. A directory with its own
+    /// manifest is no image of a system, so its links lead where they do for other programs.
     fn root_of_links(&self) -> Option<&Path> {
-        self.directory.as_deref().filter(|directory| cfg!(unix) && *directory != Path::new("/"))
+        let directory = self.directory.as_deref().filter(|_| cfg!(unix) && !self.filter.has_dot_brwsum());
+        directory.filter(|directory| *directory != Path::new("/"))
     }
 
     /// Where the link `name` in `directory` leads, as a directory and a path to open in it.

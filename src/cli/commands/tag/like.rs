@@ -5,13 +5,13 @@ use std::path::Path;
 
 use brwsum::{Kdf, Secret, TagOptions};
 
-use super::Args;
+use super::RecordFlags;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::ColumnName;
 use crate::cli::input::{ManifestFile, SecretOrigin};
 use crate::cli::output::Console;
 
-impl Args {
+impl RecordFlags {
     /// Gives `options` the salt and the options of the manifest in `file`, and returns its secret.
     pub fn take_from(
         &self,

@@ -1,0 +1,137 @@
+//! The flags that `tag` and `init` share.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use brwsum::{Secret, SumKind, TagOptions};
+
+use crate::cli::failure::Result;
+use crate::cli::flags::{
+    AlgorithmFlags, ColumnName, ExcludeFlags, KdfFlags, ResourceFlags, SecretFlags, SummaryFlags, SumsFlags,
+    long_help_only, parse_hex, reworded,
+};
+use crate::cli::input::SecretOrigin;
+use crate::cli::input::stdin::{self, is_dash};
+use crate::cli::output::{CommandWarning, Console, Report};
+
+const EXCLUDE_HELP: &str = "Leave out what matches this glob; repeatable\n\n\
+    A pattern with a slash in it matches the whole path as it is recorded, and any other the last \
+    name. One that ends in a slash matches directories only. One that starts with ! brings back what \
+    an earlier one has left out.";
+
+#[derive(clap::Args)]
+#[command(mut_arg("quiet", long_help_only), mut_arg("json", |flag| flag.hide_short_help(true)))]
+#[command(mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP).hide_short_help(false)))]
+pub struct RecordFlags {
+    #[command(flatten)]
+    pub secret: SecretFlags,
+    /// Record what the manifest is for
+    #[arg(long, value_name = "TEXT")]
+    pub label: Option<OsString>,
+    #[command(flatten)]
+    pub excludes: ExcludeFlags,
+    /// Leave out .git, and what each .gitignore ignores
+    ///
+    /// Their patterns are recorded in the manifest, so a later edit of a .gitignore hides nothing. --exclude and
+    /// --exclude-from override them.
+    #[arg(long)]
+    pub gitignore: bool,
+    /// Also record: mode, owner, mtime, ... or all
+    ///
+    /// The others are caps (file capabilities), acl, xattr (all other extended attributes), links (the
+    /// count of hard links) and device (the type and numbers of a pipe, socket or device).
+    ///
+    /// Every manifest records written (the mtime, only to tell rot from an edit) and setid (gaining setuid or
+    /// setgid is a difference), unless the list has `none`. mtime and mode are their strict forms.
+    #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
+    pub metadata: Vec<ColumnName>,
+    /// Check files against a list such as SHA256SUMS
+    ///
+    /// LIST is from md5sum, sha256sum, b3sum or the like, openssl dgst, an SFV tool or hashdeep; or it is the
+    /// directory of a BagIt bag; or - for standard input. Its paths start at its own directory or at the working
+    /// directory, whichever has more of them. Each file is read once. If a listed one is CHANGED or MISSING,
+    /// the status is 1 and no manifest is written. Repeatable.
+    #[arg(long, value_name = "LIST")]
+    pub against: Vec<PathBuf>,
+    /// The hash of the lists, such as blake3 [default: what a line, the list's name or the length says]
+    #[arg(long, value_name = "NAME", requires = "against", hide_short_help = true)]
+    pub against_hash: Option<SumKind>,
+    #[command(flatten)]
+    pub sums: SumsFlags,
+    /// Write the manifest even if it covers no file
+    #[arg(long, hide_short_help = true)]
+    pub allow_empty: bool,
+    /// Follow symbolic links in directories
+    #[arg(long, hide_short_help = true)]
+    pub follow_links: bool,
+    /// Do not enter other file systems
+    #[arg(long, hide_short_help = true)]
+    pub one_file_system: bool,
+    #[command(flatten)]
+    pub algorithm: AlgorithmFlags,
+    #[command(flatten)]
+    pub kdf: KdfFlags,
+    /// Take the salt and the options of this manifest, so that diff can compare the two
+    ///
+    /// It must be authentic. --label replaces its label; any other flag that contradicts it is an error.
+    #[arg(long, value_name = "MANIFEST", hide_short_help = true)]
+    pub like: Option<PathBuf>,
+    /// Use this salt of 32 hex digits, for a reproducible manifest
+    #[arg(long, value_name = "HEX", value_parser = parse_hex::<16>, hide_short_help = true)]
+    pub salt: Option<[u8; 16]>,
+    #[command(flatten)]
+    resources: ResourceFlags,
+    #[command(flatten)]
+    pub summary: SummaryFlags,
+}
+
+impl RecordFlags {
+    /// The options that take no reading of a file.
+    pub fn options(&self, console: &Console) -> Result<TagOptions> {
+        let mut options = TagOptions::default();
+        options.algorithm = self.algorithm.resolve()?;
+        options.algorithm.require_fit_for_tags()?;
+        options.kdf = self.kdf.resolve()?;
+        options.resources = self.resources.resolve(console)?;
+        options.against_hash = self.against_hash;
+        options.salt = self.salt;
+        options.label = self.label.clone();
+        options.follow_links = self.follow_links;
+        options.gitignore = self.gitignore;
+        options.allow_empty = self.allow_empty;
+        options.one_file_system = self.one_file_system;
+        options.metadata = ColumnName::resolve(&self.metadata);
+        Ok(options)
+    }
+
+    /// Completes the `options` from the files that the flags name, and returns the secret.
+    pub fn read_inputs(
+        &self,
+        secret: &SecretOrigin,
+        options: &mut TagOptions,
+        console: &Console,
+    ) -> Result<Secret> {
+        (options.excludes, options.exclude_files) = self.excludes.read()?;
+        for list in &self.against {
+            stdin::claim_if_named(list, "a list of checksums")?;
+            options.against.push(if is_dash(list) { "/dev/stdin".into() } else { list.clone() });
+        }
+        options.secret_file = secret.file().map(Into::into);
+        let take_from = |file| self.take_from(file, secret, options, console);
+        let secret_of_like = self.like.as_deref().map(take_from).transpose()?;
+        if let Some(warning) = CommandWarning::if_weak(options.algorithm) {
+            console.warn(warning);
+        }
+        secret_of_like.map_or_else(|| secret.read_new("Passphrase or key: ", console), Ok)
+    }
+
+    pub fn open_report<'a>(
+        &self,
+        options: &TagOptions,
+        writes_file: bool,
+        console: &'a Console,
+    ) -> Result<Report<'a>> {
+        let stdout_is_free = writes_file && options.sums.iter().all(|list| list.path.is_some());
+        self.summary.open(console, self.summary.json || stdout_is_free && !self.against.is_empty())
+    }
+}

@@ -1,0 +1,108 @@
+//! The `.brwsum` in which a directory keeps its own manifest: how it is found, and which names in it are ours.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::is_temporary_name;
+use crate::error::{Context, Error, Hint, Result};
+use crate::sys::{self, FileType, retry};
+
+const NAME: &str = ".brwsum";
+
+#[derive(Clone)]
+pub(crate) struct DotBrwsum {
+    /// The directory that has it.
+    pub top: PathBuf,
+}
+
+impl DotBrwsum {
+    /// The directories in which others could hide names, as recorded paths. Each lies in the one before.
+    pub const LISTED: [&str; 2] = [NAME, ".brwsum/history"];
+
+    /// What brwsum keeps under this `name` in this recorded `directory`, if anything.
+    pub fn type_of(directory: &[u8], name: &[u8]) -> Option<FileType> {
+        match (directory, name) {
+            (b".", b".brwsum") | (b".brwsum", b"history" | b"replaced") => Some(FileType::Directory),
+            (b".brwsum", b"manifest" | b"manifest.journal") => Some(FileType::File),
+            (b".brwsum/history", _) if name.iter().all(u8::is_ascii_digit) => Some(FileType::File),
+            (b".brwsum" | b".brwsum/history", _) if is_temporary_name(name) => Some(FileType::File),
+            _ => None,
+        }
+    }
+
+    /// The nearest one in `directory` or above it, on the same file system. It has a manifest.
+    pub fn find(directory: &Path) -> Result<Self> {
+        let real = sys::canonicalize(directory).context(directory, "cannot enter the directory")?;
+        let device = |path: &Path| sys::identity(path).map(|id| id.device);
+        let above = real.ancestors().skip(1).take_while(|above| device(above) == device(&real));
+        for top in std::iter::once(directory).chain(above) {
+            let found = Self { top: top.into() };
+            if !is_there(&found.path(), FileType::Directory)? {
+                continue;
+            }
+            if is_there(&found.manifest(), FileType::File)? {
+                return Ok(found);
+            }
+            let error = Error::usage("there is no manifest in it").about_file(&found.path());
+            return Err(error.with_hint(Hint::Init(found.top)));
+        }
+        let error = Error::usage("no manifest was found in this directory or above it");
+        Err(error.about_file(directory).with_hint(Hint::Init(directory.into())))
+    }
+
+    /// The one that the file `manifest` lies in. This goes by names alone: a link must not lead a check to
+    /// another copy.
+    pub fn holding(manifest: &Path) -> Option<Self> {
+        let manifest = std::path::absolute(manifest).ok()?;
+        let directory = manifest.parent()?;
+        let levels = Self::LISTED.iter().position(|listed| directory.ends_with(listed))?;
+        Some(Self { top: directory.ancestors().nth(levels + 1)?.into() })
+    }
+
+    /// Makes one in `top`, or takes one that has no manifest yet.
+    pub fn create(top: &Path) -> Result<Self> {
+        let new = Self { top: top.into() };
+        let directory = sys::Dir::open(top).context(top, "cannot enter the directory")?;
+        match directory.create_directory(NAME.as_bytes(), 0o777) {
+            Err(_) if is_there(&new.path(), FileType::Directory)? => {}
+            created => created.and_then(|()| directory.sync()).context(&new.path(), "cannot write")?,
+        }
+        if is_there(&new.manifest(), FileType::File)? {
+            let error = Error::usage("it has a manifest already, which is never replaced").about_file(top);
+            return Err(error.with_hint(Hint::Update));
+        }
+        Ok(new)
+    }
+
+    pub fn remove_if_empty(&self) {
+        let _ = std::fs::remove_dir(self.path());
+    }
+
+    pub fn manifest(&self) -> PathBuf {
+        self.path().join("manifest")
+    }
+
+    /// Where a repair keeps what it replaces.
+    pub fn backups(&self) -> PathBuf {
+        self.path().join("replaced")
+    }
+
+    fn path(&self) -> PathBuf {
+        self.top.join(NAME)
+    }
+}
+
+/// Whether `path` exists. It is an error if it is a link, or else not of the `wanted` type.
+fn is_there(path: &Path, wanted: FileType) -> Result<bool> {
+    let found = match retry(|| path.symlink_metadata()) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
+        found => found.context(path, "cannot look for the manifest")?,
+    };
+    let problem = match wanted {
+        _ if found.is_symlink() => "it is a link, which brwsum neither follows nor replaces here",
+        FileType::Directory if !found.is_dir() => "it is not a directory, so it cannot hold a manifest",
+        FileType::File if !found.is_file() => "it is not a regular file, so it cannot be the manifest",
+        _ => return Ok(true),
+    };
+    Err(Error::usage(problem).about_file(path))
+}
