@@ -128,6 +128,7 @@ warnings! {
     }
     "state" {
         state_unusable(path, problem) => "{path}: {problem}, so every file is due",
+        repairs_not_noted(error) => "{error}; the repaired files count as damaged until a scrub reads them",
         state_cut_short(path) => "{path}: the state is cut short, so its last checks are due again",
         checks_of_other_copy(path, count) =>
             "{path}: checks that were made in another copy of the tree do not count, so those files are due: {count}",

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::io;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use brwsum::{ErrorKind, Hint, Summary};
 use serde_json::{Value, json};
@@ -44,6 +44,16 @@ impl Failure {
 
     pub fn with_advice(self, advice: impl Display) -> Self {
         Self { message: format!("{}; {advice}", self.message), ..self }
+    }
+
+    /// Says which key was wrong, if it was the default key in this `file`.
+    pub fn naming_default_key(self, file: Option<&PathBuf>) -> Self {
+        match file.filter(|_| self.kind == ErrorKind::WrongSecret).map(shown) {
+            Some(file) => {
+                self.with_advice(format_args!("the default key {file} was tried, and -k names another"))
+            }
+            None => self,
+        }
     }
 
     /// Says that an update had replaced its manifest by then, if it had.

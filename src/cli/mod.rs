@@ -33,6 +33,7 @@ pub fn main() -> ExitCode {
     let prints_json = wants_json && !console.silent;
     memory::set_reporting(console.silent, prints_json);
     let status = cli.command.run(&console).unwrap_or_else(|failure| {
+        let failure = failure.naming_default_key(console.default_key.get());
         if failure.needs_message() {
             console.note(&failure);
         }

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use super::scrub::StateDirectory;
 use super::{Summary, TagOptions, tag};
 use crate::compare::Finding;
 use crate::error::{Error, Result};
@@ -41,6 +42,9 @@ pub fn init(
     }
     let dot_brwsum = DotBrwsum::create(directory.as_ref())?;
     let mut options = options.clone();
+    if let Some(states) = &options.state_directory {
+        options.excludes.extend(StateDirectory(states).leave_out_of(&dot_brwsum.top)?);
+    }
     (options.directory, options.paths) = (Some(dot_brwsum.top.clone()), vec![".".into()]);
     options.dot_brwsum = true;
     let outcome = Output::resumable(dot_brwsum.manifest(), false)

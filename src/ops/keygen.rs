@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::key::Secret;
-use crate::store::{Access, create_file};
+use crate::store::{Access, create_file, create_private_directory, directory_of};
 use crate::sys;
 
 /// Writes a new random key to a file that only its owner can read, and returns the key.
@@ -18,4 +18,10 @@ pub fn keygen(path: impl AsRef<Path>) -> Result<Secret> {
     let text = Secret::new_key_file()?;
     create_file(path, Access::Mode(0o600), &text)?;
     Secret::read_key(&text[..])
+}
+
+/// Like [`keygen`], but first makes the directories that are missing on the way, for their owner alone.
+pub fn keygen_with_parents(path: impl AsRef<Path>) -> Result<Secret> {
+    create_private_directory(directory_of(path.as_ref()))?;
+    keygen(path)
 }

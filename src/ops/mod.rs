@@ -21,7 +21,7 @@ pub use diff::{DiffOptions, diff};
 pub use digest::{Source, digest};
 pub use init::init;
 pub use inspect::inspect;
-pub use keygen::keygen;
+pub use keygen::{keygen, keygen_with_parents};
 pub use merge::{MergeOptions, merge};
 pub use repair::{Backup, Donor, Repair, RepairOptions, Restore, repair};
 pub use retag::{RetagOptions, retag};

@@ -87,7 +87,7 @@ impl DotBrwsum {
         self.path().join("replaced")
     }
 
-    fn path(&self) -> PathBuf {
+    pub fn path(&self) -> PathBuf {
         self.top.join(NAME)
     }
 }

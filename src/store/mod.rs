@@ -10,6 +10,7 @@ mod lock;
 mod origin;
 mod output;
 mod place;
+mod private_directory;
 mod run_files;
 mod write;
 
@@ -20,6 +21,7 @@ pub(crate) use origin::Origin;
 pub use output::Output;
 pub(crate) use output::{Destination, Draft, Locked, journal_of};
 pub(crate) use place::{Place, directory_of, through_links, with_suffix};
+pub(crate) use private_directory::{create_private_directory, way_down};
 pub(crate) use run_files::{RunFile, RunFiles};
 pub(crate) use write::{
     Access, FileUse, Leftovers, NotSet, PendingFile, Properties, SETGID, SETUID, SHARED, ScratchFile,

@@ -4,6 +4,7 @@
 
 mod checking;
 mod cluster;
+mod directory;
 mod harness;
 mod hashing;
 mod interface;

@@ -8,7 +8,7 @@ use clap::ValueHint;
 use super::tag::RecordFlags;
 use crate::cli::failure::Result;
 use crate::cli::flags::CacheFlags;
-use crate::cli::input::used;
+use crate::cli::input::{home, used};
 use crate::cli::output::Console;
 
 /// Tag a directory, and keep the manifest in it
@@ -31,6 +31,7 @@ pub fn run(Args { directory, record, cache }: Args, console: &Console) -> Result
     options.no_cache = cache.no_cache;
     options.sums = record.sums.resolve(false, record.summary.json)?;
     let secret = record.read_inputs(&record.secret.choose()?, &mut options, console)?;
+    options.state_directory = home::state_directory().filter(|_| record.like.is_none());
     options.input_files = used::files();
 
     let mut report = record.open_report(&options, true, console)?;

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::cli::failure::Result;
 use crate::cli::flags::{CheckFlags, PathFlags, long_help_only, set_check_options};
-use crate::cli::input::{ManifestFile, stdin};
+use crate::cli::input::{ManifestFile, home, stdin};
 use crate::cli::output::{Console, Report, finding_to_json, summary};
 
 /// Restore damaged files, even without a good copy
@@ -76,6 +76,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     set_check_options!(options, check, console);
     options.from = args.from;
     options.no_search = args.no_search;
+    options.state_directory = home::state_directory();
     options.dry_run = args.dry_run;
     options.backup = match args.backup_dir {
         Some(directory) => Backup::In(directory),

@@ -12,7 +12,7 @@ use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
     CheckFlags, PathFlags, VerdictFlags, long_help_only, parse_bytes, set_check_options, set_verdict_options,
 };
-use crate::cli::input::{ManifestFile, stdin, used};
+use crate::cli::input::{ManifestFile, home, stdin, used};
 use crate::cli::output::{Console, summary};
 use crate::cli::text::counted;
 
@@ -32,8 +32,10 @@ pub struct Args {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Keep the history of checks in this file
-    #[arg(long, value_name = "FILE")]
-    state: PathBuf,
+    ///
+    /// The default is one for each copy, under ~/.local/state/brwsum.
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    state: Option<PathBuf>,
     /// Start no further file after TIME, such as 2h
     #[arg(long = "for", value_name = "TIME", value_parser = parse_time)]
     max_time: Option<Duration>,
@@ -69,8 +71,11 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     options.max_time = args.max_time;
     options.max_bytes = args.max_bytes.map(u64::from);
     options.coverage_only = args.report;
+    options.state_per_copy = args.state.is_none();
+    let no_home = || Failure::usage("there is no home directory for the state: give --state FILE");
+    let state = args.state.clone().or_else(home::state_directory).ok_or_else(no_home)?;
 
-    stdin::refuse("scrub", args.paths.iter().chain([&args.state]))?;
+    stdin::refuse("scrub", args.paths.iter().chain(&args.state))?;
     let mut manifest = ManifestFile::open(&args.manifest)?;
     let secret = check.secret.choose()?;
     options.paths = args.list.gather(&args.paths, &check.tree, false)?.files;
@@ -80,7 +85,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
 
     let mut report = check.report.open(console)?;
     let print = |finding: &Finding| report.finding(finding);
-    let scrub = || manifest.pass_to(|input| brwsum::scrub(input, &secret, &args.state, &options, print));
+    let scrub = || manifest.pass_to(|input| brwsum::scrub(input, &secret, &state, &options, print));
     let outcome = console.bar.show_during(scrub)?;
     let (coverage, patterns) = (outcome.coverage().unwrap_or_default(), outcome.excused());
     if args.report {

@@ -15,8 +15,10 @@ pub const ENVIRONMENT: &[(&str, &str)] = &[
     ("BRWSUM_KEY_FILE", "The path of a key file, if none of the above is given."),
     (
         "BRWSUM_PASSPHRASE",
-        "The passphrase, if none of the above is given. Without any, brwsum prompts for it.",
+        "The passphrase, if none of the above is given. Without any, brwsum uses the default key, or prompts.",
     ),
+    ("XDG_CONFIG_HOME", "Holds the default key, brwsum/key. By default ~/.config."),
+    ("XDG_STATE_HOME", "Holds the states of scrubs, under brwsum. By default ~/.local/state."),
     ("NO_COLOR", "If it is set and not empty, --color auto means never."),
 ];
 
@@ -61,7 +63,10 @@ pub fn add_to_help(definition: clap::Command) -> clap::Command {
 /// What each example does, and its commands. The first one opens the help.
 pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
     match command {
-        "keygen" => &[("Make a key:", "brwsum keygen ~/brwsum.key")],
+        "keygen" => &[
+            ("Make your default key:", "brwsum keygen"),
+            ("Make another, for -k:", "brwsum keygen ~/brwsum.key"),
+        ],
         "init" => &[
             ("Give a directory its own manifest:", "brwsum init photos"),
             ("Leave out what a viewer writes:", "brwsum init photos --exclude .thumbnails/"),
@@ -88,11 +93,8 @@ pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
             ("Check one of four shards:", "brwsum verify photos.brwsum --shard 1/4"),
         ],
         "scrub" => &[
-            (
-                "Check for two hours each night:",
-                "brwsum scrub photos.brwsum --state photos.state --for 2h -q",
-            ),
-            ("See how far that has got:", "brwsum scrub photos.brwsum --state photos.state --report"),
+            ("Check for two hours each night:", "brwsum scrub photos --for 2h -q"),
+            ("See how far that has got:", "brwsum scrub photos --report"),
         ],
         "update" => &[
             ("Record new and moved files:", "brwsum update photos.brwsum -k ~/brwsum.key"),

@@ -1,5 +1,6 @@
 //! What the command reads for the library: manifests, secrets, lists and standard input.
 
+pub mod home;
 pub mod manifest;
 mod prompt;
 mod secret;

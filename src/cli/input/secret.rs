@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use brwsum::{Kdf, Secret};
 use zeroize::Zeroizing;
 
+use super::home;
 use super::prompt::{self, Typed};
 use super::stdin::{self, is_dash};
 use crate::cli::failure::{Failure, Result};
@@ -26,11 +27,14 @@ pub enum SecretOrigin {
     PassphraseFile(PathBuf),
     KeyVariable,
     PassphraseVariable,
+    /// It exists. For a manifest under a passphrase, the prompt takes its place.
+    DefaultKey(PathBuf),
     Prompt,
 }
 
 impl SecretOrigin {
-    /// Picks the first that was given: a flag's file, a variable, or the terminal. The others are not looked at.
+    /// Picks the first that was given: a flag's file, a variable, the default key, or the terminal. The others
+    /// are not looked at.
     pub fn choose(key_files: &[PathBuf], passphrase_file: Option<&Path>) -> Result<Self> {
         let origin = if let [file] = key_files {
             Self::KeyFile(file.clone())
@@ -48,12 +52,15 @@ impl SecretOrigin {
             Self::KeyFile(file.into())
         } else if variable(PASSPHRASE).is_some() {
             Self::PassphraseVariable
+        } else if let Some(file) = home::default_key().filter(|file| file.symlink_metadata().is_ok()) {
+            Self::DefaultKey(file)
         } else if process::has_terminal() {
             Self::Prompt
         } else {
             return Err(Failure::usage(format_args!(
                 "no secret was given, and there is no terminal to ask for one: \
-                 use -k/--key-file FILE, --passphrase-file FILE, {KEY}, {KEY_FILE} or {PASSPHRASE}"
+                 use -k/--key-file FILE, --passphrase-file FILE, {KEY}, {KEY_FILE} or {PASSPHRASE}; \
+                 for a new manifest, `brwsum keygen` makes a default key"
             )));
         };
         origin.claim_stdin("the secret")
@@ -66,15 +73,16 @@ impl SecretOrigin {
 
     pub fn file(&self) -> Option<&Path> {
         match self {
-            Self::KeyFile(file) | Self::PassphraseFile(file) => Some(file),
+            Self::KeyFile(file) | Self::PassphraseFile(file) | Self::DefaultKey(file) => Some(file),
             _ => None,
         }
     }
 
     /// Reads the secret of an existing manifest. A prompt asks for the kind that its `kdf` line names.
     pub fn read(&self, console: &Console, kdf: impl FnOnce() -> Result<Option<Kdf>>) -> Result<Secret> {
-        self.read_or_ask(console, || {
-            let typed = ask(match kdf()? {
+        let kdf = if matches!(self, Self::DefaultKey(_) | Self::Prompt) { kdf()? } else { None };
+        self.for_kdf(kdf)?.read_or_ask(console, || {
+            let typed = ask(match kdf {
                 Some(Kdf::Key) => "Key: ",
                 Some(_) => "Passphrase: ",
                 None => "Passphrase or key: ",
@@ -97,7 +105,11 @@ impl SecretOrigin {
                 .into_iter()
                 .zip(paths.iter().map(|path| Some(&**path)))
                 .collect()),
-            _ => Ok(vec![(self.read(console, kdf)?, self.file())]),
+            _ => {
+                let secret = self.read(console, kdf)?;
+                let was_typed = matches!(self, Self::DefaultKey(_)) && console.default_key.get().is_none();
+                Ok(vec![(secret, self.file().filter(|_| !was_typed))])
+            }
         }
     }
 
@@ -117,9 +129,26 @@ impl SecretOrigin {
         })
     }
 
+    /// The origin for a manifest with this `kdf`: the default key is never tried for a passphrase.
+    pub fn for_kdf(&self, kdf: Option<Kdf>) -> Result<&Self> {
+        if !matches!(self, Self::DefaultKey(_)) || matches!(kdf, None | Some(Kdf::Key)) {
+            Ok(self)
+        } else if process::has_terminal() {
+            Ok(&Self::Prompt)
+        } else {
+            Err(Failure::usage(format_args!(
+                "the manifest needs a passphrase, and there is no terminal to ask for one: \
+                 use --passphrase-file FILE or {PASSPHRASE}"
+            )))
+        }
+    }
+
     fn read_or_ask(&self, console: &Console, prompt: impl FnOnce() -> Result<Secret>) -> Result<Secret> {
         let (secret, origin) = match self {
             Self::KeyFile(path) => return read_key_file(path, console),
+            Self::DefaultKey(path) => {
+                return read_key_file(console.default_key.get_or_init(|| path.clone()), console);
+            }
             Self::KeyFiles(paths) => return Ok(Secret::any_of(&read_key_files(paths, console)?)?),
             Self::PassphraseFile(path) => {
                 (Secret::read_passphrase(open(path, "passphrase", console)?), shown(path))

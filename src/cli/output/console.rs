@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -21,6 +22,8 @@ pub struct Console {
     warnings: Mutex<Vec<Value>>,
     /// The names of the key files, if several were read. The summary says which one fitted.
     pub key_files: OnceLock<Vec<String>>,
+    /// The default key, if it was read. The user has not named it, so an error about it must.
+    pub default_key: OnceLock<PathBuf>,
 }
 
 impl Console {
@@ -33,6 +36,7 @@ impl Console {
             failed: AtomicBool::new(false),
             warnings: Mutex::default(),
             key_files: OnceLock::new(),
+            default_key: OnceLock::new(),
         }
     }
 

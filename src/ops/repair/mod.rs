@@ -31,16 +31,18 @@ pub use outcome::{Donor, Repair};
 use restore::Restorer;
 use run::{Repairs, Report};
 
+use super::scrub::StateDirectory;
 use super::shared::options::{Reading, Tolerance};
 use super::shared::{Run, Scope, Session, Summary};
 use crate::compare::{Goal, Verdict};
 use crate::error::{Choice, Hint, Result};
 use crate::key::Secret;
-use crate::manifest::{Baseline, Entry, List, RecordedPath};
+use crate::manifest::{Baseline, Entry, List, RecordedPath, RecordedPathBuf};
 use crate::run::Pool;
 use crate::store::{Input, RunFiles, directory_of};
 use crate::sys;
 use crate::tree::{Extras, PathMap, Redirect};
+use crate::warning::Warning;
 
 /// What a thread has open beside its files in the copies: the old file, the new one, a backup, and the
 /// directories on the way to each.
@@ -134,12 +136,23 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
 
     let (mut summary, plan) = (Summary::of(&manifest), session.plan(Extras::default())?);
     let selected = session.select_to_check(&mut summary)?;
+    let mut mended = Vec::new();
+    let report = &mut |repair: &Repair| {
+        mended.extend(
+            repair.repaired.then(|| list.find(&RecordedPathBuf::normalize(repair.finding.path))).flatten(),
+        );
+        report(repair)
+    };
     let comparison = Repairs::new(&restorer, &mut summary, report).all(
         &session.comparer(&plan),
         check,
         &selected.entries,
         selected.additions,
     )?;
+    if let Some(states) = &options.state_directory {
+        let noted = StateDirectory(states).note_mended(&mended, &manifest, &session.tree);
+        summary.warnings.extend(noted.err().map(Warning::repairs_not_noted));
+    }
 
     // The findings are reported. This adds all else that a check has to say.
     let mut remarks = Summary::default();

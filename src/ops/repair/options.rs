@@ -19,6 +19,9 @@ options! {
         pub backup: Backup,
         /// Take only copies that fit as a whole: try no splices and no flipped bits.
         pub no_search: bool,
+        /// Where scrubs keep [a state for each copy](crate::ScrubOptions::state_per_copy). What is restored no
+        /// longer counts as damaged there.
+        pub state_directory: Option<PathBuf>,
         /// Find out what could be repaired and from where, and write nothing.
         pub dry_run: bool,
     }

@@ -8,6 +8,7 @@ use std::time::UNIX_EPOCH;
 
 use crate::key::MacKey;
 use crate::manifest::{EntryIndex, Kind, List, RecordedPath};
+use crate::store::DotBrwsum;
 use crate::sys;
 use crate::tree::Tree;
 
@@ -43,6 +44,13 @@ impl Copies {
         Self { trees: copies, mapped: mapped.collect() }
     }
 
+    /// For each tree that is there: what tells it, with all mapped parts, from other copies.
+    pub fn identities(&self) -> impl Iterator<Item = Vec<u8>> {
+        let mapped = self.mapped.iter().filter_map(|&(_, copy)| copy);
+        let trees = self.trees.iter().filter_map(|&(_, copy)| copy);
+        trees.map(move |tree| mapped.clone().chain([tree]).flat_map(u64::to_le_bytes).collect())
+    }
+
     pub fn of(&self, entry: EntryIndex) -> Option<CopyId> {
         match self.mapped.iter().find(|(entries, _)| entries.contains(&entry)) {
             Some(&(_, copy)) => copy,
@@ -53,7 +61,9 @@ impl Copies {
 
 fn identify(directory: &RecordedPath, tree: &Tree, key: &MacKey) -> Option<CopyId> {
     let path = tree.real_path(directory)?;
-    let created = sys::retry(|| path.metadata()).ok()?.created().ok();
+    let created = sys::retry(|| path.metadata()).ok()?.created().ok().filter(|&time| time > UNIX_EPOCH);
+    // The root of an exFAT disk has no such time, but the directories in it have.
+    let created = created.or_else(|| DotBrwsum { top: path.clone() }.path().metadata().ok()?.created().ok());
     let created = created.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
     let mac = key.mac(&[b"copy", path.as_os_str().as_encoded_bytes(), &created.as_nanos().to_le_bytes()]);
     Some(u64::from_le_bytes(mac.0.as_chunks().0[0]))

@@ -4,6 +4,7 @@ mod copies;
 mod history;
 mod options;
 mod state;
+mod state_directory;
 
 use std::io;
 use std::path::Path;
@@ -14,6 +15,7 @@ pub use history::Coverage;
 use history::History;
 pub use options::ScrubOptions;
 use state::State;
+pub(super) use state_directory::StateDirectory;
 
 use super::shared::options::Reading;
 use super::shared::{GivenPatterns, Report, Run, Scope, Session, Summary};
@@ -73,21 +75,29 @@ fn run(
     report: Report,
 ) -> Result<Summary> {
     let deadline = options.max_time.and_then(|time| Instant::now().checked_add(time));
-    let (budget, path) = (Budget::new(deadline, options.max_bytes), through_links(state));
+    let (budget, mut path) = (Budget::new(deadline, options.max_bytes), through_links(state));
     let run = Run::new(Reading { no_cache: true, ..options.reading() });
     let (manifest, origin) = run.authenticate(manifest, options.expected().trust(secret))?;
     let (location, paths) =
         options.location().resolve(&options.paths, Baseline::Authentic(&manifest), &origin)?;
-    let files = RunFiles::new(origin, options.inputs().files(), [("the state", Origin::file(&path))])?;
+    let named = (!options.state_per_copy).then(|| ("the state", Origin::file(&path)));
+    let files = RunFiles::new(origin, options.inputs().files(), named)?;
     let scope = Scope::new(location, paths, &files);
     let excused = GivenPatterns { typed: &options.excludes, files: &options.exclude_files };
     let (scope, check) = (Scope { excused, ..scope }, options.tolerance().check(options.mtimes()));
     let session = Session::open(&run, Baseline::Authentic(&manifest), Goal::Check(check), scope)?;
 
     let mut summary = Summary::of(&manifest);
-    summary.warnings.extend(is_new_in_tree(&path, &session).then(|| Warning::state_in_tree(shown(&path))));
-    let (mut state, checks) = State::read(&path, &manifest, !options.coverage_only)?;
     let copies = Copies::identify(manifest.list(), &session.tree, manifest.journal_key());
+    if options.state_per_copy {
+        path = StateDirectory(state).state_of(&manifest, &copies);
+        if !options.coverage_only {
+            StateDirectory(state).prepare(&path, &manifest, &session.tree)?;
+        }
+    } else if is_new_in_tree(&path, &session) {
+        summary.warnings.push(Warning::state_in_tree(shown(&path)));
+    }
+    let (mut state, checks) = State::read(&path, &manifest, !options.coverage_only)?;
     let (history, doubts) = History::new(manifest.list(), copies, checks, &shown(&path));
     if options.coverage_only {
         for index in session.select_to_check(&mut summary)?.entries {

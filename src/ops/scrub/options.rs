@@ -14,6 +14,8 @@ options! {
         pub max_time: Option<Duration>,
         /// Stop before the file that would bring the bytes read above this.
         pub max_bytes: Option<u64>,
+        /// Take `state` for a directory, made if it is needed, that holds one state for each manifest and copy.
+        pub state_per_copy: bool,
         /// Only report known damage, and the [coverage](crate::Summary::coverage): check nothing, and write nothing.
         pub coverage_only: bool,
     }

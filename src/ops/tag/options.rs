@@ -53,6 +53,9 @@ options! {
         pub(in crate::ops) dot_brwsum: bool,
         /// The file that the secret came from, to get a warning if it is among those tagged.
         pub secret_file: Option<PathBuf>,
+        /// Where scrubs keep [a state for each copy](crate::ScrubOptions::state_per_copy). [`init`](crate::init)
+        /// records a pattern for it, if it lies in the directory.
+        pub state_directory: Option<PathBuf>,
         /// Lists for other tools. One that lies in a tagged tree gets an entry.
         pub sums: Vec<SumsFile>,
         /// Other tools' lists of checksums, or directories that are BagIt bags, to check the files against in the

@@ -10,6 +10,6 @@ mod links;
 mod map;
 mod right_copy;
 mod rot;
-mod scrub;
+pub mod scrub;
 mod targets;
 mod verify;

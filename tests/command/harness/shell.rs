@@ -149,7 +149,8 @@ impl Shell {
             ("PROJECT", PROJECT),
             ("TERM", "xterm"),
         ]);
-        command.env("HOME", self.path(""));
+        let places = [("HOME", ""), ("XDG_CONFIG_HOME", ".config"), ("XDG_STATE_HOME", ".local/state")];
+        command.envs(places.map(|(variable, place)| (variable, self.path(place))));
         if let Some(id) = self.user {
             command.uid(id).gid(id);
         }

@@ -116,6 +116,7 @@ impl RecordFlags {
             stdin::claim_if_named(list, "a list of checksums")?;
             options.against.push(if is_dash(list) { "/dev/stdin".into() } else { list.clone() });
         }
+        let secret = secret.for_kdf(options.kdf)?;
         options.secret_file = secret.file().map(Into::into);
         let take_from = |file| self.take_from(file, secret, options, console);
         let secret_of_like = self.like.as_deref().map(take_from).transpose()?;
