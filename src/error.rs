@@ -55,8 +55,8 @@ pub enum ErrorKind {
 pub enum Hint {
     /// Allow the existing manifest to be replaced.
     Replace,
-    /// Bring the existing manifest up to date.
-    Update,
+    /// Bring the manifest of this directory up to date.
+    UpdateDirectory(PathBuf),
     /// Give this directory [its own manifest](crate::init).
     Init(PathBuf),
     /// Restore changed files too: in a file without its recorded time, damage looks like a change.

@@ -53,8 +53,8 @@ pub use manifest::{Columns, Entry, Header, Kind, Manifest, Part, Shard};
 pub use ops::{
     Accept, Backup, Coverage, DiffOptions, Donor, MergeOptions, Repair, RepairOptions, Restore, RetagOptions,
     ScrubOptions, Source, Summary, SumsFile, TagOptions, UpdateOptions, UsedList, VerifyOptions, Vouching,
-    diff, digest, init, inspect, keygen, keygen_with_parents, merge, repair, retag, scrub, tag, tag_stream,
-    update, verify, verify_stream,
+    diff, digest, init, inspect, keygen, keygen_with_parents, merge, prepare_init, repair, retag, scrub, tag,
+    tag_stream, update, verify, verify_stream,
 };
 pub use run::{Amount, Progress, Resources, Search};
 pub use store::{Input, Output, PatternFile, Separator, read_path_list, read_pattern_list};

@@ -29,8 +29,25 @@ fn describe(choice: &Choice) -> String {
     let map = choice.map.iter().flat_map(|(old, new)| ["--map".into(), mapping(old, new)]);
     let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
     words.splice(end..end, directory.chain(map));
-    let quoted: Vec<_> = words.iter().map(|word| word.maybe_quote().to_string()).collect();
-    format!("\n  for {heading}:\n    {}", quoted.join(" "))
+    format!("\n  for {heading}:\n    {}", quoted(&words))
+}
+
+/// The command that was typed, with `directory` before `path`. `None` unless it takes PATHs.
+pub fn with_directory(directory: &Path, path: &Path) -> Option<String> {
+    let mut words = Vec::from_iter(std::env::args_os());
+    words.get(1).filter(|&word| ["verify", "update", "scrub", "repair"].iter().any(|name| word == name))?;
+    let at = (2..words.len()).find(|&at| words[at] == path)?;
+    words.insert(at, as_value(directory));
+    Some(quoted(&words))
+}
+
+/// `path` as one word of a command.
+pub fn word(path: &Path) -> String {
+    quoted(&[as_value(path)])
+}
+
+fn quoted(words: &[OsString]) -> String {
+    words.iter().map(|word| word.maybe_quote().to_string()).collect::<Vec<_>>().join(" ")
 }
 
 fn names(path: &Path) -> impl Iterator<Item = Component<'_>> {

@@ -126,9 +126,9 @@ impl From<brwsum::hash::Error> for Failure {
 pub fn advice(hint: &Hint) -> Option<String> {
     Some(match hint {
         Hint::Replace => "`brwsum update` brings a manifest up to date; --force replaces it, and forgets what it recorded".into(),
-        Hint::Update => "`brwsum update` brings it up to date".into(),
-        Hint::Init(directory) => format!("`brwsum init {}` makes one", shown(directory)),
-        Hint::ReplaceList => "--force replaces a list of sums".into(),
+        Hint::UpdateDirectory(directory) => format!("`brwsum update {}` brings it up to date", choices::word(directory)),
+        Hint::Init(directory) => format!("`brwsum init {}` makes one", choices::word(directory)),
+        Hint::ReplaceList => "remove it first; in tag and verify, --force replaces a list of sums".into(),
         Hint::RestoreChanged => {
             "damage shows as CHANGED if a copy has lost its times, or the manifest has none; --restore changed undoes it, and edits too".into()
         }

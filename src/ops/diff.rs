@@ -6,13 +6,13 @@ use std::io;
 use super::shared::options::{Expected, Reading, options};
 use super::shared::{GivenPatterns, Report, Run, Summary};
 use crate::compare::{Check, Finding, ListComparer, ListComparison, Verdict};
-use crate::error::{Hint, Result};
+use crate::error::{Error, Hint, Result};
 use crate::key::Secret;
 use crate::manifest::{Authentic, Entry, Excludes, Header, pattern_list};
 use crate::run::Resources;
 use crate::store::Input;
 use crate::sys;
-use crate::text::escape;
+use crate::text::{escape, shown};
 use crate::tree::composed;
 use crate::warning::Warning;
 
@@ -60,7 +60,15 @@ pub fn diff(
 
 fn run(old: Input, new: Input, secret: &Secret, options: &DiffOptions, report: Report) -> Result<Summary> {
     let run = Run::new(Reading { resources: options.resources.clone(), no_cache: false });
-    let open = |input| run.authenticate(input, Expected::default().trust(secret));
+    let open = |input: Input| match input.origin.top_above_named().zip(input.origin.named_directory.as_ref())
+    {
+        // Two parts of one tree have the same manifest, and would pass for equal.
+        Some((top, named)) => {
+            let message = format!("only whole manifests are compared, and this is a part of {}", shown(top));
+            Err(Error::usage(message).about_file(named))
+        }
+        None => run.authenticate(input, Expected::default().trust(secret)),
+    };
     let ((old, _), (new, _)) = (open(old)?, open(new)?);
     // The trees are looked for only to tell whether a file of patterns lies in one.
     let identify = |top: Entry| {

@@ -6,15 +6,15 @@ use std::path::Path;
 use super::scrub::StateDirectory;
 use super::{Summary, TagOptions, tag};
 use crate::compare::Finding;
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::key::Secret;
 use crate::store::{DotBrwsum, Output};
 
 /// [Tags](tag) a directory with paths relative to it, and keeps the manifest in its `.brwsum`.
 ///
 /// Every operation then takes the directory in the place of a manifest, wherever it is moved or copied to.
-/// A run that was interrupted is carried on, and a manifest is never replaced. `options` must have no paths,
-/// directory or shard.
+/// A run that was interrupted is carried on, if it had the same secret and options. A manifest is never replaced.
+/// `options` must have no paths, directory or shard.
 ///
 /// ```
 /// use brwsum::{Input, Secret, TagOptions, VerifyOptions};
@@ -40,15 +40,28 @@ pub fn init(
     if !options.paths.is_empty() || options.directory.is_some() || options.shard.is_some() {
         return Err(Error::usage("a directory's own manifest covers all of it, and nothing else"));
     }
-    let dot_brwsum = DotBrwsum::create(directory.as_ref())?;
+    let dot_brwsum = DotBrwsum::vacant(directory.as_ref())?;
+    dot_brwsum.create()?;
     let mut options = options.clone();
     if let Some(states) = &options.state_directory {
         options.excludes.extend(StateDirectory(states).leave_out_of(&dot_brwsum.top)?);
     }
     (options.directory, options.paths) = (Some(dot_brwsum.top.clone()), vec![".".into()]);
-    options.dot_brwsum = true;
-    let outcome = Output::resumable(dot_brwsum.manifest(), false)
-        .and_then(|output| tag(output, secret, &options, report));
+    (options.dot_brwsum, options.is_init) = (true, true);
+    let outcome = Output::create(dot_brwsum.manifest()).and_then(|mut output| {
+        output.journal = Some(dot_brwsum.journal());
+        tag(output, secret, &options, report)
+    });
     dot_brwsum.remove_if_empty();
-    outcome
+    outcome.map_err(|error| match error.hint() {
+        // Another run was faster.
+        Some(Hint::Replace) => DotBrwsum::vacant(&dot_brwsum.top).err().unwrap_or(error),
+        _ => error,
+    })
+}
+
+/// Fails where [`init`] would at once: if `directory` has a manifest, or cannot be given one. It needs no secret,
+/// so a program can call it before it asks for one.
+pub fn prepare_init(directory: impl AsRef<Path>) -> Result<()> {
+    DotBrwsum::vacant(directory.as_ref()).map(drop)
 }

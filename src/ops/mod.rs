@@ -19,7 +19,7 @@ mod verify;
 
 pub use diff::{DiffOptions, diff};
 pub use digest::{Source, digest};
-pub use init::init;
+pub use init::{init, prepare_init};
 pub use inspect::inspect;
 pub use keygen::{keygen, keygen_with_parents};
 pub use merge::{MergeOptions, merge};

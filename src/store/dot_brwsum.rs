@@ -3,7 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::is_temporary_name;
+use super::write::{after_temporary_name, check_creatable};
+use super::{JournalKind, OldJournal};
 use crate::error::{Context, Error, Hint, Result};
 use crate::sys::{self, FileType, retry};
 
@@ -23,19 +24,24 @@ impl DotBrwsum {
     pub fn type_of(directory: &[u8], name: &[u8]) -> Option<FileType> {
         match (directory, name) {
             (b".", b".brwsum") | (b".brwsum", b"history" | b"replaced") => Some(FileType::Directory),
-            (b".brwsum", b"manifest" | b"manifest.journal") => Some(FileType::File),
+            (b".brwsum", b"manifest" | b"manifest.journal" | b"init.journal") => Some(FileType::File),
             (b".brwsum/history", _) if name.iter().all(u8::is_ascii_digit) => Some(FileType::File),
-            (b".brwsum" | b".brwsum/history", _) if is_temporary_name(name) => Some(FileType::File),
+            // The trial of a write puts the real name after the temporary one.
+            (b".brwsum" | b".brwsum/history", _) => match after_temporary_name(name)? {
+                b"" => Some(FileType::File),
+                real => Self::type_of(directory, real).filter(|&kept| kept == FileType::File),
+            },
             _ => None,
         }
     }
 
     /// The nearest one in `directory` or above it, on the same file system. It has a manifest.
+    ///
+    /// The path as it is typed comes before the real one, so a link in a tree does not lead the search out of it.
     pub fn find(directory: &Path) -> Result<Self> {
         let real = sys::canonicalize(directory).context(directory, "cannot enter the directory")?;
-        let device = |path: &Path| sys::identity(path).map(|id| id.device);
-        let above = real.ancestors().skip(1).take_while(|above| device(above) == device(&real));
-        for top in std::iter::once(directory).chain(above) {
+        let typed = std::path::absolute(directory).unwrap_or_default().components().collect::<PathBuf>();
+        for top in std::iter::once(directory).chain(above(&typed)).chain(above(&real)) {
             let found = Self { top: top.into() };
             if !is_there(&found.path(), FileType::Directory)? {
                 continue;
@@ -59,19 +65,34 @@ impl DotBrwsum {
         Some(Self { top: directory.ancestors().nth(levels + 1)?.into() })
     }
 
-    /// Makes one in `top`, or takes one that has no manifest yet.
-    pub fn create(top: &Path) -> Result<Self> {
+    /// Fails if `top` has a manifest, or cannot be given one. Clears away what a killed `init` has left beside one.
+    pub fn vacant(top: &Path) -> Result<Self> {
         let new = Self { top: top.into() };
-        let directory = sys::Dir::open(top).context(top, "cannot enter the directory")?;
-        match directory.create_directory(NAME.as_bytes(), 0o777) {
-            Err(_) if is_there(&new.path(), FileType::Directory)? => {}
-            created => created.and_then(|()| directory.sync()).context(&new.path(), "cannot write")?,
+        sys::Dir::open(top).context(top, "cannot enter the directory")?;
+        let (manifest, exists) = (new.manifest(), is_there(&new.path(), FileType::Directory)?);
+        // Its lock keeps a running `init` and this one apart.
+        let journal = OldJournal::open(&new.journal(), JournalKind::Resume)?;
+        if is_there(&manifest, FileType::File)? {
+            // On exFAT, an empty file reserves the name.
+            if journal.is_none() || sys::stat_path(&manifest).map_or(true, |found| found.size > 0) {
+                journal.into_iter().for_each(|journal| _ = journal.remove());
+                let error =
+                    Error::usage("it has a manifest already, which is never replaced").about_file(top);
+                return Err(error.with_hint(Hint::UpdateDirectory(new.top)));
+            }
+            retry(|| std::fs::remove_file(&manifest)).context(&manifest, "cannot remove")?;
         }
-        if is_there(&new.manifest(), FileType::File)? {
-            let error = Error::usage("it has a manifest already, which is never replaced").about_file(top);
-            return Err(error.with_hint(Hint::Update));
-        }
+        check_creatable(&if exists { manifest } else { new.path() }).context(&new.path(), "cannot write")?;
         Ok(new)
+    }
+
+    /// Makes the directory, unless it is there.
+    pub fn create(&self) -> Result<()> {
+        let top = sys::Dir::open(&self.top).context(&self.top, "cannot enter the directory")?;
+        match top.create_directory(NAME.as_bytes(), 0o777) {
+            Err(_) if is_there(&self.path(), FileType::Directory)? => Ok(()),
+            created => created.and_then(|()| top.sync()).context(&self.path(), "cannot write"),
+        }
     }
 
     pub fn remove_if_empty(&self) {
@@ -82,6 +103,11 @@ impl DotBrwsum {
         self.path().join("manifest")
     }
 
+    /// That of `init`. A retag has another.
+    pub fn journal(&self) -> PathBuf {
+        self.path().join("init.journal")
+    }
+
     /// Where a repair keeps what it replaces.
     pub fn backups(&self) -> PathBuf {
         self.path().join("replaced")
@@ -90,6 +116,15 @@ impl DotBrwsum {
     pub fn path(&self) -> PathBuf {
         self.top.join(NAME)
     }
+}
+
+/// The directories that the absolute `path` lies in, from the nearest up to a `..` or a mount point.
+fn above(path: &Path) -> impl Iterator<Item = &Path> {
+    let device = |path: &Path| sys::identity(path).map(|id| id.device);
+    path.ancestors().map_while(move |step| {
+        let parent = step.file_name().and(step.parent())?;
+        (step.is_symlink() || device(step) == device(parent)).then_some(parent)
+    })
 }
 
 /// Whether `path` exists. It is an error if it is a link, or else not of the `wanted` type.

@@ -31,6 +31,12 @@ impl Origin {
         Ok((file.clone(), Self { dot_brwsum, named_directory, ..Self::file(&file) }))
     }
 
+    /// The top of the tree, if the user named a directory below it.
+    pub fn top_above_named(&self) -> Option<&Path> {
+        let top = &*self.dot_brwsum.as_ref()?.top;
+        (self.named_directory.as_deref()? != top).then_some(top)
+    }
+
     /// The same manifest, as it is now at `path`.
     pub fn at(&self, path: &Path) -> Self {
         let Self { dot_brwsum, named_directory, .. } = self.clone();

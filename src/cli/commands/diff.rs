@@ -21,9 +21,9 @@ use crate::cli::text::{counted, only_if, shown};
 #[derive(clap::Args)]
 #[command(mut_arg("verbose", |flag| flag.help("Also print a line for each path that is the same")))]
 pub struct Args {
-    /// The earlier manifest, or - for standard input
+    /// The earlier manifest or its directory, or - for standard input
     old: PathBuf,
-    /// The later manifest, or - for standard input
+    /// The later manifest or its directory, or - for standard input
     new: PathBuf,
     #[command(flatten)]
     secret: SecretFlags,

@@ -21,7 +21,9 @@ use crate::cli::output::{Console, Report, finding_to_json, summary};
 #[derive(clap::Args)]
 #[command(mut_arg("quiet", long_help_only))]
 pub struct Args {
-    /// A directory with its own manifest, a manifest, or - for standard input
+    /// A directory or a manifest
+    ///
+    /// A directory stands for the manifest that init has put in it, or above it. - is standard input.
     #[arg(default_value = ".")]
     manifest: PathBuf,
     /// Repair only these files and directories

@@ -24,7 +24,10 @@ use crate::cli::text::only_if;
 #[command(mut_arg("force", |flag| long_help_only(flag).requires("output")))]
 #[command(mut_arg("quiet", long_help_only), mut_arg("json", |flag| flag.hide_short_help(true)))]
 pub struct Args {
-    /// A directory with its own manifest, or a manifest; it is replaced unless -o is given
+    /// A directory or a manifest
+    ///
+    /// A directory stands for the manifest that init has put in it, or above it. The manifest is replaced unless
+    /// -o is given.
     #[arg(default_value = ".")]
     manifest: PathBuf,
     /// Keep a journal, and carry on from it

@@ -15,7 +15,9 @@ use crate::cli::output::{self, Console};
 /// Nothing is authenticated: anyone could have written what this prints.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A directory with its own manifest, a manifest, or - for standard input
+    /// A directory or a manifest
+    ///
+    /// A directory stands for the manifest that init has put in it, or above it. - is standard input.
     #[arg(default_value = ".")]
     manifest: PathBuf,
     /// Print JSON Lines

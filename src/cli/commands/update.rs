@@ -25,7 +25,9 @@ const EXCLUDE_HELP: &str = "Add this glob to the manifest's patterns, and drop t
 #[derive(clap::Args)]
 #[command(mut_arg("quiet", long_help_only), mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP)))]
 pub struct Args {
-    /// A directory with its own manifest, or a manifest; it is replaced
+    /// A directory or a manifest
+    ///
+    /// A directory stands for the manifest that init has put in it, or above it. The manifest is replaced.
     #[arg(default_value = ".")]
     manifest: PathBuf,
     /// Update only these parts, or add them as new trees

@@ -23,7 +23,9 @@ use crate::cli::text::{only_if, shown, shown_text, without_keys};
 /// MOVED or UNREADABLE. A file that has moved and differs too is CHANGED at, or CORRUPT at, its new path.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A directory with its own manifest, a manifest, or - for standard input
+    /// A directory or a manifest
+    ///
+    /// A directory stands for the manifest that init has put in it, or above it. - is standard input.
     #[arg(default_value = ".")]
     manifest: PathBuf,
     /// Check only these files and directories; - is standard input

@@ -56,7 +56,7 @@ pub struct SumsFlags {
     /// Also write a list that sha256sum -c or b3sum -c can check; repeatable
     ///
     /// HASH is md5, sha1, sha224, sha256, sha384, sha512, blake2b or blake3. The list comes from the same
-    /// read, and is written only if the run succeeds. --force replaces an earlier one.
+    /// read, and is written only if the run succeeds. In tag and verify, --force replaces an earlier one.
     #[arg(long, value_name = "HASH:FILE", hide_short_help = true)]
     #[arg(value_parser = OsStringValueParser::new().try_map(parse))]
     sums: Vec<SumsFile>,

@@ -22,6 +22,9 @@ pub const ENVIRONMENT: &[(&str, &str)] = &[
     ("NO_COLOR", "If it is set and not empty, --color auto means never."),
 ];
 
+/// The most lines of an example that the short help has room for.
+const SHORT_EXAMPLE: usize = 3;
+
 const EVERYDAY_COMMANDS: [&str; 7] = ["keygen", "init", "tag", "verify", "update", "scrub", "repair"];
 
 /// Makes the help describe the everyday commands, and only name the others, so that it fits a screen.
@@ -54,8 +57,12 @@ pub fn add_to_help(definition: clap::Command) -> clap::Command {
     let closing = format!("{}\n\n{}", section("Exit status", STATUSES), section("Environment", ENVIRONMENT));
     let extend = |command: clap::Command| {
         let (_, example) = examples(command.get_name())[0];
-        let indented: String = example.lines().map(|line| format!("\n  {line}")).collect();
-        command.before_help(format!("Example:{indented}")).after_long_help(&closing)
+        let lines: Vec<_> = example.lines().map(|line| format!("\n  {line}")).collect();
+        let first = |count: usize| format!("Example:{}", lines[..count.min(lines.len())].concat());
+        command
+            .before_help(first(SHORT_EXAMPLE))
+            .before_long_help(first(lines.len()))
+            .after_long_help(&closing)
     };
     extend(definition).mut_subcommands(extend)
 }
@@ -87,7 +94,9 @@ pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
             ),
         ],
         "verify" => &[
-            ("Check everything:", "brwsum verify photos.brwsum -k ~/brwsum.key"),
+            ("Check a directory that has its own manifest:", "brwsum verify photos"),
+            ("Check a part of it:", "brwsum verify photos/2024"),
+            ("Check against a manifest from tag:", "brwsum verify photos.brwsum -k ~/brwsum.key"),
             ("Check a copy on another disk:", "brwsum verify photos.brwsum -C /mnt/backup"),
             ("Check a copy with another name:", "brwsum verify photos.brwsum --map photos=/mnt/Photos-2024"),
             ("Check one of four shards:", "brwsum verify photos.brwsum --shard 1/4"),
@@ -97,21 +106,18 @@ pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
             ("See how far that has got:", "brwsum scrub photos --report"),
         ],
         "update" => &[
-            ("Record new and moved files:", "brwsum update photos.brwsum -k ~/brwsum.key"),
-            (
-                "Accept the edits in one directory:",
-                "brwsum update photos.brwsum photos/2024 --accept changed",
-            ),
+            ("Record new and moved files:", "brwsum update photos"),
+            ("Accept the edits in one directory:", "brwsum update photos/2024 --accept changed"),
         ],
         "repair" => &[
-            ("Restore damaged files from a copy:", "brwsum repair photos.brwsum --from /mnt/backup"),
+            ("Restore damaged files from a copy:", "brwsum repair photos --from /mnt/disk/Pictures"),
             (
                 "See what two copies could bring back of one directory:",
-                "brwsum repair photos.brwsum photos/2024 --from /mnt/a --from /mnt/b --restore corrupt,missing -n",
+                "brwsum repair photos/2024 --from /mnt/a --from /mnt/b --restore corrupt,missing -n",
             ),
         ],
         "retag" => &[
-            ("Change the key:", "brwsum retag photos.brwsum -k old.key --new-key-file new.key"),
+            ("Change the key:", "brwsum retag photos -k old.key --new-key-file new.key"),
             ("Bring an old manifest to today's defaults:", "brwsum retag photos.brwsum"),
         ],
         "merge" => &[
@@ -125,7 +131,7 @@ pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
                 "parallel brwsum verify data.brwsum --shard {}/4 --json ::: 1 2 3 4 | brwsum merge --results -",
             ),
         ],
-        "show" => &[("Look at a manifest:", "brwsum show photos.brwsum")],
+        "show" => &[("Look at a manifest:", "brwsum show photos")],
         "diff" => &[
             ("See what has changed:", "brwsum diff old.brwsum new.brwsum -k ~/brwsum.key"),
             (
@@ -141,8 +147,9 @@ pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
         ],
         "digest" => &[("Hash a file under 16 raw bytes:", "brwsum digest --hash-key raw.bin message.txt")],
         _ => &[(
-            "Make a key, tag a tree, and check it later:",
-            "brwsum keygen my.key\nbrwsum tag photos -k my.key -o photos.brwsum\nbrwsum verify photos.brwsum -k my.key",
+            "Make a key, give a directory its own manifest, and look after it:",
+            "brwsum keygen\nbrwsum init photos\nbrwsum verify photos\nbrwsum update photos\n\
+             brwsum scrub photos --for 2h\nbrwsum repair photos --from /mnt/disk/Pictures",
         )],
     }
 }

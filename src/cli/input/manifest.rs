@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use brwsum::{ErrorKind, Input, Kdf};
 
 use super::stdin::{self, is_dash};
+use crate::cli::choices;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::output::Console;
 use crate::cli::text::shown;
@@ -37,15 +38,31 @@ impl<'a> ManifestFile<'a> {
     }
 }
 
-/// If `path` is no manifest and `path.brwsum` lies beside it, points to that.
+/// If `path` is no manifest, points to `path.brwsum` beside it, or to the command that takes it as a PATH.
 pub fn explain(error: brwsum::Error, path: &Path) -> Failure {
     let is_unusable = matches!(error.kind(), ErrorKind::Usage | ErrorKind::Io(_) | ErrorKind::Damaged);
     let mut beside: PathBuf = path.components().collect();
     beside.as_mut_os_string().push(".brwsum");
-    if is_unusable && error.path() == Some(path) && beside.is_file() {
-        return Failure::from(error).with_advice(format_args!("did you mean {}?", shown(beside)));
+    if !is_unusable || error.path() != Some(path) {
+        return error.into();
     }
-    error.into()
+    let meant = if beside.is_file() { Some(shown(beside)) } else { command_for_recorded(path) };
+    meant
+        .into_iter()
+        .fold(error.into(), |failure, meant| failure.with_advice(format_args!("did you mean {meant}?")))
+}
+
+/// For a `file` that is no manifest, and lies in a directory that has one.
+fn command_for_recorded(file: &Path) -> Option<String> {
+    let is_manifest =
+        || Input::open(file).and_then(|mut input| input.peek_kdf()).is_ok_and(|kdf| kdf.is_some());
+    if !file.is_file() || is_manifest() {
+        return None;
+    }
+    let parents = file.ancestors().map_while(|step| step.file_name().and(step.parent()));
+    let parents = parents.map(|parent| if parent == Path::new("") { Path::new(".") } else { parent });
+    let directory = parents.take_while(|parent| Input::open(parent).is_ok()).last()?;
+    choices::with_directory(directory, file).map(|command| format!("`{command}`"))
 }
 
 /// The `kdf` line of a manifest that will be opened again by its path.

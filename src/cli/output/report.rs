@@ -96,6 +96,12 @@ impl Report<'_> {
         outcome.errors().iter().for_each(|error| self.console.note(error));
         let hints = outcome.hints().iter().filter(|&hint| Some(hint) != self.lead.as_ref());
         hints.filter_map(advice).for_each(|advice| self.console.note(advice));
+        if let Some(backups) = outcome.backups() {
+            self.summarize(format_args!(
+                "{} holds backups from repair, which are not checked",
+                shown(backups)
+            ));
+        }
         match key_files[..] {
             [old, new] if old != new => self
                 .summarize(format_args!("the key file {old} fitted the old manifest, and {new} the new one")),

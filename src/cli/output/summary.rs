@@ -30,6 +30,9 @@ pub fn to_json(summary: &Summary, content: bool) -> Value {
     object["seal"] = summary.seal().map(|seal| hex(&seal)).into();
     object["label"] = summary.label().map(brwsum::escape).into();
     object["directory"] = summary.directory().map(shown).into();
+    if let Some(backups) = summary.backups() {
+        object["backups"] = shown(backups).into();
+    }
     object["exit_status"] = summary.status().into();
     object
 }

@@ -9,9 +9,10 @@ use crate::error::{Error, Result};
 use crate::manifest::{Kind, List, RecordedPath, RecordedPathBuf};
 use crate::read::{RandomAccess, ReadContext};
 use crate::run::lock;
-use crate::store::Properties;
+use crate::store::{DotBrwsum, Properties};
 use crate::sys::{self, Dir, FileId, FileType, Follow};
-use crate::tree::{NameForms, PathMap, Redirect, composed};
+use crate::text::shown;
+use crate::tree::{NameForms, PathMap, Redirect, composed, recorded_path};
 
 /// A directory that is laid out like the tree, and is only read.
 pub(super) struct TreeCopy {
@@ -28,6 +29,20 @@ impl TreeCopy {
                 .about_file(path)
         })?;
         Ok(Self { path: path.to_owned(), root, forms: Mutex::default() })
+    }
+
+    /// Fails if this is a recorded directory of a copy that has its own manifest, and not the top of that.
+    pub fn refuse_if_below_top(&self, list: &List, tree: &Path) -> Result<()> {
+        let top_of_copy = || {
+            let real = sys::canonicalize(&self.path).ok()?;
+            let top = DotBrwsum::find(&real).ok()?.top;
+            let part = list.find(&recorded_path(real.strip_prefix(&top).ok()?).ok()?)?;
+            (part.kind().is_directory() && sys::identity(&top) != sys::identity(tree)).then_some(top)
+        };
+        top_of_copy().map_or(Ok(()), |top| {
+            let message = format!("this is only a part of a copy; name its top, {}", shown(&top));
+            Err(Error::usage(message).about_file(&self.path))
+        })
     }
 
     /// Opens a regular file, and nothing else. Links are followed: only the bytes matter.

@@ -116,6 +116,9 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
     let mut session = Session::open(&run, Baseline::Authentic(&manifest), Goal::Check(check), scope)
         .map_err(|error| error.without_choices(is_source))?;
     session.hint = session.hint.and_then(|hint| hint.without_choices(is_source));
+    if let Some(tree) = session.own_directory() {
+        copies.iter().try_for_each(|copy| copy.refuse_if_below_top(list, tree))?;
+    }
 
     let map = &session.tree.map;
     let starts = starts(list, session.directory.as_deref(), map);

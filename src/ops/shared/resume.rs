@@ -40,6 +40,8 @@ pub(in crate::ops) struct ResumeSettings {
     /// From a retag: the earlier run has already replaced the old manifest.
     pub has_replaced: bool,
     pub shard: Option<Shard>,
+    /// The user did not ask for a journal. So one that does not fit is started again, and none outlasts the manifest.
+    pub is_unasked: bool,
 }
 
 /// The place of a run's journal, and the one that an earlier run left there.
@@ -48,6 +50,8 @@ pub(in crate::ops) struct Resume {
     settings: ResumeSettings,
     /// Holds the lock.
     found: Option<OldJournal>,
+    /// What was found is of no use to this run.
+    is_stale: bool,
 }
 
 impl Resume {
@@ -56,20 +60,24 @@ impl Resume {
     /// give the manifest its patterns.
     pub fn start_manifest(
         run: &Run,
-        mut header: Header,
+        header: Header,
         secret: &Secret,
         journal: Option<&Path>,
         settings: ResumeSettings,
-        complete: impl FnOnce(&mut Authentic) -> Result<()>,
+        mut complete: impl FnMut(&mut Authentic) -> Result<()>,
     ) -> Result<(Authentic, Option<Self>)> {
         let mut resume = journal.map(|path| Self::open(path, settings)).transpose()?;
-        if let Some(salt) = resume.as_ref().and_then(Self::salt).filter(|_| !settings.has_fixed_salt) {
-            header.salt = salt;
+        loop {
+            let earlier_salt = resume.as_ref().and_then(Self::salt).filter(|_| !settings.has_fixed_salt);
+            let header = Header { salt: earlier_salt.unwrap_or(header.salt), ..header.clone() };
+            let mut manifest = Authentic::empty(header, secret, run.kernel(), &run.pool)?;
+            complete(&mut manifest)?;
+            match resume.as_mut().map(|resume| (resume.check(&manifest), resume)) {
+                Some((Err(_), resume)) if settings.is_unasked => resume.is_stale = true,
+                Some((Err(refusal), _)) => return Err(refusal),
+                _ => return Ok((manifest, resume)),
+            }
         }
-        let mut manifest = Authentic::empty(header, secret, run.kernel(), &run.pool)?;
-        complete(&mut manifest)?;
-        resume.iter_mut().try_for_each(|resume| resume.check(&manifest))?;
-        Ok((manifest, resume))
     }
 
     /// Runs `work` with the tags that were saved, if the run can be resumed. Afterwards the journal is removed,
@@ -81,11 +89,11 @@ impl Resume {
         work: impl FnOnce(Option<&SavedTags>, &mut Summary) -> Result<()>,
     ) -> Result<()> {
         let Some(resume) = resume else { return work(None, summary) };
-        let path = shown(&resume.path);
+        let (path, is_unasked) = (shown(&resume.path), resume.settings.is_unasked);
         let saved = resume.load(manifest, summary)?;
         work(Some(&saved), summary)?;
         summary.resumed = saved.recalled();
-        summary.warnings.extend(match summary.is_success() {
+        summary.warnings.extend(match summary.is_success() || is_unasked && summary.written.is_some() {
             true => saved.journal.remove().err().map(Warning::journal_not_removed),
             false => Some(
                 saved.journal.take_failure().map_or(Warning::journal_kept(path), Warning::journal_incomplete),
@@ -95,10 +103,11 @@ impl Resume {
     }
 
     fn open(path: &Path, settings: ResumeSettings) -> Result<Self> {
-        let resume =
-            Self { path: path.to_owned(), settings, found: OldJournal::open(path, JournalKind::Resume)? };
+        let found = OldJournal::open(path, JournalKind::Resume)?;
+        let resume = Self { path: path.to_owned(), settings, found, is_stale: false };
         match resume.found.as_ref().map(OldJournal::start) {
             None | Some(Opening::Nothing | Opening::Preamble(_)) => Ok(resume),
+            Some(Opening::Damaged) if settings.is_unasked => Ok(resume),
             Some(Opening::Damaged) => Err(resume.refusal("the journal is damaged or forged")),
             Some(Opening::Other) => {
                 Err(Error::usage("the file exists and is not a journal, so it is not replaced")
@@ -164,7 +173,7 @@ impl Resume {
 
     fn earlier_preamble(&self) -> Option<&[u8]> {
         match self.found.as_ref()?.start() {
-            Opening::Preamble(preamble) => Some(preamble),
+            Opening::Preamble(preamble) if !self.is_stale => Some(preamble),
             _ => None,
         }
     }

@@ -8,7 +8,9 @@ use super::options::Location;
 use super::{GivenPatterns, Run, Summary};
 use crate::compare::{Comparer, Comparison, Goal, Selection, Unrecorded};
 use crate::error::{Error, Hint, Result};
-use crate::manifest::{Baseline, Entry, Excludes, PathSet, PatternUsage, RecordedPath, RecordedPathBuf};
+use crate::manifest::{
+    Authentic, Baseline, Entry, Excludes, PathSet, PatternUsage, RecordedPath, RecordedPathBuf,
+};
 use crate::read::ReadContext;
 use crate::run::lock;
 use crate::store::{Origin, Place, RunFiles};
@@ -91,6 +93,7 @@ impl<'a> Session<'a> {
             follows_new_links: filter.follows_links() && goal.is_update(),
             records_changes: goal.records_changes(),
             shallow,
+            only_selects: baseline.authentic().is_some_and(Authentic::is_of_a_directory),
         };
         let mut tree = Tree::open(directory.as_deref(), &map, &run.pool, links, filter)?;
         let excused = scope.excused.gather(|| tree.top_directories())?.all;
@@ -100,7 +103,7 @@ impl<'a> Session<'a> {
         let reading = run.read_context();
         let mut session =
             Self { named_links, excused, baseline, goal, tree, files, directory, reading, hint: None };
-        if baseline.list().len() > 0 && !scope.is_stream_only {
+        if baseline.list().len() > 0 && !scope.is_stream_only && session.own_directory().is_none() {
             session.hint = right_copy::hint(&session)?;
         }
         files.outputs.iter().try_for_each(|output| session.refuse_if_entry(output))?;
@@ -221,6 +224,7 @@ impl<'a> Session<'a> {
         summary.read = comparison.read;
         summary.excused.clone_from(&self.excused);
         summary.directory = self.real_directory();
+        summary.backups = self.backups();
         summary.other_forms = self.tree.count_other_forms();
         summary.count_intact(comparison.intact);
         summary.warnings.extend(comparison.spelling_warnings());

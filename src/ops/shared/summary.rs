@@ -48,6 +48,7 @@ pub struct Summary {
     pub(crate) label: Option<Vec<u8>>,
     pub(crate) directory: Option<PathBuf>,
     dot_brwsum: bool,
+    pub(crate) backups: Option<PathBuf>,
     pub(crate) written: Option<PathBuf>,
 }
 
@@ -186,6 +187,11 @@ impl Summary {
     /// Whether the manifest is a [directory's own](crate::init).
     pub fn has_dot_brwsum(&self) -> bool {
         self.dot_brwsum
+    }
+
+    /// The `.brwsum/replaced` of the directory, if it holds anything. What is in it is not checked.
+    pub fn backups(&self) -> Option<&Path> {
+        self.backups.as_deref()
     }
 
     /// From a scrub: how far all scrubs so far have covered the selected files.

@@ -116,7 +116,7 @@ fn run(
 
     // List.
     let (tree, mut summary) = (&session.tree, Summary::of(&manifest));
-    summary.directory = session.real_directory();
+    (summary.directory, summary.backups) = (session.real_directory(), session.backups());
     summary.warnings.extend(manifest.excludes().warnings());
     let roots = roots::find(&session, stream_name, &mut summary)?;
     let other_trees =

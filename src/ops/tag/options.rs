@@ -51,6 +51,8 @@ options! {
         pub(super) is_before_format_3: bool,
         /// Set by [`init`](crate::init), and by [`Self::make_like`] for a directory's own manifest.
         pub(in crate::ops) dot_brwsum: bool,
+        /// Set by `init` alone.
+        pub(in crate::ops) is_init: bool,
         /// The file that the secret came from, to get a warning if it is among those tagged.
         pub secret_file: Option<PathBuf>,
         /// Where scrubs keep [a state for each copy](crate::ScrubOptions::state_per_copy). [`init`](crate::init)
@@ -84,6 +86,7 @@ impl TagOptions {
             has_fixed_salt: self.salt.is_some(),
             may_change_patterns: self.gitignore || !self.against.is_empty(),
             shard: self.shard,
+            is_unasked: self.is_init,
             ..Default::default()
         }
     }
@@ -113,7 +116,7 @@ impl TagOptions {
         if self.salt.is_none() {
             fill_randomly(&mut salt)?;
         }
-        Ok(Header {
+        let mut header = Header {
             algorithm: self.algorithm,
             kdf,
             salt,
@@ -124,8 +127,12 @@ impl TagOptions {
             one_file_system: self.one_file_system,
             dot_brwsum: self.dot_brwsum,
             columns: self.metadata.without_repeats(),
-            is_before_format_3: self.is_before_format_3 && !self.dot_brwsum,
+            is_before_format_3: self.is_before_format_3,
             excludes: if self.excludes_before_like.is_some() { self.excludes.clone() } else { Vec::new() },
-        })
+        };
+        if self.dot_brwsum {
+            (header.excludes, header.is_before_format_3) = (header.patterns().to_vec(), false);
+        }
+        Ok(header)
     }
 }

@@ -68,10 +68,9 @@ pub(super) fn refuse_if_empty(tree: &Tree, listing: &Listing, summary: &Summary)
         () if !listing.mount_points().is_empty() => " on this file system",
         () => ", as on a disk that is not mounted",
     };
-    let error = Error::usage(format_args!(
-        "nothing was written, since there is no file in {}{cause}",
-        summary.trees().join(", ")
-    ));
+    let own = summary.directory().filter(|_| summary.has_dot_brwsum() && summary.trees() == ["."]);
+    let trees = own.map_or_else(|| summary.trees().join(", "), shown);
+    let error = Error::usage(format_args!("nothing was written, since there is no file in {trees}{cause}"));
     Err(error.with_hint(Hint::AllowEmpty { has_links: links > 0 && !tree.links.follows_new_links }))
 }
 

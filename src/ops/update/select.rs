@@ -2,21 +2,39 @@
 
 use std::borrow::Cow;
 
-use crate::compare::Selected;
+use crate::compare::{Selected, Unrecorded};
 use crate::error::{Error, Result};
 use crate::manifest::PathSet;
 use crate::ops::shared::{Session, Summary};
-use crate::tree::{Aliases, Root};
+use crate::tree::{Aliases, Cursor, Root};
 
-/// All that is at or under the session's paths. One that is not recorded is a new tree.
+/// All that is at or under the session's paths. One that is not recorded is a new tree, unless
+/// paths only select.
 pub(super) fn trees<'a>(session: &'a Session, summary: &mut Summary) -> Result<Selected<'a>> {
     let (selection, mut cursor) = (session.select(), session.tree.cursor());
-    let mut additions = session.new_roots(&selection.unrecorded, summary)?;
+    let mut additions = match session.tree.links.only_selects {
+        true => as_added(&mut cursor, &selection.unrecorded)?,
+        false => session.new_roots(&selection.unrecorded, summary)?,
+    };
     if selection.entries.is_empty() && additions.is_empty() {
         return Err(Error::usage("there is nothing to update"));
     }
     additions.extend(selection.unrecorded.iter().flat_map(|new| cursor.new_parents(new.path)));
     Ok(Selected { entries: selection.entries, additions })
+}
+
+/// The `paths` as an update of everything would find them. It is an error if it would not.
+fn as_added<'a>(cursor: &mut Cursor, paths: &[Unrecorded<'a>]) -> Result<Vec<Root<'a>>> {
+    let find = |new: &Unrecorded<'a>| {
+        let cause = match cursor.as_added(new.path) {
+            Ok(Some((_, root))) => return Some(Ok(root)),
+            Ok(None) if new.has_entries_below => return None,
+            Ok(None) => "it does not exist, or the manifest leaves it out".into(),
+            Err(fault) => fault.to_string(),
+        };
+        Some(Err(Error::usage(format_args!("nothing was written: {cause}")).about_entry(new.path)))
+    };
+    paths.iter().filter_map(find).collect()
 }
 
 /// Those of `paths` that are entries, or that a check would report as added, in their recorded spelling.

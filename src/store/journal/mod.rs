@@ -47,7 +47,10 @@ impl Journal {
     /// Starts a journal under a name that is free.
     pub fn create(path: &Path, kind: JournalKind, key: &MacKey, preamble: &[u8]) -> Result<Self> {
         let (directory, name) = Dir::open_parent(path).context(path, "cannot write")?;
-        let file = directory.create_file(&name, 0o600).context(path, "cannot write")?;
+        let file = match directory.create_file(&name, 0o600) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Err(in_use(path)),
+            created => created.context(path, "cannot write")?,
+        };
         lock_or_fail(&file, path)?;
         if !is_at(&file, path)? {
             return Err(in_use(path));
@@ -141,11 +144,16 @@ impl Journal {
     }
 
     pub fn remove(self) -> Result<()> {
-        let _held = sys::hold_interrupts();
-        let _lock = RenameLock::take(&self.path)?;
-        drop(self.saved);
-        retry(|| fs::remove_file(&self.path)).context(&self.path, "cannot remove")
+        remove_locked(&self.path, self.saved)
     }
+}
+
+/// Windows and SMB refuse to remove an open file, so another lock takes over from that of the `open` one.
+fn remove_locked(path: &Path, open: impl Sized) -> Result<()> {
+    let _held = sys::hold_interrupts();
+    let _lock = RenameLock::take(path)?;
+    drop(open);
+    retry(|| fs::remove_file(path)).context(path, "cannot remove")
 }
 
 fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use zeroize::Zeroizing;
 
 use super::frames::{Chain, Flaw, Frame, JournalKind, records};
-use super::{Journal, is_at, lock_or_fail};
+use super::{Journal, is_at, lock_or_fail, remove_locked};
 use crate::error::{Context, Error, Result};
 use crate::key::MacKey;
 use crate::run::lock;
@@ -116,6 +116,11 @@ impl OldJournal {
         let journal = Journal::new(file, self.path, self.kind, key, &preamble.body);
         lock(&journal.saved).1 = chain;
         Ok(journal)
+    }
+
+    /// Removes the file, unless it is no journal.
+    pub fn remove(self) -> Result<()> {
+        if matches!(self.start(), Opening::Other) { Ok(()) } else { remove_locked(&self.path, self.source) }
     }
 
     /// Empties the file, and starts a new journal in it.

@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 pub(crate) use leftovers::Leftovers;
 use leftovers::output_for;
+pub(super) use names::after_temporary_name;
 pub(super) use names::lock_name;
 pub(crate) use names::{is_from_repair, is_temporary_name};
 pub(crate) use pending::{Access, PendingFile};

@@ -23,7 +23,12 @@ pub(in crate::store) fn lock_name(number: u64) -> String {
 
 /// Whether `name` starts with a name of any of these kinds.
 pub(crate) fn is_temporary_name(name: &[u8]) -> bool {
-    [OUTPUT, REPAIR, LOCK].into_iter().any(|prefix| after(prefix, name).is_some())
+    after_temporary_name(name).is_some()
+}
+
+/// The rest of a `name` that starts with a name of any of these kinds.
+pub(in crate::store) fn after_temporary_name(name: &[u8]) -> Option<&[u8]> {
+    [OUTPUT, REPAIR, LOCK].into_iter().find_map(|prefix| after(prefix, name))
 }
 
 /// Whether `name` is a temporary name of a repair.

@@ -33,12 +33,14 @@ pub(crate) struct LinkRule<'a> {
     pub records_changes: bool,
     /// The `named` paths only select. Each is treated as a walk would treat it, and none is entered.
     pub shallow: bool,
+    /// The manifest has one tree, `.`, and no path that is named in it starts another.
+    pub only_selects: bool,
 }
 
 impl LinkRule<'_> {
     /// Whether `path` is recorded as `tag` records its own paths, whatever a walk would do with it.
     pub fn is_root(&self, path: &RecordedPath) -> bool {
-        !self.shallow && self.named.contains(path)
+        !self.shallow && self.named.contains(path) && (!self.only_selects || *path == *RecordedPath::CURRENT)
     }
 
     /// The policy for a path that is found in a directory, and is neither recorded nor named.
@@ -71,13 +73,13 @@ impl LinkRule<'_> {
                 self.records_changes && self.follows_new_links && self.named.contains(path)
             }
             Some(_) => {
-                let is_selected = self.named.is_empty() || self.named.has_ancestor_of(path);
-                self.records_changes && (self.named.contains(path) || self.follows_new_links && is_selected)
+                let is_selected = self.named.is_empty() || self.named.covers(path);
+                self.records_changes && (self.is_root(path) || self.follows_new_links && is_selected)
             }
             // Entries below an unrecorded link can only come from a path that was named through it.
             None => {
                 self.follows_new_links
-                    || !self.shallow && self.named.has_any_within(path)
+                    || !self.shallow && !self.only_selects && self.named.has_any_within(path)
                     || self.recorded.within(path).len() > 0
             }
         }

@@ -73,6 +73,11 @@ fn tag_merge_and_verify_run_under_gnu_parallel() {
 }
 
 #[test]
+fn the_examples_of_a_directory_run() {
+    check(&Shell::new(), "docs/directory.md", "");
+}
+
+#[test]
 fn the_example_of_a_repair_runs() {
     check(&Shell::new(), "docs/repair.md", "");
 }

@@ -4,6 +4,7 @@ use crate::shell::Shell;
 
 const SUBCOMMANDS: &[&str] = &[
     "keygen",
+    "init",
     "tag",
     "verify",
     "update",
@@ -37,7 +38,7 @@ fn each_page_has_its_sections_and_all_that_the_help_says() {
         }
     }
     assert!(shell.ok("brwsum generate man tag").out.contains("Do not enter other file systems"));
-    shell.run("brwsum generate man nothing").fails(2, "the pages are keygen, tag");
+    shell.run("brwsum generate man nothing").fails(2, "the pages are keygen, init, tag");
     shell.run("brwsum generate bash tag").fails(2, "only `generate man`");
     if shell.has("mandoc") {
         // Paragraphs are not wrapped in the source, which changes nothing that is shown.
@@ -58,20 +59,23 @@ fn the_short_help_fits_a_screen_and_opens_with_an_example() {
 }
 
 /// What is typed, and a word that completing it must offer.
-const COMPLETIONS: [(&str, &str); 6] = [
+const COMPLETIONS: [(&str, &str); 9] = [
     ("brwsum ver", "verify"),
     ("brwsum tag -a 4-decbrwhash13", "4-decbrwhash1305"),
     ("brwsum verify --kernel port", "portable"),
     ("brwsum verify --ignore-a", "--ignore-added"),
     ("brwsum verify arch", "archive.brwsum"),
     ("brwsum tag -k arch", "archive.brwsum"),
+    ("brwsum init pho", "photos/"),
+    ("brwsum verify pho", "photos/"),
+    ("brwsum repair photos --from pho", "photos/"),
 ];
 
 #[test]
 fn fish_completes_names_kernels_and_paths() {
     let shell = Shell::new();
     if shell.has("fish") {
-        shell.write("archive.brwsum", "");
+        shell.ok("touch archive.brwsum; mkdir photos");
         for (typed, offered) in COMPLETIONS {
             let ran = shell.ok(&format!(
                 "fish -N -c 'source $PROJECT/completions/brwsum.fish; complete -C \"{typed}\"'"
@@ -87,7 +91,7 @@ fn type_and_tab(program: &str, set_up: &str) {
     if !shell.has(program.split(' ').next().unwrap()) {
         return;
     }
-    shell.write("archive.brwsum", "");
+    shell.ok("touch archive.brwsum; mkdir photos");
     let mut terminal = super::terminal::Terminal::start(&shell, program);
     terminal.type_in(&format!("{set_up}; PS1=$((6 * 7))'>'\n"));
     for (typed, offered) in COMPLETIONS {
@@ -95,7 +99,11 @@ fn type_and_tab(program: &str, set_up: &str) {
         // Ctrl-A goes to the start of the line, and Ctrl-E to its end.
         terminal.type_in(&format!("{typed}\t\x01printf '[%s]' \x05; echo $((8 * 9))end\n"));
         let shown = terminal.wait_for("72end");
-        assert!(shown.contains(&format!("[{offered}]")), "{typed}: {shown:?}");
+        // zsh takes the slash away again.
+        assert!(
+            shown.replace("/]", "]").contains(&format!("[{}]", offered.trim_end_matches('/'))),
+            "{typed}: {shown:?}"
+        );
     }
     terminal.type_in("exit\n");
     terminal.finish();
@@ -140,7 +148,7 @@ fn an_unknown_command_suggests_the_one_that_was_meant() {
 #[test]
 fn a_tree_in_place_of_its_manifest_points_to_the_manifest_beside_it() {
     let shell = Shell::tagged("");
-    shell.run("brwsum verify t").fails(2, "Is a directory").never_says("did you mean");
+    shell.run("brwsum verify t").fails(2, "`brwsum init t` makes one").never_says("did you mean");
     shell.ok("cp m t.brwsum; cp m t/a.brwsum; cp m gone.brwsum; brwsum keygen other");
     for command in ["verify t", "verify t/", "update t", "show t"] {
         shell.run(&format!("brwsum {command}")).fails(2, "did you mean t.brwsum?");

@@ -42,7 +42,8 @@ fn with_json_an_error_is_one_object() {
         ("tag t -o m", "io", 2, "exists"),
         ("show t/a", "damaged", 3, "not a brwsum manifest"),
         ("verify m --shard 9/2", "usage", 2, "invalid value '9/2'"),
-        ("verify", "usage", 2, "<MANIFEST>"),
+        ("diff m", "usage", 2, "<NEW>"),
+        ("verify", "usage", 2, "no manifest was found"),
         (&key_as_path, "usage", 2, "in place of a file"),
         ("verify brwsum-key-1:abc", "io", 2, "brwsum-key-1:…"),
     ] {

@@ -26,6 +26,15 @@ fn manifests_and_keys_are_written() {
 }
 
 #[test]
+fn a_directory_with_its_own_manifest_lives_here_too() {
+    let script =
+        "brwsum init t -q; cp -r t d/copy; brwsum verify d/copy; rm -r d/copy/.brwsum; brwsum init d/copy
+        touch d/copy/later; brwsum update d/copy; cp -r d/copy back; brwsum verify back";
+    let Some(ran) = on_exfat(script) else { return };
+    ran.gives(0, &["later: ADDED (accepted)"]);
+}
+
+#[test]
 fn a_file_that_appears_at_the_last_moment_is_not_overwritten() {
     if !Shell::new().can_trace() {
         return;

@@ -49,7 +49,7 @@ pub struct RecordFlags {
     ///
     /// LIST is from md5sum, sha256sum, b3sum or the like, openssl dgst, an SFV tool or hashdeep; or it is the
     /// directory of a BagIt bag; or - for standard input. Its paths start at its own directory or at the working
-    /// directory, whichever has more of them. Each file is read once. If a listed one is CHANGED or MISSING,
+    /// directory (for init, also at DIR), whichever has more of them. Each file is read once. If a listed one is CHANGED or MISSING,
     /// the status is 1 and no manifest is written. Repeatable.
     #[arg(long, value_name = "LIST")]
     pub against: Vec<PathBuf>,

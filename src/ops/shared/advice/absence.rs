@@ -9,6 +9,7 @@ use crate::error::{Error, Hint};
 use crate::manifest::{Authentic, Entry, EntryIndex, Kind, RecordedPath, RecordedPathBuf};
 use crate::ops::shared::Session;
 use crate::sys::FileType;
+use crate::text::shown;
 use crate::tree::{Cursor, Fault, Tree};
 
 /// A recorded tree that is not where the run looked for it.
@@ -56,7 +57,9 @@ impl Absence {
 
     /// The error of an update.
     pub fn refusal(&self, session: &Session) -> Error {
-        let name = self.top.as_ref().map_or("each".into(), ToString::to_string);
+        let recorded = || self.top.as_ref().map_or("each".into(), ToString::to_string);
+        let own = session.own_directory().filter(|&top| session.directory.as_ref() == Some(top));
+        let name = own.map_or_else(recorded, shown);
         let (question, state) = match self.found_in {
             Some(_) => ("is this the right directory?", "have truly moved"),
             None => ("is the disk mounted, and is this the right directory?", "are truly gone"),
@@ -69,7 +72,9 @@ impl Absence {
 
     /// The directory that the comparison has found the tree in, if the session did not know where it is.
     pub fn hint(&self, session: &Session) -> Option<Hint> {
-        let is_news = session.hint.is_none() && session.tree.map.at(RecordedPath::CURRENT).is_none();
+        let is_news = session.hint.is_none()
+            && session.own_directory().is_none()
+            && session.tree.map.at(RecordedPath::CURRENT).is_none();
         let below = system_path(self.found_in.as_ref().filter(|_| is_news)?)?;
         Some(Hint::Directory(session.directory.clone().unwrap_or_default().join(unrooted(&below))))
     }

@@ -103,8 +103,9 @@ fn choose_base<'f>(
     let found = |attempts: &[Attempt]| attempts.iter().map(|attempt| attempt.found.len()).sum::<usize>();
     let working = (directory.unwrap_or(Path::new(".")), directory.is_some());
     let system = (source.is_from_package() && directory.is_none()).then_some((Path::new("/"), true));
+    let beside_own = directories.tree.filter.has_dot_brwsum().then_some((Path::new("."), false));
     let mut best = try_base(&source.directory, false);
-    for (path, is_root) in [working].into_iter().chain(system) {
+    for (path, is_root) in [working].into_iter().chain(system).chain(beside_own) {
         if best.1.iter().all(|attempt| attempt.count(|_| true) == 0) {
             break;
         }
