@@ -47,6 +47,19 @@ fn the_examples_of_the_readme_run() {
 }
 
 #[test]
+fn the_first_example_of_the_readme_runs_and_opens_the_help() {
+    let shell = Shell::new();
+    let readme = std::fs::read_to_string(format!("{PROJECT}/README.md")).unwrap();
+    let block = readme.split("```").nth(1).unwrap().lines().skip(1);
+    let commands: String =
+        block.map(|line| format!("  {}\n", line.split('#').next().unwrap().trim())).collect();
+    assert!(shell.ok("brwsum --help").out.starts_with(&format!("Example:\n{commands}\n")), "{commands}");
+    let set_up =
+        "unset BRWSUM_KEY; mkdir -p photos disk; echo sand >photos/a.jpg; cp -a photos disk/Pictures";
+    shell.ok(&format!("{set_up}\n{}", commands.replace("/mnt/", "")));
+}
+
+#[test]
 fn the_example_manifest_is_what_tag_writes() {
     check(&Shell::new(), "docs/glossary.md", "");
 }
