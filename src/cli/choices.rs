@@ -46,7 +46,7 @@ pub fn word(path: &Path) -> String {
     quoted(&[as_value(path)])
 }
 
-fn quoted(words: &[OsString]) -> String {
+pub fn quoted(words: &[OsString]) -> String {
     words.iter().map(|word| word.maybe_quote().to_string()).collect::<Vec<_>>().join(" ")
 }
 
@@ -59,7 +59,7 @@ fn is_flag(word: &OsStr) -> bool {
 }
 
 /// Spelled so that it is not taken for a flag.
-fn as_value(path: &Path) -> OsString {
+pub fn as_value(path: &Path) -> OsString {
     if is_flag(path.as_os_str()) { Path::new(".").join(path) } else { PathBuf::from(path) }.into()
 }
 

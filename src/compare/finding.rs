@@ -72,6 +72,9 @@ pub struct Finding<'a> {
     pub verdict: Verdict,
     /// The new path of a file that has moved. It is also set if such a file is changed or corrupt.
     pub moved_to: Option<&'a [u8]>,
+    /// A missing directory, pipe or device is where the files beside it went. No tag proves this, so its new
+    /// path is reported as added.
+    pub seems_moved: bool,
     /// Why the path is unreadable.
     pub error: Option<&'a str>,
     /// From an update: whether it accepted this difference.
@@ -94,6 +97,7 @@ impl<'a> Finding<'a> {
             path: path.as_bytes(),
             verdict,
             moved_to: None,
+            seems_moved: false,
             error: None,
             accepted: None,
             changes: &[],

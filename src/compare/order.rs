@@ -111,6 +111,7 @@ impl Comparison<'_> {
                 new_path = self.listing.get(*item).path;
                 finding.moved_to = Some(new_path.as_bytes());
             }
+            Some(Difference::Followed(_)) => finding.seems_moved = true,
             Some(Difference::UnreadMetadata(_)) => finding.content_unchecked = true,
             Some(Difference::NowReadable(record)) => {
                 found = fields_of(record, self.list.columns());

@@ -107,6 +107,9 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let own = json!({ "repaired": outcome.repaired(), "left": outcome.unaccepted() });
     report.finish(&outcome, &[summary::to_json(&outcome, true), own])?;
     report.summarize(describe(&outcome, &options, repairable) + &check.map.describe());
+    let mut next = check.next_step(&args.manifest, &args.paths, &args.list);
+    (next.may_repair, next.may_update) = (false, !args.dry_run);
+    next.advise(&outcome, &report);
     Ok(outcome.status())
 }
 
@@ -117,7 +120,8 @@ fn print(repair: &Repair, report: &mut Report) -> io::Result<()> {
     } else {
         let style = report.style(if repair.repaired { Verdict::Ok } else { repair.finding.verdict });
         let explanation = if repair.repaired { String::new() } else { report.explanation(&repair.finding) };
-        report.results.line(repair.highlighted(style.render(), style.render_reset()) + &explanation)?;
+        let text = repair.highlighted(style.render(), style.render_reset()) + &explanation;
+        report.line(&repair.finding, &text, repair.from.is_some())?;
     }
     // The next repair may take long, or be interrupted.
     if repair.from.is_some() || repair.reason.is_some() || repair.finding.error.is_some() {

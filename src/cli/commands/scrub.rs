@@ -103,6 +103,9 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         let flags = check.map.describe() + &args.verdicts.describe(patterns);
         report.summarize(format_args!("scrubbed {work}: {verdict}{flags}; {}", describe(coverage)));
     }
+    let mut next = check.next_step(&args.manifest, &args.paths, &args.list);
+    next.may_update = !args.verdicts.hides_paths(&outcome);
+    next.advise(&outcome, &report);
     Ok(outcome.status())
 }
 

@@ -4,12 +4,14 @@ mod flags;
 mod like;
 mod outcome;
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use brwsum::{Finding, Output, Shard, TagOptions};
 pub use flags::RecordFlags;
 pub use outcome::conclude;
 
+use crate::cli::choices;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{OutputFlags, PathFlags, TreeFlags, json_needs_output};
 use crate::cli::input::{stdin, used};
@@ -55,6 +57,7 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (record, mut options) = (&args.record, args.options(console)?);
     let output = args.output(console)?;
+    args.note_if_unsaved(console);
     let secret = record.secret.choose()?;
     let paths = args.list.gather(&args.paths, &args.tree, args.stdin_name.is_some())?;
     options.paths = paths.files;
@@ -88,6 +91,19 @@ impl Args {
         options.sums = record.sums.resolve(output.force, record.summary.json || output.file().is_none())?;
         options.shard = self.shard;
         Ok(options)
+    }
+
+    /// A large tree takes hours, and its manifest would then scroll by.
+    fn note_if_unsaved(&self, console: &Console) {
+        let found = |path: &PathBuf| self.tree.directory.clone().unwrap_or_default().join(path);
+        let is_unsaved = self.output.file().is_none() && process::stdout().is_ok_and(|out| out.is_terminal());
+        if let Some(directory) = self.paths.iter().map(found).find(|path| is_unsaved && path.is_dir()) {
+            let directory = choices::word(&directory);
+            console.note(format_args!(
+                "the manifest goes to the terminal, and nothing will be saved; \
+                 `brwsum init {directory}` keeps one in the directory, and -o FILE in a file"
+            ));
+        }
     }
 
     fn output<'a>(&self, console: &'a Console) -> Result<Output<'a>> {

@@ -131,6 +131,10 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         );
     }
     report.summarize(describe(&outcome, &options) + &check.map.describe());
+    // A PATH may be a new tree, which a repair would not know.
+    let mut next = check.next_step(&args.manifest, &[], &PathFlags::default());
+    next.may_update = false;
+    next.advise(&outcome, &report);
     Ok(outcome.status())
 }
 

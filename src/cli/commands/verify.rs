@@ -119,6 +119,10 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     report.finish(&outcome, &[shared, VerdictFlags::to_json(patterns), own])?;
     report
         .summarize(describe(&outcome, &options) + &check.map.describe() + &args.verdicts.describe(patterns));
+    let mut next = check.next_step(&args.manifest, &args.paths, &args.list);
+    next.may_repair = !paths.has_stdin;
+    next.may_update = !paths.has_stdin && args.shard.is_none() && !args.verdicts.hides_paths(&outcome);
+    next.advise(&outcome, &report);
     Ok(outcome.status())
 }
 

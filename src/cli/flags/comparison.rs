@@ -1,13 +1,16 @@
 //! The flags for which manifest is expected, and for what counts as a difference.
 
 use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use brwsum::{Mapping, Summary};
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::tree::MapFlags;
-use super::{ExcludeFlags, ReportFlags, ResourceFlags, SecretFlags, TreeFlags};
+use super::{ExcludeFlags, PathFlags, ReportFlags, ResourceFlags, SecretFlags, TreeFlags};
+use crate::cli::output::NextStep;
 use crate::cli::text::{counted, only_if, shown_text};
 
 /// The flags of every command that compares files with a manifest.
@@ -34,6 +37,21 @@ pub struct CheckFlags {
     pub resources: ResourceFlags,
     #[command(flatten)]
     pub report: ReportFlags,
+}
+
+impl CheckFlags {
+    /// What another command needs to work on the same files, and to expect the same manifest.
+    pub fn next_step(&self, manifest: &Path, paths: &[PathBuf], list: &PathFlags) -> NextStep {
+        let (mut next, window) = (NextStep::new(manifest, paths), self.mtimes.mtime_window.as_secs_f64());
+        list.repeat_in(&mut next);
+        self.secret.repeat_in(&mut next);
+        next.flag("-C", &self.tree.directory);
+        next.flag("--map", self.map.map.iter().map(Mapping::to_text));
+        next.flag("--mtime-window", (window > 0.0).then(|| window.to_string()));
+        next.flag("--label", &self.label);
+        next.flag("--expect-seal", self.expect_seal.map(|seal| base16ct::lower::encode_string(&seal)));
+        next
+    }
 }
 
 /// Copies [`CheckFlags`] to the options of an operation. All of them name these fields alike.
@@ -97,6 +115,11 @@ macro_rules! set_verdict_options {
 pub(crate) use set_verdict_options;
 
 impl VerdictFlags {
+    /// Whether an update would come upon paths that this run has kept quiet about.
+    pub fn hides_paths(&self, outcome: &Summary) -> bool {
+        self.ignore_missing || self.ignore_added || !outcome.excused().is_empty()
+    }
+
     /// What the patterns of a run add to its JSON summary.
     pub fn to_json(patterns: &[String]) -> Value {
         let patterns: Vec<_> = patterns.iter().map(shown_text).collect();

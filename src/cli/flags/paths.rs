@@ -9,8 +9,9 @@ use super::TreeFlags;
 use crate::cli::failure::{Result, has_drive};
 use crate::cli::input::expand_wildcards;
 use crate::cli::input::stdin::{self, is_dash};
+use crate::cli::output::NextStep;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(group(ArgGroup::new("lists").multiple(true)))]
 pub struct PathFlags {
     /// Read more PATHs from FILE, one on each line; - is standard input
@@ -28,6 +29,11 @@ pub struct Paths {
 }
 
 impl PathFlags {
+    pub fn repeat_in(&self, next: &mut NextStep) {
+        next.files("--files-from", &self.files_from);
+        next.words.extend((self.null && self.files_from.is_some()).then(|| "-0".into()));
+    }
+
     /// Joins the `typed` PATHs and those of `--files-from`. In a list, `-` is a file.
     pub fn gather(&self, typed: &[PathBuf], tree: &TreeFlags, implies_stdin: bool) -> Result<Paths> {
         // A path with a drive is refused later, with advice that must keep its wildcard.

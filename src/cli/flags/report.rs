@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::cli::failure::Result;
-use crate::cli::output::{Console, Report, Results};
+use crate::cli::output::{Console, Needs, Report, Results};
 
 #[derive(Args)]
 pub struct SummaryFlags {
@@ -27,6 +27,7 @@ impl SummaryFlags {
             explains: false,
             has_stdout,
             lead: None,
+            needs: Needs::default(),
         })
     }
 }

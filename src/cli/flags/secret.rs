@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::failure::Result;
 use crate::cli::input::SecretOrigin;
+use crate::cli::output::NextStep;
 
 #[derive(clap::Args)]
 pub struct SecretFlags {
@@ -18,6 +19,11 @@ pub struct SecretFlags {
 }
 
 impl SecretFlags {
+    pub fn repeat_in(&self, next: &mut NextStep) {
+        next.files("-k", &self.key_file);
+        next.files("--passphrase-file", &self.passphrase_file);
+    }
+
     pub fn choose(&self) -> Result<SecretOrigin> {
         SecretOrigin::choose(&self.key_file, self.passphrase_file.as_deref())
     }

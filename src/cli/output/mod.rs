@@ -3,6 +3,8 @@
 mod bar;
 pub mod changes;
 mod console;
+mod folding;
+mod next_step;
 mod path_list;
 mod report;
 mod results;
@@ -11,6 +13,7 @@ mod warning;
 
 pub use bar::When;
 pub use console::{Console, write_to_stderr};
+pub use next_step::{Needs, NextStep};
 pub use path_list::PathList;
 pub use report::{Report, finding_to_json};
 pub use results::{Results, print, print_json_error};

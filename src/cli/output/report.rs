@@ -8,7 +8,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use serde_json::{Value, json};
 
 use super::summary::verdict_name;
-use super::{Console, Results, changes};
+use super::{Console, Needs, Results, changes};
 use crate::cli::failure::{Failure, Result, advice};
 use crate::cli::text::{shown, without_keys};
 
@@ -23,6 +23,7 @@ pub struct Report<'a> {
     pub has_stdout: bool,
     /// The hint that was printed before the findings.
     pub lead: Option<Hint>,
+    pub needs: Needs,
 }
 
 impl Report<'_> {
@@ -45,11 +46,18 @@ impl Report<'_> {
             self.results.line(finding_to_json(finding))?;
         } else {
             let style = self.style(finding.verdict);
-            self.results.line(
-                finding.highlighted(style.render(), style.render_reset()) + &self.explanation(finding),
-            )?;
+            let text = finding.highlighted(style.render(), style.render_reset()) + &self.explanation(finding);
+            self.line(finding, &text, finding.accepted == Some(true))?;
         }
         self.end_finding(finding)
+    }
+
+    /// Prints the `text` of a finding. It `is_settled` if the run accepts or repairs it.
+    pub fn line(&mut self, finding: &Finding, text: &str, is_settled: bool) -> io::Result<()> {
+        if !is_settled {
+            self.needs.add(finding);
+        }
+        self.results.finding(finding, text, is_settled)
     }
 
     /// The colour of a verdict, if colours are on.

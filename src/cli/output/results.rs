@@ -3,8 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
+use brwsum::Finding;
 use serde_json::json;
 
+use super::folding::{Line, fold};
 use super::{Console, When};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::process;
@@ -13,6 +15,8 @@ use crate::cli::process;
 pub struct Results<'a> {
     console: &'a Console,
     out: BufWriter<Box<dyn Write + Send>>,
+    /// The lines that wait for the end of the run, to be folded.
+    held: Vec<Line>,
     pub color: bool,
     pub on_terminal: bool,
 }
@@ -36,7 +40,7 @@ impl<'a> Results<'a> {
             (true, false) => Box::new(io::stdout()),
             (false, _) => Box::new(file),
         };
-        Ok(Self { console, out: BufWriter::new(out), color, on_terminal })
+        Ok(Self { console, out: BufWriter::new(out), held: Vec::new(), color, on_terminal })
     }
 
     /// Prints a line, which may wait in the buffer unless it goes to a terminal.
@@ -50,12 +54,35 @@ impl<'a> Results<'a> {
         })
     }
 
+    /// Prints the `text` of a finding. For a terminal, it may be held back and [folded](super::folding).
+    pub fn finding(&mut self, finding: &Finding, text: &str, is_settled: bool) -> io::Result<()> {
+        match self.on_terminal.then(|| Line::new(finding, text, is_settled)).flatten() {
+            Some(line) => self.held.push(line),
+            None => self.line(text)?,
+        }
+        Ok(())
+    }
+
+    fn print_held(&mut self) -> io::Result<()> {
+        fold(std::mem::take(&mut self.held)).into_iter().try_for_each(|line| self.line(line))
+    }
+
     pub fn takes_raw_bytes(&self) -> bool {
         !self.on_terminal && !self.console.silent
     }
 
     pub fn finish(&mut self) -> Result<()> {
-        self.flush().and_then(|()| process::confirm_stdout()).map_err(Failure::cannot_write)
+        self.print_held()
+            .and_then(|()| self.flush())
+            .and_then(|()| process::confirm_stdout())
+            .map_err(Failure::cannot_write)
+    }
+}
+
+/// A run that ends in an error still shows what it has found.
+impl Drop for Results<'_> {
+    fn drop(&mut self) {
+        let _ = self.print_held();
     }
 }
 

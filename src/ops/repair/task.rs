@@ -10,6 +10,7 @@ pub(super) struct Task {
     pub path: RecordedPathBuf,
     pub verdict: Verdict,
     pub moved_to: Option<RecordedPathBuf>,
+    pub seems_moved: bool,
     pub error: Option<Box<str>>,
     pub changes: Vec<Change>,
     pub found: Vec<(&'static str, String)>,
@@ -32,6 +33,7 @@ impl Task {
             path: RecordedPathBuf::normalize(finding.path),
             verdict: finding.verdict,
             moved_to,
+            seems_moved: finding.seems_moved,
             error: finding.error.map(Into::into),
             changes: finding.changes.to_vec(),
             found: finding.found.to_vec(),
@@ -64,6 +66,7 @@ impl Task {
     pub fn finding(&self) -> Finding<'_> {
         Finding {
             moved_to: self.moved_to.as_ref().map(|to| to.as_bytes()),
+            seems_moved: self.seems_moved,
             error: self.error.as_deref(),
             changes: &self.changes,
             found: &self.found,

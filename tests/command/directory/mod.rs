@@ -3,8 +3,10 @@
 mod contents;
 mod default_key;
 mod default_state;
+mod folding;
 mod init;
 mod lookup;
+mod next_step;
 
 use crate::shell::Shell;
 

@@ -4,4 +4,4 @@ mod docs;
 mod manual;
 mod names;
 mod scripts;
-mod terminal;
+pub mod terminal;

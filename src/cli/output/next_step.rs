@@ -1,0 +1,97 @@
+//! The command that would help after a run has failed.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use brwsum::{Finding, Summary, Verdict};
+
+use super::Report;
+use super::folding::is_below;
+use crate::cli::choices::{as_value, quoted};
+
+/// What the findings of a run call for.
+#[derive(Default)]
+pub struct Needs {
+    repair: bool,
+    update: bool,
+    /// A recorded file is gone or differs. An addition could be that file, with rot in it.
+    has_loss: bool,
+}
+
+impl Needs {
+    /// Takes note of a finding that the run has neither accepted nor repaired.
+    pub fn add(&mut self, finding: &Finding) {
+        match finding.verdict {
+            Verdict::Ok | Verdict::Metadata => {}
+            Verdict::Added | Verdict::Moved => self.update |= !is_below(finding.path, b".brwsum"),
+            Verdict::Missing if finding.seems_moved => {}
+            verdict => {
+                self.has_loss = true;
+                self.repair |= verdict == Verdict::Corrupt && finding.moved_to.is_none();
+            }
+        }
+    }
+}
+
+/// The arguments with which another command finds the manifest, files and secret of this run.
+pub struct NextStep {
+    pub words: Vec<OsString>,
+    /// False once one of them was a pipe.
+    can_be_repeated: bool,
+    pub may_repair: bool,
+    pub may_update: bool,
+}
+
+impl NextStep {
+    pub fn new(manifest: &Path, paths: &[PathBuf]) -> Self {
+        Self {
+            words: [manifest].into_iter().chain(paths.iter().map(|path| &**path)).map(as_value).collect(),
+            can_be_repeated: can_be_read_again(manifest) && paths.iter().all(|path| path != Path::new("-")),
+            may_repair: true,
+            may_update: true,
+        }
+    }
+
+    pub fn flag(&mut self, name: &str, values: impl IntoIterator<Item = impl AsRef<OsStr>>) {
+        for value in values {
+            if value.as_ref().as_encoded_bytes().starts_with(b"-") {
+                self.words.push([name.as_ref(), value.as_ref()].join("=".as_ref()));
+            } else {
+                self.words.extend([name.into(), value.as_ref().into()]);
+            }
+        }
+    }
+
+    /// For a flag that names files to read.
+    pub fn files<'a>(&mut self, name: &str, files: impl IntoIterator<Item = &'a PathBuf>) {
+        for file in files {
+            self.can_be_repeated &= can_be_read_again(file);
+            self.flag(name, [file]);
+        }
+    }
+
+    /// Prints the command, if one would help. It follows the summary, and is left out with it.
+    pub fn advise(self, outcome: &Summary, report: &Report) {
+        let Needs { repair, update, has_loss } = &report.needs;
+        let is_only_new = !has_loss && outcome.status() == 1 && outcome.hints().is_empty();
+        let (purpose, command) = match () {
+            _ if !self.can_be_repeated || report.json || report.lead.is_some() || !outcome.is_authentic() => {
+                return;
+            }
+            _ if *repair && self.may_repair => {
+                ("to undo the rot, run this, with --from DIR if you have a copy", "repair")
+            }
+            _ if *update && self.may_update && is_only_new => ("to record what was added or moved", "update"),
+            _ => return,
+        };
+        let words = std::env::args_os().take(1).chain([command.into()]).chain(self.words);
+        report.summarize(format_args!("{purpose}:\n    {}", quoted(&Vec::from_iter(words))));
+    }
+}
+
+/// False for a pipe, and for a name of one of this process's descriptors.
+fn can_be_read_again(path: &Path) -> bool {
+    let is_descriptor =
+        ["-", "/dev/stdin", "/dev/fd", "/proc/self"].iter().any(|name| path.starts_with(name));
+    !is_descriptor && (path.is_file() || path.is_dir())
+}
