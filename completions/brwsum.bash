@@ -585,7 +585,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__init)
-            opts="-k -a -j -q -h --key-file --passphrase-file --label --exclude-from --gitignore --metadata --against --against-hash --sums --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --json --exclude --no-cache --progress --color --help"
+            opts="-k -a -j -q -h --key-file --passphrase-file --label --serial --exclude-from --gitignore --metadata --against --against-hash --sums --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --json --exclude --no-cache --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -604,6 +604,10 @@ _brwsum() {
                     return 0
                     ;;
                 --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --serial)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -767,7 +771,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__repair)
-            opts="-n -0 -k -C -j -q -h --from --restore --backup-dir --no-backup --no-search --dry-run --files-from --null --label --expect-seal --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --progress --color --help"
+            opts="-n -0 -k -C -j -q -h --from --restore --backup-dir --no-backup --no-search --dry-run --files-from --null --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -800,6 +804,10 @@ _brwsum() {
                     return 0
                     ;;
                 --expect-seal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --min-serial)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -869,7 +877,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__retag)
-            opts="-a -k -C -j -o -q -h --resume --new-key-file --new-passphrase-file --new-passphrase --metadata --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --label --expect-seal --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --explain --no-explain --output --force --quiet --json --progress --color --help"
+            opts="-a -k -C -j -o -q -h --resume --new-key-file --new-passphrase-file --new-passphrase --metadata --serial --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --explain --no-explain --output --force --quiet --json --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -885,6 +893,10 @@ _brwsum() {
                     ;;
                 --metadata)
                     COMPREPLY=($(compgen -W "mode owner mtime caps acl xattr links device written setid all none" -- "${cur}"))
+                    return 0
+                    ;;
+                --serial)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --algorithm)
@@ -924,6 +936,10 @@ _brwsum() {
                     return 0
                     ;;
                 --expect-seal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --min-serial)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1001,7 +1017,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__scrub)
-            opts="-0 -k -C -j -q -v -h --state --for --max-bytes --report --files-from --null --label --expect-seal --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --verbose --progress --color --help"
+            opts="-0 -k -C -j -q -v -h --state --for --max-bytes --report --files-from --null --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --verbose --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1028,6 +1044,10 @@ _brwsum() {
                     return 0
                     ;;
                 --expect-seal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --min-serial)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1127,7 +1147,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__tag)
-            opts="-k -a -j -q -C -0 -o -h --resume --key-file --passphrase-file --label --exclude-from --gitignore --metadata --against --against-hash --sums --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --exclude --directory --no-cache --files-from --null --stdin-name --shard --output --force --json --progress --color --help"
+            opts="-k -a -j -q -C -0 -o -h --resume --key-file --passphrase-file --label --serial --exclude-from --gitignore --metadata --against --against-hash --sums --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --exclude --directory --no-cache --files-from --null --stdin-name --shard --output --force --json --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1146,6 +1166,10 @@ _brwsum() {
                     return 0
                     ;;
                 --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --serial)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1279,7 +1303,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__update)
-            opts="-n -0 -k -C -j -q -h --accept --no-recursion --exclude-from --set-label --trust-mtime --allow-growth --allow-empty --dry-run --files-from --null --label --expect-seal --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --exclude --progress --color --help"
+            opts="-n -0 -k -C -j -q -h --accept --no-recursion --exclude-from --set-label --serial --trust-mtime --allow-growth --allow-empty --dry-run --files-from --null --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --exclude --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1297,6 +1321,10 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --serial)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --allow-growth)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1310,6 +1338,10 @@ _brwsum() {
                     return 0
                     ;;
                 --expect-seal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --min-serial)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1383,7 +1415,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__verify)
-            opts="-0 -k -C -j -q -v -h --files-from --null --stdin-name --list --no-content --allow-growth --shard --salvage --sums --force --label --expect-seal --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --status --progress --color --help"
+            opts="-0 -k -C -j -q -v -h --files-from --null --stdin-name --list --no-content --allow-growth --shard --salvage --sums --force --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --status --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1414,6 +1446,10 @@ _brwsum() {
                     return 0
                     ;;
                 --expect-seal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --min-serial)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -58,6 +58,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand keygen" -s h -l help -d 'P
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l label -d 'Record what the manifest is for' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l serial -d 'Record this serial, which each later change raises [default: 1 for init, none for tag]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l metadata -d 'Also record: mode, owner, mtime, ... or all' -r -f -a "mode\t''
 owner\t''
@@ -177,6 +178,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s h -l help -d 'Pri
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l label -d 'Record what the manifest is for' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l serial -d 'Record this serial, which each later change raises [default: 1 for init, none for tag]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l metadata -d 'Also record: mode, owner, mtime, ... or all' -r -f -a "mode\t''
 owner\t''
@@ -308,6 +310,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l shard -d 'Check
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
@@ -357,10 +360,12 @@ all\t''
 corrupt\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l set-label -d 'Give the manifest this label; an empty one removes it' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l serial -d 'Give the manifest this serial, which must be above its own [default: one more, if it has one]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-growth -d 'Accept that files which match this glob have grown; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
@@ -422,6 +427,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l max-bytes -d 'Re
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
@@ -469,6 +475,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l backup-dir -d '
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
@@ -523,6 +530,7 @@ written\t''
 setid\t''
 all\t''
 none\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l serial -d 'Give the new manifest this serial [default: one more, if the old one has one]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
 2-decbrwhash1305\t''
 4-decbrwhash1305\t''
@@ -597,6 +605,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kdf-passes -d 'P
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kdf-lanes -d 'Lanes of Argon2id, 1 to 16 [default: 4]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"

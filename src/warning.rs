@@ -50,6 +50,10 @@ warnings! {
         other_names_left(path, inode, count) =>
             "{path}: other hard links to the old file, inode {inode}, keep its content: {count}",
     }
+    "history" {
+        history_ended() => "the history is emptied, since its manifests are under the old secret or KDF",
+        history_not_removed(error) => "{error}",
+    }
     "journal" {
         journal_altered(path) => "{path} is damaged or forged in part, so more files are read",
         journal_not_removed(error) => "{error}",

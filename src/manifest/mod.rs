@@ -12,7 +12,7 @@ mod write;
 
 pub(crate) use format::{
     Attributes, Column, EntryIndex, Layout, List, Metadata, PerEntry, Record, SetId, Written, is_part,
-    kdf_of, looks_like_manifest, salt_of,
+    kdf_of, looks_like_manifest, salt_of, serial_of,
 };
 pub use format::{Columns, Entry, Header, Kind, Manifest, Part, Shard};
 pub(crate) use parts::{Fingerprinter, PartReader};

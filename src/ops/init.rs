@@ -55,7 +55,9 @@ pub fn init(
     dot_brwsum.remove_if_empty();
     outcome.map_err(|error| match error.hint() {
         // Another run was faster.
-        Some(Hint::Replace) => DotBrwsum::vacant(&dot_brwsum.top).err().unwrap_or(error),
+        Some(Hint::Replace | Hint::UpdateDirectory(_)) => {
+            DotBrwsum::vacant(&dot_brwsum.top).err().unwrap_or(error)
+        }
         _ => error,
     })
 }

@@ -82,6 +82,12 @@ impl DotBrwsum {
             }
             retry(|| std::fs::remove_file(&manifest)).context(&manifest, "cannot remove")?;
         }
+        if new.has_history()? && retry(|| new.history().read_dir()).is_ok_and(|mut all| all.next().is_some())
+        {
+            let problem = "the manifest is gone, but earlier ones are here; \
+                           copy the latest to .brwsum/manifest, or remove them to start again";
+            return Err(Error::usage(problem).about_file(&new.history()));
+        }
         check_creatable(&if exists { manifest } else { new.path() }).context(&new.path(), "cannot write")?;
         Ok(new)
     }
@@ -106,6 +112,16 @@ impl DotBrwsum {
     /// That of `init`. A retag has another.
     pub fn journal(&self) -> PathBuf {
         self.path().join("init.journal")
+    }
+
+    /// Where the earlier manifests are kept.
+    pub fn history(&self) -> PathBuf {
+        self.path().join("history")
+    }
+
+    /// It is an error if something else than a directory has that name.
+    pub fn has_history(&self) -> Result<bool> {
+        is_there(&self.history(), FileType::Directory)
     }
 
     /// Where a repair keeps what it replaces.

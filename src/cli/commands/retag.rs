@@ -1,5 +1,6 @@
 //! `brwsum retag`.
 
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use brwsum::{Finding, RetagOptions};
@@ -7,7 +8,8 @@ use serde_json::json;
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    AlgorithmFlags, CheckFlags, ColumnName, KdfFlags, OutputFlags, long_help_only, set_check_options,
+    AlgorithmFlags, CheckFlags, ColumnName, KdfFlags, OutputFlags, long_help_only, parse_serial,
+    set_check_options,
 };
 use crate::cli::input::{SecretOrigin, manifest, stdin, used};
 use crate::cli::output::{CommandWarning, Console, summary};
@@ -48,6 +50,11 @@ pub struct Args {
     /// Record these, as with tag
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
     metadata: Vec<ColumnName>,
+    /// Give the new manifest this serial [default: one more, if the old one has one]
+    ///
+    /// It must be above the old one, unless the secret is new.
+    #[arg(long, value_name = "N", value_parser = parse_serial, hide_short_help = true)]
+    serial: Option<NonZeroU64>,
     #[command(flatten)]
     algorithm: AlgorithmFlags,
     #[command(flatten)]
@@ -63,6 +70,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     set_check_options!(options, check, console);
     options.output = args.output.file().map(Into::into);
     options.replace = args.output.force;
+    options.serial = args.serial;
     options.resume = args.resume;
     options.algorithm = args.algorithm.resolve_if_named()?;
     options.metadata = (!args.metadata.is_empty()).then(|| ColumnName::resolve(&args.metadata));

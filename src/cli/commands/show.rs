@@ -36,6 +36,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
             "kdf": header.kdf.to_string(),
             "salt": hex(&header.salt),
             "key_check": hex(&header.key_check),
+            "serial": header.serial,
             "label": header.label.as_deref().map(escape),
             "walk": header.walk_names(),
             "metadata": header.column_names(),

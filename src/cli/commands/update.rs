@@ -1,6 +1,7 @@
 //! `brwsum update`.
 
 use std::ffi::OsString;
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use brwsum::{Finding, Summary, UpdateOptions, Verdict};
@@ -9,7 +10,9 @@ use indicatif::HumanCount;
 use serde_json::json;
 
 use crate::cli::failure::Result;
-use crate::cli::flags::{CheckFlags, ExcludeFlags, PathFlags, long_help_only, reworded, set_check_options};
+use crate::cli::flags::{
+    CheckFlags, ExcludeFlags, PathFlags, long_help_only, parse_serial, reworded, set_check_options,
+};
 use crate::cli::input::{manifest, stdin};
 use crate::cli::output::{Console, summary};
 use crate::cli::text::{counted, only_if, shown, shown_text};
@@ -52,6 +55,9 @@ pub struct Args {
     /// Give the manifest this label; an empty one removes it
     #[arg(long, value_name = "TEXT", hide_short_help = true)]
     set_label: Option<OsString>,
+    /// Give the manifest this serial, which must be above its own [default: one more, if it has one]
+    #[arg(long, value_name = "N", value_parser = parse_serial, hide_short_help = true)]
+    serial: Option<NonZeroU64>,
     /// Skip files whose size and mtime are unchanged
     #[arg(long)]
     trust_mtime: bool,
@@ -87,6 +93,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (check, mut options) = (&args.check, UpdateOptions::default());
     set_check_options!(options, check, console);
     options.no_recursion = args.no_recursion;
+    options.serial = args.serial;
     options.set_label = args.set_label;
     options.allow_growth = args.allow_growth;
     options.trust_mtime = args.trust_mtime;
@@ -148,10 +155,11 @@ fn describe(outcome: &Summary, options: &UpdateOptions) -> String {
         Some(list) => format!("{list}; {} not accepted", HumanCount(outcome.unaccepted())),
         None => "no differences".into(),
     };
+    let serial = outcome.serial().map(|serial| format!(" (serial {serial})")).unwrap_or_default();
     let written = match outcome.written() {
         Some(file) => format!("wrote {} with {}", shown(file), summary::entries(outcome)),
-        None if options.dry_run => "dry run, nothing was written".into(),
-        None => "the manifest stays as it is".into(),
+        None if options.dry_run => format!("dry run, nothing was written{serial}"),
+        None => format!("the manifest stays as it is{serial}"),
     };
     let unchecked =
         only_if(!reads_recorded_files(options), "; recorded files were not checked, run `verify` for that");

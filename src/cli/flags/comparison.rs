@@ -1,6 +1,7 @@
 //! The flags for which manifest is expected, and for what counts as a difference.
 
 use std::ffi::OsString;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -25,6 +26,11 @@ pub struct CheckFlags {
     /// algorithm resists collisions, as blake3 does and the default does not.
     #[arg(long, value_name = "HEX", value_parser = parse_hex::<32>, hide_short_help = true)]
     pub expect_seal: Option<[u8; 32]>,
+    /// Fail unless the manifest's serial is at least N
+    ///
+    /// An older manifest is as authentic as the latest. This refuses one that was put back, and one without a serial.
+    #[arg(long, value_name = "N", value_parser = parse_serial, hide_short_help = true)]
+    pub min_serial: Option<NonZeroU64>,
     #[command(flatten)]
     pub secret: SecretFlags,
     #[command(flatten)]
@@ -63,10 +69,15 @@ macro_rules! set_check_options {
         $options.map = $flags.map.map.clone();
         $options.label = $flags.label.clone();
         $options.seal = $flags.expect_seal;
+        $options.min_serial = $flags.min_serial;
         $options.mtime_window = $flags.mtimes.mtime_window;
     };
 }
 pub(crate) use set_check_options;
+
+pub fn parse_serial(text: &str) -> Result<NonZeroU64, String> {
+    text.parse().map_err(|_| format!("it takes a whole number from 1 to {}", u64::MAX))
+}
 
 pub fn parse_hex<const N: usize>(text: &str) -> Result<[u8; N], String> {
     let bytes = base16ct::mixed::decode_vec(text.trim()).ok().and_then(|bytes| bytes.try_into().ok());

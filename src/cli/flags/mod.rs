@@ -13,7 +13,7 @@ mod tree;
 
 pub use algorithm::AlgorithmFlags;
 pub(super) use comparison::{
-    CheckFlags, MtimeFlags, VerdictFlags, parse_hex, set_check_options, set_verdict_options,
+    CheckFlags, MtimeFlags, VerdictFlags, parse_hex, parse_serial, set_check_options, set_verdict_options,
 };
 pub use excludes::ExcludeFlags;
 pub use header::{ColumnName, KdfFlags};

@@ -10,7 +10,7 @@ const HEADINGS: [(&str, &str); 10] = [
         "key-file passphrase-file new-key-file new-passphrase-file new-passphrase \
          kdf kdf-memory kdf-passes kdf-lanes hash-key",
     ),
-    ("Manifest", "label expect-seal metadata like salt salvage"),
+    ("Manifest", "label expect-seal min-serial serial metadata like salt salvage"),
     (
         "Files",
         "directory map exclude exclude-from gitignore files-from null stdin-name no-recursion \

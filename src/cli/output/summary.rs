@@ -28,6 +28,7 @@ pub fn to_json(summary: &Summary, content: bool) -> Value {
     object["content"] = content.into();
     object["authentic"] = summary.is_authentic().into();
     object["seal"] = summary.seal().map(|seal| hex(&seal)).into();
+    object["serial"] = summary.serial().map(u64::from).into();
     object["label"] = summary.label().map(brwsum::escape).into();
     object["directory"] = summary.directory().map(shown).into();
     if let Some(backups) = summary.backups() {
@@ -50,10 +51,11 @@ pub fn trees(summary: &Summary, directory: Option<&Path>) -> String {
     format!("{}{more}{under}", named.join(", "))
 }
 
-/// Such as "9 entries (2 links lead out of the trees)".
+/// Such as "9 entries (serial 3, 2 links lead out of the trees)".
 pub fn entries(summary: &Summary) -> String {
     let note = |count, one, many, rest| (count > 0).then(|| format!("{} {rest}", counted(count, one, many)));
     let notes = [
+        summary.serial().map(|serial| format!("serial {serial}")),
         note(summary.links_out().unwrap_or(0), "link leads", "links lead", "out of the trees"),
         note(summary.other_forms(), "name", "names", "in another Unicode form"),
     ];

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::num::NonZeroU64;
 
 use super::{Column, Columns, Layout, Part, number};
+use crate::error::Error;
 use crate::hash::Algorithm;
 use crate::key::Kdf;
 use crate::manifest::pattern_list;
@@ -25,6 +27,8 @@ pub struct Header {
     pub key_check: [u8; 8],
     /// Present if this is only a part, for [`merge`](crate::merge). Other operations refuse it.
     pub part: Option<Part>,
+    /// Rises with each change, so that an older version can be told from a newer one.
+    pub serial: Option<NonZeroU64>,
     /// What the manifest is for.
     pub label: Option<Vec<u8>>,
     /// Whether symbolic links in directories were followed.
@@ -52,6 +56,7 @@ pub(in crate::manifest) enum Field {
     Salt,
     KeyCheck,
     Part,
+    Serial,
     Label,
     Walk,
     Metadata,
@@ -59,13 +64,14 @@ pub(in crate::manifest) enum Field {
 }
 
 impl Field {
-    const ALL: [(Self, &str); 10] = [
+    const ALL: [(Self, &str); 11] = [
         (Self::Version, "brwsum"),
         (Self::Algorithm, "algorithm"),
         (Self::Kdf, "kdf"),
         (Self::Salt, "salt"),
         (Self::KeyCheck, "key-check"),
         (Self::Part, "part"),
+        (Self::Serial, "serial"),
         (Self::Label, "label"),
         (Self::Walk, "walk"),
         (Self::Metadata, "metadata"),
@@ -99,6 +105,7 @@ impl Header {
             salt: [0; 16],
             key_check: [0; 8],
             part: None,
+            serial: None,
             label: None,
             follow_links: false,
             one_file_system: false,
@@ -140,6 +147,7 @@ impl Header {
             Field::Salt => self.salt = unhex(value).ok_or_else(bad)?,
             Field::KeyCheck => self.key_check = unhex(value).ok_or_else(bad)?,
             Field::Part => self.part = Some(Part::parse(value).ok_or_else(bad)?),
+            Field::Serial => self.serial = Some(number(value).ok_or_else(bad)?),
             Field::Label => self.label = Some(unescape(value).ok_or_else(bad)?.into_owned()),
             Field::Walk => {
                 [self.follow_links, self.one_file_system, self.dot_brwsum] =
@@ -163,8 +171,37 @@ impl Header {
     pub fn version(&self) -> u32 {
         let needs_3 = self.columns.has_attributes() && !self.is_before_format_3
             || pattern_list::beyond_format_2(&self.patterns()).is_some()
-            || self.dot_brwsum;
+            || self.dot_brwsum
+            || self.serial.is_some();
         if needs_3 { 3 } else { self.columns.format().max(1 + u32::from(self.part.is_some())) }
+    }
+
+    /// The serial of the next version: the `wanted` one, or else one more, if this version has any.
+    pub(crate) fn next_serial(&self, wanted: Option<NonZeroU64>) -> Result<Option<NonZeroU64>, Error> {
+        let Some(serial) = self.serial else { return Ok(wanted) };
+        match wanted.or(serial.checked_add(1)) {
+            Some(next) if next > serial => Ok(Some(next)),
+            _ => Err(Error::usage(format_args!(
+                "the serial is {serial} and must rise{}; only a retag under a new secret can set it back",
+                if wanted.is_none() { ", but there is no higher one" } else { "" }
+            ))),
+        }
+    }
+
+    /// A serial needs format 3, so this fails if something would have another meaning there.
+    pub(crate) fn set_serial(&mut self, serial: Option<NonZeroU64>) -> Result<(), Error> {
+        if serial.is_some() {
+            if self.columns.has_attributes() && !self.binds_attributes() || *self.patterns() != self.excludes
+            {
+                return Err(Error::usage(format_args!(
+                    "a serial would need format 3, and the manifest is of format {}: run `brwsum retag` on it first",
+                    self.version()
+                )));
+            }
+            self.is_before_format_3 = false;
+        }
+        self.serial = serial;
+        Ok(())
     }
 
     /// The patterns, spelled so that they mean in format 3 what they mean here.
@@ -215,6 +252,7 @@ impl fmt::Display for Header {
         line(Field::Salt, &hex(&self.salt))?;
         line(Field::KeyCheck, &hex(&self.key_check))?;
         line(Field::Part, &self.part.map(|part| part.to_string()).unwrap_or_default())?;
+        line(Field::Serial, &self.serial.map(|serial| serial.to_string()).unwrap_or_default())?;
         line(Field::Label, &escape(self.label.as_deref().unwrap_or_default()))?;
         line(Field::Walk, &self.walk_names().join(","))?;
         line(Field::Metadata, &self.column_names().join(","))?;

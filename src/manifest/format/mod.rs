@@ -27,7 +27,7 @@ pub use list::Entry;
 pub(crate) use list::{EntryIndex, List, PerEntry};
 pub use parse::Manifest;
 pub(super) use parse::Parser;
-pub(crate) use parse::{is_part, kdf_of, salt_of};
+pub(crate) use parse::{is_part, kdf_of, salt_of, serial_of};
 pub use part::Part;
 pub use shard::Shard;
 pub(crate) use values::{SetId, Written};

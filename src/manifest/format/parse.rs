@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::io::Read;
+use std::num::NonZeroU64;
 
 use rayon::prelude::*;
 
@@ -98,6 +99,11 @@ pub(crate) fn kdf_of(start: &[u8]) -> Option<Kdf> {
 /// The same for the `salt` line.
 pub(crate) fn salt_of(start: &[u8]) -> Option<[u8; 16]> {
     header_with(Field::Salt, start).map(|header| header.salt)
+}
+
+/// The same for the `serial` line.
+pub(crate) fn serial_of(start: &[u8]) -> Option<NonZeroU64> {
+    header_with(Field::Serial, start)?.serial
 }
 
 /// Whether a manifest that starts with these bytes is a part.

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::Read;
+use std::num::NonZeroU64;
 
 use super::broken_seal;
 use crate::error::{Error, ErrorKind, Result};
@@ -28,12 +29,13 @@ pub(crate) struct Authentic {
     sealing: SealingKeys,
 }
 
-/// The grounds on which a manifest is believed: its secret, and the label and seal expected of it, if any.
+/// The grounds on which a manifest is believed: its secret, and the label, seal and serial expected of it, if any.
 #[derive(Clone, Copy)]
 pub(crate) struct Trust<'a> {
     pub secret: &'a Secret,
     pub label: Option<&'a OsStr>,
     pub seal: Option<[u8; 32]>,
+    pub min_serial: Option<NonZeroU64>,
 }
 
 impl Trust<'_> {
@@ -56,19 +58,24 @@ impl Trust<'_> {
         if let Some(part) = manifest.header.part {
             return Err(part.refusal(ErrorKind::Unexpected));
         }
-        self.check_label_and_seal(&manifest)?;
+        self.check_expected(&manifest)?;
         let Manifest { header, list, seal } = manifest;
         let excludes = Excludes::of_recorded(&header.patterns());
         Ok(Authentic { header, list, excludes, tagger, seal: Some(seal), size, sealing })
     }
 
-    fn check_label_and_seal(&self, manifest: &Manifest) -> Result<()> {
+    fn check_expected(&self, manifest: &Manifest) -> Result<()> {
         let unexpected = |message| Err(Error::new(ErrorKind::Unexpected, message));
         let label = manifest.header.label.as_deref();
         if let Some(wanted) = self.label.map(OsStr::as_encoded_bytes).filter(|&wanted| Some(wanted) != label)
         {
             let has = label.map_or("no label".into(), |label| format!("the label `{}`", escape(label)));
             return unexpected(format!("the manifest has {has}, and `{}` was expected", escape(wanted)));
+        }
+        let serial = manifest.header.serial;
+        if let Some(least) = self.min_serial.filter(|&least| serial < Some(least)) {
+            let has = serial.map_or("no serial".into(), |serial| format!("the serial {serial}"));
+            return unexpected(format!("the manifest has {has}, and at least {least} was expected"));
         }
         if self.seal.is_some_and(|wanted| Tag(wanted) != manifest.seal) {
             return unexpected(format!("not the expected manifest: its seal is {}", hex(&manifest.seal.0)));
@@ -103,6 +110,11 @@ impl Authentic {
     /// Gives the next version of this manifest another label, or none.
     pub fn set_label(&mut self, label: Option<Vec<u8>>) {
         self.header.label = label;
+    }
+
+    /// Gives the next version of this manifest [its serial](Header::next_serial).
+    pub fn raise_serial(&mut self, wanted: Option<NonZeroU64>) -> Result<()> {
+        self.header.set_serial(self.header.next_serial(wanted)?)
     }
 
     /// Gives the next version of this manifest other patterns, if its format can hold them.

@@ -186,6 +186,7 @@ fn first_difference(a: &Header, b: &Header) -> &'static str {
         ("kdf", a.kdf != b.kdf),
         ("salt", a.salt != b.salt),
         ("key-check", a.key_check != b.key_check),
+        ("serial", a.serial != b.serial),
         ("label", a.label != b.label),
         ("walk", a.walk_names() != b.walk_names()),
         ("metadata", a.columns != b.columns),

@@ -75,7 +75,7 @@ fn run(
     let has_new_secret = new_secret.is_some();
     let (secret, new_secret) =
         if has_replaced { (new_secret.unwrap_or(secret), None) } else { (secret, new_secret) };
-    let (target, input) = Target::open(manifest, file, options)?;
+    let (mut target, input) = Target::open(manifest, file, options)?;
     let run = Run::new(options.reading());
     let (old, origin) =
         run.authenticate(input, options.expected().trust(secret)).map_err(|error| match has_replaced {
@@ -87,7 +87,14 @@ fn run(
         return Err(origin.name_in(Error::usage("the new secret is the one that the manifest already has")));
     }
     let next_secret = new_secret.unwrap_or(&old_secret);
-    let header = options.header(old.header(), next_secret)?;
+    let mut header = options.header(old.header(), next_secret)?;
+    if !has_replaced {
+        header.serial =
+            options.serial(old.header(), has_new_secret).map_err(|error| origin.name_in(error))?;
+    }
+    if has_new_secret || header.kdf != old.header().kdf {
+        target.end_history();
+    }
 
     let mut summary = Summary::of(&old);
     if has_replaced && has_new_secret {
@@ -138,7 +145,7 @@ fn run(
         run.pool.fail_if_cancelled()?;
         saved.inspect(|saved| saved.journal.note_output(blake3::hash(&text)));
         target.write(&text, summary)?;
-        summary.seal = Some(seal);
+        (summary.seal, summary.serial) = (Some(seal), new.header().serial);
         Ok(())
     })?;
     Ok(summary)

@@ -1,5 +1,6 @@
 //! What a retag changes. All else stays as it was.
 
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
@@ -18,6 +19,8 @@ options! {
         pub replace: bool,
         /// Keep a journal beside the new manifest, as [`Output::resumable`](crate::Output::resumable) does.
         pub resume: bool,
+        /// The new serial, which must be above the old one unless the secret is new. By default one more.
+        pub serial: Option<NonZeroU64>,
         /// Another hash function.
         pub algorithm: Option<Algorithm>,
         /// Other metadata to record than the old columns and the default ones. Columns that stay keep their recorded values.
@@ -36,10 +39,19 @@ options! {
 }
 
 impl RetagOptions {
-    /// True if another algorithm, metadata or KDF is named.
+    /// True if another algorithm, metadata, KDF or serial is named.
     pub(super) fn asks_for_change(&self) -> bool {
         let cost = self.kdf_memory.or(self.kdf_passes).or(self.kdf_lanes);
-        self.algorithm.is_some() || self.metadata.is_some() || self.stretch.is_some() || cost.is_some()
+        self.algorithm.is_some()
+            || self.metadata.is_some()
+            || self.stretch.is_some()
+            || cost.is_some()
+            || self.serial.is_some()
+    }
+
+    /// Under a new secret no older manifest can pass for a newer one, so the serial may start anywhere.
+    pub(super) fn serial(&self, old: &Header, has_new_secret: bool) -> Result<Option<NonZeroU64>> {
+        if has_new_secret && self.serial.is_some() { Ok(self.serial) } else { old.next_serial(self.serial) }
     }
 
     /// The header that follows `old`, with a random salt and without its key check.

@@ -50,6 +50,14 @@ impl Target {
         }
     }
 
+    /// Whoever has a leaked secret can forge the earlier manifests, and a weaker KDF there would make a
+    /// passphrase as easy to guess as before.
+    pub fn end_history(&mut self) {
+        if let Self::InPlace(locked) = self {
+            locked.end_history();
+        }
+    }
+
     pub fn write(self, text: &[u8], summary: &mut Summary) -> Result<()> {
         summary.written = match self {
             Self::Elsewhere(output) => output.write(text, true, &mut summary.warnings)?,

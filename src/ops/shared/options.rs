@@ -25,6 +25,8 @@ macro_rules! options {
             label: Option<std::ffi::OsString>,
             /// Fail unless the manifest has this seal.
             seal: Option<[u8; 32]>,
+            /// Fail unless the manifest has a serial, and it is at least this.
+            min_serial: Option<std::num::NonZeroU64>,
         });
     };
     (@next $head:tt $name:ident [reading $($rest:ident)*] $fields:tt) => {
@@ -95,7 +97,7 @@ options!(pub(in crate::ops) struct Tolerance: tolerance {});
 
 impl Expected {
     pub fn trust<'a>(&'a self, secret: &'a Secret) -> Trust<'a> {
-        Trust { secret, label: self.label.as_deref(), seal: self.seal }
+        Trust { secret, label: self.label.as_deref(), seal: self.seal, min_serial: self.min_serial }
     }
 }
 

@@ -184,9 +184,10 @@ impl Resume {
     }
 }
 
-/// The header, with a count and a hash in the place of the patterns, which may be very long.
+/// The header, with a count and a hash in the place of the patterns, which may be very long. No tag depends
+/// on the serial, so the run that finishes chooses it.
 fn preamble(header: &Header, settings: ResumeSettings) -> String {
-    let mut text = Header { excludes: Vec::new(), ..header.clone() }.to_string();
+    let mut text = Header { excludes: Vec::new(), serial: None, ..header.clone() }.to_string();
     if !header.excludes.is_empty() {
         let patterns: Vec<_> = header.excludes.iter().map(|pattern| escape(pattern.as_bytes())).collect();
         let hash = blake3::hash(patterns.join("\n").as_bytes()).to_hex();

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -34,6 +35,7 @@ pub struct Summary {
     pub(crate) coverage: Option<Coverage>,
     pub(crate) vouching: Option<Vouching>,
     pub(crate) seal: Option<[u8; 32]>,
+    pub(crate) serial: Option<NonZeroU64>,
     pub(crate) key_positions: Vec<usize>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) errors: Vec<String>,
@@ -57,6 +59,7 @@ impl Summary {
     pub(crate) fn of(manifest: &Authentic) -> Self {
         Self {
             seal: manifest.seal(),
+            serial: manifest.header().serial,
             label: manifest.header().label.clone(),
             dot_brwsum: manifest.header().dot_brwsum,
             key_positions: vec![manifest.tagger().key_position],
@@ -100,6 +103,11 @@ impl Summary {
     /// secret, it pins the files only under an algorithm that resists collisions, such as `blake3`.
     pub fn seal(&self) -> Option<[u8; 32]> {
         self.seal
+    }
+
+    /// The serial of the manifest that was written or verified, if it has one.
+    pub fn serial(&self) -> Option<NonZeroU64> {
+        self.seal.and(self.serial)
     }
 
     /// Which of [several keys](crate::Secret::any_of) fitted the manifest, counted from 0 in the order in which

@@ -11,7 +11,8 @@ use crate::sys;
 
 impl TagOptions {
     /// Authenticates `manifest`, and takes its salt and all options that it records, so that
-    /// [`diff`](crate::diff) can compare the new manifest with it. A label that is already set stays.
+    /// [`diff`](crate::diff) can compare the new manifest with it. A label that is already set stays,
+    /// and the serial is not taken.
     ///
     /// Returns the secret to tag with: of [several keys](Secret::any_of), the one that fits.
     ///
@@ -25,6 +26,7 @@ impl TagOptions {
             salt,
             key_check: _,
             part: _,
+            serial: _,
             label,
             follow_links,
             one_file_system,

@@ -1,6 +1,7 @@
 //! The options of `tag`, and the header that they make.
 
 use std::ffi::OsString;
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use super::against::ListSet;
@@ -29,6 +30,8 @@ options! {
         pub salt: Option<[u8; 16]>,
         /// What the manifest is for. Verification can require it.
         pub label: Option<OsString>,
+        /// The serial to start at. By default a directory's own manifest has 1, and any other has none.
+        pub serial: Option<NonZeroU64>,
         /// Glob patterns for what to leave out of directories. The last that matches decides, and one that
         /// starts with `!` brings back.
         pub excludes: Vec<String>,
@@ -122,6 +125,7 @@ impl TagOptions {
             salt,
             key_check: [0; 8],
             part: None,
+            serial: None,
             label: self.label.as_ref().map(|label| label.as_encoded_bytes().to_vec()),
             follow_links: self.follow_links,
             one_file_system: self.one_file_system,
@@ -133,6 +137,7 @@ impl TagOptions {
         if self.dot_brwsum {
             (header.excludes, header.is_before_format_3) = (header.patterns().to_vec(), false);
         }
+        header.set_serial(self.serial.or(self.dot_brwsum.then_some(NonZeroU64::MIN)))?;
         Ok(header)
     }
 }

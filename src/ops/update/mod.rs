@@ -71,7 +71,7 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
     let scope =
         |paths| Scope { shallow: options.no_recursion, ..Scope::new(location.clone(), paths, &files) };
 
-    let is_relabelled = options.relabel(&mut manifest);
+    let is_revised = options.revise_header(&mut manifest).map_err(|error| files.manifest.name_in(error))?;
     summary.label = manifest.header().label.clone();
     let mut change = None;
     if !options.patterns().is_empty() {
@@ -112,8 +112,8 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
         return Err(files.manifest.name_in(error.with_hint(Hint::AllowEmpty { has_links: false })));
     }
     run.pool.fail_if_cancelled()?;
-    if let Some(locked) = locked.filter(|_| is_relabelled || has_new_patterns || plan.changes_anything()) {
-        summary.written = Some(locked.path.clone());
+    if let Some(locked) = locked.filter(|_| is_revised || has_new_patterns || plan.changes_anything()) {
+        (summary.written, summary.serial) = (Some(locked.path.clone()), manifest.header().serial);
         summary.seal = Some(locked.replace(&mut summary.warnings, |out| plan.write(&manifest, out))?.0);
     }
 

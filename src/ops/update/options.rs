@@ -1,6 +1,7 @@
 //! What an update is asked to do.
 
 use std::ffi::OsString;
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use crate::compare::{Goal, Update};
@@ -51,6 +52,8 @@ options! {
         pub exclude_files: Vec<PatternFile>,
         /// Give the manifest this label. An empty one removes it.
         pub set_label: Option<OsString>,
+        /// Give the manifest this serial, which must be above its own. By default a change raises that by one.
+        pub serial: Option<NonZeroU64>,
         /// Which differences to accept. All recorded files are read to accept `changed` or `corrupt`, and
         /// otherwise those with other metadata.
         pub accept: Accept,
@@ -84,13 +87,14 @@ impl UpdateOptions {
         GivenPatterns { typed: &self.excludes, files: &self.exclude_files }
     }
 
-    /// Returns whether the label has changed.
-    pub(super) fn relabel(&self, manifest: &mut Authentic) -> bool {
-        let Some(label) = &self.set_label else { return false };
+    /// Gives the next version its serial and its label. Returns whether that alone is a reason to write it.
+    pub(super) fn revise_header(&self, manifest: &mut Authentic) -> Result<bool> {
+        manifest.raise_serial(self.serial)?;
+        let Some(label) = &self.set_label else { return Ok(self.serial.is_some()) };
         let label = Some(label.as_encoded_bytes().to_vec()).filter(|label| !label.is_empty());
         let is_new = label != manifest.header().label;
         manifest.set_label(label);
-        is_new
+        Ok(is_new || self.serial.is_some())
     }
 
     pub(super) fn goal(&self) -> Goal {

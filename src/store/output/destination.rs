@@ -4,7 +4,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::manifest;
+use super::{history, manifest};
 use crate::error::{Context, Error, ErrorKind, Hint, Result};
 use crate::manifest::looks_like_manifest;
 use crate::store::journal::{hash_of, written_by};
@@ -164,6 +164,13 @@ fn replaceable(path: &Path, kind: FileKind, replace: Replace) -> Result<Option<P
     };
     let exists =
         |message: &str| Error::new(ErrorKind::Io(io::ErrorKind::AlreadyExists), message).about_file(path);
+    if !matches!(replace, Replace::Only(_))
+        && metadata.is_file()
+        && let Some(top) = history::directory_with(path)
+    {
+        return Err(exists("this is a directory's own manifest, so it is not replaced")
+            .with_hint(Hint::UpdateDirectory(top)));
+    }
     if replace == Replace::Never || matches!(replace, Replace::Only(own) if hash_of(path) != Some(own)) {
         return Err(exists("the file exists").with_hint(hint));
     }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::history::{self, History};
 use super::manifest;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::store::lock::{Flock, RenameLock, open_to_lock};
@@ -23,6 +24,7 @@ pub(crate) struct Locked {
     origin: Origin,
     file: File,
     version: FileVersion,
+    history: Option<History>,
 }
 
 impl Locked {
@@ -62,7 +64,8 @@ impl Locked {
             }
             let version = sys::stat_file(&file).context(path, "cannot lock the manifest")?.version();
             let warnings = flock.warning(path).into_iter().collect();
-            let locked = Self { path: path.to_owned(), warnings, origin: named.at(path), file, version };
+            let (origin, history) = (named.at(path), History::of(path, &file)?);
+            let locked = Self { path: path.to_owned(), warnings, origin, file, version, history };
             // Whoever held the lock may be about to put a new file in this one's place, or have done so.
             if !(cleared && RenameLock::exists(path)) && locked.is_current() {
                 return Ok(Some(locked));
@@ -75,7 +78,16 @@ impl Locked {
         Input::from_file(self.file.try_clone().context(&self.path, "cannot read")?, self.origin.clone())
     }
 
-    /// Replaces the manifest with what `write` writes, and adds to the `warnings`.
+    /// Has [`Self::replace`] leave the history empty.
+    pub fn end_history(&mut self) {
+        if let Some(history) = &mut self.history {
+            history.length = 0;
+            self.warnings.push(Warning::history_ended());
+        }
+    }
+
+    /// Replaces the manifest with what `write` writes, and adds to the `warnings`. That of a directory is first
+    /// copied to its history, and nothing leaves the history until the new one is in place.
     pub fn replace<T>(
         mut self,
         warnings: &mut Vec<Warning>,
@@ -84,10 +96,17 @@ impl Locked {
         warnings.append(&mut self.warnings);
         let path = self.path.clone();
         let old = Properties::of(&self.file).context(&path, "cannot read")?;
+        let mut outdated = Vec::new();
         let (result, lost) = write_file(&path, Access::Like(&old), write, |new, name| {
+            if let Some(history) = &self.history {
+                outdated = history.keep(&self.file, &old)?;
+            }
             manifest::replace(new, name, &path, || self.close_if_current()).map(drop)
         })?;
         warnings.extend(lost);
+        warnings.extend(
+            outdated.iter().filter_map(|file| history::remove(file).err()).map(Warning::history_not_removed),
+        );
         Ok(result)
     }
 

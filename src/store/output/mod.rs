@@ -2,6 +2,7 @@
 
 mod destination;
 mod draft;
+mod history;
 mod locked;
 mod manifest;
 

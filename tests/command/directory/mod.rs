@@ -4,9 +4,11 @@ mod contents;
 mod default_key;
 mod default_state;
 mod folding;
+mod history;
 mod init;
 mod lookup;
 mod next_step;
+mod serial;
 
 use crate::shell::Shell;
 

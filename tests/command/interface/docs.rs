@@ -115,6 +115,11 @@ fn the_examples_of_excludes_run() {
     check(&Shell::new(), "docs/excludes.md", "");
 }
 
+#[test]
+fn the_examples_of_the_history_run() {
+    check(&Shell::new(), "docs/history.md", "");
+}
+
 /// The anchor that a heading gets on the usual forges.
 fn anchor(heading: &str) -> String {
     let kept = heading.chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));

@@ -23,8 +23,9 @@ const MAX_NAMED: usize = 10;
 const FOREIGN: &str = "this is not what `verify --shard K/N --json` prints";
 
 /// The fields in which all summaries must agree, and what a difference means.
-const SHARED: [(&str, &str); 7] = [
+const SHARED: [(&str, &str); 8] = [
     ("seal", "another manifest"),
+    ("serial", "another manifest"),
     ("label", "another manifest"),
     ("directory", "another directory"),
     ("selection", "other PATHs"),
@@ -260,10 +261,11 @@ impl Total {
             _ if list.is_empty() => "FAILED, not all was checked".into(),
             _ => format!("FAILED{list}"),
         };
+        let serial = only_if(first["serial"].is_u64(), format_args!(" (serial {})", first["serial"]));
         let paths = first["selection"].is_string().then(|| "PATHs".into());
         let given: Vec<_> = paths.into_iter().chain(items(&first["flags"]).map(text)).collect();
         format!(
-            "merged {}, the oldest of {oldest}: {}, {} read in {}: {verdict}{}",
+            "merged {}, the oldest of {oldest}: {}{serial}, {} read in {}: {verdict}{}",
             counted(shard.count(), "shard", "shards"),
             counted(self.counts["entries"], "entry", "entries"),
             HumanBytes(self.counts["bytes_read"]),

@@ -1,6 +1,7 @@
 //! The flags that `tag` and `init` share.
 
 use std::ffi::OsString;
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use brwsum::{Secret, SumKind, TagOptions};
@@ -8,7 +9,7 @@ use brwsum::{Secret, SumKind, TagOptions};
 use crate::cli::failure::Result;
 use crate::cli::flags::{
     AlgorithmFlags, ColumnName, ExcludeFlags, KdfFlags, ResourceFlags, SecretFlags, SummaryFlags, SumsFlags,
-    long_help_only, parse_hex, reworded,
+    long_help_only, parse_hex, parse_serial, reworded,
 };
 use crate::cli::input::SecretOrigin;
 use crate::cli::input::stdin::{self, is_dash};
@@ -28,6 +29,9 @@ pub struct RecordFlags {
     /// Record what the manifest is for
     #[arg(long, value_name = "TEXT")]
     pub label: Option<OsString>,
+    /// Record this serial, which each later change raises [default: 1 for init, none for tag]
+    #[arg(long, value_name = "N", value_parser = parse_serial, hide_short_help = true)]
+    pub serial: Option<NonZeroU64>,
     #[command(flatten)]
     pub excludes: ExcludeFlags,
     /// Leave out .git, and what each .gitignore ignores
@@ -73,7 +77,7 @@ pub struct RecordFlags {
     pub kdf: KdfFlags,
     /// Take the salt and the options of this manifest, so that diff can compare the two
     ///
-    /// It must be authentic. --label replaces its label; any other flag that contradicts it is an error.
+    /// It must be authentic. Its serial is not taken. --label replaces its label; any other flag that contradicts it is an error.
     #[arg(long, value_name = "MANIFEST", hide_short_help = true)]
     pub like: Option<PathBuf>,
     /// Use this salt of 32 hex digits, for a reproducible manifest
@@ -94,6 +98,7 @@ impl RecordFlags {
         options.kdf = self.kdf.resolve()?;
         options.resources = self.resources.resolve(console)?;
         options.against_hash = self.against_hash;
+        options.serial = self.serial;
         options.salt = self.salt;
         options.label = self.label.clone();
         options.follow_links = self.follow_links;
