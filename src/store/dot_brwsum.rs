@@ -56,12 +56,13 @@ impl DotBrwsum {
         Err(error.about_file(directory).with_hint(Hint::Init(directory.into())))
     }
 
-    /// The one that the file `manifest` lies in. This goes by names alone: a link must not lead a check to
+    /// The one that keeps the file `manifest`. This goes by names alone: a link must not lead a check to
     /// another copy.
     pub fn holding(manifest: &Path) -> Option<Self> {
         let manifest = std::path::absolute(manifest).ok()?;
         let directory = manifest.parent()?;
         let levels = Self::LISTED.iter().position(|listed| directory.ends_with(listed))?;
+        Self::type_of(Self::LISTED[levels].as_bytes(), manifest.file_name()?.as_encoded_bytes())?;
         Some(Self { top: directory.ancestors().nth(levels + 1)?.into() })
     }
 

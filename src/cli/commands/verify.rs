@@ -1,9 +1,9 @@
 //! `brwsum verify`.
 
-use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use base16ct::lower::encode_string as hex;
 use brwsum::{Finding, Shard, Summary, VerifyOptions};
 use serde_json::{Value, json};
 
@@ -129,12 +129,6 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
 /// What `merge --results` needs to tell whether shards make one check. `stream` names standard input.
 fn shard_to_json(outcome: &Summary, options: &VerifyOptions, stream: Option<&Path>) -> Value {
     let Some(shard) = options.shard else { return json!({}) };
-    let plain = |path: &PathBuf| path.components().filter(|&name| name != Component::CurDir).collect();
-    let paths: BTreeSet<PathBuf> = options.paths.iter().map(plain).collect();
-    let mut selection = blake3::Hasher::new();
-    for path in &paths {
-        selection.update(path.as_os_str().as_encoded_bytes()).update(b"\0");
-    }
     let switches = [
         (options.no_content, "--no-content"),
         (options.no_cache, "--no-cache"),
@@ -154,7 +148,7 @@ fn shard_to_json(outcome: &Summary, options: &VerifyOptions, stream: Option<&Pat
     json!({
         "shard": shard.to_string(),
         "entries": outcome.entries(),
-        "selection": (!paths.is_empty()).then(|| selection.finalize().to_string()),
+        "selection": outcome.selection().map(|hash| hex(&hash)),
         "flags": flags,
         "ended": UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
         "errors": outcome.errors().iter().map(|error| without_keys(error)).collect::<Value>(),

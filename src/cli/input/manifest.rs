@@ -52,16 +52,19 @@ pub fn explain(error: brwsum::Error, path: &Path) -> Failure {
         .fold(error.into(), |failure, meant| failure.with_advice(format_args!("did you mean {meant}?")))
 }
 
-/// For a `file` that is no manifest, and lies in a directory that has one.
+/// For a `file` that is gone or is no manifest, in a directory that has one.
 fn command_for_recorded(file: &Path) -> Option<String> {
     let is_manifest =
         || Input::open(file).and_then(|mut input| input.peek_kdf()).is_ok_and(|kdf| kdf.is_some());
-    if !file.is_file() || is_manifest() {
+    if file.exists() && (!file.is_file() || is_manifest()) {
         return None;
     }
     let parents = file.ancestors().map_while(|step| step.file_name().and(step.parent()));
     let parents = parents.map(|parent| if parent == Path::new("") { Path::new(".") } else { parent });
-    let directory = parents.take_while(|parent| Input::open(parent).is_ok()).last()?;
+    let directory = parents
+        .skip_while(|parent| !parent.is_dir())
+        .take_while(|parent| Input::open(parent).is_ok())
+        .last()?;
     choices::with_directory(directory, file).map(|command| format!("`{command}`"))
 }
 

@@ -225,6 +225,7 @@ impl<'a> Session<'a> {
         summary.excused.clone_from(&self.excused);
         summary.directory = self.real_directory();
         summary.backups = self.backups();
+        summary.dot_brwsum |= self.own_directory().is_some();
         summary.other_forms = self.tree.count_other_forms();
         summary.count_intact(comparison.intact);
         summary.warnings.extend(comparison.spelling_warnings());

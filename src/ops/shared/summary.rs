@@ -49,7 +49,8 @@ pub struct Summary {
     pub(crate) excused: Vec<String>,
     pub(crate) label: Option<Vec<u8>>,
     pub(crate) directory: Option<PathBuf>,
-    dot_brwsum: bool,
+    pub(super) dot_brwsum: bool,
+    pub(crate) selection: Option<[u8; 32]>,
     pub(crate) backups: Option<PathBuf>,
     pub(crate) written: Option<PathBuf>,
 }
@@ -195,6 +196,12 @@ impl Summary {
     /// Whether the manifest is a [directory's own](crate::init).
     pub fn has_dot_brwsum(&self) -> bool {
         self.dot_brwsum
+    }
+
+    /// From a check of a shard: a hash of the recorded paths that were selected, unless it was all. Shards make one
+    /// check only if they agree in it.
+    pub fn selection(&self) -> Option<[u8; 32]> {
+        self.selection
     }
 
     /// The `.brwsum/replaced` of the directory, if it holds anything. What is in it is not checked.

@@ -14,7 +14,7 @@ use super::shared::{Report, Run, SumLists, Summary};
 use crate::compare::{Comparer, Finding};
 use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::key::Secret;
-use crate::manifest::{Baseline, Entry, Excludes, Kind, List, Salvaged};
+use crate::manifest::{Baseline, Entry, Excludes, Kind, List, PathSet, Salvaged};
 use crate::read::SharedStream;
 use crate::store::{Input, Origin, RunFiles};
 use crate::tree::{Extras, recorded_path};
@@ -147,6 +147,7 @@ fn check(
 ) -> Result<Summary> {
     let (list, (location, mut paths)) =
         (baseline.list(), options.location().resolve(&options.paths, baseline, origin)?);
+    summary.selection = (options.shard.is_some() && !paths.is_empty()).then(|| hash_of(&paths));
     let stream_path = stream.map(|(name, _)| entry_for_stream(list, name)).transpose()?.map(Entry::path);
     stream_path.iter().for_each(|path| paths.insert(path));
     let mut sums = SumLists::open(&options.sums, None)?;
@@ -175,6 +176,14 @@ fn check(
     session.conclude_check(&comparison, &mut summary, report)?;
     sums.write(&mut summary, None)?;
     Ok(summary)
+}
+
+fn hash_of(paths: &PathSet) -> [u8; 32] {
+    let mut hasher = blake3::Hasher::new();
+    for path in paths.iter() {
+        hasher.update(path.as_bytes()).update(b"\0");
+    }
+    hasher.finalize().into()
 }
 
 fn entry_for_stream<'a>(list: &'a List, name: Option<&Path>) -> Result<Entry<'a>> {

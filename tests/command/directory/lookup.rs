@@ -57,6 +57,7 @@ fn a_mistaken_command_is_told_the_one_that_works() {
     shell.run("brwsum verify t nothing").fails(2, "does not lead into").never_says("did you mean");
     shell.run("cd t; brwsum verify a -v").fails(3, "did you mean `brwsum verify . a -v`?");
     shell.run("brwsum update t/sub/c").fails(3, "did you mean `brwsum update t t/sub/c`?");
+    shell.run("rm -r t/sub; brwsum verify t/sub/c").fails(2, "did you mean `brwsum verify t t/sub/c`?");
     shell.run("brwsum show t/a").status(3).never_says("did you mean");
     shell.run("mkdir -- '-a $b'; brwsum verify -- '-a $b'").fails(2, "`brwsum init './-a $b'` makes one");
 }
@@ -101,6 +102,24 @@ fn only_whole_directories_are_compared() {
 }
 
 #[test]
+fn shards_of_different_parts_make_no_check() {
+    let shell = initialized("");
+    let merge = |first, second| {
+        shell.run(&format!(
+            "(brwsum verify {first} --shard 1/2 --json; brwsum verify {second} --shard 2/2 --json) | brwsum merge --results -"
+        ))
+    };
+    merge("t/sub", "t ~/t/sub").status(0);
+    merge("t/sub", "t").status(2);
+}
+
+#[test]
+fn a_damaged_manifest_is_salvaged_for_its_directory() {
+    let ran = initialized("").run("echo >>t/.brwsum/manifest x; brwsum verify t --salvage");
+    ran.status(3).says("/work/t: 3 entries").says("3 OK");
+}
+
+#[test]
 fn no_other_manifest_stands_for_the_directory() {
     let shell = initialized("");
     for flags in ["-C t . --exclude .brwsum", "t/a", "-C t sub --like t"] {
@@ -130,5 +149,7 @@ fn a_copy_to_repair_from_is_named_by_its_top() {
 
 #[test]
 fn an_ordinary_manifest_in_a_dot_brwsum_keeps_working() {
-    Shell::tagged("").ok("mkdir .brwsum; mv m .brwsum/manifest; brwsum verify .brwsum/manifest t/a");
+    let shell = Shell::tagged("");
+    shell.ok("mkdir -p x/.brwsum; cp m x/.brwsum/manifest; brwsum verify x/.brwsum/manifest t/a");
+    shell.run("(cat m; echo x) >x/.brwsum/m; brwsum verify x/.brwsum/m --salvage").status(3).says("3 OK");
 }
