@@ -45,7 +45,8 @@ impl<'a> Comparer<'a> {
         if roots.is_empty() {
             return Ok(());
         }
-        let listing = self.tree.walk(roots)?;
+        let mut listing = self.tree.walk(roots)?;
+        self.only.inspect(|only| only.narrow(&mut listing, list, self.goal.is_update()));
         let wanted = if self.goal.seeks_moves() {
             Wanted::new(comparison, self.goal.mtimes())
         } else {
@@ -104,7 +105,7 @@ impl<'a> Comparer<'a> {
             self.baseline.authentic().is_some_and(|manifest| manifest.header().columns.has_time());
         let may_take_it =
             matches!(self.goal, Goal::Update(update) if update.records_added || self.goal.reads_content());
-        has_mtimes && may_take_it && !self.tree.links.named.is_empty()
+        has_mtimes && may_take_it && self.is_of_a_part()
     }
 
     /// Whether an update might take this item in. A move can need the directories on its way.

@@ -17,6 +17,7 @@ mod growth;
 mod lists;
 mod moves;
 mod mtime;
+mod only;
 mod order;
 mod select;
 mod spelling;
@@ -30,6 +31,7 @@ pub(crate) use found::{Addition, Additions};
 pub(crate) use goal::{Check, Goal, Update};
 pub(crate) use lists::{ListComparer, ListComparison};
 pub(crate) use mtime::MtimeRule;
+pub(crate) use only::Only;
 pub(crate) use order::Subject;
 pub(crate) use select::{Selected, Selection, Unrecorded};
 
@@ -55,6 +57,8 @@ pub(crate) struct Comparer<'a> {
     pub budget: Option<&'a Budget>,
     /// The patterns of the files that pass if they have only grown.
     pub may_grow: Option<&'a Excludes>,
+    /// Which additions count, if not all.
+    pub only: Option<&'a Only>,
 }
 
 /// What was seen of an intact entry, for a run that wants [extras](crate::tree::Extras).
@@ -189,10 +193,15 @@ impl<'a> Comparer<'a> {
         let (list, missing) = (comparison.list, &mut comparison.differences);
         missing.retain(|(_, difference)| matches!(difference, Difference::Missing));
         // A path behind a new link is not gone. A whole run reports that link, but a part may not.
-        if self.tree.links.named.is_empty() {
+        if !self.is_of_a_part() {
             missing.clear();
         }
         self.tree.retain_reachable(missing, |&(index, _)| list.get(index).path());
+    }
+
+    /// Whether paths or patterns limit the run.
+    fn is_of_a_part(&self) -> bool {
+        !self.tree.links.named.is_empty() || self.only.is_some()
     }
 
     /// Without the seal, recorded metadata proves nothing.

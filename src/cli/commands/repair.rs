@@ -9,7 +9,7 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 
 use crate::cli::failure::Result;
-use crate::cli::flags::{CheckFlags, PathFlags, long_help_only, set_check_options};
+use crate::cli::flags::{CheckFlags, OnlyFlags, PathFlags, long_help_only, set_check_options};
 use crate::cli::input::{ManifestFile, home, stdin};
 use crate::cli::output::{Console, Report, finding_to_json, summary};
 
@@ -60,6 +60,8 @@ pub struct Args {
     #[command(flatten)]
     list: PathFlags,
     #[command(flatten)]
+    only: OnlyFlags,
+    #[command(flatten)]
     check: CheckFlags,
 }
 
@@ -76,6 +78,7 @@ enum Restored {
 pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (check, mut options) = (&args.check, RepairOptions::default());
     set_check_options!(options, check, console);
+    options.only.clone_from(&args.only.only);
     options.from = args.from;
     options.no_search = args.no_search;
     options.state_directory = home::state_directory();
@@ -105,9 +108,11 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         .bar
         .show_during(|| manifest.pass_to(|input| brwsum::repair(input, &secret, &options, print)))?;
     let own = json!({ "repaired": outcome.repaired(), "left": outcome.unaccepted() });
-    report.finish(&outcome, &[summary::to_json(&outcome, true), own])?;
-    report.summarize(describe(&outcome, &options, repairable) + &check.map.describe());
+    report.finish(&outcome, &[summary::to_json(&outcome, true), args.only.to_json(), own])?;
+    report
+        .summarize(describe(&outcome, &options, repairable) + &check.map.describe() + &args.only.describe());
     let mut next = check.next_step(&args.manifest, &args.paths, &args.list);
+    next.flag("--only", &args.only.only);
     (next.may_repair, next.may_update) = (false, !args.dry_run);
     next.advise(&outcome, &report);
     Ok(outcome.status())

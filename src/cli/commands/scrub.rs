@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    CheckFlags, PathFlags, VerdictFlags, long_help_only, parse_bytes, set_check_options, set_verdict_options,
+    CheckFlags, OnlyFlags, PathFlags, VerdictFlags, long_help_only, parse_bytes, set_check_options,
+    set_verdict_options,
 };
 use crate::cli::input::{ManifestFile, home, stdin, used};
 use crate::cli::output::{Console, summary};
@@ -53,6 +54,8 @@ pub struct Args {
     #[command(flatten)]
     list: PathFlags,
     #[command(flatten)]
+    only: OnlyFlags,
+    #[command(flatten)]
     check: CheckFlags,
     #[command(flatten)]
     verdicts: VerdictFlags,
@@ -70,6 +73,7 @@ fn parse_size(text: &str) -> Result<NonZeroU64, &'static str> {
 pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (check, mut options) = (&args.check, ScrubOptions::default());
     set_check_options!(options, check, console);
+    options.only.clone_from(&args.only.only);
     options.max_time = args.max_time;
     options.max_bytes = args.max_bytes.map(u64::from);
     options.coverage_only = args.report;
@@ -92,18 +96,27 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (coverage, patterns) = (outcome.coverage().unwrap_or_default(), outcome.excused());
     if args.report {
         if !report.json {
-            report.results.line(describe(coverage)).map_err(Failure::cannot_write)?;
+            report.results.line(describe(coverage) + &args.only.describe()).map_err(Failure::cannot_write)?;
         }
-        report.finish(&outcome, &[json!({ "exit_status": outcome.status() }), to_json(coverage)])?;
+        report.finish(
+            &outcome,
+            &[json!({ "exit_status": outcome.status() }), args.only.to_json(), to_json(coverage)],
+        )?;
     } else {
-        let json = [summary::to_json(&outcome, true), VerdictFlags::to_json(patterns), to_json(coverage)];
+        let json = [
+            summary::to_json(&outcome, true),
+            VerdictFlags::to_json(patterns),
+            args.only.to_json(),
+            to_json(coverage),
+        ];
         report.finish(&outcome, &json)?;
         let (work, verdict) =
             (summary::work(&outcome, options.directory.as_deref()), summary::verdict(&outcome));
-        let flags = check.map.describe() + &args.verdicts.describe(patterns);
+        let flags = check.map.describe() + &args.only.describe() + &args.verdicts.describe(patterns);
         report.summarize(format_args!("scrubbed {work}: {verdict}{flags}; {}", describe(coverage)));
     }
     let mut next = check.next_step(&args.manifest, &args.paths, &args.list);
+    next.flag("--only", &args.only.only);
     next.may_update = !args.verdicts.hides_paths(&outcome);
     next.advise(&outcome, &report);
     Ok(outcome.status())

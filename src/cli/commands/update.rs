@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::cli::failure::Result;
 use crate::cli::flags::{
-    CheckFlags, ExcludeFlags, PathFlags, long_help_only, parse_serial, reworded, set_check_options,
+    CheckFlags, ExcludeFlags, OnlyFlags, PathFlags, long_help_only, parse_serial, reworded, set_check_options,
 };
 use crate::cli::input::{manifest, stdin};
 use crate::cli::output::{Console, summary};
@@ -75,6 +75,8 @@ pub struct Args {
     #[command(flatten)]
     list: PathFlags,
     #[command(flatten)]
+    only: OnlyFlags,
+    #[command(flatten)]
     check: CheckFlags,
 }
 
@@ -92,6 +94,7 @@ enum Accepted {
 pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (check, mut options) = (&args.check, UpdateOptions::default());
     set_check_options!(options, check, console);
+    options.only.clone_from(&args.only.only);
     options.no_recursion = args.no_recursion;
     options.serial = args.serial;
     options.set_label = args.set_label;
@@ -130,16 +133,17 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     "left": outcome.unaccepted(),
         "written": outcome.written().is_some(),
     });
-    let json = [summary::to_json(&outcome, reads_recorded_files(&options)), own];
+    let json = [summary::to_json(&outcome, reads_recorded_files(&options)), args.only.to_json(), own];
     report.finish(&outcome, &json).map_err(|failure| failure.after_update(&outcome))?;
     if has_left_rot && options.accept.changed {
         report.summarize(
             "`brwsum repair` restores CORRUPT files; if their content is right, use --accept corrupt",
         );
     }
-    report.summarize(describe(&outcome, &options) + &check.map.describe());
+    report.summarize(describe(&outcome, &options) + &check.map.describe() + &args.only.describe());
     // A PATH may be a new tree, which a repair would not know.
     let mut next = check.next_step(&args.manifest, &[], &PathFlags::default());
+    next.flag("--only", &args.only.only);
     next.may_update = false;
     next.advise(&outcome, &report);
     Ok(outcome.status())

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    CheckFlags, PathFlags, SilenceFlags, SumsFlags, VerdictFlags, set_check_options, set_verdict_options,
+    CheckFlags, OnlyFlags, PathFlags, SilenceFlags, SumsFlags, VerdictFlags, set_check_options,
+    set_verdict_options,
 };
 use crate::cli::input::{ManifestFile, stdin, used};
 use crate::cli::output::{CommandWarning, Console, PathList, summary};
@@ -33,6 +34,8 @@ pub struct Args {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     list: PathFlags,
+    #[command(flatten)]
+    only: OnlyFlags,
     /// The entry that standard input stands for; implies the PATH - [default: the only entry]
     #[arg(long, value_name = "NAME", hide_short_help = true)]
     stdin_name: Option<PathBuf>,
@@ -75,6 +78,7 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (check, mut options) = (&args.check, VerifyOptions::default());
     set_check_options!(options, check, console);
+    options.only.clone_from(&args.only.only);
     options.no_content = args.no_content;
     options.sums = args.sums.resolve(args.force, check.report.summary.json || args.verdicts.verbose)?;
     options.allow_growth = args.allow_growth;
@@ -116,10 +120,15 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let patterns = outcome.excused();
     let own = shard_to_json(&outcome, &options, paths.has_stdin.then(|| name.unwrap_or("-".as_ref())));
     let shared = summary::to_json(&outcome, !args.no_content);
-    report.finish(&outcome, &[shared, VerdictFlags::to_json(patterns), own])?;
-    report
-        .summarize(describe(&outcome, &options) + &check.map.describe() + &args.verdicts.describe(patterns));
+    report.finish(&outcome, &[shared, VerdictFlags::to_json(patterns), args.only.to_json(), own])?;
+    report.summarize(
+        describe(&outcome, &options)
+            + &check.map.describe()
+            + &args.only.describe()
+            + &args.verdicts.describe(patterns),
+    );
     let mut next = check.next_step(&args.manifest, &args.paths, &args.list);
+    next.flag("--only", &args.only.only);
     next.may_repair = !paths.has_stdin;
     next.may_update = !paths.has_stdin && args.shard.is_none() && !args.verdicts.hides_paths(&outcome);
     next.advise(&outcome, &report);
@@ -144,6 +153,7 @@ fn shard_to_json(outcome: &Summary, options: &VerifyOptions, stream: Option<&Pat
     flags.extend(stream.map(|name| format!("--stdin-name {}", shown(name))));
     flags
         .extend(options.allow_growth.iter().map(|pattern| format!("--allow-growth {}", shown_text(pattern))));
+    flags.extend(options.only.iter().map(|pattern| format!("--only {}", shown_text(pattern))));
     flags.extend(options.map.iter().map(|map| format!("--map {}={}", shown(&map.old), shown(&map.new))));
     json!({
         "shard": shard.to_string(),

@@ -55,6 +55,7 @@ impl CheckFlags {
         next.flag("--map", self.map.map.iter().map(Mapping::to_text));
         next.flag("--mtime-window", (window > 0.0).then(|| window.to_string()));
         next.flag("--label", &self.label);
+        next.flag("--min-serial", self.min_serial.map(|serial| serial.to_string()));
         next.flag("--expect-seal", self.expect_seal.map(|seal| base16ct::lower::encode_string(&seal)));
         next
     }

@@ -4,6 +4,7 @@ mod algorithm;
 mod comparison;
 mod excludes;
 mod header;
+mod only;
 mod output;
 mod paths;
 mod report;
@@ -17,6 +18,7 @@ pub(super) use comparison::{
 };
 pub use excludes::ExcludeFlags;
 pub use header::{ColumnName, KdfFlags};
+pub use only::OnlyFlags;
 pub use output::{OutputFlags, SumsFlags, json_needs_output};
 pub use paths::PathFlags;
 pub use report::{ReportFlags, SilenceFlags, SummaryFlags};

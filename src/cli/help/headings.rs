@@ -13,7 +13,7 @@ const HEADINGS: [(&str, &str); 10] = [
     ("Manifest", "label expect-seal min-serial serial metadata like salt salvage"),
     (
         "Files",
-        "directory map exclude exclude-from gitignore files-from null stdin-name no-recursion \
+        "directory map only exclude exclude-from gitignore files-from null stdin-name no-recursion \
          follow-links one-file-system shard results",
     ),
     (

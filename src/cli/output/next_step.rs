@@ -38,6 +38,8 @@ pub struct NextStep {
     pub words: Vec<OsString>,
     /// False once one of them was a pipe.
     can_be_repeated: bool,
+    /// The manifest is in a history, which no update changes.
+    is_earlier: bool,
     pub may_repair: bool,
     pub may_update: bool,
 }
@@ -47,6 +49,9 @@ impl NextStep {
         Self {
             words: [manifest].into_iter().chain(paths.iter().map(|path| &**path)).map(as_value).collect(),
             can_be_repeated: can_be_read_again(manifest) && paths.iter().all(|path| path != Path::new("-")),
+            is_earlier: manifest
+                .canonicalize()
+                .is_ok_and(|real| real.parent().is_some_and(|parent| parent.ends_with(".brwsum/history"))),
             may_repair: true,
             may_update: true,
         }
@@ -81,7 +86,9 @@ impl NextStep {
             _ if *repair && self.may_repair => {
                 ("to undo the rot, run this, with --from DIR if you have a copy", "repair")
             }
-            _ if *update && self.may_update && is_only_new => ("to record what was added or moved", "update"),
+            _ if *update && self.may_update && !self.is_earlier && is_only_new => {
+                ("to record what was added or moved", "update")
+            }
             _ => return,
         };
         let words = std::env::args_os().take(1).chain([command.into()]).chain(self.words);

@@ -168,14 +168,19 @@ impl DirectoryExcludes<'_> {
             return Match::default();
         }
         let reached = self.trie.advance(self.start.clone(), name);
-        let excludes = |choose: fn(&Decisions) -> Option<Decision>| {
-            reached
-                .iter()
-                .filter_map(|&node| choose(self.trie.value(node)))
-                .max()
-                .is_some_and(|last| last.excludes)
-        };
-        Match { as_directory: excludes(|end| end.for_directory), as_file: excludes(|end| end.for_file) }
+        let excludes = |is_directory| self.decision(&reached, is_directory) == Some(true);
+        Match { as_directory: excludes(true), as_file: excludes(false) }
+    }
+
+    /// `None` if no pattern matches `name`, and `false` if the last that does starts with `!`.
+    pub fn decide(&self, name: &[u8], is_directory: bool) -> Option<bool> {
+        self.decision(&self.trie.advance(self.start.clone(), name), is_directory)
+    }
+
+    fn decision(&self, reached: &[NodeIndex], is_directory: bool) -> Option<bool> {
+        let ends = reached.iter().map(|&node| self.trie.value(node));
+        let last = ends.filter_map(|end| if is_directory { end.for_directory } else { end.for_file }).max();
+        last.map(|last| last.excludes)
     }
 }
 

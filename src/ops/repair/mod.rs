@@ -106,7 +106,7 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
         options.location().resolve(&options.paths, Baseline::Authentic(&manifest), &origin)?;
     let (list, files, check) =
         (manifest.list(), RunFiles::of(origin), Tolerance::default().check(options.mtimes()));
-    let scope = Scope::new(location, paths, &files);
+    let scope = Scope { only: &options.only, ..Scope::new(location, paths, &files) };
     // A copy that is read from cannot be the one to repair.
     let is_source = |choice: &Choice| {
         let is_from =

@@ -10,6 +10,8 @@ options! {
     pub struct RepairOptions: location, expected, reading, mtimes {
         /// Repair only what is at or under these paths. Without any, everything.
         pub paths: Vec<PathBuf>,
+        /// Take only what these glob patterns select, within the `paths`. One that selects nothing is an error.
+        pub only: Vec<String>,
         /// Copies of the tree, each laid out as `directory` would be. They are only read, and never trusted.
         /// A mapped path is looked for in them under both of its names.
         pub from: Vec<PathBuf>,

@@ -84,7 +84,8 @@ fn run(
     let files = RunFiles::new(origin, options.inputs().files(), named)?;
     let scope = Scope::new(location, paths, &files);
     let excused = GivenPatterns { typed: &options.excludes, files: &options.exclude_files };
-    let (scope, check) = (Scope { excused, ..scope }, options.tolerance().check(options.mtimes()));
+    let (scope, check) =
+        (Scope { excused, only: &options.only, ..scope }, options.tolerance().check(options.mtimes()));
     let session = Session::open(&run, Baseline::Authentic(&manifest), Goal::Check(check), scope)?;
 
     let mut summary = Summary::of(&manifest);
@@ -103,6 +104,7 @@ fn run(
         for index in session.select_to_check(&mut summary)?.entries {
             report_unread(manifest.list().get(index), &[], &history, check, &mut summary, report)?;
         }
+        summary.errors.extend(session.idle_patterns());
     } else {
         let plan = session.plan(Extras::default())?;
         let scrub = Scrub {
@@ -120,7 +122,7 @@ fn run(
     }
     summary.warnings.extend(state.warnings);
     summary.warnings.extend(doubts);
-    summary.coverage = Some(history.coverage(&session.select().entries));
+    summary.coverage = Some(history.coverage(&session.selected_entries()));
     Ok(summary)
 }
 

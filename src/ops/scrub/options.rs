@@ -10,6 +10,8 @@ options! {
     pub struct ScrubOptions: location, expected, reading, inputs, mtimes, tolerance {
         /// Check only what is at or under these paths. Without any, check everything.
         pub paths: Vec<PathBuf>,
+        /// Take only what these glob patterns select, within the `paths`. One that selects nothing is an error.
+        pub only: Vec<String>,
         /// Start no further file once the run has taken this long.
         pub max_time: Option<Duration>,
         /// Stop before the file that would bring the bytes read above this.

@@ -47,6 +47,7 @@ impl Session<'_> {
                 }
             }
         }
+        self.narrow(&mut selected, summary)?;
         let is_checked = |entry: Entry| {
             baseline.vouches_for(entry) && (self.goal.shard().is_none() || is_in_shard(&entry.path()))
         };
@@ -79,6 +80,7 @@ impl Session<'_> {
         }
         summary.warnings.extend(self.tree.filter.excused.warnings());
         summary.errors.extend(self.named_links.errors(&self.tree));
+        summary.errors.extend(self.idle_patterns());
         if comparison.excused_everything {
             summary.errors.push("nothing was checked: every selected file is missing".into());
         }

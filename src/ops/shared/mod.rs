@@ -4,6 +4,7 @@ pub(super) mod advice;
 mod check;
 mod links;
 mod location;
+mod only;
 pub(super) mod options;
 mod patterns;
 mod resume;

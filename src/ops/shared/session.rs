@@ -6,7 +6,7 @@ use super::advice::right_copy;
 use super::links::NamedLinks;
 use super::options::Location;
 use super::{GivenPatterns, Run, Summary};
-use crate::compare::{Comparer, Comparison, Goal, Selection, Unrecorded};
+use crate::compare::{Comparer, Comparison, Goal, Only, Selection, Unrecorded};
 use crate::error::{Error, Hint, Result};
 use crate::manifest::{
     Authentic, Baseline, Entry, Excludes, PathSet, PatternUsage, RecordedPath, RecordedPathBuf,
@@ -24,6 +24,8 @@ pub(in crate::ops) struct Scope<'a> {
     pub location: Location,
     /// The paths that the user named.
     pub paths: PathSet,
+    /// Patterns that narrow the run further, if there are any.
+    pub only: &'a [String],
     /// Take each of the `paths` alone, and not what is in a directory.
     pub shallow: bool,
     /// All that the run checks comes from a stream, so it does not matter where the trees are.
@@ -43,6 +45,7 @@ impl<'a> Scope<'a> {
         Self {
             location,
             paths,
+            only: &[],
             shallow: false,
             is_stream_only: false,
             files,
@@ -63,6 +66,7 @@ pub(in crate::ops) struct Session<'a> {
     pub directory: Option<PathBuf>,
     pub reading: ReadContext<'a>,
     pub(super) named_links: NamedLinks,
+    pub(super) only: Option<Only>,
     /// Where the files seem to be, if not where the run looks.
     pub hint: Option<Hint>,
     /// The patterns for this run only.
@@ -100,9 +104,9 @@ impl<'a> Session<'a> {
         tree.filter.excused = Excludes::of_recorded(&excused);
         let named_links =
             if goal.is_update() { NamedLinks::default() } else { NamedLinks::select_targets(&mut tree) };
-        let reading = run.read_context();
+        let (reading, only) = (run.read_context(), Only::new(scope.only)?);
         let mut session =
-            Self { named_links, excused, baseline, goal, tree, files, directory, reading, hint: None };
+            Self { named_links, only, excused, baseline, goal, tree, files, directory, reading, hint: None };
         if baseline.list().len() > 0 && !scope.is_stream_only && session.own_directory().is_none() {
             session.hint = right_copy::hint(&session)?;
         }
@@ -154,7 +158,15 @@ impl<'a> Session<'a> {
 
     pub fn comparer<'s>(&'s self, plan: &'s ReadPlan<'s>) -> Comparer<'s> {
         let (baseline, goal) = (self.baseline, self.goal);
-        Comparer { baseline, tree: &self.tree, plan, goal, budget: None, may_grow: None }
+        Comparer {
+            baseline,
+            tree: &self.tree,
+            plan,
+            goal,
+            budget: None,
+            may_grow: None,
+            only: self.only.as_ref(),
+        }
     }
 
     /// The paths that the user named.

@@ -68,8 +68,11 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
     let (location, paths) =
         options.location().resolve(&options.paths, Baseline::Authentic(&manifest), &origin)?;
     let (files, goal, mut summary) = (RunFiles::of(origin), options.goal(), Summary::of(&manifest));
-    let scope =
-        |paths| Scope { shallow: options.no_recursion, ..Scope::new(location.clone(), paths, &files) };
+    let scope = |paths| Scope {
+        shallow: options.no_recursion,
+        only: &options.only,
+        ..Scope::new(location.clone(), paths, &files)
+    };
 
     let is_revised = options.revise_header(&mut manifest).map_err(|error| files.manifest.name_in(error))?;
     summary.label = manifest.header().label.clone();
@@ -89,15 +92,17 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
         open(if options.no_recursion { select::known_paths(paths, open, &mut summary)? } else { paths })?;
     excluded.iter().for_each(|(path, is_directory)| session.tree.filter.usage.note(path, *is_directory));
     let may_grow = Excludes::new(&options.allow_growth).map_err(Error::usage)?;
-    let selection = if options.no_recursion {
+    let mut selection = if options.no_recursion {
         select::paths_alone(&session)
     } else {
         select::trees(&session, &mut summary)?
     };
+    session.narrow(&mut selection, &mut summary)?;
     let reads = session.plan(Extras::default())?;
     let comparer = Comparer { may_grow: Some(&may_grow), ..session.comparer(&reads) };
     let comparison = comparer.compare(&selection.entries, selection.additions, |_| Ok(()))?;
 
+    session.idle_patterns().into_iter().try_for_each(|error| Err(Error::usage(error)))?;
     let is_named = |path: &_| session.tree.links.is_root(path);
     if let Some(absence) = Absence::find(&manifest, &session.tree, &comparison, is_named) {
         return Err(absence.refusal(&session));

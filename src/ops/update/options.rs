@@ -41,6 +41,8 @@ options! {
     pub struct UpdateOptions: location, expected, reading, mtimes {
         /// Limit the run to these parts, or add them as new trees. Without any, update everything.
         pub paths: Vec<PathBuf>,
+        /// Take only what these glob patterns select, within the `paths`. One that selects nothing is an error.
+        pub only: Vec<String>,
         /// Take each of the `paths` alone, as from a package's list of files: nothing in a directory is
         /// selected, and no tree is new. A path that is neither an entry nor an addition is
         /// [passed over](crate::Summary::passed_over).
@@ -78,6 +80,11 @@ impl UpdateOptions {
         if !self.patterns().is_empty() && !self.paths.is_empty() {
             return Err(Error::usage(
                 "a pattern holds for the whole manifest, so it cannot go with paths; quote it, if the shell expanded it",
+            ));
+        }
+        if !self.patterns().is_empty() && !self.only.is_empty() {
+            return Err(Error::usage(
+                "a pattern to exclude holds for the whole manifest, so it cannot go with one that selects",
             ));
         }
         Ok(())

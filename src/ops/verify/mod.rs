@@ -89,6 +89,11 @@ pub fn verify_stream(
     if options.no_content {
         return Err(Error::usage("a stream has nothing but content, so it cannot be checked without it"));
     }
+    if !options.only.is_empty() {
+        return Err(Error::usage(
+            "a stream cannot go with patterns that select, since they could pass it over",
+        ));
+    }
     run(manifest, secret, options, Some((name, SharedStream(&Mutex::new(stream)))), &mut report)
 }
 

@@ -15,6 +15,8 @@ options! {
     pub struct VerifyOptions: location, expected, reading, inputs, mtimes, tolerance {
         /// Check only what is at or under these paths. Without any, check everything.
         pub paths: Vec<PathBuf>,
+        /// Take only what these glob patterns select, within the `paths`. One that selects nothing is an error.
+        pub only: Vec<String>,
         /// Check names, kinds, sizes and metadata, and read no file.
         pub no_content: bool,
         /// Glob patterns for files that pass if they still start with their recorded bytes, such as logs.
@@ -61,6 +63,7 @@ impl VerifyOptions {
         let scope = Scope {
             // Then the one path is that of the stream.
             is_stream_only: self.paths.is_empty() && !paths.is_empty(),
+            only: &self.only,
             hidden: Vec::new(),
             excused: GivenPatterns { typed: &self.excludes, files: &self.exclude_files },
             ..Scope::new(location, paths, files)

@@ -66,6 +66,32 @@ impl<'a> Cursor<'a> {
         Ok(additions)
     }
 
+    /// What the manifest lacks in a recorded `directory`. With `enters_replaced`, also each directory that has taken
+    /// the place of another kind of entry, since all in it is new.
+    pub fn additions_in_entry(
+        &mut self,
+        directory: Entry,
+        enters_replaced: bool,
+    ) -> Result<Vec<Root<'static>>, Fault> {
+        let (links, top) = (&self.tree.links, directory.path());
+        let names = match self.list(&top, directory.is_followed().into()) {
+            Err(Fault::Gone(_) | Fault::Swapped) => return Ok(Vec::new()),
+            listed => listed?.1,
+        };
+        let mut additions =
+            if *top == *RecordedPath::CURRENT { self.additions_in_dot_brwsum()? } else { Vec::new() };
+        for (name, file_type) in names.iter() {
+            let path = top.join(name);
+            let may_be_directory =
+                enters_replaced && file_type.is_none_or(|found| found == FileType::Directory);
+            if links.recorded.find(&path).is_none_or(|entry| may_be_directory && !entry.kind().is_directory())
+            {
+                additions.push(Root { path: Cow::Owned(path), policy: links.for_new_path(), file_type });
+            }
+        }
+        Ok(additions)
+    }
+
     /// What others have put among brwsum's own files, so that `.brwsum` is no hiding place.
     pub fn additions_in_dot_brwsum(&mut self) -> Result<Vec<Root<'static>>, Fault> {
         let mut additions = Vec::new();

@@ -188,6 +188,12 @@ impl Listing {
         self.order = order;
     }
 
+    /// Like [`Self::retain`], for the items that are `kept`.
+    pub fn retain_items(&mut self, kept: &PerItem<bool>) {
+        let mut kept = kept.0.iter();
+        self.order.retain(|_| kept.next() == Some(&true));
+    }
+
     pub fn per_item<T: Clone>(&self, value: T) -> PerItem<T> {
         PerItem(vec![value; self.len()])
     }

@@ -19,7 +19,7 @@ fn the_three_manifests_before_the_current_one_stay() {
     let shell = at_serial(5);
     shell.run(LIST).gives(0, &["2", "3", "4"]);
     shell.ok("for n in 2 3 4; do cmp m$n t/.brwsum/history/$n; done; brwsum verify t");
-    shell.run("cd /; brwsum verify $HOME/t/.brwsum/history/4").gives(1, &["5: ADDED"]);
+    shell.run("cd /; brwsum verify $HOME/t/.brwsum/history/4").gives(1, &["5: ADDED"]).never_says("update");
     shell.ok("brwsum update t; brwsum update t -n --serial 9");
     shell.run(LIST).gives(0, &["2", "3", "4"]);
     shell.ok("touch t/.brwsum/history/notes; ln -s t/.brwsum/manifest link");

@@ -8,6 +8,7 @@ mod history;
 mod init;
 mod lookup;
 mod next_step;
+mod only;
 mod serial;
 
 use crate::shell::Shell;

@@ -56,6 +56,8 @@ fn the_manifests_of_formats_2_and_3_are_written_byte_for_byte() {
         check("bound-attributes", "--metadata all");
         // An update keeps the format, and with it the meaning of these tags.
         shell.run("cp $PROJECT/tests/vectors/attributes.brwsum m; chmod u+w m; touch sample/new; brwsum update m >&2; brwsum verify m; head -1 m").gives(0, &["brwsum 2"]);
+        shell.run("brwsum update m --serial 1").fails(2, "a serial would need format 3");
+        shell.ok("brwsum retag m --serial 1; brwsum verify m --min-serial 1");
     }
 }
 

@@ -23,7 +23,7 @@ const MAX_NAMED: usize = 10;
 const FOREIGN: &str = "this is not what `verify --shard K/N --json` prints";
 
 /// The fields in which all summaries must agree, and what a difference means.
-const SHARED: [(&str, &str); 8] = [
+const SHARED: [(&str, &str); 9] = [
     ("seal", "another manifest"),
     ("serial", "another manifest"),
     ("label", "another manifest"),
@@ -31,6 +31,7 @@ const SHARED: [(&str, &str); 8] = [
     ("selection", "other PATHs"),
     ("flags", "with other flags"),
     ("content", "with other flags"),
+    ("only", "with other patterns"),
     ("excludes", "with other patterns"),
 ];
 /// The counts that add up, beside those of the verdicts.
