@@ -34,6 +34,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Record added, moved or changed files in a manifest')
             [CompletionResult]::new('diff', 'diff', [CompletionResultType]::ParameterValue, 'Compare two manifests, without their files')
             [CompletionResult]::new('scrub', 'scrub', [CompletionResultType]::ParameterValue, 'Check the files that are most due, from the disk itself')
+            [CompletionResult]::new('protect', 'protect', [CompletionResultType]::ParameterValue, 'Write parity, so that repair needs no copy')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Restore damaged files, even without a good copy')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a manifest''s header and totals, without a key')
             [CompletionResult]::new('retag', 'retag', [CompletionResultType]::ParameterValue, 'Tag again under a new salt or secret, checking all')
@@ -78,6 +79,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--limit-rate', '--limit-rate', [CompletionResultType]::ParameterName, 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024')
             [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no instructions above this level; a level that the processor lacks is an error')
             [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Leave out what matches this glob; repeatable')
+            [CompletionResult]::new('--parity', '--parity', [CompletionResultType]::ParameterName, 'Also write parity, such as 5%, as protect does')
             [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
             [CompletionResult]::new('--gitignore', '--gitignore', [CompletionResultType]::ParameterName, 'Leave out .git, and what each .gitignore ignores')
@@ -104,6 +106,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--against', '--against', [CompletionResultType]::ParameterName, 'Check files against a list such as SHA256SUMS')
             [CompletionResult]::new('--against-hash', '--against-hash', [CompletionResultType]::ParameterName, 'The hash of the lists, such as blake3 [default: what a line, the list''s name or the length says]')
             [CompletionResult]::new('--sums', '--sums', [CompletionResultType]::ParameterName, 'Also write a list that sha256sum -c or b3sum -c can check; repeatable')
+            [CompletionResult]::new('--parity', '--parity', [CompletionResultType]::ParameterName, 'Also write parity, such as 5%, as protect does')
             [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The hash function, or its family')
             [CompletionResult]::new('--algorithm', '--algorithm', [CompletionResultType]::ParameterName, 'The hash function, or its family')
             [CompletionResult]::new('--prime', '--prime', [CompletionResultType]::ParameterName, 'The prime of a family: 1271 or 1305')
@@ -147,7 +150,6 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
         }
         'brwsum;verify' {
             [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
-            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Take only what matches this glob, or lies in a directory that does; repeatable')
             [CompletionResult]::new('--stdin-name', '--stdin-name', [CompletionResultType]::ParameterName, 'The entry that standard input stands for; implies the PATH - [default: the only entry]')
             [CompletionResult]::new('--allow-growth', '--allow-growth', [CompletionResultType]::ParameterName, 'Pass files which match this glob and have only grown; repeatable')
             [CompletionResult]::new('--shard', '--shard', [CompletionResultType]::ParameterName, 'Check only the K-th of N shards, counting from 1')
@@ -200,7 +202,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--serial', '--serial', [CompletionResultType]::ParameterName, 'Give the manifest this serial, which must be above its own [default: one more, if it has one]')
             [CompletionResult]::new('--allow-growth', '--allow-growth', [CompletionResultType]::ParameterName, 'Accept that files which match this glob have grown; repeatable')
             [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
-            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Take only what matches this glob, or lies in a directory that does; repeatable')
+            [CompletionResult]::new('--parity-dir', '--parity-dir', [CompletionResultType]::ParameterName, 'The parity is in DIR, such as on another disk')
             [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s label is TEXT')
             [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s seal is HEX')
             [CompletionResult]::new('--min-serial', '--min-serial', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s serial is at least N')
@@ -265,7 +267,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--for', '--for', [CompletionResultType]::ParameterName, 'Start no further file after TIME, such as 2h')
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Read about SIZE at the most, such as 500G')
             [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
-            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Take only what matches this glob, or lies in a directory that does; repeatable')
+            [CompletionResult]::new('--parity-dir', '--parity-dir', [CompletionResultType]::ParameterName, 'The parity is in DIR, such as on another disk')
             [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s label is TEXT')
             [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s seal is HEX')
             [CompletionResult]::new('--min-serial', '--min-serial', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s serial is at least N')
@@ -303,12 +305,43 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
+        'brwsum;protect' {
+            [CompletionResult]::new('--parity', '--parity', [CompletionResultType]::ParameterName, 'This much, beside the data [default: as before, or 5%]')
+            [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s label is TEXT')
+            [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s seal is HEX')
+            [CompletionResult]::new('--min-serial', '--min-serial', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s serial is at least N')
+            [CompletionResult]::new('-k', '-k', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Look for the files in DIR')
+            [CompletionResult]::new('--directory', '--directory', [CompletionResultType]::ParameterName, 'Look for the files in DIR')
+            [CompletionResult]::new('--map', '--map', [CompletionResultType]::ParameterName, 'Look at NEW for what is recorded at or under OLD; repeatable')
+            [CompletionResult]::new('--mtime-window', '--mtime-window', [CompletionResultType]::ParameterName, 'Treat mtimes within SECONDS as equal')
+            [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--limit-rate', '--limit-rate', [CompletionResultType]::ParameterName, 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no instructions above this level; a level that the processor lacks is an error')
+            [CompletionResult]::new('--parity-dir', '--parity-dir', [CompletionResultType]::ParameterName, 'The parity is in DIR, such as on another disk')
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--remove', '--remove', [CompletionResultType]::ParameterName, 'Remove all parity')
+            [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Read files from the disk itself, and leave the page cache as it is')
+            [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files instead of mapping them into memory')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
+            [CompletionResult]::new('--explain', '--explain', [CompletionResultType]::ParameterName, 'Say which size or metadata differs; the default on a terminal')
+            [CompletionResult]::new('--no-explain', '--no-explain', [CompletionResultType]::ParameterName, 'Do not, even on a terminal')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
         'brwsum;repair' {
             [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'A copy to take from; can be repeated')
             [CompletionResult]::new('--restore', '--restore', [CompletionResultType]::ParameterName, 'Also undo missing,changed,metadata or all')
             [CompletionResult]::new('--backup-dir', '--backup-dir', [CompletionResultType]::ParameterName, 'Keep replaced files in DIR')
             [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
-            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Take only what matches this glob, or lies in a directory that does; repeatable')
+            [CompletionResult]::new('--parity-dir', '--parity-dir', [CompletionResultType]::ParameterName, 'The parity is in DIR, such as on another disk')
             [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s label is TEXT')
             [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s seal is HEX')
             [CompletionResult]::new('--min-serial', '--min-serial', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s serial is at least N')
@@ -470,6 +503,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Record added, moved or changed files in a manifest')
             [CompletionResult]::new('diff', 'diff', [CompletionResultType]::ParameterValue, 'Compare two manifests, without their files')
             [CompletionResult]::new('scrub', 'scrub', [CompletionResultType]::ParameterValue, 'Check the files that are most due, from the disk itself')
+            [CompletionResult]::new('protect', 'protect', [CompletionResultType]::ParameterValue, 'Write parity, so that repair needs no copy')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Restore damaged files, even without a good copy')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a manifest''s header and totals, without a key')
             [CompletionResult]::new('retag', 'retag', [CompletionResultType]::ParameterValue, 'Tag again under a new salt or secret, checking all')
@@ -500,6 +534,9 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             break
         }
         'brwsum;help;scrub' {
+            break
+        }
+        'brwsum;help;protect' {
             break
         }
         'brwsum;help;repair' {

@@ -12,6 +12,7 @@
 //! | check files | [`verify`], or [`verify_stream`] for any reader |
 //! | check the files that are most due, within a budget | [`scrub`] |
 //! | record the changes that you accept | [`update`] |
+//! | write parity, so that a repair needs no copy | [`protect`] |
 //! | restore damaged files | [`repair`] |
 //! | change the secret, the salt or the algorithm | [`retag`] |
 //! | compare two manifests | [`diff`] |
@@ -37,6 +38,7 @@ mod key;
 mod manifest;
 mod mend;
 mod ops;
+mod parity;
 mod read;
 mod run;
 mod store;
@@ -51,11 +53,12 @@ pub use error::{Choice, Error, ErrorKind, Hint};
 pub use key::{Kdf, Secret};
 pub use manifest::{Columns, Entry, Header, Kind, Manifest, Part, Shard};
 pub use ops::{
-    Accept, Backup, Coverage, DiffOptions, Donor, MergeOptions, Repair, RepairOptions, Restore, RetagOptions,
-    ScrubOptions, Source, Summary, SumsFile, TagOptions, UpdateOptions, UsedList, VerifyOptions, Vouching,
-    diff, digest, init, inspect, keygen, keygen_with_parents, merge, prepare_init, repair, retag, scrub, tag,
-    tag_stream, update, verify, verify_stream,
+    Accept, Backup, Coverage, DiffOptions, Donor, MergeOptions, ProtectOptions, Repair, RepairOptions,
+    Restore, RetagOptions, ScrubOptions, Source, Summary, SumsFile, TagOptions, UpdateOptions, UsedList,
+    VerifyOptions, Vouching, diff, digest, init, inspect, inspect_parity, keygen, keygen_with_parents, merge,
+    prepare_init, protect, repair, retag, scrub, tag, tag_stream, update, verify, verify_stream,
 };
+pub use parity::{Protection, Share};
 pub use run::{Amount, Progress, Resources, Search};
 pub use store::{Input, Output, PatternFile, Separator, read_path_list, read_pattern_list};
 pub use sums::SumKind;

@@ -98,6 +98,15 @@ warnings! {
         state_in_tree(path) =>
             "{path} lies in the tree, so other commands will take it for an added file unless it is excluded",
     }
+    "parity" {
+        parity_rebuilt(files) => "the parity was damaged, and has been made anew: {files}",
+        parity_not_used(error) => "{error}",
+        parity_not_kept(path, reason) => "{path} is left as it is: {reason}",
+        parity_not_noted(error, path) => "{error}; so later runs must be told that the parity is in {path}",
+        parity_of_another(path) => "{path} has no parity for this manifest, which must be protected anew",
+        parity_not_handed_on(path) => "{path} has no parity until it is protected",
+        parity_lacking(files) => "{files}: no new parity was made, since the content does not fit the manifest",
+    }
     "pattern" {
         pattern_starts_with_blank(pattern) =>
             "the pattern `{pattern}` matches only what starts with a blank; \

@@ -71,6 +71,7 @@ commands! {
     Update: update,
     Diff: diff,
     Scrub: scrub,
+    Protect: protect,
     Repair: repair,
     Show: show,
     Retag: retag,

@@ -17,9 +17,10 @@ pub(crate) struct Keys {
     pub sealing: SealingKeys,
 }
 
-/// The keys that seal manifests, listings and journals. Only a holder of the secret has them.
+/// The keys that seal manifests, listings, journals and the indexes of parity. Only a holder of the secret has them.
 pub(crate) struct SealingKeys {
     pub journal_key: MacKey,
+    pub parity_key: MacKey,
     seal_key: Key,
     listing_key: Key,
 }
@@ -66,7 +67,12 @@ impl Keys {
             secret.position,
         );
         let (seal_key, listing_key) = (key("seal key"), key("listing key"));
-        let sealing = SealingKeys { journal_key: MacKey(key("journal key")), seal_key, listing_key };
+        let sealing = SealingKeys {
+            journal_key: MacKey(key("journal key")),
+            parity_key: MacKey(key("parity key")),
+            seal_key,
+            listing_key,
+        };
         Ok(Self { check, tagger, sealing })
     }
 

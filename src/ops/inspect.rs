@@ -1,9 +1,13 @@
 //! Reads a manifest without a secret.
 
+use std::path::Path;
+
 use crate::error::Result;
 use crate::manifest::Manifest;
+use crate::parity::{self, Protection};
+use crate::read::ReadContext;
 use crate::run::{Pool, Resources};
-use crate::store::Input;
+use crate::store::{Input, Origin};
 
 /// Parses a manifest, to look at its header and entries. **Nothing is authenticated.**
 ///
@@ -23,4 +27,12 @@ use crate::store::Input;
 pub fn inspect(manifest: Input) -> Result<Manifest> {
     let Input { source, origin } = manifest;
     Manifest::read(source, &Pool::new(&Resources::default())).map_err(|error| origin.name_in(error))
+}
+
+/// How far the `manifest` that was read from `path` is [protected](crate::protect), if it is. **Nothing is
+/// authenticated,** and the parity itself is not read.
+pub fn inspect_parity(manifest: &Manifest, path: impl AsRef<Path>) -> Result<Option<Protection>> {
+    let (resources, (_, origin)) = (Resources::default(), Origin::of_manifest(path.as_ref())?);
+    let pool = Pool::new(&resources);
+    parity::inspect(manifest.header(), &manifest.list, &origin, &ReadContext::new(&pool, &resources, false))
 }

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 
 use super::ReadContext;
 use super::bypass::Route;
@@ -26,9 +27,28 @@ impl<'a> RandomAccess<'a> {
         Self { context, file, stat, route: route.unwrap_or(Route::Cached) }
     }
 
-    /// Tells a run that was stopped from a file that cannot be read.
-    pub fn fail_if_stopped(&self) -> io::Result<()> {
-        self.context.fail_if_stopped()
+    /// For a file that the run itself has just written.
+    pub fn cached(context: &'a ReadContext<'a>, file: File, stat: Stat) -> Self {
+        Self { context, file, stat, route: Route::Cached }
+    }
+
+    /// Fills `bytes`, with zeros for the sectors that cannot be read, and returns those. It fails only if the run
+    /// was stopped.
+    pub fn read_skipping_errors(&self, bytes: &mut [u8], offset: u64) -> io::Result<Vec<Range<usize>>> {
+        const SECTOR: usize = 4096;
+        let mut unreadable = Vec::new();
+        let mut start = if self.read_exact_at(bytes, offset).is_ok() { bytes.len() } else { 0 };
+        while start < bytes.len() {
+            let at = offset + start as u64;
+            let sector = start..bytes.len().min(start + SECTOR - (at % SECTOR as u64) as usize);
+            start = sector.end;
+            if self.read_exact_at(&mut bytes[sector.clone()], at).is_err() {
+                self.context.fail_if_stopped()?;
+                bytes[sector.clone()].fill(0);
+                unreadable.push(sector);
+            }
+        }
+        Ok(unreadable)
     }
 
     /// Fills all of `bytes`, or fails.

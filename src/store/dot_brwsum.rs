@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::write::{after_temporary_name, check_creatable};
-use super::{JournalKind, OldJournal};
+use super::{JournalKind, OldJournal, ParityFile};
 use crate::error::{Context, Error, Hint, Result};
 use crate::sys::{self, FileType, retry};
 
@@ -17,17 +17,20 @@ pub(crate) struct DotBrwsum {
 }
 
 impl DotBrwsum {
-    /// The directories in which others could hide names, as recorded paths. Each lies in the one before.
-    pub const LISTED: [&str; 2] = [NAME, ".brwsum/history"];
+    /// The directories in which others could hide names, as recorded paths. The others lie in the first.
+    pub const LISTED: [&str; 3] = [NAME, ".brwsum/history", ".brwsum/parity"];
 
     /// What brwsum keeps under this `name` in this recorded `directory`, if anything.
     pub fn type_of(directory: &[u8], name: &[u8]) -> Option<FileType> {
         match (directory, name) {
-            (b".", b".brwsum") | (b".brwsum", b"history" | b"replaced") => Some(FileType::Directory),
+            (b".", b".brwsum") | (b".brwsum", b"history" | b"parity" | b"replaced") => {
+                Some(FileType::Directory)
+            }
             (b".brwsum", b"manifest" | b"manifest.journal" | b"init.journal") => Some(FileType::File),
             (b".brwsum/history", _) if name.iter().all(u8::is_ascii_digit) => Some(FileType::File),
+            (b".brwsum/parity", _) if ParityFile::is_name(name) => Some(FileType::File),
             // The trial of a write puts the real name after the temporary one.
-            (b".brwsum" | b".brwsum/history", _) => match after_temporary_name(name)? {
+            (b".brwsum" | b".brwsum/history" | b".brwsum/parity", _) => match after_temporary_name(name)? {
                 b"" => Some(FileType::File),
                 real => Self::type_of(directory, real).filter(|&kept| kept == FileType::File),
             },
@@ -61,7 +64,7 @@ impl DotBrwsum {
     pub fn holding(manifest: &Path) -> Option<Self> {
         let manifest = std::path::absolute(manifest).ok()?;
         let directory = manifest.parent()?;
-        let levels = Self::LISTED.iter().position(|listed| directory.ends_with(listed))?;
+        let levels = Self::LISTED[..2].iter().position(|listed| directory.ends_with(listed))?;
         Self::type_of(Self::LISTED[levels].as_bytes(), manifest.file_name()?.as_encoded_bytes())?;
         Some(Self { top: directory.ancestors().nth(levels + 1)?.into() })
     }
@@ -95,11 +98,7 @@ impl DotBrwsum {
 
     /// Makes the directory, unless it is there.
     pub fn create(&self) -> Result<()> {
-        let top = sys::Dir::open(&self.top).context(&self.top, "cannot enter the directory")?;
-        match top.create_directory(NAME.as_bytes(), 0o777) {
-            Err(_) if is_there(&self.path(), FileType::Directory)? => Ok(()),
-            created => created.and_then(|()| top.sync()).context(&self.path(), "cannot write"),
-        }
+        create_directory(&self.path())
     }
 
     pub fn remove_if_empty(&self) {
@@ -130,6 +129,10 @@ impl DotBrwsum {
         self.path().join("replaced")
     }
 
+    pub fn parity(&self) -> PathBuf {
+        self.path().join("parity")
+    }
+
     pub fn path(&self) -> PathBuf {
         self.top.join(NAME)
     }
@@ -144,16 +147,31 @@ fn above(path: &Path) -> impl Iterator<Item = &Path> {
     })
 }
 
+/// Makes a directory in one that exists, unless it is there.
+pub(crate) fn create_directory(path: &Path) -> Result<()> {
+    let create = |(parent, name): (sys::Dir, Vec<u8>)| {
+        parent.create_directory(&name, 0o777).and_then(|()| parent.sync())
+    };
+    match sys::Dir::open_parent(path).and_then(create) {
+        Err(_) if is_there(path, FileType::Directory)? => Ok(()),
+        created => created.context(path, "cannot write"),
+    }
+}
+
 /// Whether `path` exists. It is an error if it is a link, or else not of the `wanted` type.
-fn is_there(path: &Path, wanted: FileType) -> Result<bool> {
+pub(crate) fn is_there(path: &Path, wanted: FileType) -> Result<bool> {
     let found = match retry(|| path.symlink_metadata()) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
-        found => found.context(path, "cannot look for the manifest")?,
+        found => found.context(path, "cannot look at it")?,
     };
     let problem = match wanted {
         _ if found.is_symlink() => "it is a link, which brwsum neither follows nor replaces here",
-        FileType::Directory if !found.is_dir() => "it is not a directory, so it cannot hold a manifest",
-        FileType::File if !found.is_file() => "it is not a regular file, so it cannot be the manifest",
+        FileType::Directory if !found.is_dir() => {
+            "it is not a directory, and brwsum keeps one under this name"
+        }
+        FileType::File if !found.is_file() => {
+            "it is not a regular file, and brwsum keeps one under this name"
+        }
         _ => return Ok(true),
     };
     Err(Error::usage(problem).about_file(path))

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::is_there;
 use super::write::lock_name;
 use crate::error::{Context, Error, ErrorKind, Result};
-use crate::sys::{self, Dir, retry};
+use crate::sys::{self, Dir, FileType, retry};
 use crate::text::shown;
 use crate::warning::Warning;
 
@@ -45,6 +46,25 @@ impl Flock {
 /// On a share, a lock is simplest for a file that is open for writing. Nothing is written through this.
 pub(super) fn open_to_lock(path: &Path) -> io::Result<File> {
     OpenOptions::new().read(true).write(true).open(path).or_else(|_| File::open(path))
+}
+
+/// Locks an empty file that only its owner can read, and makes it if need be. If another process has it, `wait`
+/// says whether to wait or to fail.
+pub(crate) fn lock_file(path: &Path, wait: bool) -> Result<File> {
+    let created = Dir::open_parent(path).and_then(|(directory, name)| directory.create_file(&name, 0o600));
+    let file = match created {
+        Err(_) if is_there(path, FileType::File)? => open_to_lock(path),
+        created => created,
+    };
+    let file = file.context(path, "cannot write")?;
+    while Flock::try_on(&file).context(path, "cannot lock")? == Flock::Busy {
+        if !wait {
+            let busy = ErrorKind::Io(io::ErrorKind::WouldBlock);
+            return Err(Error::new(busy, "another run is writing here").about_file(path));
+        }
+        std::thread::sleep(PAUSE);
+    }
+    Ok(file)
 }
 
 /// Lets one process at a time look at a manifest and rename a new one over it.

@@ -9,21 +9,24 @@ mod journal;
 mod lock;
 mod origin;
 mod output;
+mod parity_file;
 mod place;
 mod private_directory;
 mod run_files;
 mod write;
 
-pub(crate) use dot_brwsum::DotBrwsum;
+pub(crate) use dot_brwsum::{DotBrwsum, create_directory, is_there};
 pub use input::{Input, PatternFile, Separator, read_path_list, read_pattern_list};
 pub(crate) use journal::{Flaw, Journal, JournalKind, OldJournal, Opening, noted_output, written_by};
+pub(crate) use lock::lock_file;
 pub(crate) use origin::Origin;
 pub use output::Output;
 pub(crate) use output::{Destination, Draft, Locked, journal_of};
+pub(crate) use parity_file::ParityFile;
 pub(crate) use place::{Place, directory_of, through_links, with_suffix};
 pub(crate) use private_directory::{create_private_directory, way_down};
 pub(crate) use run_files::{RunFile, RunFiles};
 pub(crate) use write::{
     Access, FileUse, Leftovers, NotSet, PendingFile, Properties, SETGID, SETUID, SHARED, ScratchFile,
-    create_file, is_from_repair, is_temporary_name,
+    create_file, is_from_repair, is_temporary_name, write_private,
 };

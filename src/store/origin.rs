@@ -3,9 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::{DotBrwsum, Place};
+use super::{DotBrwsum, Place, through_links, with_suffix};
 use crate::error::{Error, Result};
-use crate::sys::retry;
+use crate::manifest::Header;
+use crate::sys::{self, retry};
 use crate::text::shown;
 
 #[derive(Clone)]
@@ -58,6 +59,32 @@ impl Origin {
     /// The path that the manifest was opened by, if it has one.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    /// Where the parity of a manifest with this `header` lies, unless another place was chosen.
+    pub fn parity_directory(&self, header: &Header) -> Option<PathBuf> {
+        match self.dot_brwsum.as_ref().filter(|_| header.dot_brwsum) {
+            Some(dot_brwsum) => Some(dot_brwsum.parity()),
+            None => {
+                let is_file = self.place.as_ref().is_some_and(|place| place.file.is_some());
+                let path = self.path().filter(|path| is_file && sys::descriptor_named(path).is_none())?;
+                Some(with_suffix(&through_links(path), ".parity"))
+            }
+        }
+    }
+
+    /// Whether the manifest lies in the history of a `.brwsum`.
+    pub fn is_earlier_version(&self) -> bool {
+        let current = self.dot_brwsum.as_ref().and_then(|dot_brwsum| Place::of(&dot_brwsum.manifest()));
+        let is_other = |(current, own): (Place, &Place)| current.file.is_some() && !current.is_same_name(own);
+        current.zip(self.place.as_ref()).is_some_and(is_other)
+    }
+
+    /// Whether the file is still the one that was there when the run began.
+    pub fn is_unchanged(&self) -> bool {
+        let then = self.place.as_ref().and_then(|place| place.file);
+        let now = self.path().and_then(|path| sys::stat_path(path).ok());
+        then.zip(now).is_some_and(|(then, now)| then.version() == now.version())
     }
 
     /// Makes `error` say that it is about this manifest.

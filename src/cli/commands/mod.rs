@@ -8,6 +8,7 @@ pub mod generate;
 pub mod init;
 pub mod keygen;
 pub mod merge;
+pub mod protect;
 pub mod repair;
 pub mod retag;
 pub mod scrub;

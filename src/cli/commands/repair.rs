@@ -9,7 +9,7 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 
 use crate::cli::failure::Result;
-use crate::cli::flags::{CheckFlags, OnlyFlags, PathFlags, long_help_only, set_check_options};
+use crate::cli::flags::{CheckFlags, OnlyFlags, ParityFlags, PathFlags, long_help_only, set_check_options};
 use crate::cli::input::{ManifestFile, home, stdin};
 use crate::cli::output::{Console, Report, finding_to_json, summary};
 
@@ -62,6 +62,8 @@ pub struct Args {
     #[command(flatten)]
     only: OnlyFlags,
     #[command(flatten)]
+    parity: ParityFlags,
+    #[command(flatten)]
     check: CheckFlags,
 }
 
@@ -79,6 +81,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (check, mut options) = (&args.check, RepairOptions::default());
     set_check_options!(options, check, console);
     options.only.clone_from(&args.only.only);
+    options.parity_directory = args.parity.parity_dir;
     options.from = args.from;
     options.no_search = args.no_search;
     options.state_directory = home::state_directory();

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    CheckFlags, OnlyFlags, PathFlags, VerdictFlags, long_help_only, parse_bytes, set_check_options,
+    CheckFlags, OnlyFlags, ParityFlags, PathFlags, VerdictFlags, long_help_only, parse_bytes, set_check_options,
     set_verdict_options,
 };
 use crate::cli::input::{ManifestFile, home, stdin, used};
@@ -56,6 +56,8 @@ pub struct Args {
     #[command(flatten)]
     only: OnlyFlags,
     #[command(flatten)]
+    parity: ParityFlags,
+    #[command(flatten)]
     check: CheckFlags,
     #[command(flatten)]
     verdicts: VerdictFlags,
@@ -74,6 +76,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (check, mut options) = (&args.check, ScrubOptions::default());
     set_check_options!(options, check, console);
     options.only.clone_from(&args.only.only);
+    options.parity_directory = args.parity.parity_dir;
     options.max_time = args.max_time;
     options.max_bytes = args.max_bytes.map(u64::from);
     options.coverage_only = args.report;

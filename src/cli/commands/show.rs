@@ -8,7 +8,8 @@ use serde_json::json;
 
 use crate::cli::failure::Result;
 use crate::cli::input::ManifestFile;
-use crate::cli::output::{self, Console};
+use crate::cli::input::stdin::is_dash;
+use crate::cli::output::{self, Console, summary};
 
 /// Print a manifest's header and totals, without a key
 ///
@@ -28,6 +29,8 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<u8> {
     let manifest = ManifestFile::open(&args.manifest)?.pass_to(brwsum::inspect)?;
     let (header, totals, seal) = (manifest.header(), totals(&manifest), hex(&manifest.seal()));
+    let parity = (!is_dash(&args.manifest)).then(|| brwsum::inspect_parity(&manifest, &args.manifest));
+    let parity = parity.transpose().inspect_err(|error| console.note(error)).ok().flatten().flatten();
     if args.json {
         let mut object = json!({
             "authenticated": false,
@@ -46,10 +49,20 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
             object["part"] = json!({ "shard": part.shard.to_string(), "total": part.total, "listing": hex(&part.listing) });
         }
         totals.into_iter().for_each(|(name, total)| object[name] = total.into());
+        if let Some(parity) = &parity {
+            object["parity"] = summary::protection_to_json(parity);
+        }
         object["seal"] = seal.into();
         output::print(console, format_args!("{object}\n"))?;
     } else {
         let totals: String = totals.iter().map(|(name, total)| format!("{name} {total}\n")).collect();
+        let parity = parity.map(|it| {
+            format!(
+                "parity {}\nprotected {}\nunprotected {}\n",
+                it.share, it.protected.bytes, it.unprotected.bytes
+            )
+        });
+        let totals = totals + &parity.unwrap_or_default();
         output::print(console, format_args!("{header}{totals}seal {seal}\n"))?;
     }
     if let Some(part) = header.part {

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::cli::failure::Result;
 use crate::cli::flags::{
-    CheckFlags, ExcludeFlags, OnlyFlags, PathFlags, long_help_only, parse_serial, reworded, set_check_options,
+    CheckFlags, ExcludeFlags, OnlyFlags, ParityFlags, PathFlags, long_help_only, parse_serial, reworded, set_check_options,
 };
 use crate::cli::input::{manifest, stdin};
 use crate::cli::output::{Console, summary};
@@ -77,6 +77,8 @@ pub struct Args {
     #[command(flatten)]
     only: OnlyFlags,
     #[command(flatten)]
+    parity: ParityFlags,
+    #[command(flatten)]
     check: CheckFlags,
 }
 
@@ -95,6 +97,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (check, mut options) = (&args.check, UpdateOptions::default());
     set_check_options!(options, check, console);
     options.only.clone_from(&args.only.only);
+    options.parity_directory = args.parity.parity_dir;
     options.no_recursion = args.no_recursion;
     options.serial = args.serial;
     options.set_label = args.set_label;

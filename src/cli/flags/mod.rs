@@ -24,7 +24,7 @@ pub use paths::PathFlags;
 pub use report::{ReportFlags, SilenceFlags, SummaryFlags};
 pub use resources::{ResourceFlags, parse_bytes};
 pub use secret::SecretFlags;
-pub use tree::{CacheFlags, TreeFlags};
+pub use tree::{CacheFlags, ParityFlags, TreeFlags};
 
 /// For `mut_arg`: leaves a flag out of a command's short help, so that it fits a screen.
 pub fn long_help_only(flag: clap::Arg) -> clap::Arg {

@@ -33,6 +33,16 @@ pub struct CacheFlags {
 }
 
 #[derive(Args)]
+pub struct ParityFlags {
+    /// The parity is in DIR, such as on another disk
+    ///
+    /// The default is .brwsum/parity or MANIFEST.parity. protect makes DIR and notes it there, so later commands
+    /// need this only if that note is lost or DIR has moved.
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, hide_short_help = true)]
+    pub parity_dir: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct MapFlags {
     /// Look at NEW for what is recorded at or under OLD; repeatable
     ///

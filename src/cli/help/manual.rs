@@ -25,7 +25,8 @@ pub const ENVIRONMENT: &[(&str, &str)] = &[
 /// The most lines of an example that the short help has room for.
 const SHORT_EXAMPLE: usize = 3;
 
-const EVERYDAY_COMMANDS: [&str; 7] = ["keygen", "init", "tag", "verify", "update", "scrub", "repair"];
+const EVERYDAY_COMMANDS: [&str; 8] =
+    ["keygen", "init", "tag", "verify", "update", "scrub", "protect", "repair"];
 
 /// Makes the help describe the everyday commands, and only name the others, so that it fits a screen.
 pub fn shorten_list_of_commands(definition: clap::Command) -> clap::Command {
@@ -114,6 +115,13 @@ pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
             (
                 "See what two copies could bring back of one directory:",
                 "brwsum repair photos/2024 --from /mnt/a --from /mnt/b --restore corrupt,missing -n",
+            ),
+        ],
+        "protect" => &[
+            ("Write 5% parity:", "brwsum protect photos"),
+            (
+                "Write more, to another disk:",
+                "brwsum protect photos --parity 10% --parity-dir /mnt/disk/parity",
             ),
         ],
         "retag" => &[

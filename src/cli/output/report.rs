@@ -110,6 +110,7 @@ impl Report<'_> {
                 shown(backups)
             ));
         }
+        outcome.protection().into_iter().for_each(|it| self.summarize(super::summary::protection(it)));
         match key_files[..] {
             [old, new] if old != new => self
                 .summarize(format_args!("the key file {old} fitted the old manifest, and {new} the new one")),

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use base16ct::lower::encode_string as hex;
-use brwsum::{Summary, Verdict};
+use brwsum::{Amount, Protection, Summary, Verdict};
 use indicatif::{HumanBytes, HumanCount};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::cli::text::{counted, only_if, shown};
 
@@ -34,8 +34,30 @@ pub fn to_json(summary: &Summary, content: bool) -> Value {
     if let Some(backups) = summary.backups() {
         object["backups"] = shown(backups).into();
     }
+
+    if let Some(protection) = summary.protection() {
+        object["parity"] = protection_to_json(protection);
+    }
     object["exit_status"] = summary.status().into();
     object
+}
+
+pub fn protection_to_json(Protection { directory, share, protected, unprotected, .. }: &Protection) -> Value {
+    json!({
+        "directory": shown(directory),
+        "share": share.to_string(),
+        "files": protected.files,
+        "bytes": protected.bytes,
+        "unprotected_files": unprotected.files,
+        "unprotected_bytes": unprotected.bytes,
+    })
+}
+
+/// Such as "5% parity in m.parity protects 7 files (2 MiB), and not 1 file (9 B)".
+pub fn protection(Protection { directory, share, protected, unprotected, .. }: &Protection) -> String {
+    let amount = |of: &Amount| format!("{} ({})", counted(of.files, "file", "files"), HumanBytes(of.bytes));
+    let others = only_if(unprotected.files > 0, format_args!(", and not {}", amount(unprotected)));
+    format!("{share} parity in {} protects {}{others}", shown(directory), amount(protected))
 }
 
 /// Such as "a, b, c and more under backup".

@@ -23,6 +23,8 @@ const MAX_PACKED: usize = 256;
 pub(crate) struct EntryIndex(u32);
 
 impl EntryIndex {
+    pub const FIRST: Self = Self(0);
+
     pub fn next(self) -> Self {
         Self(self.0 + 1)
     }
@@ -148,7 +150,7 @@ impl List {
     }
 
     pub fn find(&self, path: &RecordedPath) -> Option<Entry<'_>> {
-        self.search_from(EntryIndex(0), path).ok().map(|index| self.get(index))
+        self.search_from(EntryIndex::FIRST, path).ok().map(|index| self.get(index))
     }
 
     /// Like `binary_search`, for a `path` at or after `start`. The nearer it is, the faster it is found.

@@ -29,7 +29,7 @@ const LINES_AT_A_TIME: usize = 512;
 /// [`inspect`](crate::inspect) returns one.
 pub struct Manifest {
     pub(in crate::manifest) header: Header,
-    pub(in crate::manifest) list: List,
+    pub(crate) list: List,
     pub(in crate::manifest) seal: Tag,
 }
 

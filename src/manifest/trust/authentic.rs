@@ -194,6 +194,10 @@ impl Authentic {
         &self.sealing.journal_key
     }
 
+    pub fn parity_key(&self) -> &MacKey {
+        &self.sealing.parity_key
+    }
+
     pub(in crate::manifest) fn sealer(&self) -> Sealer {
         self.sealing.sealer()
     }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::content::{CHUNK, OldFile, append, read_skipping_errors};
+use super::content::{CHUNK, OldFile, append};
 use super::copies::{Ancestors, CopyDirectories, ancestors, identify};
 use super::metadata::set_mtime;
 use super::options::Backup;
@@ -168,7 +168,7 @@ fn copy_into(directory: &Arc<Dir>, parent: &Dir, name: &[u8], old: &OldFile) -> 
     let mut buffer = vec![0; old.stat.size.min(CHUNK as u64) as usize];
     for offset in (0..old.stat.size).step_by(CHUNK) {
         let bytes = &mut buffer[..(old.stat.size - offset).min(CHUNK as u64) as usize];
-        read_skipping_errors(source, bytes, offset)?;
+        source.read_skipping_errors(bytes, offset)?;
         append(file, bytes, old.stat.sparse.then_some(old.stat.size - offset))?;
     }
     // The bytes are what matters, and some file systems cannot hold every time.

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::ops::Range;
 
 use super::outcome::{Attempt, Damage, Donor, OrFail, refuse};
 use crate::error::cause;
@@ -27,6 +26,8 @@ pub(super) struct Version<'a> {
     pub source: &'a RandomAccess<'a>,
     /// Whatever lies beyond the recorded size is never read.
     pub len: u64,
+    /// How much further on the `source` has each byte, modulo 2^64.
+    pub shift: u64,
 }
 
 impl mend::Version for Version<'_> {
@@ -35,7 +36,7 @@ impl mend::Version for Version<'_> {
     }
 
     fn read_exact_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-        self.source.read_exact_at(buffer, offset)
+        self.source.read_exact_at(buffer, offset.wrapping_add(self.shift))
     }
 }
 
@@ -54,10 +55,10 @@ pub(super) fn assemble(
     let (mut hasher, mut damage) = (tagger.hasher(), Damage::default());
     let keeps_holes = versions.iter().any(|version| version.source.stat.sparse);
     for (range, position) in &recipe.stretches {
-        let Version { donor, source, .. } = &versions[*position];
+        let version @ Version { donor, source, .. } = &versions[*position];
         for offset in range.clone().step_by(CHUNK) {
             let bytes = &mut buffer[..(range.end - offset).min(CHUNK as u64) as usize];
-            if let Err(error) = source.read_exact_at(bytes, offset) {
+            if let Err(error) = mend::Version::read_exact_at(version, bytes, offset) {
                 return refuse(format_args!("cannot read again from {donor}: {}", cause(&error)));
             }
             let chunk = offset..offset + bytes.len() as u64;
@@ -110,7 +111,7 @@ fn compare(
     damage: &mut Damage,
 ) -> io::Result<()> {
     let found = &mut buffer[..old.stat.size.saturating_sub(offset).min(good.len() as u64) as usize];
-    let unreadable = read_skipping_errors(old, found, offset)?;
+    let unreadable = old.read_skipping_errors(found, offset)?;
     for start in (0..good.len()).step_by(BLOCK) {
         let block = start..good.len().min(start + BLOCK);
         let is_readable = !unreadable.iter().any(|bad| bad.start == start);
@@ -120,24 +121,4 @@ fn compare(
         }
     }
     Ok(())
-}
-
-/// Fills `bytes`, with zeros for the blocks that cannot be read, and returns those. It fails only if the run
-/// was stopped.
-pub(super) fn read_skipping_errors(
-    source: &RandomAccess,
-    bytes: &mut [u8],
-    offset: u64,
-) -> io::Result<Vec<Range<usize>>> {
-    let mut unreadable = Vec::new();
-    if !bytes.is_empty() && source.read_exact_at(bytes, offset).is_err() {
-        for (start, block) in (0..).step_by(BLOCK).zip(bytes.chunks_mut(BLOCK)) {
-            if source.read_exact_at(block, offset + start as u64).is_err() {
-                source.fail_if_stopped()?;
-                block.fill(0);
-                unreadable.push(start..start + block.len());
-            }
-        }
-    }
-    Ok(unreadable)
 }

@@ -1,5 +1,6 @@
 //! Restores one regular file: from a copy that fits as a whole, or else from what a search finds.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::sync::Arc;
@@ -8,25 +9,29 @@ use super::content::{OldFile, Version, assemble};
 use super::copies::{TreeCopy, spellings};
 use super::metadata;
 use super::outcome::{Attempt, Donor, OrFail, Restored, Setback, refuse};
+use super::parity::Patches;
 use super::restore::Restorer;
 use super::site::MAY_BE_AN_EDIT;
 use super::task::Task;
 use crate::compare::Verdict;
 use crate::error::{Result, cause};
-use crate::manifest::{Column, Metadata, Record};
+use crate::manifest::{Column, EntryIndex, Metadata, Record};
 use crate::mend::{self, Outcome, Recipe, Wanted};
+use crate::parity::Recovery;
 use crate::read::{Checked, RandomAccess, Reader};
 use crate::run::{Amount, lock};
 use crate::store::{Access, FileUse, PendingFile, Properties};
 use crate::sys::{self, Dir, FileType, Follow, Stat};
 
 /// The files that one entry can be restored from.
+#[derive(Default)]
 struct Candidates<'a> {
     old: Option<OldFile<'a>>,
     /// The file at the path that it has moved to, and then those in the copies.
     others: Vec<(Donor, RandomAccess<'a>)>,
     /// Why each of the other copies is of no use.
     problems: Vec<String>,
+    patches: Patches<'a>,
 }
 
 impl Candidates<'_> {
@@ -39,11 +44,13 @@ impl Candidates<'_> {
         self.old.as_ref().map(|old| &old.stat).filter(|old| old.file_type == FileType::File)
     }
 
-    /// The damaged file first.
+    /// The damaged file first, and the patches last.
     fn versions(&self, size: u64) -> Vec<Version<'_>> {
         let old = self.old_content().map(|source| (Donor::Itself, source));
         let all = old.into_iter().chain(self.others.iter().map(|(donor, source)| (donor.clone(), source)));
-        all.map(|(donor, source)| Version { donor, source, len: source.stat.size.min(size) }).collect()
+        let whole =
+            all.map(|(donor, source)| Version { donor, source, len: source.stat.size.min(size), shift: 0 });
+        whole.chain(self.patches.versions()).collect()
     }
 
     /// Adds what is known of the copies to the reason why a file was not restored.
@@ -53,7 +60,7 @@ impl Candidates<'_> {
 }
 
 impl<'a> Restorer<'a> {
-    /// `None` if no copy fits as a whole, and there is something to search in.
+    /// `None` if no copy fits as a whole, and there is parity or something to search in.
     pub fn restore_file(
         &self,
         reader: &mut Reader,
@@ -68,34 +75,59 @@ impl<'a> Restorer<'a> {
         let stretches = match others.find(|(_, version)| record.size > 0 && is_whole(version.source)) {
             Some((position, _)) => vec![(0..record.size, position)],
             None if record.size == 0 => Vec::new(),
-            None if !versions.is_empty() && self.options.no_search => {
-                return candidates.refuse("no copy fits as a whole, and the search is turned off");
+            None => {
+                let obstacle = self.obstacle_to_search(&versions).filter(|_| self.parity.is_none());
+                return obstacle.map_or(Ok(None), |obstacle| candidates.refuse(obstacle));
             }
-            None if !versions.is_empty() => return Ok(None),
-            None if self.copies.is_empty() => return refuse("no copy was given"),
-            None => return candidates.refuse("no copy has it"),
         };
         drop(versions);
         self.write_from_recipe(reader, task, record, candidates, &Recipe { stretches, flipped_bit: None })
             .map(Some)
     }
 
-    /// Splices the file from its versions, or mends a bit. This uses all threads, so no worker may call it.
-    pub fn search(&self, task: &Task, record: &Record) -> Result<Attempt<Restored>> {
-        let candidates = match self.gather(task, record) {
+    fn obstacle_to_search(&self, versions: &[Version]) -> Option<&'static str> {
+        match versions {
+            [] if self.copies.is_empty() => Some("no copy was given"),
+            [] => Some("no copy has it"),
+            _ => self.options.no_search.then_some("no copy fits as a whole, and the search is turned off"),
+        }
+    }
+
+    /// Patches the file from parity, splices it from its versions, or mends a bit. This uses all threads, so no
+    /// worker may call it.
+    pub fn search(
+        &self,
+        task: &Task,
+        entry: EntryIndex,
+        recovery: Option<&mut Recovery>,
+    ) -> Result<Attempt<Restored>> {
+        let (pool, record) = (self.tree.pool, &self.manifest.list().get(entry).record());
+        let mut candidates = match self.gather(task, record) {
             Ok(candidates) => candidates,
             Err(setback) => return Ok(Err(setback)),
         };
-        let (pool, path, letter) = (self.tree.pool, task.path.as_bytes(), record.kind as u8);
-        let wanted = Wanted { tagger: self.tagger, letter, path, size: record.size, tag: record.tag };
-        let versions = candidates.versions(record.size);
-        let erased: Vec<_> = versions.iter().map(|version| version as &dyn mend::Version).collect();
-        let recipe = match mend::search(&wanted, &erased, pool) {
-            Ok(Outcome::Found(recipe)) => recipe,
-            Ok(Outcome::NotFound(reason)) => return Ok(candidates.refuse(&reason)),
-            Err(error) => return pool.fail_if_cancelled().map(|()| Err(Setback::Failed(error.to_string()))),
+        let mut from_parity = None;
+        match recovery.map(|recovery| self.patches(recovery, entry)).transpose()? {
+            Some(Ok(patches)) => {
+                candidates.patches = patches;
+                from_parity = candidates.patches.recipe(&candidates.versions(record.size), record.size);
+            }
+            Some(Err(reason)) => candidates.problems.insert(0, reason),
+            None => {}
+        }
+        let recipe = match from_parity {
+            Some(recipe) => recipe,
+            None => {
+                candidates.patches = Patches::default();
+                match self.mend(task, record, &candidates.versions(record.size)) {
+                    Ok(Outcome::Found(recipe)) => recipe,
+                    Ok(Outcome::NotFound(reason)) => return Ok(candidates.refuse(&reason)),
+                    Err(error) => {
+                        return pool.fail_if_cancelled().map(|()| Err(Setback::Failed(error.to_string())));
+                    }
+                }
+            }
         };
-        drop(versions);
         // Reading back takes a thread with a permit.
         let candidates = std::sync::Mutex::new(Some(candidates));
         let write_from_recipe = |reader: &mut Reader, _| {
@@ -103,6 +135,16 @@ impl<'a> Restorer<'a> {
             self.write_from_recipe(reader, task, record, candidates, &recipe)
         };
         Ok(pool.map(1, || Reader::new(self.reading), write_from_recipe)?.remove(0))
+    }
+
+    fn mend(&self, task: &Task, record: &Record, versions: &[Version]) -> Result<Outcome> {
+        if let Some(obstacle) = self.obstacle_to_search(versions) {
+            return Ok(Outcome::NotFound(obstacle.into()));
+        }
+        let (path, letter) = (task.path.as_bytes(), record.kind as u8);
+        let wanted = Wanted { tagger: self.tagger, letter, path, size: record.size, tag: record.tag };
+        let erased: Vec<_> = versions.iter().map(|version| version as &dyn mend::Version).collect();
+        mend::search(&wanted, &erased, self.tree.pool)
     }
 
     /// Replaces an intact file by a new one with the same bytes.
@@ -116,14 +158,13 @@ impl<'a> Restorer<'a> {
         if old.content.is_none() {
             return refuse("it cannot be read again");
         }
-        let candidates = Candidates { old: Some(old), others: Vec::new(), problems: Vec::new() };
+        let candidates = Candidates { old: Some(old), ..Candidates::default() };
         let recipe = Recipe { stretches: vec![(0..record.size, 0)], flipped_bit: None };
         self.write_from_recipe(reader, task, record, candidates, &recipe)
     }
 
     fn gather(&self, task: &Task, record: &Record) -> Attempt<Candidates<'a>> {
-        let mut candidates =
-            Candidates { old: self.survey(task, record)?, others: Vec::new(), problems: Vec::new() };
+        let mut candidates = Candidates { old: self.survey(task, record)?, ..Candidates::default() };
         candidates.others.extend(self.open_moved(task).map(|moved| (Donor::Itself, moved)));
         self.copies.iter().for_each(|copy| self.gather_from(copy, task, record, &mut candidates));
         Ok(candidates)
@@ -242,11 +283,11 @@ impl<'a> Restorer<'a> {
         if may_be_edited && !self.options.restore.changed {
             return refuse(MAY_BE_AN_EDIT);
         }
-        let is_used = |position: &usize| recipe.stretches.iter().any(|(_, used)| used == position);
-        let mut from: Vec<_> =
-            (0..versions.len()).filter(is_used).map(|position| versions[position].donor.clone()).collect();
-        // A copy may have given bytes under both names of a mapped path.
-        from.dedup();
+        let mut from = Vec::new();
+        for position in BTreeSet::from_iter(recipe.stretches.iter().map(|&(_, position)| position)) {
+            let donor = &versions[position].donor;
+            from.extend((!from.contains(donor)).then(|| donor.clone()));
+        }
         Ok(Restored {
             from,
             damage,

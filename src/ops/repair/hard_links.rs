@@ -7,6 +7,7 @@ use super::restore::Restorer;
 use super::task::Task;
 use crate::error::Result;
 use crate::manifest::{Column, Entry, EntryIndex, Kind, Record};
+use crate::parity::Recovery;
 use crate::read::Reader;
 use crate::store::{FileUse, PendingFile};
 use crate::sys::Follow;
@@ -49,7 +50,11 @@ impl Restorer<'_> {
     }
 
     /// Tries the `names` in turn, since a copy may have only some of them. No worker may call this.
-    pub fn restore_names<'t>(&self, names: &[&'t Task]) -> Result<Outcomes<'t>> {
+    pub fn restore_names<'t>(
+        &self,
+        names: &[&'t Task],
+        mut recovery: Option<&mut Recovery>,
+    ) -> Result<Outcomes<'t>> {
         let mut outcomes: Outcomes = names.iter().map(|&task| (task, None)).collect();
         for (position, &first) in names.iter().enumerate() {
             let Some(entry) = first.entry.filter(|_| outcomes[position].1.is_none()) else { continue };
@@ -57,7 +62,7 @@ impl Restorer<'_> {
             let restore = |reader: &mut Reader, _| self.restore(reader, first, &record).transpose();
             let outcome = match self.tree.pool.map(1, || Reader::new(self.reading), restore)?.remove(0) {
                 Some(outcome) => outcome,
-                None => self.search(first, &record)?,
+                None => self.search(first, entry, recovery.as_deref_mut())?,
             };
             if let Ok(restored) = &outcome {
                 let is_left =

@@ -15,6 +15,7 @@ mod in_place;
 mod metadata;
 mod options;
 mod outcome;
+mod parity;
 mod restore;
 mod run;
 mod site;
@@ -126,7 +127,17 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
     let backups = Backups::open(&options.backup, &files.manifest, manifest.header(), &protected, &starts)?;
     let directories =
         Directories::open(session.directory.as_deref(), &session.tree, &manifest, &copies, &protected)?;
+    let mut summary = Summary::of(&manifest);
+    let parity = match session.parity(&manifest, options.parity_directory.as_deref()) {
+        // The copies may well be enough.
+        Err(error) if options.parity_directory.is_none() => {
+            summary.warnings.push(Warning::parity_not_used(error));
+            None
+        }
+        parity => parity?,
+    };
     let restorer = Restorer {
+        parity: parity.as_ref(),
         options,
         tree: &session.tree,
         reading: &session.reading,
@@ -137,7 +148,7 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
         backups: backups.as_ref(),
     };
 
-    let (mut summary, plan) = (Summary::of(&manifest), session.plan(Extras::default())?);
+    let plan = session.plan(Extras::default())?;
     let selected = session.select_to_check(&mut summary)?;
     let mut mended = Vec::new();
     let report = &mut |repair: &Repair| {
@@ -155,6 +166,13 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
     if let Some(states) = &options.state_directory {
         let noted = StateDirectory(states).note_mended(&mended, &manifest, &session.tree);
         summary.warnings.extend(noted.err().map(Warning::repairs_not_noted));
+    }
+
+    if let Some(parity) = parity.filter(|parity| !options.dry_run && parity.why_read_only().is_none())
+        && let Err(error) = parity::renew(parity, &session.tree, list, &selected.entries, &mut summary)
+    {
+        run.pool.fail_if_cancelled()?;
+        summary.errors.push(error.to_string());
     }
 
     // The findings are reported. This adds all else that a check has to say.

@@ -7,7 +7,7 @@ use crate::ops::shared::options::options;
 
 options! {
     /// What to repair, and from where. The default needs no copy, and undoes no edit.
-    pub struct RepairOptions: location, expected, reading, mtimes {
+    pub struct RepairOptions: location, expected, reading, mtimes, parity {
         /// Repair only what is at or under these paths. Without any, everything.
         pub paths: Vec<PathBuf>,
         /// Take only what these glob patterns select, within the `paths`. One that selects nothing is an error.

@@ -43,14 +43,19 @@ pub enum Donor {
     Itself,
     /// The copy in this directory.
     Copy(PathBuf),
+    /// The manifest's [parity](crate::protect).
+    Parity,
 }
 
-/// `itself`, or the directory, escaped.
+/// `itself`, `parity`, or the directory, escaped.
 impl Display for Donor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Itself => f.write_str("itself"),
-            Self::Copy(directory) if directory == Path::new("itself") => f.write_str("./itself"),
+            Self::Parity => f.write_str("parity"),
+            Self::Copy(name) if ["itself", "parity"].map(Path::new).contains(&&**name) => {
+                write!(f, "./{}", shown(name))
+            }
             Self::Copy(directory) => f.write_str(&shown(directory)),
         }
     }

@@ -12,6 +12,7 @@ use super::task::Task;
 use crate::compare::Verdict;
 use crate::key::{Content, Tagger};
 use crate::manifest::{Authentic, Kind, Metadata, Record};
+use crate::parity::Parity;
 use crate::read::{ReadContext, Reader};
 use crate::store::{FileUse, NotSet, PendingFile};
 use crate::sys::FileType;
@@ -24,6 +25,7 @@ pub(super) struct Restorer<'a> {
     pub reading: &'a ReadContext<'a>,
     pub manifest: &'a Authentic,
     pub tagger: &'a Tagger,
+    pub parity: Option<&'a Parity<'a>>,
     pub copies: &'a [TreeCopy],
     pub directories: &'a Directories<'a>,
     pub backups: Option<&'a Backups<'a>>,

@@ -11,6 +11,7 @@ use crate::compare::{Check, Comparer, Comparison, Difference, Finding, Goal, Sub
 use crate::error::{Error, Hint, Result};
 use crate::manifest::{Entry, EntryIndex, Kind, List, RecordedPathBuf};
 use crate::ops::Summary;
+use crate::parity::Recovery;
 use crate::read::Reader;
 use crate::run::Flush;
 use crate::store::{PendingFile, Place, is_from_repair};
@@ -29,11 +30,20 @@ pub(super) struct Repairs<'r> {
     /// The paths that are reported as differing still.
     left: HashSet<RecordedPathBuf>,
     has_tried: bool,
+    recovery: Option<Recovery<'r>>,
 }
 
 impl<'r> Repairs<'r> {
     pub fn new(restorer: &'r Restorer<'r>, summary: &'r mut Summary, report: Report<'r>) -> Self {
-        Self { restorer, summary, report, restored: Vec::new(), left: HashSet::new(), has_tried: false }
+        Self {
+            restorer,
+            summary,
+            report,
+            restored: Vec::new(),
+            left: HashSet::new(),
+            has_tried: false,
+            recovery: None,
+        }
     }
 
     /// Reports every finding, and returns the comparison from before the repair.
@@ -87,6 +97,8 @@ impl<'r> Repairs<'r> {
             Ok(())
         })?;
         others.retain(|task| !self.remove_leftover(&task.finding()));
+
+        self.recovery = self.restorer.recovery(in_place.iter().chain(&others));
 
         // A directory gets its mode before the repairs in it, unless that mode would forbid them. It may also
         // have to take the place of a file before what is missing in it can be restored.
@@ -149,9 +161,14 @@ impl<'r> Repairs<'r> {
             },
         )?;
         for (task, entry) in searches {
-            self.conclude_names(vec![(task, Some(restorer.search(task, &list.get(entry).record())?))])?;
+            let outcome = restorer.search(task, entry, self.recovery.as_mut())?;
+            self.conclude_names(vec![(task, Some(outcome))])?;
         }
-        groups.iter().try_for_each(|names| self.conclude_names(restorer.restore_names(names)?))
+        for names in groups {
+            let outcomes = restorer.restore_names(&names, self.recovery.as_mut())?;
+            self.conclude_names(outcomes)?;
+        }
+        Ok(())
     }
 
     /// Concludes the tasks that are about one file, and warns if it lives on under other names.

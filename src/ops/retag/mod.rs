@@ -130,6 +130,15 @@ fn run(
     );
     let session = Session::open(&run, Baseline::Authentic(&old), goal, scope)?;
 
+    let parity = match target.other_file() {
+        None => session.parity_to_keep(&old, None, !options.no_wait, &mut summary)?,
+        Some(new) => {
+            let had_parity = session.parity(&old, None).is_ok_and(|parity| parity.is_some());
+            summary.warnings.extend(had_parity.then(|| Warning::parity_not_handed_on(new)));
+            None
+        }
+    };
+
     Resume::with_saved_tags(resume, &new, &mut summary, |saved, summary| {
         let plan = session.plan(Extras { second: Some(&new), saved, ..Extras::default() })?;
         let Some((text, seal)) =
@@ -144,7 +153,18 @@ fn run(
         }
         run.pool.fail_if_cancelled()?;
         saved.inspect(|saved| saved.journal.note_output(blake3::hash(&text)));
-        target.write(&text, summary)?;
+        match parity {
+            // All tags change, those of the blocks too. The old parity stays until the new manifest is in place.
+            Some(mut old) => {
+                let (mut parity, list) = (old.hand_over(&new)?, new.read_back(&text[..], &run.pool)?.list);
+                summary.extend_parity(&mut parity, &list, &session.tree)?;
+                parity.point_to()?;
+                target.write(&text, summary)?;
+                summary.errors.extend(old.remove().err().map(|error| error.to_string()));
+                summary.prune_parity(&mut parity, &list, &[]);
+            }
+            None => target.write(&text, summary)?,
+        }
         (summary.seal, summary.serial) = (Some(seal), new.header().serial);
         Ok(())
     })?;

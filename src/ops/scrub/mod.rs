@@ -3,6 +3,7 @@
 mod copies;
 mod history;
 mod options;
+mod parity;
 mod state;
 mod state_directory;
 
@@ -22,7 +23,7 @@ use super::shared::{GivenPatterns, Report, Run, Scope, Session, Summary};
 use crate::compare::{Budget, Change, Check, Comparer, Comparison, Finding, Goal, Verdict};
 use crate::error::Result;
 use crate::key::Secret;
-use crate::manifest::{Baseline, Entry, EntryIndex, RecordedPathBuf};
+use crate::manifest::{Authentic, Baseline, Entry, EntryIndex, PerEntry, RecordedPathBuf};
 use crate::store::{Input, Journal, Origin, RunFiles, through_links};
 use crate::sys;
 use crate::text::shown;
@@ -112,6 +113,8 @@ fn run(
             check,
             budget,
             history: &history,
+            manifest: &manifest,
+            parity_directory: options.parity_directory.as_deref(),
             journal: state.begin()?,
         };
         scrub.journal.saving_during(|| scrub.check(&session, &mut summary, report))?;
@@ -142,6 +145,8 @@ struct Scrub<'a> {
     check: Check,
     budget: Budget,
     history: &'a History<'a>,
+    manifest: &'a Authentic,
+    parity_directory: Option<&'a Path>,
     journal: Journal,
 }
 
@@ -162,16 +167,25 @@ impl Scrub<'_> {
             self.note(list.get(*index), difference.verdict());
         }
 
-        self.read_what_is_due(&mut comparison, summary, report)?;
-        session.conclude_check(&comparison, summary, report)
+        let read = self.read_what_is_due(&mut comparison, summary, report)?;
+        session.conclude_check(&comparison, summary, report)?;
+        match session.parity(self.manifest, self.parity_directory) {
+            Ok(Some(parity)) if !session.files.manifest.is_earlier_version() => {
+                parity::check(parity, list, &read, summary, report)?
+            }
+            Ok(_) => {}
+            Err(error) => summary.errors.push(error.to_string()),
+        }
+        Ok(())
     }
 
+    /// Returns the entries that were read.
     fn read_what_is_due(
         &self,
         comparison: &mut Comparison,
         summary: &mut Summary,
         report: Report,
-    ) -> Result<()> {
+    ) -> Result<PerEntry<bool>> {
         let list = comparison.list;
         let deferred = std::mem::take(&mut comparison.deferred);
         let (queue, damaged) = self.history.queue(&deferred);
@@ -200,7 +214,9 @@ impl Scrub<'_> {
         for file in deferred.iter().filter(|file| unread.binary_search(&file.index).is_ok()) {
             report_unread(list.get(file.index), &file.changes, self.history, self.check, summary, report)?;
         }
-        Ok(())
+        let mut read = list.per_entry(false);
+        queue[..done].iter().for_each(|&index| read[index] = true);
+        Ok(read)
     }
 
     fn note(&self, entry: Entry, verdict: Verdict) {

@@ -7,7 +7,7 @@ use crate::ops::shared::options::options;
 
 options! {
     /// What to scrub, and for how long. The default checks everything.
-    pub struct ScrubOptions: location, expected, reading, inputs, mtimes, tolerance {
+    pub struct ScrubOptions: location, expected, reading, inputs, mtimes, tolerance, parity {
         /// Check only what is at or under these paths. Without any, check everything.
         pub paths: Vec<PathBuf>,
         /// Take only what these glob patterns select, within the `paths`. One that selects nothing is an error.

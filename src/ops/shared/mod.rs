@@ -6,6 +6,7 @@ mod links;
 mod location;
 mod only;
 pub(super) mod options;
+mod parity;
 mod patterns;
 mod resume;
 mod run;

@@ -50,6 +50,13 @@ macro_rules! options {
             mtime_window: std::time::Duration,
         });
     };
+    (@next $head:tt $name:ident [parity $($rest:ident)*] { $($fields:tt)* }) => {
+        options!(@next $head $name [$($rest)*] {
+            $($fields)*
+            /// The directory of the manifest's [parity](crate::protect), if it is not where `protect` has noted it.
+            pub parity_directory: Option<std::path::PathBuf>,
+        });
+    };
     (@next $head:tt $name:ident [tolerance $($rest:ident)*] $fields:tt) => {
         options!(@add $head $name [$($rest)*] $fields tolerance Tolerance {
             /// Neither report nor fail on missing paths.

@@ -9,12 +9,12 @@ use super::{GivenPatterns, Run, Summary};
 use crate::compare::{Comparer, Comparison, Goal, Only, Selection, Unrecorded};
 use crate::error::{Error, Hint, Result};
 use crate::manifest::{
-    Authentic, Baseline, Entry, Excludes, PathSet, PatternUsage, RecordedPath, RecordedPathBuf,
+    Authentic, Baseline, Entry, Excludes, Kind, PathSet, PatternUsage, RecordedPath, RecordedPathBuf,
 };
 use crate::read::ReadContext;
 use crate::run::lock;
 use crate::store::{Origin, Place, RunFiles};
-use crate::sys::Follow;
+use crate::sys::{FileType, Follow};
 use crate::text::are_alike;
 use crate::tree::{Cursor, Extras, Filter, LinkRule, ReadPlan, Root, Tree};
 use crate::warning::Warning;
@@ -178,6 +178,16 @@ impl<'a> Session<'a> {
     pub fn names(&self, place: &Place) -> bool {
         let mut cursor = self.tree.cursor();
         self.paths().iter().any(|path| cursor.is_at(path, place))
+    }
+
+    /// True if something of this type at `place` lies in a recorded directory, and is not left out of it.
+    pub fn would_list(&self, place: &Place, file_type: FileType) -> bool {
+        let mut cursor = self.tree.cursor();
+        let directories = self.baseline.list().entries().filter(|entry| entry.kind() == Kind::Directory);
+        directories.map(Entry::path).any(|path| {
+            cursor.identify(&path).is_ok_and(|id| id == place.directory)
+                && cursor.admits((&path, place.directory), &place.name, Some(file_type))
+        })
     }
 
     pub fn select(&self) -> Selection<'_> {

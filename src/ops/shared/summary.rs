@@ -11,6 +11,7 @@ use crate::error::{Error, Hint, Result};
 use crate::ops::{Coverage, Vouching};
 
 use crate::manifest::Authentic;
+use crate::parity::Protection;
 use crate::run::Amount;
 use crate::tree::Listing;
 use crate::warning::Warning;
@@ -33,6 +34,7 @@ pub struct Summary {
     pub(crate) uncompared: u64,
     pub(crate) passed_over: u64,
     pub(crate) coverage: Option<Coverage>,
+    pub(crate) protection: Option<Protection>,
     pub(crate) vouching: Option<Vouching>,
     pub(crate) seal: Option<[u8; 32]>,
     pub(crate) serial: Option<NonZeroU64>,
@@ -212,6 +214,11 @@ impl Summary {
     /// From a scrub: how far all scrubs so far have covered the selected files.
     pub fn coverage(&self) -> Option<Coverage> {
         self.coverage
+    }
+
+    /// From a run that has written or checked parity: how far the files have it now.
+    pub fn protection(&self) -> Option<&Protection> {
+        self.protection.as_ref()
     }
 
     /// From a run that tagged against lists of checksums: how far they cover the files.

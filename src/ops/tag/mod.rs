@@ -21,10 +21,12 @@ use record::Recorder;
 use super::shared::advice::unused_patterns;
 use super::shared::options::Location;
 use super::shared::{Report, Resume, Run, Scope, Session, SumLists, Summary};
+use super::{ProtectOptions, protect};
 use crate::compare::{Finding, Goal, Update, Verdict};
 use crate::error::{Error, Result};
 use crate::key::Secret;
 use crate::manifest::{Authentic, Baseline};
+use crate::parity::Share;
 use crate::read::SharedStream;
 use crate::store::Output;
 use crate::text::shown;
@@ -90,6 +92,11 @@ fn run(
     report: Report,
 ) -> Result<Summary> {
     // Open.
+    if options.parity.is_some()
+        && (output.origin.path().is_none() || stream.is_some() || options.shard.is_some())
+    {
+        return Err(Error::usage("parity needs a whole manifest in a file, and no stream"));
+    }
     part::check_request(options, stream.is_some(), &output)?;
     let (header, paths) = (options.header(secret)?, recorded_paths(&options.paths)?);
     let (run, stream_name) = (Run::new(options.reading()), stream.map(|(name, _)| name));
@@ -187,5 +194,25 @@ fn run(
         summary.warnings.extend(session.warnings());
         Ok(())
     })?;
+    if let Some(share) = options.parity.filter(|_| summary.is_success()) {
+        protect_new(share, secret, options, &mut summary, report);
+    }
     Ok(summary)
+}
+
+/// The manifest is written by now, so a failure is an error in its summary.
+fn protect_new(share: Share, secret: &Secret, options: &TagOptions, summary: &mut Summary, report: Report) {
+    let Some(file) = summary.written.clone() else { return };
+    let TagOptions { directory, no_cache, resources, .. } = options.clone();
+    let options = ProtectOptions { share: Some(share), directory, no_cache, resources, ..Default::default() };
+    match protect(file, secret, &options, |finding| {
+        summary.report(report, *finding).map_err(io::Error::other)
+    }) {
+        Ok(protected) => {
+            summary.protection = protected.protection;
+            summary.errors.extend(protected.errors);
+            summary.warnings.extend(protected.warnings);
+        }
+        Err(error) => summary.errors.push(format!("no parity was written: {error}")),
+    }
 }

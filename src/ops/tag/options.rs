@@ -12,6 +12,7 @@ use crate::manifest::{Columns, Header, RecordedPath, Shard};
 use crate::ops::SumsFile;
 use crate::ops::shared::options::options;
 use crate::ops::shared::{ResumeSettings, SumLists};
+use crate::parity::Share;
 use crate::store::{Origin, Output, PatternFile, RunFiles};
 use crate::sums::SumKind;
 
@@ -68,6 +69,8 @@ options! {
         pub against: Vec<PathBuf>,
         /// The hash of those lists, whatever their names and lines say. SFV, hashdeep and bags keep their own.
         pub against_hash: Option<SumKind>,
+        /// [Protect](crate::protect) the manifest with this much parity, once it is whole and in its file.
+        pub parity: Option<Share>,
         /// Read only this share of the entries, and write a part for [`merge`](crate::merge). All parts need the
         /// same `salt`, paths and options. A part cannot lie in a directory that is tagged.
         pub shard: Option<Shard>,

@@ -18,10 +18,11 @@ use super::shared::advice::unused_patterns;
 use super::shared::{Report, Run, Scope, Session, Summary};
 use crate::compare::{Comparer, Finding, Verdict};
 use crate::error::{Error, Hint, Result};
-use crate::key::Secret;
-use crate::manifest::{Baseline, Excludes, PathSet};
+use crate::key::{Secret, Tag};
+use crate::manifest::{Authentic, Baseline, Excludes, PathSet};
+use crate::parity::Parity;
 use crate::store::{Input, Leftovers, Locked, RunFiles};
-use crate::tree::Extras;
+use crate::tree::{Extras, Tree};
 
 /// Authenticates the manifest in a file or [of a directory](Input::open), records the accepted differences, and replaces it.
 ///
@@ -98,6 +99,9 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
         select::trees(&session, &mut summary)?
     };
     session.narrow(&mut selection, &mut summary)?;
+    let named = options.parity_directory.as_deref();
+    let keep = || session.parity_to_keep(&manifest, named, !options.no_wait, &mut summary);
+    let parity = locked.is_some().then(keep).transpose()?.flatten();
     let reads = session.plan(Extras::default())?;
     let comparer = Comparer { may_grow: Some(&may_grow), ..session.comparer(&reads) };
     let comparison = comparer.compare(&selection.entries, selection.additions, |_| Ok(()))?;
@@ -119,7 +123,7 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
     run.pool.fail_if_cancelled()?;
     if let Some(locked) = locked.filter(|_| is_revised || has_new_patterns || plan.changes_anything()) {
         (summary.written, summary.serial) = (Some(locked.path.clone()), manifest.header().serial);
-        summary.seal = Some(locked.replace(&mut summary.warnings, |out| plan.write(&manifest, out))?.0);
+        summary.seal = Some(replace(locked, &plan, &manifest, parity, &session.tree, &mut summary)?.0);
     }
 
     let mut pass_on = |finding: Finding| summary.report(report, finding);
@@ -141,4 +145,28 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
     summary.warnings.extend(unused_patterns::warnings(&session.tree, &comparison.listing));
     session.summarize(&comparison, &mut summary);
     Ok(summary)
+}
+
+/// Puts the manifest of the `plan` in place, after the parity that it needs.
+fn replace(
+    locked: Locked,
+    plan: &Plan,
+    old: &Authentic,
+    parity: Option<Parity>,
+    tree: &Tree,
+    summary: &mut Summary,
+) -> Result<Tag> {
+    let Some(mut parity) = parity else {
+        return locked.replace(&mut summary.warnings, |out| plan.write(old, out));
+    };
+    let mut text = Vec::new();
+    let seal = plan.write(old, &mut text)?;
+    let list = old.read_back(&text[..], tree.pool)?.list;
+    parity.follow_moves(
+        plan.moves().filter_map(|(from, to)| Some((from.record().tag, list.find(&to)?.record().tag))),
+    )?;
+    summary.extend_parity(&mut parity, &list, tree)?;
+    locked.replace(&mut summary.warnings, |out| out.write_all(&text).map_err(Error::cannot_write))?;
+    summary.prune_parity(&mut parity, &list, &[]);
+    Ok(seal)
 }

@@ -38,7 +38,7 @@ impl Default for Accept {
 
 options! {
     /// What to update, and how.
-    pub struct UpdateOptions: location, expected, reading, mtimes {
+    pub struct UpdateOptions: location, expected, reading, mtimes, parity {
         /// Limit the run to these parts, or add them as new trees. Without any, update everything.
         pub paths: Vec<PathBuf>,
         /// Take only what these glob patterns select, within the `paths`. One that selects nothing is an error.

@@ -7,7 +7,7 @@ use super::Accept;
 use crate::compare::{Addition, Comparison, Difference, Finding, Subject, Verdict};
 use crate::error::Result;
 use crate::key::Tag;
-use crate::manifest::{Authentic, Entry, Kind, Metadata, PerEntry, Record, Writer};
+use crate::manifest::{Authentic, Entry, Kind, Metadata, PerEntry, Record, RecordedPathBuf, Writer};
 use crate::tree::{ItemIndex, PerItem};
 
 pub(super) struct Plan<'a> {
@@ -157,6 +157,16 @@ impl<'a> Plan<'a> {
                 };
             }
             Some((index, record))
+        })
+    }
+
+    /// Each entry whose move is accepted and has kept its content, with its new path.
+    pub fn moves(&self) -> impl Iterator<Item = (Entry<'a>, RecordedPathBuf)> {
+        let Comparison { list, listing, additions, .. } = self.comparison;
+        listing.indices().filter(|&index| self.accepted_additions[index]).filter_map(|index| {
+            let Addition::Arrived { from, .. } = additions[index] else { return None };
+            let has_moved = matches!(self.comparison.difference(from), Some(Difference::Moved(_)));
+            has_moved.then(|| (list.get(from), listing.get(index).path))
         })
     }
 

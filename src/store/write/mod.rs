@@ -36,6 +36,13 @@ pub(crate) fn create_file(path: &Path, access: Access, bytes: &[u8]) -> Result<(
     write_file(path, access, fill, |new, name| new.rename_new(name).context(path, "cannot write")).map(drop)
 }
 
+/// Writes or replaces a file that only its owner can read.
+pub(crate) fn write_private(path: &Path, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let fill = |out: &mut dyn Write| fill(out).map_err(Error::cannot_write);
+    let rename = |new: &mut PendingFile, name: &[u8]| new.rename_over(name).context(path, "cannot write");
+    write_file(path, Access::Mode(0o600), fill, rename).map(drop)
+}
+
 /// Has `fill` write a new file beside `path`, syncs it, has `rename` close it and give it the last name of `path`,
 /// syncs the directory, and removes what killed runs left of the same job. Interrupts wait while the file has a temporary name.
 ///

@@ -96,10 +96,10 @@ impl<'a> Cursor<'a> {
     pub fn additions_in_dot_brwsum(&mut self) -> Result<Vec<Root<'static>>, Fault> {
         let mut additions = Vec::new();
         for path in DotBrwsum::LISTED.map(|path| RecordedPathBuf::normalize(path.as_bytes())) {
-            if !path.split().is_some_and(|(directory, name)| self.is_kept_by_brwsum(directory, name)) {
-                break;
+            let mut steps = path.self_and_ancestors().filter_map(RecordedPath::split);
+            if steps.all(|(directory, name)| self.is_kept_by_brwsum(directory, name)) {
+                additions.extend(self.additions_in(&path)?);
             }
-            additions.extend(self.additions_in(&path)?);
         }
         Ok(additions)
     }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use brwsum::{Secret, SumKind, TagOptions};
+use brwsum::{Secret, Share, SumKind, TagOptions};
 
 use crate::cli::failure::Result;
 use crate::cli::flags::{
@@ -62,6 +62,9 @@ pub struct RecordFlags {
     pub against_hash: Option<SumKind>,
     #[command(flatten)]
     pub sums: SumsFlags,
+    /// Also write parity, such as 5%, as protect does
+    #[arg(long, value_name = "PERCENT", hide_short_help = true)]
+    pub parity: Option<Share>,
     /// Write the manifest even if it covers no file
     #[arg(long, hide_short_help = true)]
     pub allow_empty: bool,
@@ -99,6 +102,7 @@ impl RecordFlags {
         options.resources = self.resources.resolve(console)?;
         options.against_hash = self.against_hash;
         options.serial = self.serial;
+        options.parity = self.parity;
         options.salt = self.salt;
         options.label = self.label.clone();
         options.follow_links = self.follow_links;

@@ -1,0 +1,59 @@
+//! `brwsum protect`.
+
+use std::path::PathBuf;
+
+use brwsum::{Finding, ProtectOptions, Share, Summary};
+
+use crate::cli::failure::Result;
+use crate::cli::flags::{CheckFlags, ParityFlags, long_help_only, set_check_options};
+use crate::cli::input::{manifest, stdin};
+use crate::cli::output::{Console, Report, summary};
+
+/// Write parity, so that repair needs no copy
+///
+/// Only bytes that fit the manifest are encoded: a file that does not is reported, as by verify. From then on,
+/// update keeps the parity current, scrub checks it, and repair uses it. Run this again to carry on after an
+/// interruption, or to join the small groups that updates have made.
+#[derive(clap::Args)]
+#[command(mut_arg("quiet", long_help_only), mut_arg("parity_dir", |flag| flag.hide_short_help(false)))]
+pub struct Args {
+    /// A directory with its own manifest, or a manifest
+    #[arg(default_value = ".")]
+    manifest: PathBuf,
+    /// This much, beside the data [default: as before, or 5%]
+    #[arg(long = "parity", value_name = "PERCENT")]
+    share: Option<Share>,
+    #[command(flatten)]
+    parity: ParityFlags,
+    /// Remove all parity
+    #[arg(long, conflicts_with = "share", hide_short_help = true)]
+    remove: bool,
+    #[command(flatten)]
+    check: CheckFlags,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<u8> {
+    let (check, mut options) = (&args.check, ProtectOptions::default());
+    set_check_options!(options, check, console);
+    (options.share, options.parity_directory, options.remove) =
+        (args.share, args.parity.parity_dir, args.remove);
+    stdin::refuse("protect", [&args.manifest])?;
+    let secret = check.secret.choose()?.read(console, || manifest::peek_kdf(&args.manifest))?;
+
+    let mut report = check.report.open(console)?;
+    let outcome = manifest::when_free(&args.manifest, console, |no_wait| {
+        options.no_wait = no_wait;
+        brwsum::protect(&args.manifest, &secret, &options, |finding: &Finding| report.finding(finding))
+    })?;
+    report.finish(&outcome, &[summary::to_json(&outcome, true)])?;
+    describe(&outcome, &options, &report);
+    Ok(outcome.status())
+}
+
+fn describe(outcome: &Summary, options: &ProtectOptions, report: &Report) {
+    if options.remove {
+        return report.summarize("the manifest has no parity now");
+    }
+    let work = summary::work(outcome, options.directory.as_deref());
+    report.summarize(format_args!("protected {work}: {}", summary::verdict(outcome)));
+}

@@ -1,0 +1,60 @@
+//! What the operations that find parity do with it.
+
+use std::path::{Path, PathBuf};
+
+use super::{Session, Summary, first_and_count};
+use crate::error::Result;
+use crate::manifest::{Authentic, List};
+use crate::parity::{Merge, Parity};
+use crate::text::shown;
+use crate::tree::Tree;
+use crate::warning::Warning;
+
+impl Session<'_> {
+    /// The manifest's parity, if it has any.
+    pub fn parity<'s>(&'s self, manifest: &'s Authentic, named: Option<&Path>) -> Result<Option<Parity<'s>>> {
+        Parity::open(manifest, &self.files.manifest, named, &self.reading)
+    }
+
+    /// The same, locked, if this run may keep it current. If not, `summary` gets a warning.
+    pub fn parity_to_keep<'s>(
+        &'s self,
+        manifest: &'s Authentic,
+        named: Option<&Path>,
+        wait: bool,
+        summary: &mut Summary,
+    ) -> Result<Option<Parity<'s>>> {
+        let Some(mut parity) = self.parity(manifest, named)? else {
+            let beside = self.files.manifest.parity_directory(manifest.header()).filter(|path| path.is_dir());
+            summary.warnings.extend(beside.map(|path| Warning::parity_of_another(shown(path))));
+            return Ok(None);
+        };
+        if let Some(reason) = parity.why_read_only() {
+            summary.warnings.push(Warning::parity_not_kept(shown(parity.path()), reason));
+            return Ok(None);
+        }
+        parity.lock(wait).map(|()| Some(parity))
+    }
+}
+
+impl Summary {
+    /// Writes the parity that the files of `list` lack, and warns of those that do not fit their tags.
+    pub(in crate::ops) fn extend_parity(
+        &mut self,
+        parity: &mut Parity,
+        list: &List,
+        tree: &Tree,
+    ) -> Result<()> {
+        let (unfit, _) = parity.extend(list, tree, Merge::Cheaply)?;
+        let unfit = first_and_count(unfit.into_iter().map(|entry| list.get(entry).path()));
+        self.warnings.extend(unfit.map(Warning::parity_lacking));
+        Ok(())
+    }
+
+    /// Removes the parity that the files of `list` do not need, now that their manifest is in place.
+    pub(in crate::ops) fn prune_parity(&mut self, parity: &mut Parity, list: &List, damaged: &[PathBuf]) {
+        self.errors.extend(parity.prune(list).err().map(|error| error.to_string()));
+        self.protection = Some(parity.protection(list));
+        self.warnings.extend(first_and_count(damaged.iter().map(shown)).map(Warning::parity_rebuilt));
+    }
+}

@@ -1,0 +1,72 @@
+//! Reads a group's bytes from the files that they are in.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Mutex;
+
+use super::group::Group;
+use crate::error::Result;
+use crate::manifest::RecordedPath;
+use crate::read::{RandomAccess, ReadContext};
+use crate::run::{Amount, lock};
+use crate::sys::{self, FileType};
+use crate::tree::{Cursor, Tree};
+
+/// The longest read. A disk with one head gets them in order, from one thread.
+const READ: u64 = 4 << 20;
+
+/// Opens the file that the member at a position is read from.
+pub(super) type Open<'s, 'a> = &'s (dyn Fn(&mut Cursor, usize) -> Option<RandomAccess<'a>> + Sync);
+
+pub(super) fn open_in_tree<'a>(
+    cursor: &mut Cursor,
+    path: &RecordedPath,
+    reading: &'a ReadContext<'a>,
+) -> Option<RandomAccess<'a>> {
+    let file = cursor.open(path).ok()?;
+    let stat = sys::stat_file(&file).ok().filter(|stat| stat.file_type == FileType::File)?;
+    Some(RandomAccess::new(reading, file, stat))
+}
+
+/// Fills `buffer` with the `range` of a group's bytes, and returns the stretches of it that could not be read.
+/// Those become zeros, unless their member's file does not open: then they stay as they are.
+pub(super) fn read(
+    group: &Group,
+    range: Range<u64>,
+    buffer: &mut [u8],
+    tree: &Tree,
+    open: Open,
+) -> Result<Vec<Range<usize>>> {
+    let (mut reads, mut rest, mut at) = (Vec::new(), buffer, 0);
+    for (member, range) in group.members_in(range) {
+        for offset in range.clone().step_by(READ as usize) {
+            let len = READ.min(range.end - offset) as usize;
+            reads.push((
+                member,
+                offset,
+                at,
+                Mutex::new(rest.split_off_mut(..len).expect("the buffer is long enough")),
+            ));
+            at += len;
+        }
+    }
+    let read = |cursor: &mut Cursor, position: usize| {
+        let (member, offset, at, ref bytes) = reads[position];
+        let bytes = &mut **lock(bytes);
+        let unread = open(cursor, member).and_then(|file| read_from(&file, bytes, offset).ok());
+        // The caller has expected all of the group, and each read has expected its own bytes again.
+        tree.pool.progress.skip(Amount::bytes(bytes.len() as u64));
+        let unread = unread.unwrap_or_else(|| std::iter::once(0..bytes.len()).collect());
+        Vec::from_iter(unread.into_iter().map(|range| at + range.start..at + range.end))
+    };
+    Ok(tree.pool.map(reads.len(), || tree.cursor(), read)?.concat())
+}
+
+fn read_from(file: &RandomAccess, bytes: &mut [u8], offset: u64) -> io::Result<Vec<Range<usize>>> {
+    let (present, beyond) =
+        bytes.split_at_mut(file.stat.size.saturating_sub(offset).min(bytes.len() as u64) as usize);
+    let mut unread = file.read_skipping_errors(present, offset)?;
+    beyond.fill(0);
+    unread.extend((!beyond.is_empty()).then(|| present.len()..present.len() + beyond.len()));
+    Ok(unread)
+}
