@@ -11,7 +11,7 @@ use super::clhash::Clhash;
 use super::field::{Field, P1271, P1305};
 use super::prime::{Brw, DecBrw, Poly, TwoLevel};
 use super::stream::{Engine, Stream};
-use super::{Algorithm, Digest, Error, Flips, Kernel, PartHasher};
+use super::{Algorithm, Digest, Error, Flips, Kernel, PartHasher, race};
 use crate::kernel::Cpu;
 
 /// An algorithm, a key and its powers. Clones share them, and the last one wipes them.
@@ -25,14 +25,14 @@ pub struct HashKey {
 impl HashKey {
     /// Prepares `key`, which has [`Algorithm::key_len`] bytes, for [`Kernel::Auto`].
     pub fn new(algorithm: Algorithm, key: &[u8]) -> Result<Self, Error> {
-        Ok(Self { algorithm, engine: engine(algorithm, key)?, choice: Choice::auto(algorithm) })
+        Ok(Self { algorithm, engine: engine(algorithm, key)?, choice: race::auto(algorithm, engine) })
     }
 
     /// The same key, limited to kernels at or below `ceiling`. A level that this processor lacks is
     /// an error.
     pub fn with_kernel(&self, ceiling: Kernel) -> Result<Self, Error> {
         let choice = match ceiling {
-            Kernel::Auto => Choice::auto(self.algorithm),
+            Kernel::Auto => race::auto(self.algorithm, engine),
             _ => Choice::fixed(Cpu::up_to(ceiling).ok_or(Error::MissingKernel(ceiling))?),
         };
         Ok(Self { choice, ..self.clone() })

@@ -34,6 +34,7 @@ mod key;
 mod modelled;
 mod parts;
 mod prime;
+mod race;
 mod stream;
 
 pub use algorithm::{Algorithm, AlgorithmFamily};
