@@ -79,7 +79,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--limit-rate', '--limit-rate', [CompletionResultType]::ParameterName, 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024')
             [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no instructions above this level; a level that the processor lacks is an error')
             [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Leave out what matches this glob; repeatable')
-            [CompletionResult]::new('--parity', '--parity', [CompletionResultType]::ParameterName, 'Also write parity, such as 5%, as protect does')
+            [CompletionResult]::new('--parity', '--parity', [CompletionResultType]::ParameterName, 'Write this much parity, such as 5%')
             [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
             [CompletionResult]::new('--gitignore', '--gitignore', [CompletionResultType]::ParameterName, 'Leave out .git, and what each .gitignore ignores')
@@ -106,7 +106,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--against', '--against', [CompletionResultType]::ParameterName, 'Check files against a list such as SHA256SUMS')
             [CompletionResult]::new('--against-hash', '--against-hash', [CompletionResultType]::ParameterName, 'The hash of the lists, such as blake3 [default: what a line, the list''s name or the length says]')
             [CompletionResult]::new('--sums', '--sums', [CompletionResultType]::ParameterName, 'Also write a list that sha256sum -c or b3sum -c can check; repeatable')
-            [CompletionResult]::new('--parity', '--parity', [CompletionResultType]::ParameterName, 'Also write parity, such as 5%, as protect does')
+            [CompletionResult]::new('--parity', '--parity', [CompletionResultType]::ParameterName, 'Write this much parity, such as 5%')
             [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The hash function, or its family')
             [CompletionResult]::new('--algorithm', '--algorithm', [CompletionResultType]::ParameterName, 'The hash function, or its family')
             [CompletionResult]::new('--prime', '--prime', [CompletionResultType]::ParameterName, 'The prime of a family: 1271 or 1305')
@@ -306,7 +306,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             break
         }
         'brwsum;protect' {
-            [CompletionResult]::new('--parity', '--parity', [CompletionResultType]::ParameterName, 'This much, beside the data [default: as before, or 5%]')
+            [CompletionResult]::new('--parity', '--parity', [CompletionResultType]::ParameterName, 'Write this much parity, such as 5%')
             [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s label is TEXT')
             [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s seal is HEX')
             [CompletionResult]::new('--min-serial', '--min-serial', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s serial is at least N')

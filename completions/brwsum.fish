@@ -161,7 +161,7 @@ avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l exclude -d 'Leave out what matches this glob; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l parity -d 'Also write parity, such as 5%, as protect does' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l parity -d 'Write this much parity, such as 5%' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -197,7 +197,7 @@ none\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against -d 'Check files against a list such as SHA256SUMS' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line, the list\'s name or the length says]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l parity -d 'Also write parity, such as 5%, as protect does' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l parity -d 'Write this much parity, such as 5%' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
 2-decbrwhash1305\t''
 4-decbrwhash1305\t''
@@ -469,7 +469,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l ignore-added -d 
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l ignore-metadata -d 'Do not report or fail on other metadata'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s v -l verbose -d 'Also print a line for each intact path'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l parity -d 'This much, beside the data [default: as before, or 5%]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l parity -d 'Write this much parity, such as 5%' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r

@@ -11,7 +11,8 @@ use crate::cli::output::{Console, Report, summary};
 
 /// Write parity, so that repair needs no copy
 ///
-/// Only bytes that fit the manifest are encoded: a file that does not is reported, as by verify. From then on,
+/// The default is as much as before, or else 5%. Only bytes that fit the manifest are encoded:
+/// a file that does not is reported, as by verify. From then on,
 /// update keeps the parity current, scrub checks it, and repair uses it. Run this again to carry on after an
 /// interruption, or to join the small groups that updates have made.
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ pub struct Args {
     /// A directory with its own manifest, or a manifest
     #[arg(default_value = ".")]
     manifest: PathBuf,
-    /// This much, beside the data [default: as before, or 5%]
+    /// Write this much parity, such as 5%
     #[arg(long = "parity", value_name = "PERCENT")]
     share: Option<Share>,
     #[command(flatten)]

@@ -1,8 +1,9 @@
 //! The headings that flags stand under in the long help and the man pages. A flag has the same in every command.
 
 /// In the order in which they are shown.
-const HEADINGS: [(&str, &str); 10] = [
+const HEADINGS: [(&str, &str); 11] = [
     ("Repair", "from restore backup-dir no-backup no-search"),
+    ("Parity", "parity parity-dir remove"),
     ("Budget", "state for max-bytes report"),
     ("Writing", "output force allow-empty resume accept set-label dry-run"),
     (

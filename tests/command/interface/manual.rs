@@ -5,6 +5,7 @@ use crate::shell::Shell;
 const SUBCOMMANDS: &[&str] = &[
     "keygen",
     "init",
+    "protect",
     "tag",
     "verify",
     "update",

@@ -62,7 +62,7 @@ pub struct RecordFlags {
     pub against_hash: Option<SumKind>,
     #[command(flatten)]
     pub sums: SumsFlags,
-    /// Also write parity, such as 5%, as protect does
+    /// Write this much parity, such as 5%
     #[arg(long, value_name = "PERCENT", hide_short_help = true)]
     pub parity: Option<Share>,
     /// Write the manifest even if it covers no file
