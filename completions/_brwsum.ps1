@@ -150,6 +150,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
         }
         'brwsum;verify' {
             [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
+            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Take only what matches this glob, or lies in a directory that does; repeatable')
             [CompletionResult]::new('--stdin-name', '--stdin-name', [CompletionResultType]::ParameterName, 'The entry that standard input stands for; implies the PATH - [default: the only entry]')
             [CompletionResult]::new('--allow-growth', '--allow-growth', [CompletionResultType]::ParameterName, 'Pass files which match this glob and have only grown; repeatable')
             [CompletionResult]::new('--shard', '--shard', [CompletionResultType]::ParameterName, 'Check only the K-th of N shards, counting from 1')
@@ -202,6 +203,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--serial', '--serial', [CompletionResultType]::ParameterName, 'Give the manifest this serial, which must be above its own [default: one more, if it has one]')
             [CompletionResult]::new('--allow-growth', '--allow-growth', [CompletionResultType]::ParameterName, 'Accept that files which match this glob have grown; repeatable')
             [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
+            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Take only what matches this glob, or lies in a directory that does; repeatable')
             [CompletionResult]::new('--parity-dir', '--parity-dir', [CompletionResultType]::ParameterName, 'The parity is in DIR, such as on another disk')
             [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s label is TEXT')
             [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s seal is HEX')
@@ -267,6 +269,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--for', '--for', [CompletionResultType]::ParameterName, 'Start no further file after TIME, such as 2h')
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Read about SIZE at the most, such as 500G')
             [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
+            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Take only what matches this glob, or lies in a directory that does; repeatable')
             [CompletionResult]::new('--parity-dir', '--parity-dir', [CompletionResultType]::ParameterName, 'The parity is in DIR, such as on another disk')
             [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s label is TEXT')
             [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s seal is HEX')
@@ -341,6 +344,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--restore', '--restore', [CompletionResultType]::ParameterName, 'Also undo missing,changed,metadata or all')
             [CompletionResult]::new('--backup-dir', '--backup-dir', [CompletionResultType]::ParameterName, 'Keep replaced files in DIR')
             [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
+            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Take only what matches this glob, or lies in a directory that does; repeatable')
             [CompletionResult]::new('--parity-dir', '--parity-dir', [CompletionResultType]::ParameterName, 'The parity is in DIR, such as on another disk')
             [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s label is TEXT')
             [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s seal is HEX')

@@ -890,7 +890,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__repair)
-            opts="-n -0 -k -C -j -q -h --from --restore --backup-dir --no-backup --no-search --dry-run --files-from --null --parity-dir --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --progress --color --help"
+            opts="-n -0 -k -C -j -q -h --from --restore --backup-dir --no-backup --no-search --dry-run --files-from --null --only --parity-dir --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -915,6 +915,10 @@ _brwsum() {
                     return 0
                     ;;
                 --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --only)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1143,7 +1147,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__scrub)
-            opts="-0 -k -C -j -q -v -h --state --for --max-bytes --report --files-from --null --parity-dir --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --verbose --progress --color --help"
+            opts="-0 -k -C -j -q -v -h --state --for --max-bytes --report --files-from --null --only --parity-dir --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --verbose --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1162,6 +1166,10 @@ _brwsum() {
                     return 0
                     ;;
                 --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --only)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1440,7 +1448,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__update)
-            opts="-n -0 -k -C -j -q -h --accept --no-recursion --exclude-from --set-label --serial --trust-mtime --allow-growth --allow-empty --dry-run --files-from --null --parity-dir --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --exclude --progress --color --help"
+            opts="-n -0 -k -C -j -q -h --accept --no-recursion --exclude-from --set-label --serial --trust-mtime --allow-growth --allow-empty --dry-run --files-from --null --only --parity-dir --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --exclude --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1467,6 +1475,10 @@ _brwsum() {
                     return 0
                     ;;
                 --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --only)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1559,13 +1571,17 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__verify)
-            opts="-0 -k -C -j -q -v -h --files-from --null --stdin-name --list --no-content --allow-growth --shard --salvage --sums --force --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --status --progress --color --help"
+            opts="-0 -k -C -j -q -v -h --files-from --null --only --stdin-name --list --no-content --allow-growth --shard --salvage --sums --force --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --status --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --only)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

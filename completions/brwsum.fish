@@ -307,6 +307,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l force -d 'Replace 
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l json -d 'Print JSON Lines; the manifest must go to a file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l only -d 'Take only what matches this glob, or lies in a directory that does; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l stdin-name -d 'The entry that standard input stands for; implies the PATH - [default: the only entry]' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l allow-growth -d 'Pass files which match this glob and have only grown; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l shard -d 'Check only the K-th of N shards, counting from 1' -r
@@ -366,6 +367,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l set-label -d 'G
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l serial -d 'Give the manifest this serial, which must be above its own [default: one more, if it has one]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-growth -d 'Accept that files which match this glob have grown; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l only -d 'Take only what matches this glob, or lies in a directory that does; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
@@ -429,6 +431,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l state -d 'Keep t
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l for -d 'Start no further file after TIME, such as 2h' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l max-bytes -d 'Read about SIZE at the most, such as 500G' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l only -d 'Take only what matches this glob, or lies in a directory that does; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
@@ -512,6 +515,7 @@ metadata\t''
 all\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l backup-dir -d 'Keep replaced files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l only -d 'Take only what matches this glob, or lies in a directory that does; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r

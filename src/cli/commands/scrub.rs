@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    CheckFlags, OnlyFlags, ParityFlags, PathFlags, VerdictFlags, long_help_only, parse_bytes, set_check_options,
-    set_verdict_options,
+    CheckFlags, OnlyFlags, ParityFlags, PathFlags, VerdictFlags, long_help_only, parse_bytes,
+    set_check_options, set_verdict_options,
 };
 use crate::cli::input::{ManifestFile, home, stdin, used};
 use crate::cli::output::{Console, summary};

@@ -11,7 +11,8 @@ use serde_json::json;
 
 use crate::cli::failure::Result;
 use crate::cli::flags::{
-    CheckFlags, ExcludeFlags, OnlyFlags, ParityFlags, PathFlags, long_help_only, parse_serial, reworded, set_check_options,
+    CheckFlags, ExcludeFlags, OnlyFlags, ParityFlags, PathFlags, long_help_only, parse_serial, reworded,
+    set_check_options,
 };
 use crate::cli::input::{manifest, stdin};
 use crate::cli::output::{Console, summary};
