@@ -100,6 +100,8 @@ warnings! {
     }
     "parity" {
         parity_rebuilt(files) => "the parity was damaged, and has been made anew: {files}",
+        parity_still_damaged(files) => "the parity is damaged, and stays until its files are repaired: {files}",
+        parity_not_moved(path) => "the old parity stays in use, and not that in {path}, until all files are repaired",
         parity_not_used(error) => "{error}",
         parity_not_kept(path, reason) => "{path} is left as it is: {reason}",
         parity_not_noted(error, path) => "{error}; so later runs must be told that the parity is in {path}",

@@ -11,7 +11,7 @@ use crate::key::Secret;
 use crate::manifest::{Authentic, Baseline, PathSet};
 use crate::parity::{Merge, Parity, Share};
 use crate::store::{Input, Origin, Place, RunFiles};
-use crate::sys::FileType;
+use crate::sys::{self, FileType};
 use crate::text::shown;
 use crate::tree::Extras;
 use crate::warning::Warning;
@@ -83,7 +83,11 @@ fn run(manifest: &Path, secret: &Secret, options: &ProtectOptions, report: Repor
     let damaged = if parity.is_new() { Vec::new() } else { parity.check(|_| true)? };
     let (unfit, read) = parity.extend(list, &session.tree, Merge::All)?;
     summary.prune_parity(&mut parity, list, &damaged);
-    if let Err(error) = parity.point_to() {
+    // Only the old parity could restore the files that have got no new one.
+    let is_other = |old: Parity| sys::identity(old.path()) != sys::identity(parity.path());
+    if !unfit.is_empty() && session.parity(&manifest, None).is_ok_and(|old| old.is_some_and(is_other)) {
+        summary.warnings.push(Warning::parity_not_moved(shown(parity.path())));
+    } else if let Err(error) = parity.point_to() {
         summary.warnings.push(Warning::parity_not_noted(error, shown(parity.path())));
     }
 

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::Share;
-use super::group::{Group, Member, ShortTag, shorten};
+use super::group::{Group, Member, ShortTag, inverted, shorten};
 use crate::manifest::{Entry, EntryIndex, Kind, List};
 use crate::run::Amount;
 
@@ -50,10 +50,24 @@ impl<'a> Files<'a> {
     }
 
     pub fn entry_of(&self, member: &Member) -> Option<Entry<'a>> {
-        [member.tag, member.former_tag].into_iter().find_map(|tag| {
-            let position = self.by_tag.binary_search_by_key(&tag, |&(tag, _)| tag).ok()?;
-            Some(self.list.get(self.by_tag[position].1)).filter(|entry| entry.size() == member.file_size)
-        })
+        let find = |tag| self.with_tag(tag).filter(|entry| entry.size() == member.file_size);
+        find(member.tag).or_else(|| find(member.former_tag))
+    }
+
+    /// The member's entry, or else the one that edits have made of it.
+    pub fn place_of(&self, member: &Member) -> Option<Entry<'a>> {
+        let find = |tag| self.with_tag(inverted(tag));
+        self.entry_of(member).or_else(|| find(member.tag)).or_else(|| find(member.former_tag))
+    }
+
+    /// The file that a group's parity is checked with.
+    pub fn first_of(&self, group: &Group) -> Option<Entry<'a>> {
+        group.members.iter().find_map(|member| self.entry_of(member))
+    }
+
+    fn with_tag(&self, tag: ShortTag) -> Option<Entry<'a>> {
+        let position = self.by_tag.binary_search_by_key(&tag, |&(tag, _)| tag).ok()?;
+        Some(self.list.get(self.by_tag[position].1))
     }
 }
 
@@ -126,6 +140,18 @@ impl<'a> Coverage<'a> {
             .for_each(|(entry, member)| _ = self.covered.0.remove(&(entry.index, member.range.start)));
         self.stale.push(group);
         Some(group)
+    }
+
+    /// Takes what the stale groups have for covered too.
+    pub fn count_stale_groups(&mut self) {
+        for group in std::mem::take(&mut self.stale) {
+            for (entry, member) in self.live_members(group) {
+                self.covered
+                    .gaps(entry, &member.range)
+                    .iter()
+                    .for_each(|gap| _ = self.covered.add(entry, gap));
+            }
+        }
     }
 
     pub fn is_needed(&self, stale: &'a Group) -> bool {

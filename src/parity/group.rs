@@ -22,12 +22,17 @@ pub(super) fn shorten(tag: &Tag) -> ShortTag {
     tag.0.as_chunks().0[0]
 }
 
+/// Names an entry whose file has taken the place of a member. Most of the member's blocks may still be in it.
+pub(super) fn inverted(tag: ShortTag) -> ShortTag {
+    tag.map(|byte| !byte)
+}
+
 /// A file, or a stretch of one.
 #[derive(Clone)]
 pub(super) struct Member {
-    /// The file's tag in the manifest. It changes when the file moves.
+    /// The file's tag in the manifest. It changes when the file moves, and is [`inverted`] once it is edited.
     pub tag: ShortTag,
-    /// Its tag before the last move, so that the index also fits the manifest that an update is about to replace.
+    /// Its tag before the last change, so that the index also fits the manifest that an update is about to replace.
     pub former_tag: ShortTag,
     pub file_size: u64,
     pub range: Range<u64>,
@@ -121,8 +126,11 @@ impl Group {
         fields.extend(tags);
         // Then a tenth of all the group's sectors may be lost, even if they are all here.
         let used = sectors::count(fields.len() * FIELD);
-        let a_tenth = (self.layout.parity_len().div_ceil(SECTOR) + used) / 9;
-        let affordable = (self.layout.bytes / 160) as usize / SECTOR + used.div_ceil(4);
+        let (bytes, parity) = (self.layout.bytes, self.layout.parity_len() as u64);
+        let a_tenth = ((parity as usize).div_ceil(SECTOR) + used) / 9;
+        // What is left of the share and 1% more, after the blocks and their tags.
+        let left = (self.share.of(bytes) + bytes / 100).saturating_sub(parity + (bytes + parity) / 400);
+        let affordable = left as usize / SECTOR + used.div_ceil(4);
         sectors::write(fields.into_flattened(), a_tenth.min(affordable))
     }
 

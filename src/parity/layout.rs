@@ -34,7 +34,7 @@ impl Share {
         self.full_group() * 9 / 4
     }
 
-    fn of(self, amount: u64) -> u64 {
+    pub(super) fn of(self, amount: u64) -> u64 {
         (amount * u64::from(self.0)).div_ceil(Self::WHOLE)
     }
 }
@@ -81,9 +81,12 @@ impl Layout {
         let wanted_len = u64::min(bytes / members as u64, share.of(bytes) / 4);
         let block_len = 1 << wanted_len.clamp(BLOCK_LENS.start, BLOCK_LENS.end).ilog2();
         let blocks = bytes.div_ceil(block_len);
-        let parity_blocks = share.of(blocks) as usize;
+        // A file that is smaller than a block costs a whole one when it is lost.
+        let parity_blocks = share.of(blocks.max(members as u64)).min(blocks) as usize;
         let stripes = parity_blocks.div_ceil(MAX_PARITY_ROWS);
-        let (data_rows, parity_rows) = ((blocks as usize).div_ceil(stripes), parity_blocks.div_ceil(stripes));
+        let data_rows = (blocks as usize).div_ceil(stripes);
+        // Rounding up adds no more than 1/256 of the data.
+        let parity_rows = (parity_blocks + usize::min(stripes - 1, blocks as usize / 256)) / stripes;
         let mut random = vec![[0; 4]; data_rows + parity_rows];
         blake3::Hasher::new().update(&id.to_be_bytes()).finalize_xof().fill(random.as_flattened_mut());
         let rotations = random.into_iter().map(|bytes| u32::from_be_bytes(bytes) % stripes as u32).collect();

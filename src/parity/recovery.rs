@@ -173,7 +173,7 @@ impl<'a> Recovery<'a> {
         let in_band = |block: usize| (block - blocks.start) * layout.block_len;
         let open = |cursor: &mut Cursor, member: usize| {
             let (entry, Versions { wanted, moved, .. }) =
-                (self.files.entry_of(&group.members[member])?, &self.versions);
+                (self.files.place_of(&group.members[member])?, &self.versions);
             let path =
                 wanted.get(&entry.index).or(moved.get(&entry.index)).cloned().unwrap_or_else(|| entry.path());
             stream::open_in_tree(cursor, &path, parity.directory.reading)
@@ -198,7 +198,7 @@ impl<'a> Recovery<'a> {
                 let (first, end) = (run[0], run[0] + run.len());
                 let mut bytes = band[in_band(first)..in_band(end)].to_vec();
                 let open = |_: &mut Cursor, member: usize| {
-                    (self.versions.open_in_copy)(copy, self.files.entry_of(&group.members[member])?)
+                    (self.versions.open_in_copy)(copy, self.files.place_of(&group.members[member])?)
                 };
                 tree.pool.progress.expect(|| Amount::bytes(bytes.len() as u64));
                 stream::read(group, layout.bytes_of(first..end), &mut bytes, tree, &open)?;
@@ -296,7 +296,7 @@ impl Recovered {
         }
         format!(
             "parity falls short by {} bytes, with {} damaged in its group, where files that were edited or \
-             deleted count as damage until they are accepted",
+             deleted since it was made count as damage",
             self.shortfall, self.damage
         )
     }

@@ -1,5 +1,6 @@
 //! All parity of one manifest: where it is, and what of it is there.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use super::settings::Settings;
 use super::{Protection, Share};
 use crate::error::{Error, Result};
 use crate::key::MacKey;
-use crate::manifest::{Authentic, Entry, Header, List};
+use crate::manifest::{Authentic, Entry, EntryIndex, Header, List};
 use crate::read::ReadContext;
 use crate::store::{Origin, ParityFile, is_there};
 use crate::sys::{self, FileType};
@@ -84,7 +85,7 @@ impl<'a> Parity<'a> {
         damaged.extend(self.settings.is_none().then_some(ParityFile::Settings));
         for group in &mut self.groups {
             let (mut has_index, mut has_blocks) = (true, !group.is_damaged);
-            if group.members.iter().find_map(|member| files.entry_of(member)).is_some_and(&is_due) {
+            if files.first_of(group).is_some_and(&is_due) {
                 let tags = self.directory.tags(group)?;
                 has_index = tags.as_ref().is_some_and(|&(_, is_whole)| is_whole);
                 if let Some((tags, _)) = tags {
@@ -99,6 +100,32 @@ impl<'a> Parity<'a> {
             damaged.extend((!has_blocks).then_some(ParityFile::Blocks(group.id)));
         }
         Ok(damaged.into_iter().map(|file| self.directory.path_of(file)).collect())
+    }
+
+    /// Whether `path` names a file of one of the groups, be it there or not.
+    pub fn has_group_with(&self, path: &Path) -> bool {
+        let file = path.file_name().and_then(|name| ParityFile::parse(name.as_encoded_bytes()));
+        let Some((_, ParityFile::Index(id) | ParityFile::Blocks(id))) = file else { return false };
+        self.lost.contains(&id) || self.groups.iter().any(|group| group.id == id)
+    }
+
+    /// For the first member of each group, whether such a group is known to be damaged.
+    pub fn damage(&self) -> HashMap<EntryIndex, bool> {
+        let (files, mut damage) = (Files::of(self.manifest.list()), HashMap::new());
+        for group in &self.groups {
+            if let Some(first) = files.first_of(group) {
+                *damage.entry(first.index).or_default() |= group.is_damaged;
+            }
+        }
+        damage
+    }
+
+    /// The files of which some bytes are in no group at all, not even a stale one.
+    pub fn left_out(&self) -> Vec<EntryIndex> {
+        let files = Files::of(self.manifest.list());
+        let mut coverage = Coverage::new(&files, &self.groups, self.share);
+        coverage.count_stale_groups();
+        files.all().filter(|&entry| coverage.lacks(entry)).map(|entry| entry.index).collect()
     }
 
     /// Whether all files of `list` have parity, and no group is stale.

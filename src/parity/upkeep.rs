@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::coverage::{Coverage, Files};
 use super::directory::Directory;
 use super::encode::GroupWriter;
-use super::group::{Group, shorten};
+use super::group::{Group, inverted, shorten};
 use super::packing::{Stretch, pack};
 use super::set::{beside, find};
 use super::settings::Settings;
@@ -95,17 +95,19 @@ impl<'a> Parity<'a> {
         Ok(Self { share: self.share, lock: self.lock.take(), ..Self::load(new, self.origin, directory)? })
     }
 
-    /// Gives the members that have moved their new tags. `moves` has the old and the new one of each.
-    pub fn follow_moves(&mut self, moves: impl Iterator<Item = (Tag, Tag)>) -> Result<()> {
-        let moves: HashMap<_, _> = moves.map(|(old, new)| (shorten(&old), shorten(&new))).collect();
-        for group in self.groups.iter_mut().filter(|_| !moves.is_empty()) {
+    /// Gives the members that have moved or were edited their new tags. `changes` has that tag for each such entry,
+    /// and whether its content is the same. So a group that stays for a rotten file still finds the others.
+    pub fn follow(&mut self, changes: &HashMap<EntryIndex, (Tag, bool)>) -> Result<()> {
+        let files = Files::of(self.manifest.list());
+        let name = |tag: &Tag, is_same| if is_same { shorten(tag) } else { inverted(shorten(tag)) };
+        for group in self.groups.iter_mut().filter(|_| !changes.is_empty()) {
             let mut has_changed = false;
             for member in &mut group.members {
-                if let Some((&old, &new)) =
-                    moves.get_key_value(&member.tag).or(moves.get_key_value(&member.former_tag))
-                {
-                    (member.former_tag, member.tag, has_changed) = (old, new, true);
-                }
+                let Some(old) = files.place_of(member) else { continue };
+                let Some((new, is_same)) = changes.get(&old.index) else { continue };
+                let was_same = files.entry_of(member).is_some();
+                member.former_tag = name(&old.record().tag, was_same);
+                (member.tag, has_changed) = (name(new, was_same && *is_same), true);
             }
             match has_changed.then(|| self.directory.tags(group)).transpose()? {
                 Some(Some((tags, _))) => {
@@ -174,8 +176,13 @@ impl<'a> Parity<'a> {
         let files = Files::of(list);
         let coverage = Coverage::new(&files, &self.groups, self.share);
         let needed = coverage.stale.iter().filter(|group| coverage.is_needed(group));
-        let kept: HashSet<_> = coverage.current.iter().chain(needed).map(|group| group.id).collect();
+        let mut kept: HashSet<_> = coverage.current.iter().chain(needed).map(|group| group.id).collect();
+        // An index that cannot be read today may be the only hope of a file that has no other parity.
+        if !self.lost.is_empty() && files.all().any(|entry| coverage.lacks(entry)) {
+            kept.extend(&self.lost);
+        }
         self.groups.retain(|group| kept.contains(&group.id));
+        self.lost.retain(|id| kept.contains(id));
         // Beside the manifest, other files are of the manifests that it has replaced.
         let is_shared = self.is_elsewhere();
         if is_shared

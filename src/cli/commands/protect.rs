@@ -56,5 +56,6 @@ fn describe(outcome: &Summary, options: &ProtectOptions, report: &Report) {
         return report.summarize("the manifest has no parity now");
     }
     let work = summary::work(outcome, options.directory.as_deref());
-    report.summarize(format_args!("protected {work}: {}", summary::verdict(outcome)));
+    let done = if outcome.is_success() { "protected" } else { "could not protect all of" };
+    report.summarize(format_args!("{done} {work}: {}", summary::verdict(outcome)));
 }

@@ -89,7 +89,8 @@ pub fn when_free<T>(
     };
     let outcome = console.bar.show_during(|| match run(true) {
         Err(error) if is_busy(&error) => {
-            console.note(format_args!("waiting for another update of {} to end", shown(path)));
+            console
+                .note(format_args!("waiting for another update, retag or protect of {} to end", shown(path)));
             run(false)
         }
         outcome => outcome,

@@ -13,6 +13,7 @@ use crate::cli::choices::{as_value, quoted};
 #[derive(Default)]
 pub struct Needs {
     repair: bool,
+    restore: bool,
     update: bool,
     /// A recorded file is gone or differs. An addition could be that file, with rot in it.
     has_loss: bool,
@@ -27,6 +28,7 @@ impl Needs {
             Verdict::Missing if finding.seems_moved => {}
             verdict => {
                 self.has_loss = true;
+                self.restore |= verdict == Verdict::Missing;
                 self.repair |= verdict == Verdict::Corrupt && finding.moved_to.is_none();
             }
         }
@@ -76,8 +78,8 @@ impl NextStep {
     }
 
     /// Prints the command, if one would help. It follows the summary, and is left out with it.
-    pub fn advise(self, outcome: &Summary, report: &Report) {
-        let Needs { repair, update, has_loss } = &report.needs;
+    pub fn advise(mut self, outcome: &Summary, report: &Report) {
+        let Needs { repair, restore, update, has_loss } = &report.needs;
         let is_only_new = !has_loss && outcome.status() == 1 && outcome.hints().is_empty();
         let (purpose, command) = match () {
             _ if !self.can_be_repeated || report.json || report.lead.is_some() || !outcome.is_authentic() => {
@@ -85,6 +87,10 @@ impl NextStep {
             }
             _ if *repair && self.may_repair => {
                 ("to undo the rot, run this, with --from DIR if you have a copy", "repair")
+            }
+            _ if *restore && self.may_repair && outcome.has_parity() && outcome.hints().is_empty() => {
+                self.flag("--restore", ["missing"]);
+                ("to restore what is missing from parity", "repair")
             }
             _ if *update && self.may_update && !self.is_earlier && is_only_new => {
                 ("to record what was added or moved", "update")

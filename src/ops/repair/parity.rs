@@ -115,7 +115,8 @@ pub(super) fn renew(
     }
     parity.lock(true)?;
     let damaged = parity.check(is_selected)?;
-    parity.extend(list, tree, Merge::Cheaply)?;
+    // In a group of its own, a file that was repaired would have far less protection than before.
+    parity.extend(list, tree, Merge::All)?;
     summary.prune_parity(&mut parity, list, &damaged);
     Ok(())
 }

@@ -71,6 +71,8 @@ impl<'a> History<'a> {
         let latest = now().saturating_add(CLOCK_SLACK.as_nanos() as u64);
         for entry in list.entries().filter(|entry| entry.kind().is_file()) {
             let id = id_of(entry);
+            kept.0
+                .extend(checks.0.remove_entry(&parity_id(entry)).filter(|(_, check)| check.damage.is_some()));
             match checks.0.remove(&id) {
                 // While a disk is not mounted, its history waits for it.
                 Some(check) if copies.of(entry.index).is_some_and(|copy| copy != check.copy) => {
@@ -110,6 +112,20 @@ impl<'a> History<'a> {
         lock(&self.checks).0.get(&id_of(entry))?.damage
     }
 
+    /// Whether the parity that is checked with this file was damaged when it was last read.
+    pub fn had_damaged_parity(&self, entry: Entry) -> bool {
+        lock(&self.checks).0.get(&parity_id(entry)).is_some_and(|check| check.damage.is_some())
+    }
+
+    /// Notes whether it is damaged now. Returns the record of that, if it is news.
+    pub fn note_parity(&self, entry: Entry, is_damaged: bool) -> Option<Record> {
+        let check = Check { copy: 0, time: None, damage: is_damaged.then_some(Verdict::Corrupt) };
+        (is_damaged != self.had_damaged_parity(entry)).then(|| {
+            lock(&self.checks).0.insert(parity_id(entry), check);
+            record(&parity_id(entry), &check)
+        })
+    }
+
     /// The files in the order in which they are due, and how many of them were damaged.
     pub fn queue(&self, files: &[Deferred]) -> (Vec<EntryIndex>, usize) {
         let checks = lock(&self.checks);
@@ -147,6 +163,10 @@ impl<'a> History<'a> {
 
 fn id_of(entry: Entry) -> EntryId {
     entry.record().tag.0.as_chunks().0[0]
+}
+
+fn parity_id(entry: Entry) -> EntryId {
+    id_of(entry).map(|byte| !byte)
 }
 
 fn record(id: &EntryId, check: &Check) -> Record {

@@ -171,7 +171,7 @@ impl Scrub<'_> {
         session.conclude_check(&comparison, summary, report)?;
         match session.parity(self.manifest, self.parity_directory) {
             Ok(Some(parity)) if !session.files.manifest.is_earlier_version() => {
-                parity::check(parity, list, &read, summary, report)?
+                self.check_parity(parity, &comparison, &read, summary, report)?
             }
             Ok(_) => {}
             Err(error) => summary.errors.push(error.to_string()),

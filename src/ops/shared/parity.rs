@@ -55,6 +55,8 @@ impl Summary {
     pub(in crate::ops) fn prune_parity(&mut self, parity: &mut Parity, list: &List, damaged: &[PathBuf]) {
         self.errors.extend(parity.prune(list).err().map(|error| error.to_string()));
         self.protection = Some(parity.protection(list));
-        self.warnings.extend(first_and_count(damaged.iter().map(shown)).map(Warning::parity_rebuilt));
+        let (kept, rebuilt): (Vec<_>, Vec<_>) = damaged.iter().partition(|file| parity.has_group_with(file));
+        self.warnings.extend(first_and_count(rebuilt.into_iter().map(shown)).map(Warning::parity_rebuilt));
+        self.warnings.extend(first_and_count(kept.into_iter().map(shown)).map(Warning::parity_still_damaged));
     }
 }

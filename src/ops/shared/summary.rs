@@ -34,6 +34,7 @@ pub struct Summary {
     pub(crate) uncompared: u64,
     pub(crate) passed_over: u64,
     pub(crate) coverage: Option<Coverage>,
+    pub(crate) has_parity: bool,
     pub(crate) protection: Option<Protection>,
     pub(crate) vouching: Option<Vouching>,
     pub(crate) seal: Option<[u8; 32]>,
@@ -214,6 +215,11 @@ impl Summary {
     /// From a scrub: how far all scrubs so far have covered the selected files.
     pub fn coverage(&self) -> Option<Coverage> {
         self.coverage
+    }
+
+    /// From a check: whether the manifest seems to be [protected](crate::protect). No parity is read for this.
+    pub fn has_parity(&self) -> bool {
+        self.has_parity
     }
 
     /// From a run that has written or checked parity: how far the files have it now.

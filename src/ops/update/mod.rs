@@ -162,9 +162,7 @@ fn replace(
     let mut text = Vec::new();
     let seal = plan.write(old, &mut text)?;
     let list = old.read_back(&text[..], tree.pool)?.list;
-    parity.follow_moves(
-        plan.moves().filter_map(|(from, to)| Some((from.record().tag, list.find(&to)?.record().tag))),
-    )?;
+    parity.follow(&plan.new_tags(&list))?;
     summary.extend_parity(&mut parity, &list, tree)?;
     locked.replace(&mut summary.warnings, |out| out.write_all(&text).map_err(Error::cannot_write))?;
     summary.prune_parity(&mut parity, &list, &[]);

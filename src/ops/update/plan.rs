@@ -1,5 +1,6 @@
 //! Decides which differences are accepted, and writes the manifest that results.
 
+use std::collections::HashMap;
 use std::collections::HashSet;
 use std::io::Write;
 
@@ -7,7 +8,7 @@ use super::Accept;
 use crate::compare::{Addition, Comparison, Difference, Finding, Subject, Verdict};
 use crate::error::Result;
 use crate::key::Tag;
-use crate::manifest::{Authentic, Entry, Kind, Metadata, PerEntry, Record, RecordedPathBuf, Writer};
+use crate::manifest::{Authentic, Entry, EntryIndex, Kind, List, Metadata, PerEntry, Record, Writer};
 use crate::tree::{ItemIndex, PerItem};
 
 pub(super) struct Plan<'a> {
@@ -160,14 +161,16 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// Each entry whose move is accepted and has kept its content, with its new path.
-    pub fn moves(&self) -> impl Iterator<Item = (Entry<'a>, RecordedPathBuf)> {
-        let Comparison { list, listing, additions, .. } = self.comparison;
-        listing.indices().filter(|&index| self.accepted_additions[index]).filter_map(|index| {
-            let Addition::Arrived { from, .. } = additions[index] else { return None };
-            let has_moved = matches!(self.comparison.difference(from), Some(Difference::Moved(_)));
-            has_moved.then(|| (list.get(from), listing.get(index).path))
-        })
+    /// For each entry whose file has another tag in the `new` list, that tag, and whether the content is the same.
+    pub fn new_tags(&self, new: &List) -> HashMap<EntryIndex, (Tag, bool)> {
+        let Comparison { list, listing, differences, .. } = self.comparison;
+        let new_tag = |(index, difference): &(EntryIndex, Difference)| {
+            let (old, to) =
+                (list.get(*index), difference.destination().filter(|&to| self.accepted_additions[to]));
+            let tag = new.find(&to.map_or_else(|| old.path(), |to| listing.get(to).path))?.record().tag;
+            (tag != old.record().tag).then_some((*index, (tag, matches!(difference, Difference::Moved(_)))))
+        };
+        differences.iter().filter_map(new_tag).collect()
     }
 
     /// Writes the new manifest. Every line that is not affected stays as it was.
