@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::key::Secret;
 use crate::manifest::{Authentic, Baseline, PathSet};
 use crate::parity::{Merge, Parity, Share};
-use crate::store::{Input, Origin, Place, RunFiles};
+use crate::store::{Input, Origin, ParityFile, Place, RunFiles};
 use crate::sys::{self, FileType};
 use crate::text::shown;
 use crate::tree::Extras;
@@ -126,8 +126,9 @@ fn remove(
 
 /// Every check would report the parity as added, and every update would record it.
 fn refuse_if_in_tree(session: &Session, parity: &Path) -> Result<()> {
-    let Some(place) = Place::of(parity) else { return Ok(()) };
-    match session.would_list(&place, FileType::Directory) {
+    let would_list =
+        |path: &Path, kind| Place::of(path).is_some_and(|place| session.would_list(&place, kind));
+    match would_list(parity, FileType::Directory) || would_list(&parity.join(ParityFile::LOCK), FileType::File) {
         true => Err(Error::usage(
             "parity cannot lie in a recorded directory; exclude it with an update, move the manifest out, or use `init`",
         )

@@ -130,7 +130,7 @@ impl Group {
         let a_tenth = ((parity as usize).div_ceil(SECTOR) + used) / 9;
         // What is left of the share and 1% more, after the blocks and their tags.
         let left = (self.share.of(bytes) + bytes / 100).saturating_sub(parity + (bytes + parity) / 400);
-        let affordable = left as usize / SECTOR + used.div_ceil(4);
+        let affordable = left as usize / SECTOR + used.div_ceil(5);
         sectors::write(fields.into_flattened(), a_tenth.min(affordable))
     }
 

@@ -11,6 +11,8 @@ use crate::error::Error;
 
 /// The most parity blocks of one stripe.
 const MAX_PARITY_ROWS: usize = 128;
+/// A group has this many bytes of parity for each member, however small those are.
+const LEAST_PER_MEMBER: u64 = 16;
 const BLOCK_LENS: Range<u64> = 64..4096;
 
 /// The size of parity beside that of the data, from 1% to 100%. It is parsed from text such as `2.5%`.
@@ -81,8 +83,8 @@ impl Layout {
         let wanted_len = u64::min(bytes / members as u64, share.of(bytes) / 4);
         let block_len = 1 << wanted_len.clamp(BLOCK_LENS.start, BLOCK_LENS.end).ilog2();
         let blocks = bytes.div_ceil(block_len);
-        // A file that is smaller than a block costs a whole one when it is lost.
-        let parity_blocks = share.of(blocks.max(members as u64)).min(blocks) as usize;
+        // Of small files, the index is most of the parity. The blocks must outlast the loss of a tenth of both.
+        let parity_blocks = share.of(blocks).max(LEAST_PER_MEMBER * members as u64 / block_len) as usize;
         let stripes = parity_blocks.div_ceil(MAX_PARITY_ROWS);
         let data_rows = (blocks as usize).div_ceil(stripes);
         // Rounding up adds no more than 1/256 of the data.

@@ -15,6 +15,7 @@ use crate::manifest::{Entry, EntryIndex, RecordedPathBuf};
 use crate::read::RandomAccess;
 use crate::run::Amount;
 use crate::store::ScratchFile;
+use crate::sys;
 use crate::tree::{Cursor, Tree};
 
 /// The most that work at once, for the sake of memory.
@@ -275,13 +276,15 @@ impl<'a> Recovery<'a> {
         Ok(())
     }
 
-    /// Appends to the scratch file. That is beside the parity, which reveals as much, unless that is read-only.
+    /// Appends to the scratch file. That is beside the parity, which reveals as much, if it can be.
     fn keep(&mut self, bytes: &[u8]) -> Result<u64> {
         let (scratch, len) = match &mut self.scratch {
             Some(scratch) => scratch,
             none => {
                 let beside = |directory: &std::path::Path| ScratchFile::beside(&directory.join("scratch"));
-                none.insert((beside(self.parity.path()).or_else(|_| beside(&std::env::temp_dir()))?, 0))
+                // Some shares forget an open file once it has no name.
+                let near = beside(self.parity.path()).ok().filter(|near| sys::stat_file(near.file()).is_ok());
+                none.insert((near.map_or_else(|| beside(&std::env::temp_dir()), Ok)?, 0))
             }
         };
         scratch.file().write_all(bytes).map_err(|error| scratch.name_in(Error::cannot_write(error)))?;

@@ -46,6 +46,10 @@ impl<'a> Parity<'a> {
         let old =
             beside(header, origin, reading)?.map(|beside| beside.settings(Some(key))).transpose()?.flatten();
         let path = match (named, find(header, origin, None, Some(key), reading)) {
+            // A link that the user has named is followed.
+            (Some(named), _) if named.is_symlink() => {
+                Some(sys::canonicalize(named).context(named, "cannot follow it")?)
+            }
             (Some(named), _) => Some(named.to_owned()),
             (None, found) => found?.map(|found| found.path).or(origin.parity_directory(header)),
         };

@@ -10,6 +10,7 @@ mod hashing;
 mod interface;
 mod model;
 mod other_tools;
+mod parity;
 mod reading;
 mod recording;
 mod repair;

@@ -114,6 +114,8 @@ impl<'r> Repairs<'r> {
         let outcome = [writable, in_place, others, read_only]
             .iter()
             .try_for_each(|tasks| self.work_through(list, tasks));
+        // On FUSE and NFS, its scratch file shows under a hidden name until it is closed.
+        self.recovery = None;
         self.restorer.directories.finish(self.summary);
         outcome?;
         if self.has_tried && !self.restorer.options.dry_run {

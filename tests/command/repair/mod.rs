@@ -2,7 +2,7 @@
 
 mod backups;
 mod bounds;
-mod faults;
+pub mod faults;
 mod hard_links;
 mod in_place;
 mod metadata;
