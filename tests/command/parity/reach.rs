@@ -8,6 +8,9 @@ use crate::shell::Shell;
 
 const GIB: u64 = 1 << 30;
 
+/// It is given the number to divide itself by.
+type Damage<'a> = &'a dyn Fn(u64, &mut Random);
+
 /// Which tenth of the parity's sectors is lost.
 #[derive(Clone, Copy, Debug)]
 enum Loss {
@@ -35,8 +38,7 @@ fn lose(shell: &Shell, loss: Loss, random: &mut Random) {
 }
 
 /// Protects `t`. Then each kind of damage must be repaired: all of it, and half of it under each loss of parity.
-/// It is given the number to divide itself by.
-fn survives(shell: &Shell, kinds: &[&dyn Fn(u64, &mut Random)]) {
+fn survives(shell: &Shell, kinds: &[Damage]) {
     shell.ok("brwsum init t --parity 5%");
     let mut random = Random::new(1);
     for (kind, damage) in kinds.iter().enumerate() {
