@@ -59,6 +59,12 @@ pub enum Hint {
     UpdateDirectory(PathBuf),
     /// Give this directory [its own manifest](crate::init).
     Init(PathBuf),
+    /// [Repair](crate::repair) the manifest from its spare.
+    Repair,
+    /// [Salvage](crate::VerifyOptions::salvage) the manifest, which has no spare that would do.
+    Salvage,
+    /// Expect the seal of the manifest that was found, to have it take the place of the damaged one.
+    ExpectSeal,
     /// Restore changed files too: in a file without its recorded time, damage looks like a change.
     RestoreChanged,
     /// Give the key to change to as the new secret, and not as one of several old ones.

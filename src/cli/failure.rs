@@ -128,6 +128,9 @@ pub fn advice(hint: &Hint) -> Option<String> {
         Hint::Replace => "`brwsum update` brings a manifest up to date; --force replaces it, and forgets what it recorded".into(),
         Hint::UpdateDirectory(directory) => format!("`brwsum update {}` brings it up to date", choices::word(directory)),
         Hint::Init(directory) => format!("`brwsum init {}` makes one", choices::word(directory)),
+        Hint::Repair => "`brwsum repair` can restore it from its spare".into(),
+        Hint::Salvage => "`brwsum verify --salvage` checks the files against what is left".into(),
+        Hint::ExpectSeal => "to use it all the same, give that to --expect-seal".into(),
         Hint::ReplaceList => "remove it first; in tag and verify, --force replaces a list of sums".into(),
         Hint::RestoreChanged => {
             "damage shows as CHANGED if a copy has lost its times, or the manifest has none; --restore changed undoes it, and edits too".into()

@@ -21,7 +21,7 @@ pub(crate) use pattern::{
     DirectoryExcludes, Excludes, Match, PatternUsage, list as pattern_list, pattern_for, pattern_from_git,
     without_final,
 };
-pub(crate) use trust::{Authentic, Baseline, Salvaged, Trust};
+pub(crate) use trust::{Authentic, Baseline, Likeness, Salvaged, Trust};
 pub(crate) use write::{Section, Writer};
 
 /// The longest line, without its line end.

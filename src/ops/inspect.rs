@@ -25,7 +25,7 @@ use crate::store::{Input, Origin};
 /// # Ok::<(), brwsum::Error>(())
 /// ```
 pub fn inspect(manifest: Input) -> Result<Manifest> {
-    let Input { source, origin } = manifest;
+    let Input { source, origin, .. } = manifest;
     Manifest::read(source, &Pool::new(&Resources::default())).map_err(|error| origin.name_in(error))
 }
 

@@ -4,13 +4,13 @@ use std::io;
 use std::path::Path;
 
 use super::shared::options::{Tolerance, options};
-use super::shared::{Report, Run, Scope, Session, Summary};
+use super::shared::{Report, Run, Scope, Session, Summary, check_spare};
 use crate::compare::{Check, Finding, Goal};
 use crate::error::{Error, Result};
 use crate::key::Secret;
 use crate::manifest::{Authentic, Baseline, PathSet};
 use crate::parity::{Merge, Parity, Share};
-use crate::store::{Input, Origin, ParityFile, Place, RunFiles};
+use crate::store::{Input, Locked, Origin, ParityFile, Place, RunFiles};
 use crate::sys::{self, FileType};
 use crate::text::shown;
 use crate::tree::Extras;
@@ -89,6 +89,11 @@ fn run(manifest: &Path, secret: &Secret, options: &ProtectOptions, report: Repor
         summary.warnings.push(Warning::parity_not_moved(shown(parity.path())));
     } else if let Err(error) = parity.point_to() {
         summary.warnings.push(Warning::parity_not_noted(error, shown(parity.path())));
+    }
+    // An update locks the manifest first, and then the parity.
+    drop(parity);
+    if check_spare(&manifest, origin, &session.reading)?.is_some() {
+        summary.errors.extend(Locked::renew_spare(origin, || Ok(())).err().map(|error| error.to_string()));
     }
 
     let (plan, unfit) = (session.plan(Extras::default())?, Vec::from_iter(unfit));

@@ -19,7 +19,7 @@ use crate::key::Tag;
 use crate::manifest::{Authentic, EntryIndex, List};
 use crate::read::ReadContext;
 use crate::run::Amount;
-use crate::store::{Origin, ParityFile, create_directory, lock_file};
+use crate::store::{Origin, ParityFile, SPARE, create_directory, lock_file};
 use crate::sys;
 use crate::text::shown;
 use crate::tree::Tree;
@@ -210,7 +210,9 @@ impl<'a> Parity<'a> {
     pub fn remove_beside(manifest: &Authentic, origin: &Origin, reading: &ReadContext) -> Result<()> {
         let Some(beside) = beside(manifest.header(), origin, reading)? else { return Ok(()) };
         beside.sweep(|_, _| true)?;
-        let _ = std::fs::remove_file(beside.path.join(ParityFile::LOCK));
+        for name in [ParityFile::LOCK, SPARE] {
+            let _ = std::fs::remove_file(beside.path.join(name));
+        }
         let _ = std::fs::remove_dir(&beside.path);
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! The `.brwsum` in which a directory keeps its own manifest: how it is found, and which names in it are ours.
 
 use std::io;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use super::write::{after_temporary_name, check_creatable};
-use super::{JournalKind, OldJournal, ParityFile};
+use super::{JournalKind, OldJournal, ParityFile, SPARE};
 use crate::error::{Context, Error, Hint, Result};
 use crate::sys::{self, FileType, retry};
 
@@ -26,7 +27,9 @@ impl DotBrwsum {
             (b".", b".brwsum") | (b".brwsum", b"history" | b"parity" | b"replaced") => {
                 Some(FileType::Directory)
             }
-            (b".brwsum", b"manifest" | b"manifest.journal" | b"init.journal") => Some(FileType::File),
+            (b".brwsum", b"manifest" | b"spare" | b"manifest.journal" | b"init.journal") => {
+                Some(FileType::File)
+            }
             (b".brwsum/history", _) if name.iter().all(u8::is_ascii_digit) => Some(FileType::File),
             (b".brwsum/parity", _) if ParityFile::is_name(name) => Some(FileType::File),
             // The trial of a write puts the real name after the temporary one.
@@ -38,22 +41,27 @@ impl DotBrwsum {
         }
     }
 
-    /// The nearest one in `directory` or above it, on the same file system. It has a manifest.
+    /// The nearest one in `directory` or above it, on the same file system. It has a manifest, or else a spare.
+    pub fn find(directory: &Path) -> Result<Self> {
+        let found = Self::nearest(directory)?;
+        if found.manifest().is_file() || found.has_spare() {
+            return Ok(found);
+        }
+        let error = Error::usage("there is no manifest in it").about_file(&found.path());
+        Err(error.with_hint(Hint::Init(found.top)))
+    }
+
+    /// The same, whatever it has.
     ///
     /// The path as it is typed comes before the real one, so a link in a tree does not lead the search out of it.
-    pub fn find(directory: &Path) -> Result<Self> {
+    pub fn nearest(directory: &Path) -> Result<Self> {
         let real = sys::canonicalize(directory).context(directory, "cannot enter the directory")?;
         let typed = std::path::absolute(directory).unwrap_or_default().components().collect::<PathBuf>();
         for top in std::iter::once(directory).chain(above(&typed)).chain(above(&real)) {
             let found = Self { top: top.into() };
-            if !is_there(&found.path(), FileType::Directory)? {
-                continue;
+            if is_there(&found.path(), FileType::Directory)? {
+                return is_there(&found.manifest(), FileType::File).map(|_| found);
             }
-            if is_there(&found.manifest(), FileType::File)? {
-                return Ok(found);
-            }
-            let error = Error::usage("there is no manifest in it").about_file(&found.path());
-            return Err(error.with_hint(Hint::Init(found.top)));
         }
         let error = Error::usage("no manifest was found in this directory or above it");
         Err(error.about_file(directory).with_hint(Hint::Init(directory.into())))
@@ -86,6 +94,10 @@ impl DotBrwsum {
             }
             retry(|| std::fs::remove_file(&manifest)).context(&manifest, "cannot remove")?;
         }
+        // A killed `init` may have come as far as the spare.
+        if new.has_spare() && journal.is_none() {
+            return Err(Error::usage("its manifest is gone").about_file(top).with_hint(Hint::Repair));
+        }
         if new.has_history()? && retry(|| new.history().read_dir()).is_ok_and(|mut all| all.next().is_some())
         {
             let problem = "the manifest is gone, but earlier ones are here; \
@@ -107,6 +119,15 @@ impl DotBrwsum {
 
     pub fn manifest(&self) -> PathBuf {
         self.path().join("manifest")
+    }
+
+    fn has_spare(&self) -> bool {
+        self.path().join(SPARE).is_file()
+    }
+
+    /// The highest serial in the history. The current manifest has a higher one.
+    pub fn last_in_history(&self) -> Option<NonZeroU64> {
+        self.history().read_dir().ok()?.filter_map(|file| file.ok()?.file_name().to_str()?.parse().ok()).max()
     }
 
     /// That of `init`. A retag has another.

@@ -16,12 +16,13 @@ mod run_files;
 mod write;
 
 pub(crate) use dot_brwsum::{DotBrwsum, create_directory, is_there};
+pub(crate) use input::kdf_in;
 pub use input::{Input, PatternFile, Separator, read_path_list, read_pattern_list};
 pub(crate) use journal::{Flaw, Journal, JournalKind, OldJournal, Opening, noted_output, written_by};
 pub(crate) use lock::lock_file;
 pub(crate) use origin::Origin;
 pub use output::Output;
-pub(crate) use output::{Destination, Draft, Locked, journal_of};
+pub(crate) use output::{Destination, Draft, Locked, SPARE, journal_of, restore_manifest, spare_of};
 pub(crate) use parity_file::ParityFile;
 pub(crate) use place::{Place, directory_of, through_links, with_suffix};
 pub(crate) use private_directory::{create_private_directory, way_down};

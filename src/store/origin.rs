@@ -1,10 +1,11 @@
 //! What a manifest or a list is called in messages, and where it lies.
 
 use std::fmt;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{DotBrwsum, Place, through_links, with_suffix};
-use crate::error::{Error, Result};
+use super::{DotBrwsum, Place, spare_of, through_links, with_suffix};
+use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::manifest::Header;
 use crate::sys::{self, retry};
 use crate::text::shown;
@@ -24,8 +25,12 @@ pub(crate) struct Origin {
 impl Origin {
     /// For the manifest that `path` stands for: that file, or the manifest of that directory.
     pub fn of_manifest(path: &Path) -> Result<(PathBuf, Self)> {
+        Self::found_by(DotBrwsum::find, path)
+    }
+
+    pub(super) fn found_by(find: fn(&Path) -> Result<DotBrwsum>, path: &Path) -> Result<(PathBuf, Self)> {
         let is_directory = retry(|| path.metadata()).is_ok_and(|found| found.is_dir());
-        let found = is_directory.then(|| DotBrwsum::find(path)).transpose()?;
+        let found = is_directory.then(|| find(path)).transpose()?;
         let file = found.as_ref().map_or(path.into(), DotBrwsum::manifest);
         let (dot_brwsum, named_directory) =
             (found.or_else(|| DotBrwsum::holding(path)), is_directory.then(|| path.into()));
@@ -65,11 +70,51 @@ impl Origin {
     pub fn parity_directory(&self, header: &Header) -> Option<PathBuf> {
         match self.dot_brwsum.as_ref().filter(|_| header.dot_brwsum) {
             Some(dot_brwsum) => Some(dot_brwsum.parity()),
-            None => {
-                let is_file = self.place.as_ref().is_some_and(|place| place.file.is_some());
-                let path = self.path().filter(|path| is_file && sys::descriptor_named(path).is_none())?;
-                Some(with_suffix(&through_links(path), ".parity"))
-            }
+            None => Some(with_suffix(&through_links(self.regular_file()?), ".parity")),
+        }
+    }
+
+    /// The path, if it is that of a regular file, or of none.
+    fn regular_file(&self) -> Option<&Path> {
+        let (path, place) = self.path().zip(self.place.as_ref())?;
+        ((place.file.is_some() || !path.exists()) && sys::descriptor_named(path).is_none()).then_some(path)
+    }
+
+    /// The same, unless it is in a history.
+    pub fn current_file(&self) -> Option<&Path> {
+        self.regular_file().filter(|path| self.dot_brwsum.is_none() || path.ends_with("manifest"))
+    }
+
+    /// Where the spare belongs, if the manifest should have one.
+    pub fn spare(&self) -> Option<PathBuf> {
+        spare_of(self.current_file()?)
+    }
+
+    /// The files that may hold this manifest too: its spare, and those in or beside these `copies` of the tree,
+    /// each with its copy.
+    pub fn other_copies(&self, copies: &[PathBuf]) -> Vec<(PathBuf, Option<PathBuf>)> {
+        let Some((path, name)) = self.current_file().and_then(|path| Some((path, path.file_name()?))) else {
+            return Vec::new();
+        };
+        let mut all = Vec::from_iter(self.spare().map(|spare| (spare, None)));
+        for copy in copies {
+            let files = match self.dot_brwsum {
+                Some(_) => vec![DotBrwsum { top: copy.clone() }.manifest()],
+                None => vec![copy.join(path), copy.join(name), copy.join("..").join(name)],
+            };
+            let with_spares =
+                files.into_iter().flat_map(|file| [Some(file.clone()), spare_of(&file)]).flatten();
+            all.extend(with_spares.map(|file| (file, Some(copy.clone()))));
+        }
+        all.retain(|(file, _)| file.is_file());
+        all
+    }
+
+    /// A manifest that does not open is damaged, and not just absent, if it has left a spare.
+    pub(super) fn explain_absence(&self, error: Error) -> Error {
+        match error.kind() == ErrorKind::Io(io::ErrorKind::NotFound) && !self.other_copies(&[]).is_empty() {
+            true => self.name_in(Error::damaged("the manifest is gone")).with_hint(Hint::Repair),
+            false => error,
         }
     }
 

@@ -97,7 +97,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     options.restore.metadata = has(Restored::Metadata);
 
     stdin::refuse("repair", &args.paths)?;
-    let mut manifest = ManifestFile::open(&args.manifest)?;
+    let mut manifest = ManifestFile::open_to_repair(&args.manifest, &options.from)?;
     let secret = check.secret.choose()?;
     options.paths = args.list.gather(&args.paths, &check.tree, false)?.files;
     let secret = secret.read(console, || manifest.peek_kdf())?;

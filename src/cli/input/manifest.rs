@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use brwsum::{ErrorKind, Input, Kdf};
+use brwsum::{ErrorKind, Hint, Input, Kdf};
 
 use super::stdin::{self, is_dash};
 use crate::cli::choices;
@@ -29,6 +29,15 @@ impl<'a> ManifestFile<'a> {
         Ok(Self { path, input: input.map_err(|error| explain(error, path))? })
     }
 
+    /// It may be gone, if its spare or one of the `copies` has it.
+    pub fn open_to_repair(path: &'a Path, copies: &[PathBuf]) -> Result<Self> {
+        if is_dash(path) {
+            return Self::open(path);
+        }
+        stdin::claim_if_named(path, "the manifest")?;
+        Ok(Self { path, input: Input::open_to_repair(path, copies).map_err(|error| explain(error, path))? })
+    }
+
     pub fn peek_kdf(&mut self) -> Result<Option<Kdf>> {
         self.input.peek_kdf().map_err(|error| explain(error, self.path))
     }
@@ -43,7 +52,7 @@ pub fn explain(error: brwsum::Error, path: &Path) -> Failure {
     let is_unusable = matches!(error.kind(), ErrorKind::Usage | ErrorKind::Io(_) | ErrorKind::Damaged);
     let mut beside: PathBuf = path.components().collect();
     beside.as_mut_os_string().push(".brwsum");
-    if !is_unusable || error.path() != Some(path) {
+    if !is_unusable || error.path() != Some(path) || error.hint() == Some(&Hint::Repair) {
         return error.into();
     }
     let meant = if beside.is_file() { Some(shown(beside)) } else { command_for_recorded(path) };

@@ -2,10 +2,12 @@
 
 mod authentic;
 mod baseline;
+mod remains;
 mod salvage;
 
 pub(crate) use authentic::{Authentic, Trust};
 pub(crate) use baseline::Baseline;
+pub(crate) use remains::Likeness;
 pub(crate) use salvage::Salvaged;
 
 use super::Header;

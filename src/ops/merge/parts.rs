@@ -38,7 +38,7 @@ impl<'a> Parts<'a> {
         }
         let block = (ALL_BLOCKS / inputs.len() as u64).clamp(MIN_BLOCK, MAX_BLOCK);
         let (mut parts, mut hashes, mut headers) = (Vec::new(), Vec::new(), HashMap::new());
-        for Input { source, origin } in inputs {
+        for Input { source, origin, .. } in inputs {
             let (reader, header) =
                 PartReader::open(source, block, pool).map_err(|error| origin.name_in(error))?;
             let hash = blake3::hash(header.to_string().as_bytes());

@@ -12,6 +12,7 @@ mod directories;
 mod file;
 mod hard_links;
 mod in_place;
+mod manifest;
 mod metadata;
 mod options;
 mod outcome;
@@ -27,6 +28,7 @@ use std::path::Path;
 use backup::Backups;
 use copies::{Ancestors, CopyDirectories, TreeCopy, ancestors};
 use directories::Directories;
+use manifest::ManifestRestorer;
 pub use options::{Backup, RepairOptions, Restore};
 pub use outcome::{Donor, Repair};
 use restore::Restorer;
@@ -50,6 +52,8 @@ use crate::warning::Warning;
 const DESCRIPTORS_PER_THREAD: usize = 10;
 
 /// Authenticates a manifest, compares files with it, and restores those that differ in the chosen ways.
+///
+/// A damaged manifest is restored first, from its spare or a copy: see [`Input::open_to_repair`].
 ///
 /// Only bytes that fit their tag are put in place. They come from a copy, from several damaged versions
 /// spliced together, or from the damaged file with one bit flipped back. Each difference goes to `report`
@@ -102,9 +106,20 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
     let files_in_copies = copies.len() * if options.map.is_empty() { 1 } else { 2 };
     let pool = Pool::with_open_files(&options.resources, DESCRIPTORS_PER_THREAD + files_in_copies);
     let run = Run { pool, reading: Reading { no_cache: true, ..options.reading() } };
-    let (manifest, origin) = run.authenticate(manifest, options.expected().trust(secret))?;
+    let (manifest, mut origin, mended) =
+        manifest::open(&run, manifest, options.expected().trust(secret), &options.from)?;
     let (location, paths) =
         options.location().resolve(&options.paths, Baseline::Authentic(&manifest), &origin)?;
+    let mut summary = Summary::of(&manifest);
+    let (is_manifest_good, dry_run) = (mended.is_none(), options.dry_run);
+    if let Some(mended) = mended {
+        let (map, reading) = (PathMap::default(), &run.read_context());
+        let starts = starts(manifest.list(), location.directory.as_deref(), &map);
+        let protected = &CopyDirectories::new(&copies, manifest.list(), &map, &starts)?;
+        let backups = Backups::open(&options.backup, &origin, manifest.header(), protected, &starts)?;
+        let restorer = ManifestRestorer { reading, protected, backups: backups.as_ref(), dry_run };
+        origin = restorer.manifest(mended, origin, &mut summary, report)?;
+    }
     let (list, files, check) =
         (manifest.list(), RunFiles::of(origin), Tolerance::default().check(options.mtimes()));
     let scope = Scope { only: &options.only, ..Scope::new(location, paths, &files) };
@@ -127,7 +142,15 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
     let backups = Backups::open(&options.backup, &files.manifest, manifest.header(), &protected, &starts)?;
     let directories =
         Directories::open(session.directory.as_deref(), &session.tree, &manifest, &copies, &protected)?;
-    let mut summary = Summary::of(&manifest);
+    if is_manifest_good || summary.repaired() > 0 {
+        ManifestRestorer {
+            reading: &session.reading,
+            protected: &protected,
+            backups: backups.as_ref(),
+            dry_run,
+        }
+        .spare(&manifest, &files.manifest, &mut summary, report)?;
+    }
     let parity = match session.parity(&manifest, options.parity_directory.as_deref()) {
         // The copies may well be enough.
         Err(error) if options.parity_directory.is_none() => {

@@ -45,15 +45,18 @@ pub enum Donor {
     Copy(PathBuf),
     /// The manifest's [parity](crate::protect).
     Parity,
+    /// The manifest's spare copy, which only gives the manifest.
+    Spare,
 }
 
-/// `itself`, `parity`, or the directory, escaped.
+/// `itself`, `parity`, `spare`, or the directory, escaped.
 impl Display for Donor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Itself => f.write_str("itself"),
             Self::Parity => f.write_str("parity"),
-            Self::Copy(name) if ["itself", "parity"].map(Path::new).contains(&&**name) => {
+            Self::Spare => f.write_str("spare"),
+            Self::Copy(name) if ["itself", "parity", "spare"].map(Path::new).contains(&&**name) => {
                 write!(f, "./{}", shown(name))
             }
             Self::Copy(directory) => f.write_str(&shown(directory)),

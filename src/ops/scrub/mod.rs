@@ -19,7 +19,7 @@ use state::State;
 pub(super) use state_directory::StateDirectory;
 
 use super::shared::options::Reading;
-use super::shared::{GivenPatterns, Report, Run, Scope, Session, Summary};
+use super::shared::{GivenPatterns, Report, Run, Scope, Session, Summary, check_spare, result_path};
 use crate::compare::{Budget, Change, Check, Comparer, Comparison, Finding, Goal, Verdict};
 use crate::error::Result;
 use crate::key::Secret;
@@ -175,6 +175,10 @@ impl Scrub<'_> {
             }
             Ok(_) => {}
             Err(error) => summary.errors.push(error.to_string()),
+        }
+        let origin = &session.files.manifest;
+        if let Some((spare, verdict)) = check_spare(self.manifest, origin, &session.reading)? {
+            summary.report(report, Finding::new(&result_path(&spare, origin), verdict))?;
         }
         Ok(())
     }

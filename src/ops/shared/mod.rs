@@ -11,6 +11,7 @@ mod patterns;
 mod resume;
 mod run;
 mod session;
+mod spare;
 mod summary;
 mod sums;
 
@@ -18,6 +19,7 @@ pub(super) use patterns::{GivenPatterns, Patterns};
 pub(super) use resume::{Resume, ResumeSettings};
 pub(super) use run::Run;
 pub(super) use session::{Scope, Session};
+pub(super) use spare::{StandIn, check_spare, hint_at_salvage, open_regular, result_path};
 pub use summary::Summary;
 pub(super) use summary::{Report, first_and_count};
 pub(super) use sums::SumLists;

@@ -1,5 +1,7 @@
 //! What every operation starts with: its threads, and the manifest that it may act on.
 
+use std::io::Read;
+
 use super::options::Reading;
 use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Kernel;
@@ -24,15 +26,22 @@ impl Run {
 
     /// Reads all of `input`, closes it, and checks its seal. An error names the manifest.
     pub fn authenticate(&self, input: Input, trust: Trust) -> Result<(Authentic, Origin)> {
-        let Input { source, origin } = input;
-        let manifest =
-            trust.authenticate(source, self.kernel(), &self.pool).map_err(|error| origin.name_in(error))?;
+        let Input { source, origin, .. } = input;
+        match self.authenticate_text(source, &origin, trust) {
+            Ok(manifest) => Ok((manifest, origin)),
+            Err(error) => Err(self.advise(origin.name_in(error), &origin, trust)),
+        }
+    }
+
+    /// Authenticates any `text` for the place of `origin`.
+    pub fn authenticate_text(&self, text: impl Read, origin: &Origin, trust: Trust) -> Result<Authentic> {
+        let manifest = trust.authenticate(text, self.kernel(), &self.pool)?;
         // Any other manifest under the same secret could be put there, and would pass for a check of the directory.
         if origin.named_directory.is_some() && !manifest.is_of_a_directory() {
             let message = "this manifest was not made by `init`, so it does not stand for the directory";
-            return Err(origin.name_in(Error::new(ErrorKind::Unexpected, message)));
+            return Err(Error::new(ErrorKind::Unexpected, message));
         }
-        Ok((manifest, origin))
+        Ok(manifest)
     }
 
     pub fn read_context(&self) -> ReadContext<'_> {

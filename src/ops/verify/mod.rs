@@ -108,9 +108,9 @@ fn run(
     report: Report,
 ) -> Result<Summary> {
     options.refuse_conflicts()?;
-    let (run, Input { source, origin }) = (Run::new(options.reading()), manifest);
+    let (run, Input { source, origin, .. }) = (Run::new(options.reading()), manifest);
     let mut source = Replayable { source, copy: options.salvage.then(Vec::new) };
-    let input = Input { source: Box::new(&mut source), origin: origin.clone() };
+    let input = Input::new(&mut source, origin.clone());
     match (run.authenticate(input, options.expected().trust(secret)), source.copy.take()) {
         (Ok((manifest, _)), copy) => {
             drop((source, copy));

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 pub use path_list::{Separator, read_path_list};
 pub use pattern_list::{PatternFile, read_pattern_list};
 
-use super::{JournalKind, Origin, Place};
+use super::{DotBrwsum, JournalKind, Origin, Place};
 use crate::error::{Context, Error, Result};
 use crate::key::Kdf;
 use crate::manifest::{MAX_SIZE, TOO_LARGE, kdf_of};
@@ -25,6 +25,8 @@ const START: u64 = 1024;
 pub struct Input<'a> {
     pub(crate) source: Box<dyn Read + 'a>,
     pub(crate) origin: Origin,
+    /// The copies of the tree in which a lost header is looked for.
+    copies: Vec<PathBuf>,
 }
 
 impl<'a> Input<'a> {
@@ -35,7 +37,22 @@ impl<'a> Input<'a> {
     /// absolute or from the working directory.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let (path, origin) = Origin::of_manifest(path.as_ref())?;
-        Self::from_file(File::open(&path).context(&path, "cannot open the manifest")?, origin)
+        let file = File::open(&path).context(&path, "cannot open the manifest");
+        Self::from_file(file.map_err(|error| origin.explain_absence(error))?, origin)
+    }
+
+    /// Like [`Self::open`], for a [repair](crate::repair) with these `copies` of the tree. The manifest may be gone
+    /// or unreadable, if it has a spare or they have a manifest.
+    pub fn open_to_repair(path: impl AsRef<Path>, copies: &[PathBuf]) -> Result<Self> {
+        let mut input =
+            Self::open(&path).or_else(|error| match Origin::found_by(DotBrwsum::nearest, path.as_ref()) {
+                Ok((path, origin)) if !origin.other_copies(copies).is_empty() => {
+                    Ok(Self::new(Reopening { path, offset: 0 }, origin))
+                }
+                _ => Err(error),
+            })?;
+        input.copies = copies.into();
+        Ok(input)
     }
 
     /// A part for [`merge`](crate::merge). A regular file is open only during each read, so the limit on
@@ -60,14 +77,25 @@ impl<'a> Input<'a> {
 
     /// A manifest from anywhere else.
     pub fn reader(source: impl Read + 'a) -> Self {
-        Self { source: Box::new(source), origin: Origin::stream("manifest", None) }
+        Self::new(source, Origin::stream("manifest", None))
     }
 
-    /// Looks at the header, to tell which kind of secret to ask for. `None` if that part is damaged.
+    pub(crate) fn new(source: impl Read + 'a, origin: Origin) -> Self {
+        Self { source: Box::new(source), origin, copies: Vec::new() }
+    }
+
+    /// Looks at the header, to tell which kind of secret to ask for. If that part is damaged, the spare tells, or
+    /// else this is `None`.
     ///
     /// This is **not authenticated**. Nothing is used up: the input can still be verified.
     pub fn peek_kdf(&mut self) -> Result<Option<Kdf>> {
-        self.peek().map(|start| kdf_of(&start))
+        match self.peek().map(|start| kdf_of(&start)) {
+            Ok(Some(kdf)) => Ok(Some(kdf)),
+            own => {
+                let other = self.origin.other_copies(&self.copies).iter().find_map(|(file, _)| kdf_in(file));
+                other.map_or(own, |kdf| Ok(Some(kdf)))
+            }
+        }
     }
 
     /// Whether this is the journal of a [resumable](crate::Output::resumable) run. Nothing is used up.
@@ -87,8 +115,14 @@ impl<'a> Input<'a> {
         if sys::retry(|| file.metadata()).is_ok_and(|metadata| metadata.len() > MAX_SIZE) {
             return Err(origin.name_in(Error::damaged(TOO_LARGE)));
         }
-        Ok(Self { source: Box::new(file), origin })
+        Ok(Self::new(file, origin))
     }
+}
+
+/// The `kdf` line of the manifest in a regular `file`.
+pub(crate) fn kdf_in(file: &Path) -> Option<Kdf> {
+    let mut start = Vec::new();
+    File::open(file).ok()?.take(START).read_to_end(&mut start).ok().and_then(|_| kdf_of(&start))
 }
 
 impl fmt::Debug for Input<'_> {

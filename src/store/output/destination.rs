@@ -4,7 +4,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::{history, manifest};
+use super::{history, manifest, spare};
 use crate::error::{Context, Error, ErrorKind, Hint, Result};
 use crate::manifest::looks_like_manifest;
 use crate::store::journal::{hash_of, written_by};
@@ -133,15 +133,15 @@ impl Destination {
         let ((), lost) = write_file(&path, access, fill, |new, name| match (kind, &old) {
             (FileKind::Sums, None) => new.rename_new(name).context(&path, "cannot write"),
             (FileKind::Sums, Some(_)) => new.rename_over(name).context(&path, "cannot write"),
-            (FileKind::Manifest, None) => {
+            (FileKind::Manifest, None) => spare::before(new, &path, |new| {
                 new.close().context(&path, "cannot write")?;
                 new.rename_new(name).map_err(|error| manifest::keep_after(error, new, &path))
-            }
-            (FileKind::Manifest, Some(_)) => {
+            }),
+            (FileKind::Manifest, Some(_)) => spare::before(new, &path, |new| {
                 let last_check = || replaceable(&path, kind, replace).map(drop);
                 manifest::replace(new, name, &path, last_check)
                     .map(|lock| warnings.extend(lock.warning(&path)))
-            }
+            }),
         })?;
         warnings.extend(lost);
         Ok(Some(path))

@@ -79,8 +79,9 @@ fn real_place(path: &Path) -> Option<(DotBrwsum, PathBuf)> {
     Some((DotBrwsum::holding(&real)?, real))
 }
 
-fn read_serial(mut manifest: &File) -> io::Result<Option<NonZeroU64>> {
+pub(super) fn read_serial(mut manifest: &File) -> io::Result<Option<NonZeroU64>> {
     let mut start = Vec::new();
+    manifest.rewind()?;
     manifest.take(4096).read_to_end(&mut start)?;
     manifest.rewind().map(|()| serial_of(&start))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::history::{self, History};
-use super::manifest;
+use super::{manifest, spare};
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::store::lock::{Flock, RenameLock, open_to_lock};
 use crate::store::write::{Access, Properties, check_creatable, write_file};
@@ -36,7 +36,7 @@ impl Locked {
             RenameLock::wait_out(&target)?;
             retry(|| path.metadata()).context(path, "cannot open the manifest")
         };
-        if !retry_if_gone(look)?.is_file() {
+        if !retry_if_gone(look).map_err(|error| origin.explain_absence(error))?.is_file() {
             return Err(Error::usage("only a manifest in a regular file can be updated").about_file(path));
         }
         check_creatable(&target).context(&target, "cannot write")?;
@@ -98,16 +98,29 @@ impl Locked {
         let old = Properties::of(&self.file).context(&path, "cannot read")?;
         let mut outdated = Vec::new();
         let (result, lost) = write_file(&path, Access::Like(&old), write, |new, name| {
-            if let Some(history) = &self.history {
-                outdated = history.keep(&self.file, &old)?;
-            }
-            manifest::replace(new, name, &path, || self.close_if_current()).map(drop)
+            spare::before(new, &path, |new| {
+                if let Some(history) = &self.history {
+                    outdated = history.keep(&self.file, &old)?;
+                }
+                manifest::replace(new, name, &path, || self.close_if_current()).map(drop)
+            })
         })?;
         warnings.extend(lost);
         warnings.extend(
             outdated.iter().filter_map(|file| history::remove(file).err()).map(Warning::history_not_removed),
         );
         Ok(result)
+    }
+
+    /// Copies the manifest of `origin` to its spare, after `keep_old`. A run that has replaced it since has done so.
+    pub fn renew_spare(origin: &Origin, keep_old: impl FnOnce() -> Result<()>) -> Result<()> {
+        let Some((path, spare)) = origin.path().zip(origin.spare()) else { return Ok(()) };
+        let locked = Self::open(path, true)?;
+        if origin.is_unchanged() {
+            keep_old().and_then(|()| spare::copy(&locked.file, &spare))
+        } else {
+            Ok(())
+        }
     }
 
     fn close_if_current(self) -> Result<()> {

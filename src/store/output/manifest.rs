@@ -1,12 +1,13 @@
 //! Gives a new manifest its name. A failed rename never leaves the user without a manifest.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use crate::error::{Context, Error, Result};
+use crate::store::Origin;
 use crate::store::lock::{Flock, RenameLock};
-use crate::store::write::PendingFile;
+use crate::store::write::{Access, PendingFile, Properties, write_file};
 use crate::sys::{self, FileVersion};
 use crate::text::shown;
 
@@ -30,6 +31,25 @@ pub(super) fn replace(
         }
         Err(error) => Err(keep_after(error, new, path)),
     }
+}
+
+/// Puts `text` at `path`, in the place of the manifest of `origin`, which is damaged or gone. It gets the rights
+/// of that, or else of the file that it is `like`. `keep_old` is called just before.
+pub(crate) fn restore_manifest(
+    path: &Path,
+    origin: &Origin,
+    text: &[u8],
+    like: Option<&Path>,
+    keep_old: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    let old = [path].into_iter().chain(like).find_map(|file| Properties::of(&File::open(file).ok()?).ok());
+    let last_check = || match origin.is_unchanged() || !path.exists() {
+        true => keep_old(),
+        false => Err(Error::usage("something else has replaced it meanwhile").about_file(path)),
+    };
+    let fill = |out: &mut dyn Write| out.write_all(text).map_err(Error::cannot_write);
+    let access = old.as_ref().map_or(Access::Mode(0o600), Access::Like);
+    write_file(path, access, fill, |new, name| replace(new, name, path, last_check).map(drop)).map(drop)
 }
 
 /// Keeps the new manifest after a failed rename, since it may be the only one.

@@ -5,6 +5,7 @@ mod draft;
 mod history;
 mod locked;
 mod manifest;
+mod spare;
 
 use std::fmt;
 use std::io::{self, Write};
@@ -14,6 +15,8 @@ pub(crate) use destination::Destination;
 use destination::{FileKind, Replace, partial_of};
 pub(crate) use draft::Draft;
 pub(crate) use locked::Locked;
+pub(crate) use manifest::restore_manifest;
+pub(crate) use spare::{SPARE, spare_of};
 
 use super::{JournalKind, OldJournal, Opening, Origin, ScratchFile, through_links, with_suffix};
 use crate::error::{Error, Result};

@@ -20,7 +20,7 @@ fn such_a_name_can_be_recorded_like_any_other() {
     shell.run("echo 1 >t/.brwsum/notes; brwsum update t").gives(0, &[".brwsum/notes: ADDED (accepted)"]);
     shell.ok("brwsum verify t").says("/work/t: 6 entries");
     shell.run("echo 22 >t/.brwsum/notes; brwsum verify t").gives(1, &[".brwsum/notes: CHANGED"]);
-    shell.ok("rm -rf t/.brwsum/{manifest,history}; brwsum init t; brwsum verify t").says("6 entries");
+    shell.ok("rm -rf t/.brwsum/{manifest,spare,history}; brwsum init t; brwsum verify t").says("6 entries");
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn a_deeper_one_is_content_to_the_outer_one() {
     let shell = initialized("");
     shell
         .run("brwsum init t/sub; brwsum verify t")
-        .gives(1, &["sub/.brwsum: ADDED", "sub/.brwsum/manifest: ADDED"]);
+        .gives(1, &["sub/.brwsum: ADDED", "sub/.brwsum/manifest: ADDED", "sub/.brwsum/spare: ADDED"]);
     shell.ok("brwsum update t; brwsum verify t/sub").says("/work/t/sub: 2 entries");
-    shell.run("rm -r t/sub/.brwsum; brwsum verify t/sub").status(1).says("2 missing");
+    shell.run("rm -r t/sub/.brwsum; brwsum verify t/sub").status(1).says("3 missing");
 }

@@ -55,7 +55,7 @@ fn a_link_or_a_file_in_the_place_of_the_history_stops_a_change() {
 #[test]
 fn a_lost_manifest_comes_back_from_the_history_and_init_does_not_start_over_it() {
     let shell = at_serial(3);
-    shell.run("rm t/.brwsum/manifest; brwsum init t").fails(2, "earlier ones are here");
+    shell.run("rm t/.brwsum/{manifest,spare}; brwsum init t").fails(2, "earlier ones are here");
     shell.ok("cp t/.brwsum/history/2 t/.brwsum/manifest; brwsum update t --serial 4; brwsum verify t --min-serial 4");
     shell.run(LIST).gives(0, &["1", "2"]);
 }

@@ -66,7 +66,7 @@ fn a_read_only_directory_can_only_be_checked() {
 fn no_journal_outlasts_a_manifest_with_unreadable_entries() {
     let shell = Shell::unprivileged();
     shell.run(&format!("{TREE}; chmod 0 t/a; brwsum init t")).status(2).never_says("journal");
-    shell.ok("ls -A t/.brwsum").gives(0, &["manifest"]);
+    shell.ok("ls -A t/.brwsum").gives(0, &["manifest", "spare"]);
     shell.ok("chmod 644 t/a; brwsum update t; brwsum retag t --resume; brwsum verify t");
 }
 
@@ -87,7 +87,7 @@ fn a_journal_is_resumed_if_it_fits_and_is_otherwise_started_again() {
         let ran = shell.ok(&format!("{between}; brwsum init t --json {flags}; brwsum verify t {flags}"));
         assert_eq!(ran.json()[0]["summary"]["files_resumed"], resumed, "{ran:#?}");
         assert_eq!(salt("manifest") == earlier, resumed > 0);
-        shell.ok("ls -A t/.brwsum").gives(0, &["manifest"]);
+        shell.ok("ls -A t/.brwsum").gives(0, &["manifest", "spare"]);
     }
 }
 
@@ -101,7 +101,7 @@ fn of_several_runs_at_once_one_writes_the_manifest() {
             brwsum verify t -q --label \"$(cat won)\"; ls -A t/.brwsum");
         let is_clear = |line: &str| line.contains("another run") || line.contains("a manifest already");
         assert_eq!(ran.err.lines().filter(|line| is_clear(line)).count(), 3, "{ran:#?}");
-        ran.gives(0, &["manifest"]);
+        ran.gives(0, &["manifest", "spare"]);
     }
 }
 
@@ -126,7 +126,7 @@ fn after_a_kill_at_any_call_the_same_command_leaves_a_good_manifest() {
             "rm -r t/.brwsum; strace -o trace -e inject={name}:signal=KILL:when={when} brwsum init t -j 1 -q && exit 9
             brwsum init t 2>said || grep -q 'a manifest already' said; brwsum verify t; ls -A t/.brwsum"
         );
-        shell.run(&script).gives(0, &["manifest"]);
+        shell.run(&script).gives(0, &["manifest", "spare"]);
     }
 }
 
