@@ -1,6 +1,7 @@
 //! `protect`, and what the other commands do with parity.
 
 mod faults;
+mod format;
 mod manifest;
 mod model;
 mod places;
