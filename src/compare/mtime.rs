@@ -8,7 +8,7 @@ use crate::manifest::{List, Metadata, Record};
 use crate::sys::Time;
 
 /// Nanoseconds since 1970.
-pub(super) type Nanos = i128;
+pub(crate) type Nanos = i128;
 
 const SECOND: Nanos = 1_000_000_000;
 const HOUR: Nanos = 3600 * SECOND;
@@ -16,7 +16,7 @@ const HOUR: Nanos = 3600 * SECOND;
 const GRAINS: [Nanos; 9] =
     [100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, SECOND, 2 * SECOND];
 
-pub(super) fn nanos((seconds, nanos): Time) -> Nanos {
+pub(crate) fn nanos((seconds, nanos): Time) -> Nanos {
     Nanos::from(seconds) * SECOND + Nanos::from(nanos)
 }
 

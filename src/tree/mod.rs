@@ -20,7 +20,7 @@ pub(crate) use reach::{
 };
 
 use crate::error::{Context, Result};
-use crate::manifest::{RecordedPath, RecordedPathBuf};
+use crate::manifest::{List, RecordedPath, RecordedPathBuf};
 use crate::run::{Pool, lock};
 use crate::sys::{self, Dir, FileId, FileType, Follow};
 use crate::text::shown;
@@ -77,6 +77,19 @@ impl<'a> Tree<'a> {
             tree.links.named = named;
         }
         Ok(tree)
+    }
+
+    /// All that is in `directory`, where no link is followed. The list is an `empty` one.
+    pub fn unrecorded(directory: &Path, pool: &'a Pool, empty: &'a List) -> Result<Self> {
+        let links = LinkRule {
+            recorded: empty,
+            named: Default::default(),
+            follows_new_links: false,
+            records_changes: false,
+            shallow: false,
+            only_selects: false,
+        };
+        Self::open(Some(directory), &[], pool, links, Filter::default())
     }
 
     /// Whether the user chose a directory, so that absolute paths lie under `.` too.

@@ -51,7 +51,8 @@ pub struct Args {
     no_backup: bool,
     /// Take only copies that fit as a whole
     ///
-    /// No splices and no flipped bits are tried. That search can take a minute or more for each large file.
+    /// Parity is still used. Files at other paths, splices and flipped bits are not tried. That search can take a
+    /// minute or more for each large file.
     #[arg(long)]
     no_search: bool,
     /// Report what would be done, and write nothing

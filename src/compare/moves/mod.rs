@@ -10,7 +10,7 @@ mod search;
 use std::ops::RangeInclusive;
 
 use expected::Expected;
-use search::Files;
+pub(crate) use search::{Files, find_each};
 
 use super::mtime::{MtimeRule, Nanos, nanos};
 use super::{Addition, Comparer, Comparison, Difference};

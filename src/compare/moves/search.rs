@@ -23,7 +23,7 @@ const TRIES_EARNED: usize = 2048;
 const UNPAIRED: u32 = u32::MAX;
 
 /// Files in the order of their paths. They stay packed where they are, and are known by their positions.
-pub(super) trait Files {
+pub(crate) trait Files {
     fn len(&self) -> u32;
     fn size(&self, file: u32) -> u64;
     fn mtime(&self, file: u32) -> Option<Nanos>;
@@ -37,8 +37,29 @@ pub(super) fn pair(
     mtimes: MtimeRule,
     fits: &dyn Fn(u32, u32) -> bool,
 ) -> impl Iterator<Item = (u32, u32)> + use<> {
+    (0..).zip(search(old, new, mtimes, fits, false)).filter(|&(_, to)| to != UNPAIRED)
+}
+
+/// Tries `candidates` for each of the `wanted` files, until `fits` holds for the positions of a candidate and of
+/// that file. One candidate may fit many.
+pub(crate) fn find_each(
+    wanted: &dyn Files,
+    candidates: &dyn Files,
+    mtimes: MtimeRule,
+    fits: &dyn Fn(u32, u32) -> bool,
+) {
+    search(candidates, wanted, mtimes, fits, true);
+}
+
+fn search(
+    old: &dyn Files,
+    new: &dyn Files,
+    mtimes: MtimeRule,
+    fits: &dyn Fn(u32, u32) -> bool,
+    reuses_old: bool,
+) -> Vec<u32> {
     let partners = vec![UNPAIRED; old.len() as usize];
-    let mut pairing = Pairing { old, new, fits, partners, waiting: (0..new.len()).collect() };
+    let mut pairing = Pairing { old, new, fits, reuses_old, partners, waiting: (0..new.len()).collect() };
     let by_end =
         |a: &RecordedPath, b: &RecordedPath| a.as_bytes().iter().rev().cmp(b.as_bytes().iter().rev());
     // Names that stayed the same go first, so that a mere copy does not take a moved file's place.
@@ -47,13 +68,15 @@ pub(super) fn pair(
     pairing.among_neighbours(|a, b| a.as_bytes().cmp(b.as_bytes()), |_, _| true);
     pairing.by_mtime(mtimes);
     pairing.in_sequence();
-    (0..).zip(pairing.partners).filter(|&(_, to)| to != UNPAIRED)
+    pairing.partners
 }
 
 struct Pairing<'a> {
     old: &'a dyn Files,
     new: &'a dyn Files,
     fits: &'a dyn Fn(u32, u32) -> bool,
+    /// An old file stays free for further new ones.
+    reuses_old: bool,
     /// The new file that each old file is paired with.
     partners: Vec<u32>,
     /// The new files that have no partner.
@@ -65,7 +88,7 @@ impl Pairing<'_> {
         let paired = self.partners[from as usize] == UNPAIRED
             && self.old.size(from) == self.new.size(to)
             && (self.fits)(from, to);
-        if paired {
+        if paired && !self.reuses_old {
             self.partners[from as usize] = to;
         }
         paired
@@ -267,6 +290,26 @@ mod tests {
     fn unrelated_names_are_found_by_their_mtimes_even_if_hundreds_share_one() {
         let tick = |n: usize| Some(1 + (n / 300) as Nanos * 4_000_000);
         assert_eq!(rename_with_mtimes(50_000, |n| n.to_string(), scrambled, false, tick).0, 50_000);
+    }
+
+    #[test]
+    fn one_candidate_serves_many_files_and_the_tries_stay_bounded() {
+        let files = |name: fn(usize) -> String| {
+            let mut files =
+                Vec::from_iter((0..10_000).map(|n| (RecordedPathBuf::normalize(name(n).as_bytes()), None)));
+            files.sort();
+            files
+        };
+        let (wanted, candidates) = (files(|n| n.to_string()), files(scrambled));
+        let (tries, found) = (Cell::new(0), Cell::new(0));
+        find_each(&wanted, &candidates, MtimeRule::default(), &|from, to| {
+            let fits = from == 5000 && to < 50;
+            tries.set(tries.get() + 1);
+            found.set(found.get() + usize::from(fits));
+            fits
+        });
+        assert_eq!(found.get(), 50);
+        assert!(tries.get() <= FIXED_TRIES + 10_000 * (5 * NEIGHBOURS + TRIES_PER_FILE + 1), "{tries:?}");
     }
 
     #[test]

@@ -66,6 +66,11 @@ impl List {
         Self { layout, bytes: Vec::new(), starts: Vec::new(), whole_path: 0..0, fixed_time: OnceLock::new() }
     }
 
+    /// An empty list with the same layout.
+    pub fn emptied(&self) -> Self {
+        Self::new(self.layout)
+    }
+
     pub(in crate::manifest) fn push(&mut self, path: &RecordedPath, record: &Record) -> Result<()> {
         let (path, start) = (path.as_bytes(), self.bytes.len());
         self.reserve(1, path.len() + MAX_PACKED)?;

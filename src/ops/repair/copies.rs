@@ -1,6 +1,7 @@
 //! The copies of a tree: finding a path in them, and telling where nothing may be written.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -12,7 +13,7 @@ use crate::run::lock;
 use crate::store::{DotBrwsum, Properties};
 use crate::sys::{self, Dir, FileId, FileType, Follow};
 use crate::text::shown;
-use crate::tree::{NameForms, PathMap, Redirect, composed, recorded_path};
+use crate::tree::{Listing, NameForms, PathMap, Redirect, Root, Tree, composed, recorded_path};
 
 /// A directory that is laid out like the tree, and is only read.
 pub(super) struct TreeCopy {
@@ -51,15 +52,29 @@ impl TreeCopy {
         path: &RecordedPath,
         reading: &'a ReadContext<'a>,
     ) -> io::Result<RandomAccess<'a>> {
-        let not_a_file = || io::Error::other("it is not a regular file");
         let file = self.at(path, |directory, name| match directory.stat(name, Follow::Yes)?.file_type {
             FileType::File => directory.open_file(name, Follow::Yes),
             _ => Err(not_a_file()),
         })?;
-        let stat = sys::stat_file(&file)?;
-        (stat.file_type == FileType::File)
-            .then(|| RandomAccess::new(reading, file, stat))
-            .ok_or_else(not_a_file)
+        regular_file(file, reading)
+    }
+
+    /// Lists all that belongs to this copy of `tree`, and gives that to `visit`.
+    pub fn walk<T>(
+        &self,
+        list: &List,
+        tree: &Tree,
+        protected: &CopyDirectories,
+        visit: impl FnOnce(&Tree, &Listing) -> T,
+    ) -> Result<T> {
+        let tops = match identify(&self.root).ok().and_then(|id| protected.copy_among(&[id])) {
+            Some(_) => vec![RecordedPath::CURRENT.to_owned()],
+            None => list.tops().flat_map(|top| spellings(&top.path(), &tree.map)).collect(),
+        };
+        let nothing = list.emptied();
+        let copy = Tree::unrecorded(&self.path, tree.pool, &nothing)?;
+        let roots = tops.iter().filter_map(|top| Root::named(&mut copy.cursor(), top).ok()).collect();
+        Ok(visit(&copy, &copy.walk(roots)?))
     }
 
     pub fn directory_properties(&self, path: &RecordedPath) -> io::Result<Properties> {
@@ -93,6 +108,15 @@ impl TreeCopy {
         let forms = forms.entry(path.to_owned()).or_insert_with(|| NameForms::list(directory));
         forms.only_form(name).unwrap_or(name).to_vec()
     }
+}
+
+pub(super) fn regular_file<'a>(file: File, reading: &'a ReadContext<'a>) -> io::Result<RandomAccess<'a>> {
+    let stat = sys::stat_file(&file)?;
+    (stat.file_type == FileType::File).then(|| RandomAccess::new(reading, file, stat)).ok_or_else(not_a_file)
+}
+
+fn not_a_file() -> io::Error {
+    io::Error::other("it is not a regular file")
 }
 
 /// The directories that belong to copies, in which nothing may be written.

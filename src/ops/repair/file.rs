@@ -6,7 +6,7 @@ use std::io::{self, Seek};
 use std::sync::Arc;
 
 use super::content::{OldFile, Version, assemble};
-use super::copies::{TreeCopy, spellings};
+use super::copies::{TreeCopy, regular_file, spellings};
 use super::metadata;
 use super::outcome::{Attempt, Donor, OrFail, Restored, Setback, refuse};
 use super::parity::Patches;
@@ -27,7 +27,7 @@ use crate::sys::{self, Dir, FileType, Follow, Stat};
 #[derive(Default)]
 struct Candidates<'a> {
     old: Option<OldFile<'a>>,
-    /// The file at the path that it has moved to, and then those in the copies.
+    /// The file at the path that it has moved to, then those in the copies, and then one that was found by its content.
     others: Vec<(Donor, RandomAccess<'a>)>,
     /// Why each of the other copies is of no use.
     problems: Vec<String>,
@@ -60,14 +60,20 @@ impl Candidates<'_> {
 }
 
 impl<'a> Restorer<'a> {
-    /// `None` if no copy fits as a whole, and there is parity or something to search in.
+    /// `None` if no file that is known so far fits as a whole.
     pub fn restore_file(
         &self,
         reader: &mut Reader,
         task: &Task,
         record: &Record,
     ) -> Attempt<Option<Restored>> {
-        let candidates = self.gather(task, record)?;
+        let mut candidates = self.gather(task, record)?;
+        if let Some(source) = task.source.get().and_then(|source| self.open(source).ok()) {
+            candidates.others.push(source);
+            let whole = (0..record.size, candidates.versions(record.size).len() - 1);
+            let recipe = Recipe { stretches: vec![whole], flipped_bit: None };
+            return self.write_from_recipe(reader, task, record, candidates, &recipe).map(Some);
+        }
         let versions = candidates.versions(record.size);
         let mut others = versions.iter().enumerate().skip(candidates.old_content().iter().count());
         let mut is_whole =
@@ -75,10 +81,7 @@ impl<'a> Restorer<'a> {
         let stretches = match others.find(|(_, version)| record.size > 0 && is_whole(version.source)) {
             Some((position, _)) => vec![(0..record.size, position)],
             None if record.size == 0 => Vec::new(),
-            None => {
-                let obstacle = self.obstacle_to_search(&versions).filter(|_| self.parity.is_none());
-                return obstacle.map_or(Ok(None), |obstacle| candidates.refuse(obstacle));
-            }
+            None => return Ok(None),
         };
         drop(versions);
         self.write_from_recipe(reader, task, record, candidates, &Recipe { stretches, flipped_bit: None })
@@ -180,13 +183,17 @@ impl<'a> Restorer<'a> {
                 new.stat.id.inode != 0 && candidates.versions(record.size).iter().any(has_id)
             };
             match copy.file(&path, self.reading) {
-                Ok(source) if is_known(&source) => problems.push(format!("{donor}: it is the same file")),
+                Ok(source) if is_known(&source) => {
+                    problems.push(format!("{path} in the copy {donor} is the same file"))
+                }
                 Ok(source) => candidates.others.push((donor.clone(), source)),
-                Err(error) => problems.push(format!("{donor}: {}", cause(&error))),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                    problems.push(format!("{path} is not in the copy {donor}"));
+                }
+                Err(error) => problems.push(format!("{path} in the copy {donor}: {}", cause(&error))),
             }
         }
         if candidates.others.len() == known_before {
-            problems.dedup();
             candidates.problems.append(&mut problems);
         }
     }
@@ -194,8 +201,7 @@ impl<'a> Restorer<'a> {
     fn open_moved(&self, task: &Task) -> Option<RandomAccess<'a>> {
         let (parent, name) = task.moved_to.as_ref()?.split()?;
         let file = self.directories.find(parent).ok()??.open_file(name, Follow::No).ok()?;
-        let stat = sys::stat_file(&file).ok().filter(|stat| stat.file_type == FileType::File)?;
-        Some(RandomAccess::new(self.reading, file, stat))
+        regular_file(file, self.reading).ok()
     }
 
     /// Writes the file that `recipe` describes, syncs it, reads it back, and puts it in place.
@@ -245,7 +251,12 @@ impl<'a> Restorer<'a> {
             let base = recorded.of_old(&old.file)?;
             return Ok((PendingFile::create(directory, FileUse::Repair, Access::Like(&base))?, base));
         }
-        let copy = metadata::of_copies(candidates.others.iter().map(|(_, copy)| Properties::of(&copy.file)));
+        // The rights of a file at another path say nothing of who could read this one.
+        let properties = |(donor, copy): &(Donor, RandomAccess)| match donor {
+            Donor::File(_) => Ok(Properties { mode: Some(0o600), ..Properties::default() }),
+            _ => Properties::of(&copy.file),
+        };
+        let copy = metadata::of_copies(candidates.others.iter().map(properties));
         let mode = recorded.initial_mode(0o666, copy.as_ref());
         let new = PendingFile::create(directory, FileUse::Repair, Access::Mode(mode))?;
         let mut base = recorded.of_new(new.file(), copy.as_ref())?;

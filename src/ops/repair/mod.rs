@@ -1,11 +1,12 @@
 //! Undoes differences, with bytes that fit their tags.
 //!
 //! A check finds the differences, and each becomes a [`task`]. [`restore`] takes one: it looks at the
-//! [`site`], finds the [`content`] in the [`copies`], writes it beside its place, keeps a [`backup`], and
+//! [`site`], finds the [`content`] in the [`copies`] or [`by_content`], writes it beside its place, keeps a [`backup`], and
 //! renames. Other names of that file become [`hard_links`]. Metadata alone is set [`in_place`].
 //! A second look at names and metadata then reports what the [`run`] itself has left wrong.
 
 mod backup;
+mod by_content;
 mod content;
 mod copies;
 mod directories;
@@ -55,9 +56,10 @@ const DESCRIPTORS_PER_THREAD: usize = 10;
 ///
 /// A damaged manifest is restored first, from its spare or a copy: see [`Input::open_to_repair`].
 ///
-/// Only bytes that fit their tag are put in place. They come from a copy, from several damaged versions
-/// spliced together, or from the damaged file with one bit flipped back. Each difference goes to `report`
-/// once it is dealt with. An error from `report` ends the run, and what was restored by then stays.
+/// Only bytes that fit their tag are put in place. They come from any file that has them, from parity, from
+/// several damaged versions spliced together, or from the damaged file with one bit flipped back.
+/// Each difference goes to `report` once it is dealt with. An error from `report` ends the run,
+/// and what was restored by then stays.
 /// **`Ok` only means that the run reached its end**: the summary is a success only if a
 /// [`verify`](crate::verify) of the same paths would now be one.
 ///
@@ -167,6 +169,7 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
         manifest: &manifest,
         tagger: manifest.tagger(),
         copies: &copies,
+        protected: &protected,
         directories: &directories,
         backups: backups.as_ref(),
     };

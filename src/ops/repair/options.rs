@@ -19,7 +19,7 @@ options! {
         pub restore: Restore,
         /// Where to keep what is replaced.
         pub backup: Backup,
-        /// Take only copies that fit as a whole: try no splices and no flipped bits.
+        /// Take only parity and copies that fit as a whole: try no other paths, no splices and no flipped bits.
         pub no_search: bool,
         /// Where scrubs keep [a state for each copy](crate::ScrubOptions::state_per_copy). What is restored no
         /// longer counts as damaged there.

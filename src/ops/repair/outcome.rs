@@ -47,19 +47,23 @@ pub enum Donor {
     Parity,
     /// The manifest's spare copy, which only gives the manifest.
     Spare,
+    /// A file at another path with the same content. One in a copy starts with the directory of that.
+    File(PathBuf),
 }
 
-/// `itself`, `parity`, `spare`, or the directory, escaped.
+/// `itself`, `parity`, `spare`, or the path, escaped.
 impl Display for Donor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Itself => f.write_str("itself"),
             Self::Parity => f.write_str("parity"),
             Self::Spare => f.write_str("spare"),
-            Self::Copy(name) if ["itself", "parity", "spare"].map(Path::new).contains(&&**name) => {
+            Self::Copy(name) | Self::File(name)
+                if ["itself", "parity", "spare"].map(Path::new).contains(&&**name) =>
+            {
                 write!(f, "./{}", shown(name))
             }
-            Self::Copy(directory) => f.write_str(&shown(directory)),
+            Self::Copy(path) | Self::File(path) => f.write_str(&shown(path)),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::backup::Backups;
-use super::copies::{TreeCopy, spellings};
+use super::copies::{CopyDirectories, TreeCopy, spellings};
 use super::directories::Directories;
 use super::metadata::Recorded;
 use super::options::RepairOptions;
@@ -27,6 +27,7 @@ pub(super) struct Restorer<'a> {
     pub tagger: &'a Tagger,
     pub parity: Option<&'a Parity<'a>>,
     pub copies: &'a [TreeCopy],
+    pub protected: &'a CopyDirectories<'a>,
     pub directories: &'a Directories<'a>,
     pub backups: Option<&'a Backups<'a>>,
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io;
 
+use super::by_content::{Finder, LIKELIEST};
 use super::hard_links::{self, Outcomes};
 use super::outcome::{Attempt, Repair, Restored, Setback, refuse};
 use super::restore::Restorer;
@@ -111,9 +112,9 @@ impl<'r> Repairs<'r> {
             recorded(task).and_then(|record| record.metadata.mode).is_none_or(|mode| mode & 0o200 != 0)
         };
         let (writable, read_only) = in_place.extract_if(.., is_of_directory).partition(is_writable);
-        let outcome = [writable, in_place, others, read_only]
-            .iter()
-            .try_for_each(|tasks| self.work_through(list, tasks));
+        let stages = [writable, in_place, others, read_only];
+        let mut finder = Finder::new(self.restorer, stages.iter().flatten().collect(), &comparison.listing);
+        let outcome = stages.iter().try_for_each(|tasks| self.work_through(list, tasks, &mut finder));
         // On FUSE and NFS, its scratch file shows under a hidden name until it is closed.
         self.recovery = None;
         self.restorer.directories.finish(self.summary);
@@ -138,10 +139,49 @@ impl<'r> Repairs<'r> {
         list.entries().any(has_its_time)
     }
 
-    /// Files that need a search come after the others, one at a time, since a search takes all threads. Those
-    /// with several recorded names come last.
-    fn work_through(&mut self, list: &List, tasks: &[Task]) -> Result<()> {
-        let (restorer, mut searches, (tasks, groups)) = (self.restorer, Vec::new(), hard_links::group(tasks));
+    /// Takes the cheapest sources first: copies at the recorded paths, the likeliest files at other paths, parity
+    /// and the searches, and then any file of the size. A search takes all threads, so those run one at a time.
+    fn work_through<'t>(&mut self, list: &List, tasks: &'t [Task], finder: &mut Finder) -> Result<()> {
+        let (restorer, (tasks, groups)) = (self.restorer, hard_links::group(tasks));
+        let has_source = |task: &&Task| task.source.get().is_some();
+        let lacking = self.restore_without_search(list, &tasks)?;
+        finder.find(&lacking, LIKELIEST)?;
+        let (found, mut searches): (Vec<_>, Vec<_>) = lacking.into_iter().partition(has_source);
+        searches.extend(self.restore_without_search(list, &found)?);
+
+        let mut refused = Vec::new();
+        let mut conclude_or_keep = |this: &mut Self, names: Outcomes<'t>| {
+            let is_refused = |(_, outcome): &_| matches!(outcome, None | Some(Err(Setback::Refused(_))));
+            if !names.iter().all(is_refused) {
+                return this.conclude_names(names);
+            }
+            refused.push(names);
+            Ok(())
+        };
+        for (task, entry) in searches.into_iter().filter_map(|task| Some((task, task.entry?))) {
+            let outcome = restorer.search(task, entry, self.recovery.as_mut())?;
+            conclude_or_keep(self, vec![(task, Some(outcome))])?;
+        }
+        for names in groups {
+            let outcomes = restorer.restore_names(&names, self.recovery.as_mut())?;
+            conclude_or_keep(self, outcomes)?;
+        }
+
+        finder.find(&Vec::from_iter(refused.iter().flatten().map(|&(task, _)| task)), usize::MAX)?;
+        for mut outcomes in refused {
+            let mut names = Vec::from_iter(outcomes.iter().map(|&(task, _)| task));
+            if names.iter().any(has_source) {
+                names.sort_by_key(|task| !has_source(task));
+                outcomes = restorer.restore_names(&names, self.recovery.as_mut())?;
+            }
+            self.conclude_names(outcomes)?;
+        }
+        Ok(())
+    }
+
+    /// Works on all threads. Returns the tasks whose bytes are still to be found.
+    fn restore_without_search<'t>(&mut self, list: &List, tasks: &[&'t Task]) -> Result<Vec<&'t Task>> {
+        let (restorer, mut lacking) = (self.restorer, Vec::new());
         let work = |reader: &mut Reader, position: usize, batch: &mut Vec<_>| {
             let task = tasks[position];
             let outcome = task.entry.map(|entry| restorer.restore(reader, task, &list.get(entry).record()));
@@ -155,22 +195,14 @@ impl<'r> Repairs<'r> {
             |batch| {
                 for (task, outcome) in batch {
                     match outcome.map(Attempt::transpose) {
-                        Some(None) => searches.extend(task.entry.map(|entry| (task, entry))),
+                        Some(None) => lacking.push(task),
                         outcome => self.conclude_names(vec![(task, outcome.flatten())])?,
                     }
                 }
                 Ok(())
             },
         )?;
-        for (task, entry) in searches {
-            let outcome = restorer.search(task, entry, self.recovery.as_mut())?;
-            self.conclude_names(vec![(task, Some(outcome))])?;
-        }
-        for names in groups {
-            let outcomes = restorer.restore_names(&names, self.recovery.as_mut())?;
-            self.conclude_names(outcomes)?;
-        }
-        Ok(())
+        Ok(lacking)
     }
 
     /// Concludes the tasks that are about one file, and warns if it lives on under other names.

@@ -1,5 +1,8 @@
 //! A difference that is yet to be repaired or reported.
 
+use std::sync::OnceLock;
+
+use super::by_content::Source;
 use super::options::Restore;
 use crate::compare::{Change, Finding, Verdict};
 use crate::manifest::{EntryIndex, RecordedPathBuf};
@@ -20,6 +23,8 @@ pub(super) struct Task {
     pub seen: Option<Stat>,
     /// Why it is not tried, though this kind of difference was chosen.
     pub obstacle: Option<&'static str>,
+    /// A file at another path that was found to have its content.
+    pub source: OnceLock<Source>,
 }
 
 impl Task {
@@ -40,6 +45,7 @@ impl Task {
             entry: entry.filter(|_| is_chosen),
             seen: None,
             obstacle: None,
+            source: OnceLock::new(),
         }
     }
 

@@ -15,6 +15,7 @@ use crate::sys::{FileId, FileType, Follow, Stat};
 use crate::tree::{Cursor, Fault, Seen, composed};
 
 /// What is left out of directories.
+#[derive(Default)]
 pub(crate) struct Filter<'a> {
     /// Gives the patterns and the walk options. A salvaged list has none that could be trusted.
     pub manifest: Option<&'a Authentic>,

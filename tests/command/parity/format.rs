@@ -133,7 +133,8 @@ fn each_byte_of_the_frozen_parity_follows_from_the_definition() {
     let filled = total.div_ceil(length);
     let wanted = share_of(filled).max(16 * 200 / length);
     let stripes = wanted.div_ceil(128);
-    let (data_rows, parity_rows) = (filled.div_ceil(stripes), (wanted + (stripes - 1).min(filled / 256)) / stripes);
+    let (data_rows, parity_rows) =
+        (filled.div_ceil(stripes), (wanted + (stripes - 1).min(filled / 256)) / stripes);
     assert!(stripes > 1 && data_rows * stripes > filled, "{stripes} stripes, {filled} blocks");
     bytes.resize(data_rows * stripes * length, 0);
     bytes.extend(parity(&format!("-{id}.blocks")).unwrap());

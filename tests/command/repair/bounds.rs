@@ -13,7 +13,12 @@ fn a_copy_may_hold_anything() {
         "timeout 60 brwsum repair m --from pipe --from device --from directory --from other --from loop";
     let ran = shell.run(repair).status(1);
     assert!(ran.out.starts_with("t/big: CORRUPT (not repaired: "), "{ran:#?}");
-    assert!(ran.out.contains("; pipe: it is not a regular file; device: it is not"), "{ran:#?}");
+    assert!(
+        ran.out.contains(
+            "; t/big in the copy pipe: it is not a regular file; t/big in the copy device: it is not"
+        ),
+        "{ran:#?}"
+    );
     shell.ok("cmp bad t/big; [ ! -e m.replaced ]");
     shell.run(&format!("{repair} --from copy")).gives(0, &[REPAIRED]);
 }

@@ -2,6 +2,7 @@
 
 mod backups;
 mod bounds;
+mod by_content;
 pub mod faults;
 mod hard_links;
 mod in_place;
@@ -81,9 +82,9 @@ fn a_dry_run_finds_the_sources_and_writes_nothing() {
         1,
         &[
             "t/big: CORRUPT (would be repaired from copy; damaged bytes 4096-8191)",
-            "t/a: MISSING (not repaired: no copy has it; copy: No such file or directory)",
             "t/sub: MISSING (would be repaired from the manifest)",
             "t/sub/c: MISSING (would be repaired from copy)",
+            "t/a: MISSING (not repaired: no copy has it; t/a is not in the copy copy)",
         ],
     );
     shell.ok(". tools; state t copy | cmp - before; [ ! -e m.replaced ]");
@@ -96,12 +97,12 @@ fn json_has_the_findings_of_verify_and_what_became_of_them() {
         shell.run("rm t/a copy/t/a; touch -d @7 t/new; brwsum repair m --from copy --restore missing --json");
     let lines = lines.status(1).json();
     let damaged = json!([{ "offset": 4096, "length": 4096 }]);
-    let reason = "no copy has it; copy: No such file or directory";
+    let reason = "no copy has it; t/a is not in the copy copy";
     let found = json!({ "kind": "file", "size": 0, "mtime": "7.000000000", "setid": "none" });
     let expected = [
         json!({ "path": "t/big", "status": "corrupt", "repaired": true, "from": ["copy"], "damaged": damaged }),
-        json!({ "path": "t/a", "status": "missing", "repaired": false, "reason": reason }),
         json!({ "path": "t/new", "status": "added", "found": found, "repaired": false }),
+        json!({ "path": "t/a", "status": "missing", "repaired": false, "reason": reason }),
     ];
     assert_eq!(lines[..3], expected);
     let counts =
