@@ -1,6 +1,7 @@
 //! The parts that the operations are built from.
 
 pub(super) mod advice;
+pub(super) mod against;
 mod check;
 mod links;
 mod location;
@@ -15,6 +16,7 @@ mod spare;
 mod summary;
 mod sums;
 
+pub use against::{UsedList, Vouching};
 pub(super) use patterns::{GivenPatterns, Patterns};
 pub(super) use resume::{Resume, ResumeSettings};
 pub(super) use run::Run;

@@ -1,6 +1,5 @@
 //! Makes a manifest.
 
-mod against;
 mod like;
 mod options;
 mod own_files;
@@ -14,11 +13,11 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Mutex;
 
-pub use against::{UsedList, Vouching};
 pub use options::TagOptions;
 use record::Recorder;
 
 use super::shared::advice::unused_patterns;
+use super::shared::against;
 use super::shared::options::Location;
 use super::shared::{Report, Resume, Run, Scope, Session, SumLists, Summary};
 use super::{ProtectOptions, protect};

@@ -4,12 +4,12 @@ use std::ffi::OsString;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use super::against::ListSet;
 use crate::error::{Error, Result};
 use crate::hash::Algorithm;
 use crate::key::{Kdf, Secret, fill_randomly};
 use crate::manifest::{Columns, Header, RecordedPath, Shard};
 use crate::ops::SumsFile;
+use crate::ops::shared::against::ListSet;
 use crate::ops::shared::options::options;
 use crate::ops::shared::{ResumeSettings, SumLists};
 use crate::parity::Share;

@@ -1,9 +1,9 @@
 //! Turns a listing into the text of a new manifest.
 
-use super::against::{Claims, Judgement, Tally};
 use crate::compare::{Finding, Verdict};
 use crate::error::{Error, ErrorKind, Result};
 use crate::manifest::{Authentic, Kind, Metadata, Part, Record, Section, Writer};
+use crate::ops::shared::against::{Claims, Judgement, Tally};
 use crate::ops::shared::{Report, SumLists, Summary};
 use crate::run::{Amount, Flush};
 use crate::store::{Draft, Origin};

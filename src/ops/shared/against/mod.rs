@@ -9,8 +9,8 @@ mod locate;
 mod matching;
 mod tally;
 
-pub(super) use claims::{Claims, Judgement};
-pub(super) use load::ListSet;
-pub(super) use matching::match_paths;
-pub(super) use tally::Tally;
+pub(in crate::ops) use claims::{Claims, Judgement};
+pub(in crate::ops) use load::ListSet;
+pub(in crate::ops) use matching::match_paths;
+pub(in crate::ops) use tally::Tally;
 pub use tally::{UsedList, Vouching};

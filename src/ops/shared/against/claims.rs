@@ -8,7 +8,7 @@ use crate::sys::{FileType, Follow};
 use crate::tree::{Cursor, Expectations, Item, ItemIndex, Observed};
 
 #[derive(Default)]
-pub(in crate::ops::tag) struct Claims {
+pub(in crate::ops) struct Claims {
     /// At most one sum of each kind for a path itself, and then one for each of its `links`.
     sums: HashMap<RecordedPathBuf, Vec<Sum>>,
     /// The listed links that lead to a path.
@@ -19,7 +19,7 @@ pub(in crate::ops::tag) struct Claims {
 
 /// How one item compares with the lists.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::ops::tag) enum Judgement {
+pub(in crate::ops) enum Judgement {
     /// It is not listed, and is not a file.
     Irrelevant,
     Unlisted,

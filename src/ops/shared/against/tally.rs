@@ -53,7 +53,7 @@ pub(super) struct ListTally {
     pub has_text_marks: bool,
 }
 
-pub(in crate::ops::tag) struct Tally {
+pub(in crate::ops) struct Tally {
     pub(super) sources: Vec<ListTally>,
     judgements: PerItem<Judgement>,
     /// Each with a tagged name that is spelled much like it, if there is one.

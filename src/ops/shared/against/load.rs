@@ -10,7 +10,7 @@ use crate::sums::{BagDeclaration, BagManifest, SumKind, SumList};
 use crate::sys::{self, retry};
 
 /// A list or a bag, as the user named it.
-pub(in crate::ops::tag) struct ListSet {
+pub(in crate::ops) struct ListSet {
     pub(super) path: PathBuf,
     /// The directory that holds the list; or the bag.
     pub(super) directory: PathBuf,

@@ -28,7 +28,7 @@ struct Attempt<'f> {
 /// Fails if two lines disagree about a file, or if a list covers nothing that is tagged.
 ///
 /// `stream` is the name of a stream that is tagged.
-pub(in crate::ops::tag) fn match_paths(
+pub(in crate::ops) fn match_paths(
     sources: Vec<ListSet>,
     session: &Session,
     listing: &Listing,
