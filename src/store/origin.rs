@@ -4,7 +4,7 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{DotBrwsum, Place, spare_of, through_links, with_suffix};
+use super::{DotBrwsum, ParityFile, Place, spare_of, through_links, with_suffix};
 use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::manifest::Header;
 use crate::sys::{self, retry};
@@ -116,6 +116,12 @@ impl Origin {
             true => self.name_in(Error::damaged("the manifest is gone")).with_hint(Hint::Repair),
             false => error,
         }
+    }
+
+    /// Whether that directory has this manifest's settings.
+    pub fn has_parity(&self, header: &Header) -> bool {
+        let settings = ParityFile::Settings.name(u64::from_be_bytes(header.key_check));
+        self.parity_directory(header).is_some_and(|path| path.join(settings).exists())
     }
 
     /// Whether the manifest lies in the history of a `.brwsum`.

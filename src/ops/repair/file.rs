@@ -257,7 +257,9 @@ impl<'a> Restorer<'a> {
             _ => Properties::of(&copy.file),
         };
         let copy = metadata::of_copies(candidates.others.iter().map(properties));
-        let mode = recorded.initial_mode(0o666, copy.as_ref());
+        // Parity does not tell who could read the file.
+        let usual = if copy.is_none() && record.size > 0 { 0o600 } else { 0o666 };
+        let mode = recorded.initial_mode(usual, copy.as_ref());
         let new = PendingFile::create(directory, FileUse::Repair, Access::Mode(mode))?;
         let mut base = recorded.of_new(new.file(), copy.as_ref())?;
         if let Some(old) = candidates.old_stat() {

@@ -173,7 +173,8 @@ impl Scrub<'_> {
             Ok(Some(parity)) if !session.files.manifest.is_earlier_version() => {
                 self.check_parity(parity, &comparison, &read, summary, report)?
             }
-            Ok(_) => {}
+            Ok(Some(_)) => {}
+            Ok(None) => summary.warnings.extend(session.parity_of_another(self.manifest)),
             Err(error) => summary.errors.push(error.to_string()),
         }
         let origin = &session.files.manifest;

@@ -70,7 +70,7 @@ impl Session<'_> {
         comparison.findings(|_, finding| summary.report(report, finding))?;
         if let Some(manifest) = self.baseline.authentic() {
             let origin = &self.files.manifest;
-            summary.has_parity = origin.parity_directory(manifest.header()).is_some_and(|path| path.is_dir());
+            summary.has_parity = origin.has_parity(manifest.header());
             if let Some(absence) = Absence::find(manifest, &self.tree, comparison, |_| false) {
                 summary.warnings.push(Warning::absent_tree(&absence));
                 summary.hints.extend(absence.hint(self));

@@ -16,7 +16,15 @@ impl Session<'_> {
         Parity::open(manifest, &self.files.manifest, named, &self.reading)
     }
 
-    /// The same, locked, if this run may keep it current. If not, `summary` gets a warning.
+    /// A warning if there is a directory for parity, and it is not for this manifest, as after a new `tag`.
+    pub fn parity_of_another(&self, manifest: &Authentic) -> Option<Warning> {
+        let (origin, header) = (&self.files.manifest, manifest.header());
+        let beside =
+            origin.parity_directory(header).filter(|path| path.is_dir() && !origin.has_parity(header));
+        beside.map(|path| Warning::parity_of_another(shown(path)))
+    }
+
+    /// The manifest's parity, locked, if this run may keep it current. If not, `summary` gets a warning.
     pub fn parity_to_keep<'s>(
         &'s self,
         manifest: &'s Authentic,
@@ -25,8 +33,7 @@ impl Session<'_> {
         summary: &mut Summary,
     ) -> Result<Option<Parity<'s>>> {
         let Some(mut parity) = self.parity(manifest, named)? else {
-            let beside = self.files.manifest.parity_directory(manifest.header()).filter(|path| path.is_dir());
-            summary.warnings.extend(beside.map(|path| Warning::parity_of_another(shown(path))));
+            summary.warnings.extend(self.parity_of_another(manifest));
             return Ok(None);
         };
         if let Some(reason) = parity.why_read_only() {

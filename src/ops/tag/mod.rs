@@ -190,6 +190,9 @@ fn run(
             summary.written =
                 output.write_with(&|out| draft.copy_to(out), summary.is_success(), &mut summary.warnings)?;
         }
+        if options.parity.is_none() && summary.written.is_some() && summary.is_success() {
+            summary.warnings.extend(session.parity_of_another(&manifest));
+        }
         summary.warnings.extend(session.warnings());
         Ok(())
     })?;

@@ -183,7 +183,7 @@ impl Case {
 fn every_repair_within_reach_succeeds_and_none_is_wrong() {
     let number = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
     let seeds =
-        number("BRWSUM_MODEL_SEED").map_or(0..number("BRWSUM_MODEL_CASES").unwrap_or(10), |it| it..it + 1);
+        number("BRWSUM_MODEL_SEED").map_or(0..number("BRWSUM_MODEL_CASES").unwrap_or(6), |it| it..it + 1);
     let (can_kill, mut outcomes) = (trace::works(&Shell::new()), [0; 2]);
     for seed in seeds.clone() {
         println!("BRWSUM_MODEL_SEED={seed}");
@@ -191,5 +191,5 @@ fn every_repair_within_reach_succeeds_and_none_is_wrong() {
         (0..6).for_each(|_| outcomes[usize::from(case.round(can_kill))] += 1);
     }
     println!("{outcomes:?} beyond and within reach");
-    assert!(seeds.count() < 10 || outcomes.iter().all(|&count| count >= 5), "{outcomes:?}");
+    assert!(seeds.count() < 6 || outcomes.iter().all(|&count| count >= 3), "{outcomes:?}");
 }

@@ -110,6 +110,27 @@ fn only_its_owner_can_read_it() {
 }
 
 #[test]
+fn a_file_from_parity_is_private_unless_its_mode_is_recorded() {
+    for (flags, mode) in [("", "600"), ("--metadata mode", "644")] {
+        let script = format!(
+            "chmod 644 t/small; brwsum init t --parity 5% {flags}; rm t/small
+            brwsum repair t --restore missing >/dev/null; stat -c %a t/small"
+        );
+        tree().run(&script).gives(0, &[mode]);
+    }
+}
+
+#[test]
+fn a_manifest_that_is_tagged_anew_is_known_to_have_none() {
+    let shell = tree();
+    shell.ok("brwsum tag t -o m --parity 5%").never_says("warning");
+    for command in ["tag t -o m --force", "scrub m", "update m"] {
+        shell.ok(&format!("brwsum {command}")).says("must be protected anew");
+    }
+    shell.run("rm t/small; brwsum verify m").status(1).never_says("repair");
+}
+
+#[test]
 fn exfat_takes_only_the_parity_of_its_own_files() {
     let shell = tree();
     let mounted = |script: &str| {

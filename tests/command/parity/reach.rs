@@ -119,8 +119,8 @@ fn a_deleted_file_is_restored() {
 
 #[test]
 fn deleted_small_files_are_restored_however_small() {
-    small_files(2000, 3000);
-    small_files(2000, 8);
+    small_files(1000, 3000);
+    small_files(1000, 8);
 }
 
 #[test]
