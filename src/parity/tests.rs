@@ -84,7 +84,8 @@ fn any_parity_blocks_restore_as_many_lost_ones() {
     let kept_rows = (layout.data_rows..layout.data_rows + layout.parity_rows).step_by(2);
     let stored: Vec<_> =
         kept_rows.map(|row| layout.block_at(row, 1)).map(|at| (at, parity.block(at))).collect();
-    let lost: Vec<_> = (0..stored.len()).map(|position| layout.block_at(position * 31, 1)).collect();
+    let distance = layout.data_rows / stored.len();
+    let lost: Vec<_> = (0..stored.len()).map(|position| layout.block_at(position * distance, 1)).collect();
     lost.iter().for_each(|block| damaged[block * len..][..len].fill(0));
     let restored = encode(&layout, &pool, &damaged).decoder().restore(&lost, &stored);
     assert_eq!(restored, Vec::from_iter(lost.iter().map(|block| &data[block * len..][..len])));
