@@ -605,7 +605,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__init)
-            opts="-k -a -j -q -h --key-file --passphrase-file --label --serial --exclude-from --gitignore --metadata --against --against-hash --sums --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --json --exclude --no-cache --parity --progress --color --help"
+            opts="-k -a -j -q -h --key-file --passphrase-file --label --serial --exclude-from --gitignore --metadata --against --against-hash --against-encoding --sums --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --json --exclude --no-cache --parity --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -644,6 +644,10 @@ _brwsum() {
                     return 0
                     ;;
                 --against-hash)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against-encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1288,7 +1292,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__tag)
-            opts="-k -a -j -q -C -0 -o -h --resume --key-file --passphrase-file --label --serial --exclude-from --gitignore --metadata --against --against-hash --sums --parity --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --exclude --directory --no-cache --files-from --null --stdin-name --shard --output --force --json --progress --color --help"
+            opts="-k -a -j -q -C -0 -o -h --resume --key-file --passphrase-file --label --serial --exclude-from --gitignore --metadata --against --against-hash --against-encoding --sums --parity --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --exclude --directory --no-cache --files-from --null --stdin-name --shard --output --force --json --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1327,6 +1331,10 @@ _brwsum() {
                     return 0
                     ;;
                 --against-hash)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against-encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -74,7 +74,8 @@ setid\t''
 all\t''
 none\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against -d 'Check files against a list such as SHA256SUMS' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line, the list\'s name or the length says]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line or the list\'s name says, or else what fits the files]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-encoding -d 'The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
 2-decbrwhash1305\t''
@@ -195,7 +196,8 @@ setid\t''
 all\t''
 none\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against -d 'Check files against a list such as SHA256SUMS' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line, the list\'s name or the length says]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line or the list\'s name says, or else what fits the files]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-encoding -d 'The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l parity -d 'Write this much parity, such as 5%' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''

@@ -61,7 +61,7 @@ pub use ops::{
 pub use parity::{Protection, Share};
 pub use run::{Amount, Progress, Resources, Search};
 pub use store::{Input, Output, PatternFile, Separator, read_path_list, read_pattern_list};
-pub use sums::SumKind;
+pub use sums::{ListEncoding, SumKind};
 pub use text::escape;
 pub use tree::Mapping;
 pub use warning::Warning;

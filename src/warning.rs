@@ -74,7 +74,8 @@ warnings! {
         listed_gone_outside(paths) => "listed and gone, but outside what is tagged: {paths}",
         signature_not_checked(list) => "{list}: only the signed part was read; the signature was not checked",
         list_in_text_mode(list) => "{list} is from `shasum -U`, so a file with CR in it differs",
-        no_file_fits(list, hashes) => "no file fits {list}, which was taken for {hashes}",
+        no_file_fits(list, hashes) => "no file fits {list} under any of {hashes}",
+        taken_for_xxh128(list) => "{list} was taken for xxh128; if it is md5, its files are forged",
     }
     "lock" {
         no_locks(path) => "{path}: the file system offers no locks, so write it from one run at a time",
@@ -138,7 +139,7 @@ warnings! {
             "{old} and {new} differ only in Unicode form, and cannot be compared, since a tag covers its path; \
              verify the tree instead",
         listed_spelling(path, found) => "{path} is spelled with {found} here: another letter case or Unicode form",
-        listed_not_utf8(path) => "{path} is not UTF-8, so its list may be in another encoding",
+        listed_not_utf8(path) => "{path} is not UTF-8, so its list may be in a code page, which --against-encoding names",
         listed_replacement(path) => "{path} has U+FFFD, which b3sum writes for bytes that are not UTF-8",
     }
     "state" {

@@ -43,7 +43,8 @@ impl SumLists {
     pub fn open(files: &[SumsFile], journal: Option<&Path>) -> Result<Self> {
         let mut lists = Vec::new();
         for &SumsFile { kind, ref path, replace } in files {
-            if matches!(kind, SumKind::Crc32 | SumKind::Sha512_224 | SumKind::Sha512_256) {
+            use SumKind::{Blake2b, Blake3, Md5, Sha1, Sha224, Sha256, Sha384, Sha512};
+            if !matches!(kind, Md5 | Sha1 | Sha224 | Sha256 | Sha384 | Sha512 | Blake2b(_) | Blake3) {
                 return Err(Error::usage(format_args!("lists of {kind} can be read, and not written")));
             }
             let output = Destination::for_sums(path.as_deref(), replace, journal)?;

@@ -14,7 +14,7 @@ use crate::ops::shared::options::options;
 use crate::ops::shared::{ResumeSettings, SumLists};
 use crate::parity::Share;
 use crate::store::{Origin, Output, PatternFile, RunFiles};
-use crate::sums::SumKind;
+use crate::sums::{ListEncoding, SumKind};
 
 options! {
     /// What to tag, and how. The options that change a manifest are recorded in it.
@@ -69,6 +69,8 @@ options! {
         pub against: Vec<PathBuf>,
         /// The hash of those lists, whatever their names and lines say. SFV, hashdeep and bags keep their own.
         pub against_hash: Option<SumKind>,
+        /// The encoding of those lists that have no byte-order mark. Bags name their own.
+        pub against_encoding: Option<ListEncoding>,
         /// [Protect](crate::protect) the manifest with this much parity, once it is whole and in its file.
         pub parity: Option<Share>,
         /// Read only this share of the entries, and write a part for [`merge`](crate::merge). All parts need the
@@ -100,7 +102,10 @@ impl TagOptions {
     /// Reads the lists to check against. A digest without a path is for the `stream`, if that is all there is.
     pub(super) fn read_lists(&self, stream: Option<&RecordedPath>) -> Result<Vec<ListSet>> {
         let only_stream = stream.filter(|_| self.paths.is_empty()).map(RecordedPath::as_bytes);
-        self.against.iter().map(|path| ListSet::read(path, self.against_hash, only_stream)).collect()
+        self.against
+            .iter()
+            .map(|path| ListSet::read(path, self.against_hash, self.against_encoding, only_stream))
+            .collect()
     }
 
     /// The header of the new manifest, without its key check. It has patterns only if it is made like another.

@@ -4,8 +4,9 @@ use std::io::Read;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
+use super::encoding::Charset;
 use super::hash_name::kind_named;
-use super::lines::{Charset, Lines};
+use super::lines::Lines;
 use super::{Malformed, Quirk, SumList, hex_digest, is_comment, split_at_blank, sum_of};
 use crate::error::{Error, Result};
 use crate::sums::SumKind;
@@ -14,37 +15,40 @@ use crate::text::escape;
 /// What `bagit.txt` says of the other files.
 pub(crate) struct BagDeclaration {
     charset: Charset,
+    /// Before version 1.0, it is enough that one payload manifest has a file.
+    pub may_split_payload: bool,
 }
 
 /// What the name of a manifest says of it.
 #[derive(Clone, Copy)]
 pub(crate) struct BagManifest {
-    /// It must list every file under `data`. A tag manifest need not list anything.
+    /// It lists the files under `data`. A tag manifest need not list anything.
     pub is_for_payload: bool,
     kind: SumKind,
 }
 
 impl BagDeclaration {
     pub fn read(source: impl Read) -> Result<Self> {
-        let (mut has_version, mut charset) = (false, Charset::Unicode(UTF_8));
+        let (mut is_old, mut charset) = (None, Charset::Standard(UTF_8));
         Lines::open(source, None)?.for_each(|_, line| {
             let mut parts = line.splitn(2, |&byte| byte == b':').map(<[u8]>::trim_ascii);
             match (&parts.next().unwrap_or_default().to_ascii_lowercase()[..], parts.next()) {
-                (b"bagit-version", Some(_)) => has_version = true,
+                (b"bagit-version", Some(version)) => is_old = Some(version.starts_with(b"0.")),
                 (b"tag-file-character-encoding", Some(name)) => charset = charset_named(name)?,
                 _ => {}
             }
             Ok(())
         })?;
-        has_version.then_some(Self { charset }).ok_or_else(|| Error::usage("it has no `BagIt-Version` line"))
+        let may_split_payload = is_old.ok_or_else(|| Error::usage("it has no `BagIt-Version` line"))?;
+        Ok(Self { charset, may_split_payload })
     }
 }
 
 fn charset_named(name: &[u8]) -> Result<Charset, Malformed> {
     Ok(match &name.to_ascii_uppercase()[..] {
-        b"UTF-8" | b"UTF8" | b"US-ASCII" | b"ASCII" => Charset::Unicode(UTF_8),
-        b"UTF-16" | b"UTF-16BE" => Charset::Unicode(UTF_16BE),
-        b"UTF-16LE" => Charset::Unicode(UTF_16LE),
+        b"UTF-8" | b"UTF8" | b"US-ASCII" | b"ASCII" => Charset::Standard(UTF_8),
+        b"UTF-16" | b"UTF-16BE" => Charset::Standard(UTF_16BE),
+        b"UTF-16LE" => Charset::Standard(UTF_16LE),
         b"ISO-8859-1" | b"LATIN1" => Charset::Latin1,
         _ => return Err(format!("the encoding {} is not supported", escape(name))),
     })
@@ -81,7 +85,7 @@ impl BagManifest {
                 list.quirks.insert(Quirk::EscapedLineEnds);
                 list.quirks.insert(Quirk::EscapedPercent);
             }
-            list.push(number, path.to_vec(), sum, None);
+            list.push(number, path.to_vec(), sum.into(), None);
             Ok(())
         })?;
         list.finish()

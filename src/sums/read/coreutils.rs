@@ -19,7 +19,7 @@ const MAX_HASH_NAME: usize = 16;
 
 pub(super) struct SumLine {
     /// A digest may stand alone, for the file that its list is named after.
-    pub path: Option<Vec<u8>>,
+    path: Option<Vec<u8>>,
     sum: Sum,
     is_hash_inferred: bool,
     may_have_text_mark: bool,
@@ -27,13 +27,12 @@ pub(super) struct SumLine {
 
 impl SumLine {
     pub fn add_to(self, number: u64, list: &mut SumList) {
-        list.has_inferred_hash |= self.is_hash_inferred;
         if self.may_have_text_mark && list.files.is_empty() {
             list.quirks.insert(Quirk::TextMark);
         } else if !self.may_have_text_mark {
             list.quirks.remove(Quirk::TextMark);
         }
-        list.push(number, self.path.unwrap_or_else(|| SumList::UNNAMED.into()), self.sum, None);
+        list.push_digest(number, self.path, self.sum, self.is_hash_inferred);
     }
 }
 
@@ -62,7 +61,7 @@ fn untagged(digest: Vec<u8>, rest: &[u8], naming: Naming) -> Result<SumLine, Mal
     Ok(SumLine {
         path: (!matches!(path, b"" | b"\r")).then(|| path.to_vec()),
         sum: naming.untagged(digest)?,
-        is_hash_inferred: naming.forced.or(naming.by_file_name).is_none(),
+        is_hash_inferred: naming.is_by_length(),
         may_have_text_mark: rest.starts_with(b"U"),
     })
 }

@@ -3,27 +3,27 @@
 use super::{Malformed, sum_of};
 use crate::sums::{Sum, SumKind};
 
-/// The hash function as given by the user, or by the list's file name.
+/// The hash function as given by the user, or by the list's file name or a heading in it.
 #[derive(Clone, Copy)]
 pub(super) struct Naming {
     pub forced: Option<SumKind>,
-    pub by_file_name: Option<SumKind>,
+    pub by_context: Option<SumKind>,
 }
 
 impl Naming {
+    pub fn is_by_length(self) -> bool {
+        self.forced.or(self.by_context).is_none()
+    }
+
     /// The sum on a line that does not name its hash.
     pub fn untagged(self, digest: Vec<u8>) -> Result<Sum, Malformed> {
-        let kind = match (self.forced.or(self.by_file_name), digest.len()) {
+        let kind = match (self.forced.or(self.by_context), digest.len()) {
             // `b2sum -l` shortens its digests, and says so nowhere.
             (Some(SumKind::Blake2b(64)), len @ 1..64) => SumKind::Blake2b(len as u8),
             (Some(kind), _) => kind,
-            (None, 16) => SumKind::Md5,
-            (None, 20) => SumKind::Sha1,
-            (None, 28) => SumKind::Sha224,
-            (None, 32) => SumKind::Sha256,
-            (None, 48) => SumKind::Sha384,
-            (None, 64) => SumKind::Sha512,
-            (None, len) => return Err(format!("no usual hash has a digest of {} hex digits", 2 * len)),
+            (None, len) => SumKind::of_len(len)
+                .next()
+                .ok_or_else(|| format!("no usual hash has a digest of {} hex digits", 2 * len))?,
         };
         sum_of(kind, digest)
     }

@@ -1,7 +1,7 @@
 //! The lists of hashdeep: a header that names the columns, and then `SIZE,DIGEST,...,PATH`.
 
 use super::hash_name::kind_named;
-use super::{Malformed, SumList, hex_digest, is_comment, sum_of};
+use super::{Malformed, SumList, decimal, hex_digest, is_comment, sum_of};
 use crate::sums::SumKind;
 
 pub(super) const MAGIC: &[u8] = b"%%%% HASHDEEP-";
@@ -49,7 +49,7 @@ impl HashColumns {
         for (kind, field) in self.0.iter().zip(digests) {
             let digest = hex_digest(field).ok_or("a digest is not hex")?;
             if let Some(kind) = *kind {
-                list.push(number, path.to_vec(), sum_of(kind, digest)?, Some(size));
+                list.push(number, path.to_vec(), sum_of(kind, digest)?.into(), Some(size));
             }
         }
         Ok(())
@@ -63,8 +63,4 @@ fn is_piece(path: &[u8]) -> bool {
         let range = path[at + OFFSET.len()..].trim_ascii_end();
         range.split(|&byte| byte == b'-').map(|bound| decimal(bound).is_some()).eq([true, true])
     })
-}
-
-fn decimal(field: &[u8]) -> Option<u64> {
-    str::from_utf8(field).ok()?.parse().ok()
 }

@@ -6,8 +6,10 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::io::Read;
 
-use encoding_rs::{Decoder, Encoding, UTF_8, mem::decode_latin1};
+use encoding_rs::{Decoder, UTF_8, mem::decode_latin1};
+use oem_cp::code_table::DECODING_TABLE_CP_MAP;
 
+use super::encoding::Charset;
 use super::{Malformed, SumList, at_line};
 use crate::error::{Error, Result};
 use crate::manifest::{LINE_TOO_LONG, MAX_LINE, MAX_SIZE};
@@ -18,18 +20,11 @@ const BLOCK: usize = 4 * MAX_LINE;
 /// By how many the repeated lines may outnumber the others. This ends endless input.
 const MAX_REPEATS: u64 = 1_000_000;
 
-/// An encoding that is declared outside the file, as a bag does.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Charset {
-    Unicode(&'static Encoding),
-    /// True ISO-8859-1. Under that label, an [`Encoding`] is Windows-1252.
-    Latin1,
-}
-
 pub(super) struct Lines<R> {
     source: R,
     decoder: Option<Decoder>,
-    is_latin1: bool,
+    /// It counts only if there is no byte-order mark.
+    declared: Option<Charset>,
     bytes_read: u64,
     ended: bool,
     /// Decoded but not yet handed out.
@@ -39,12 +34,11 @@ pub(super) struct Lines<R> {
 impl<R: Read> Lines<R> {
     /// A byte-order mark wins over a `declared` encoding.
     pub fn open(source: R, declared: Option<Charset>) -> Result<Self> {
-        let mut lines =
-            Self { source, decoder: None, is_latin1: false, bytes_read: 0, ended: false, text: vec![] };
+        let mut lines = Self { source, decoder: None, declared, bytes_read: 0, ended: false, text: vec![] };
         lines.read_block()?;
-        let unmarked = if let Some(Charset::Unicode(encoding)) = declared { encoding } else { UTF_8 };
+        let unmarked = if let Some(Charset::Standard(encoding)) = declared { encoding } else { UTF_8 };
         let (decoder, mark) = sniff(&lines.text, unmarked);
-        (lines.decoder, lines.is_latin1) = (decoder, mark == 0 && declared == Some(Charset::Latin1));
+        (lines.decoder, lines.declared) = (decoder, declared.filter(|_| mark == 0));
         lines.text.drain(..mark);
         lines.decode_from(0)?;
         if let [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] = lines.text[..] {
@@ -123,10 +117,15 @@ impl<R: Read> Lines<R> {
     }
 
     fn decode_from(&mut self, start: usize) -> Result<()> {
+        let invalid = |name: &str| Error::usage(format_args!("invalid {name}"));
         if let Some(decoder) = &mut self.decoder {
+            let name = decoder.encoding().name().trim_end_matches("LE").trim_end_matches("BE");
             decode_block(decoder, &self.text.split_off(start), self.ended, &mut self.text)
-                .map_err(Error::usage)?;
-        } else if self.is_latin1 {
+                .map_err(|_| invalid(name))?;
+        } else if let Some(Charset::Dos(page)) = self.declared {
+            let block = DECODING_TABLE_CP_MAP[&page].decode_string_checked(&self.text.split_off(start));
+            self.text.extend(block.ok_or_else(|| invalid(&format!("cp{page}")))?.bytes());
+        } else if self.declared == Some(Charset::Latin1) {
             let block = self.text.split_off(start);
             self.text.extend_from_slice(decode_latin1(&block).as_bytes());
         }

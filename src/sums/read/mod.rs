@@ -3,6 +3,8 @@
 mod armour;
 mod bag;
 mod coreutils;
+mod encoding;
+mod forms;
 mod hash_name;
 mod hashdeep;
 mod lines;
@@ -16,11 +18,13 @@ use std::io::Read;
 
 use armour::Armour;
 pub(crate) use bag::{BagDeclaration, BagManifest};
+pub use encoding::ListEncoding;
+use forms::Forms;
 use hash_name::{Naming, kind_in_file_name};
 use lines::Lines;
 pub(crate) use spelling::{Quirk, Spelling};
 
-use super::{Sum, SumKind};
+use super::{ListedHash, ListedSum, Sum, SumKind};
 use crate::error::{Error, Result};
 
 /// What a list says of one file, under one hash.
@@ -30,7 +34,7 @@ pub(crate) struct Listed {
     pub line: u64,
     /// The path without the list's escapes. A [`Spelling`] settles what else it may mean.
     pub path: Vec<u8>,
-    pub sum: Sum,
+    pub sum: ListedSum,
     pub size: Option<u64>,
 }
 
@@ -38,8 +42,10 @@ pub(crate) struct Listed {
 #[derive(Debug, Default)]
 pub(crate) struct SumList {
     pub files: Vec<Listed>,
-    /// Some hash was inferred from a length, and so may be the wrong one.
-    pub has_inferred_hash: bool,
+    /// One for each length of digest that came without the name of its hash.
+    pub guesses: Vec<ListedHash>,
+    /// The first line whose digest has no path.
+    bare_digest: Option<u64>,
     /// Only the part within PGP armour was read.
     pub is_signed: bool,
     /// The spellings in its paths that may mean two things.
@@ -50,8 +56,8 @@ pub(crate) struct SumList {
 type Malformed = String;
 
 enum Format {
-    /// GNU, BSD and OpenSSL lines, which may be mixed.
-    Coreutils,
+    /// The lines of the coreutils and the other [`Forms`].
+    Mixed,
     Sfv,
     Hashdeep(hashdeep::HashColumns),
 }
@@ -62,14 +68,19 @@ impl SumList {
     pub const TOO_LARGE: &str = "larger than the limit of 4 GiB for a list";
 
     /// Reads a list of any kind but a bag's. `file_name` is the last name in its own path, and `hash` is
-    /// forced on all lines in the forms of coreutils and OpenSSL.
-    pub fn read(source: impl Read, file_name: &[u8], hash: Option<SumKind>) -> Result<Self> {
-        let lines = Lines::open(source, None)?;
+    /// forced on all lines but those of SFV and hashdeep.
+    pub fn read(
+        source: impl Read,
+        file_name: &[u8],
+        hash: Option<SumKind>,
+        encoding: Option<ListEncoding>,
+    ) -> Result<Self> {
+        let lines = Lines::open(source, encoding.map(|encoding| encoding.0))?;
         let mut armour = Armour::detect(lines.start());
-        let naming = Naming { forced: hash, by_file_name: kind_in_file_name(file_name) };
+        let naming = Naming { forced: hash, by_context: kind_in_file_name(file_name) };
         let mut list = Self { is_signed: armour != Armour::Absent, ..Self::default() };
         let mut format = file_name.to_ascii_lowercase().ends_with(b".sfv").then_some(Format::Sfv);
-        let mut bare_digest = None;
+        let mut forms = Forms::new(naming);
         lines.for_each(|number, line| {
             let Some(line) = armour.signed_text(line).filter(|line| !line.trim_ascii().is_empty()) else {
                 return Ok(());
@@ -80,11 +91,7 @@ impl SumList {
             match &mut format {
                 Some(Format::Hashdeep(columns)) => columns.read_line(number, line, &mut list),
                 Some(Format::Sfv) => sfv::read_line(number, line, &mut list),
-                _ if is_comment(line) => Ok(()),
-                _ => coreutils::parse(line, naming).map(|parsed| {
-                    bare_digest = bare_digest.or(parsed.path.is_none().then_some(number));
-                    parsed.add_to(number, &mut list);
-                }),
+                _ => forms.read_line(number, line, &mut list),
             }
         })?;
         if matches!(armour, Armour::Headers | Armour::Signed) {
@@ -92,7 +99,8 @@ impl SumList {
                 "the signed part has no PGP signature after it, so the list is cut short",
             ));
         }
-        if let Some(number) = bare_digest.filter(|_| list.files.len() > 1) {
+        forms.finish(&mut list)?;
+        if let Some(number) = list.bare_digest.filter(|_| list.files.len() > 1) {
             return Err(at_line(number, "the digest has no path after it"));
         }
         if list.files.is_empty() {
@@ -106,7 +114,22 @@ impl SumList {
         self.quirks.subsets()
     }
 
-    fn push(&mut self, line: u64, path: Vec<u8>, sum: Sum, size: Option<u64>) {
+    /// Adds a digest that may lack a path, or whose hash is only the usual one of its length.
+    fn push_digest(&mut self, line: u64, path: Option<Vec<u8>>, sum: Sum, is_guessed: bool) {
+        let (usual, mut sum) = (sum.kind, ListedSum::from(sum));
+        if is_guessed {
+            let earlier = self.guesses.iter().find(|guess| guess.likeliest() == usual).cloned();
+            sum.hash = earlier.unwrap_or_else(|| {
+                let guess = ListedHash::guess(usual);
+                self.guesses.push(guess.clone());
+                guess
+            });
+        }
+        self.bare_digest = self.bare_digest.or(path.is_none().then_some(line));
+        self.push(line, path.unwrap_or_else(|| Self::UNNAMED.into()), sum, None);
+    }
+
+    fn push(&mut self, line: u64, path: Vec<u8>, sum: ListedSum, size: Option<u64>) {
         if self.files.last().is_some_and(|last| (&last.path, &last.sum, last.size) == (&path, &sum, size)) {
             return;
         }
@@ -116,6 +139,9 @@ impl SumList {
         if path.trim_ascii().len() < path.len() {
             self.quirks.insert(Quirk::Padding);
         }
+        if let [b'"', _, .., b'"'] = path.trim_ascii() {
+            self.quirks.insert(Quirk::Quotes);
+        }
         self.files.push(Listed { line, path, sum, size });
     }
 
@@ -124,7 +150,8 @@ impl SumList {
         let mut first_of = HashMap::with_capacity(self.files.len());
         for file in &self.files {
             let path = file.path.strip_prefix(b"./").unwrap_or(&file.path);
-            let first = first_of.entry((path, file.sum.kind)).or_insert(file);
+            let first =
+                first_of.entry((path, file.sum.hash.likeliest(), file.sum.hash.is_guessed())).or_insert(file);
             if first.sum != file.sum || first.size != file.size {
                 let problem = format_args!("it gives the file of line {} another digest", first.line);
                 return Err(at_line(file.line, problem));
@@ -138,10 +165,10 @@ impl Format {
     fn detect(first_line: &[u8], naming: Naming) -> Self {
         if first_line.starts_with(hashdeep::MAGIC) {
             Self::Hashdeep(hashdeep::HashColumns::default())
-        } else if sfv::parse(first_line).is_some() && coreutils::parse(first_line, naming).is_err() {
+        } else if sfv::parse(first_line).is_some() && !Forms::may_start(first_line, naming) {
             Self::Sfv
         } else {
-            Self::Coreutils
+            Self::Mixed
         }
     }
 }
@@ -172,4 +199,8 @@ fn sum_of(kind: SumKind, digest: Vec<u8>) -> Result<Sum, Malformed> {
 fn split_at_blank(line: &[u8]) -> Option<(&[u8], &[u8])> {
     let at = memchr::memchr2(b' ', b'\t', line)?;
     Some((&line[..at], &line[at + 1..]))
+}
+
+fn decimal(field: &[u8]) -> Option<u64> {
+    str::from_utf8(field).ok()?.parse().ok()
 }

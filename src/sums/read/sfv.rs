@@ -7,7 +7,7 @@ pub(super) fn read_line(number: u64, line: &[u8], list: &mut SumList) -> Result<
     match parse(line) {
         // A path may start with `#`, as in `#1 hit.mp3`.
         _ if matches!(line.trim_ascii_start(), [b';', ..] | [b'#', b' ', ..]) => {}
-        Some((path, sum)) => list.push(number, path.to_vec(), sum, None),
+        Some((path, sum)) => list.push(number, path.to_vec(), sum.into(), None),
         None if is_comment(line) => {}
         None => return Err("it is not a path and 8 hex digits, as SFV has them".into()),
     }
@@ -18,9 +18,6 @@ pub(super) fn parse(line: &[u8]) -> Option<(&[u8], Sum)> {
     let line = line.trim_ascii_end();
     let blank = memchr::memrchr2(b' ', b'\t', line)?;
     let sum = sum_of(SumKind::Crc32, hex_digest(&line[blank + 1..])?).ok()?;
-    let path = match line[..blank].trim_ascii() {
-        [b'"', quoted @ .., b'"'] => quoted,
-        _ => &line[..blank],
-    };
+    let path = &line[..blank];
     (!path.trim_ascii().is_empty()).then_some((path, sum))
 }

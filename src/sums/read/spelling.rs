@@ -18,6 +18,10 @@ pub(crate) enum Quirk {
     EscapedLineEnds,
     /// In a bag, `%25` is `%`.
     EscapedPercent,
+    /// Quotes around a path are not part of it. cksfv means them literally.
+    Quotes,
+    /// The `file ` before each path is a word of an older certutil.
+    FileWord,
 }
 
 /// One way to read the paths of a list: the set of quirks that they are taken to have.
@@ -49,6 +53,14 @@ impl Spelling {
         }
         if self.has(Quirk::TextMark) {
             listed = listed.strip_prefix(b"U").unwrap_or(listed);
+        }
+        if self.has(Quirk::FileWord) {
+            listed = listed.strip_prefix(b"file ").unwrap_or(listed);
+        }
+        if self.has(Quirk::Quotes)
+            && let [b'"', quoted @ .., b'"'] = listed.trim_ascii()
+        {
+            listed = quoted;
         }
         if self.has(Quirk::Padding) {
             listed = listed.trim_ascii();

@@ -8,7 +8,7 @@ use super::*;
 const MD5: &str = "60b725f10c9c85c70d97880dfe8191b3";
 
 fn read(text: &[u8]) -> Result<SumList> {
-    SumList::read(text, b"", None)
+    SumList::read(text, b"", None, None)
 }
 
 fn paths(list: &SumList) -> Vec<&[u8]> {
@@ -54,7 +54,7 @@ fn a_line_may_have_256_kib_and_no_more() {
     let too_long = read(line((256 << 10) + 1).as_bytes()).unwrap_err();
     assert_eq!(too_long.to_string(), "line 1: longer than the limit of 256 KiB for a line");
     let first = line(40);
-    let endless = SumList::read(first.as_bytes().chain(io::repeat(b'a')), b"", None);
+    let endless = SumList::read(first.as_bytes().chain(io::repeat(b'a')), b"", None, None);
     assert!(endless.unwrap_err().to_string().starts_with("line 2: longer than the limit"));
 }
 
@@ -76,6 +76,13 @@ fn piece() -> impl Strategy<Value = Vec<u8>> {
         "%25",
         "=",
         "U",
+        ":",
+        " hash of ",
+        "SIZE (",
+        "Path : ",
+        "Algorithm : ",
+        "RMD160",
+        "# WHIRLPOOL HASH\n",
         "\"",
         "\u{feff}",
         "%%%% HASHDEEP-1.0\n",
@@ -97,7 +104,7 @@ proptest! {
         for outcome in [read(&text), in_bag] {
             match outcome {
                 Ok(list) => for file in &list.files {
-                    prop_assert_eq!(file.sum.digest.len(), file.sum.kind.len());
+                    prop_assert_eq!(file.sum.digest.len(), file.sum.hash.likeliest().len());
                     prop_assert!(!file.path.is_empty() && !file.path.contains(&0));
                     prop_assert!(list.spellings().all(|spelling| spelling.path(&file.path).len() <= file.path.len()));
                 },

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 
+use super::plan::Pass;
 use super::saved_tags::Saved;
 use super::{ReadPlan, SavedTags};
 use crate::key::{Content, Tag, Tagger};
@@ -75,7 +76,7 @@ impl<'a> ContentReader<'a> {
             Purpose::Record => u64::MAX,
             Purpose::Check(expected) => expected.size.saturating_add(1),
         };
-        let hashed = self.reader.stream(source, limit, self.plan.hashers(path, false));
+        let hashed = self.reader.stream(source, limit, self.plan.hashers(path, Pass::Last)());
         self.progress.advance(Amount::file(0));
         Ok(self.tagged(record, hashed?, path))
     }
@@ -238,10 +239,17 @@ impl<'a> ContentReader<'a> {
         purpose: Purpose,
     ) -> io::Result<Hashed> {
         let plan = self.plan;
-        match plan.has_extra_hashes() {
-            true => self.feed(file, stat, purpose, || plan.hashers(path, HardLinks::applies_to(stat))),
-            false => self.feed(file, stat, purpose, || plan.tagger.hasher()).map(Hashed::from),
+        if !plan.has_extra_hashes() {
+            return self.feed(file, stat, purpose, || plan.tagger.hasher()).map(Hashed::from);
         }
+        let pass = if HardLinks::applies_to(stat) { Pass::ForAllNames } else { Pass::First };
+        let hashed = self.feed(file, stat, purpose, plan.hashers(path, pass))?;
+        if !plan.needs_more_than(path, &hashed.sums) {
+            return Ok(hashed);
+        }
+        self.progress.expect(|| Amount::bytes(stat.size));
+        io::Seek::rewind(&mut &*file)?;
+        self.feed(file, stat, purpose, plan.hashers(path, Pass::Last))
     }
 
     fn feed<S: Sink<Output: PartialEq>>(

@@ -5,16 +5,27 @@ use crate::error::{Error, Result};
 use crate::key::Tagger;
 use crate::manifest::{Authentic, Columns, RecordedPath};
 use crate::read::{HardLinks, Hashers, ReadContext, SharedStream};
-use crate::sums::{Sum, SumHasher, SumKind};
+use crate::sums::{ListedHash, ListedSum, Sum, SumHasher, SumKind};
 use crate::sys;
 
 /// What other tools' lists say of files.
 pub(crate) trait Expectations: Sync {
     /// The sums that the file at `path` should have.
-    fn of(&self, path: &RecordedPath) -> &[Sum];
+    fn of(&self, path: &RecordedPath) -> &[ListedSum];
 
-    /// Every kind of sum that any file should have.
-    fn kinds(&self) -> &[SumKind];
+    /// Every hash that any file is listed under.
+    fn hashes(&self) -> &[ListedHash];
+}
+
+/// Which of the listed hashes one read of a file feeds.
+#[derive(Clone, Copy)]
+pub(super) enum Pass {
+    /// Of a hash that is not yet decided, only the likeliest: the file can be read again.
+    First,
+    /// All that the file's lists may mean.
+    Last,
+    /// All that any list may mean, for a file with several names.
+    ForAllNames,
 }
 
 /// A stream of the caller's, and the path that it stands for.
@@ -88,29 +99,38 @@ impl<'a> ReadPlan<'a> {
         self.extras.second.map(Authentic::tagger)
     }
 
-    /// The hashers for the file at `path`. A file with several names is read once for all of them.
-    pub(super) fn hashers(&self, path: &RecordedPath, has_other_names: bool) -> Hashers<'a> {
+    /// Makes the hashers for the file at `path`: always the same, even if another file decides a hash meanwhile.
+    pub(super) fn hashers(&self, path: &RecordedPath, pass: Pass) -> impl Fn() -> Hashers<'a> + Sync {
         let mut kinds = self.extras.sums.clone();
-        match self.extras.expected {
-            Some(expected) if has_other_names => kinds.extend(expected.kinds()),
-            _ => kinds.extend(self.expected_of(path).iter().map(|sum| sum.kind)),
+        let own = self.expected_of(path).iter().map(|sum| &sum.hash);
+        match (pass, self.extras.expected) {
+            (Pass::ForAllNames, Some(all)) => {
+                kinds.extend(all.hashes().iter().flat_map(ListedHash::candidates))
+            }
+            (Pass::First, _) => kinds.extend(own.map(ListedHash::likeliest)),
+            _ => kinds.extend(own.flat_map(ListedHash::candidates)),
         }
         kinds.sort_unstable();
         kinds.dedup();
-        Hashers {
+        move || Hashers {
             content: self.tagger.hasher(),
             second: self.second_tagger().map(Tagger::hasher),
-            sums: kinds.into_iter().map(SumHasher::new).collect(),
+            sums: kinds.iter().copied().map(SumHasher::new).collect(),
         }
     }
 
     /// True if `sums` has every kind that the run wants, and every sum that is expected at `path`.
     pub(super) fn is_met_by(&self, path: &RecordedPath, sums: &[Sum]) -> bool {
         self.extras.sums.iter().all(|&kind| sums.iter().any(|sum| sum.kind == kind))
-            && self.expected_of(path).iter().all(|expected| sums.contains(expected))
+            && self.expected_of(path).iter().all(|expected| expected.is_among(sums))
     }
 
-    fn expected_of(&self, path: &RecordedPath) -> &[Sum] {
+    /// True if the file at `path` does not fit its lists by these `sums`, but may by other hashes.
+    pub(super) fn needs_more_than(&self, path: &RecordedPath, sums: &[Sum]) -> bool {
+        self.expected_of(path).iter().any(|expected| expected.needs_more_than(sums))
+    }
+
+    fn expected_of(&self, path: &RecordedPath) -> &[ListedSum] {
         self.extras.expected.map_or(&[], |expected| expected.of(path))
     }
 }

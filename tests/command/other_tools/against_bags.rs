@@ -27,6 +27,14 @@ fn every_manifest_of_a_bag_is_checked() {
 }
 
 #[test]
+fn before_version_1_one_manifest_is_enough_for_a_file() {
+    let shell = bagged();
+    shell.ok("cd bag; rm tagman*; sed -i 1d manifest-md5.txt; sed -i s/1.0/0.97/ bagit.txt");
+    shell.ok(TAG).says("2 files vouched for");
+    shell.run(&format!("sed -i 1d bag/manifest-sha512.txt; {TAG}")).gives(1, &["bag/data/a: ADDED"]);
+}
+
+#[test]
 fn a_payload_file_that_any_manifest_lacks_is_added() {
     let shell = bagged();
     shell.ok("cd bag; rm tagmanifest-*; echo | tee notes data/sub/new data/half; md5sum data/half >>manifest-md5.txt");

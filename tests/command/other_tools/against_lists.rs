@@ -3,11 +3,11 @@
 use super::against::listed;
 use crate::shell::Shell;
 
-const FILES: &str = "t/a t/b t/sub/c";
+pub(super) const FILES: &str = "t/a t/b t/sub/c";
 
 /// The list that `make` prints vouches for all three files, and notices a change and a loss.
 #[track_caller]
-fn check(shell: &Shell, name: &str, make: &str, flags: &str) {
+pub(super) fn check(shell: &Shell, name: &str, make: &str, flags: &str) {
     let command = format!("brwsum tag t --against {name} {flags} -o m --force");
     shell
         .ok(&format!("echo two >t/b; echo three >t/sub/c; ({make}) >{name}; {command}"))
@@ -58,10 +58,6 @@ fn the_lists_of_other_tools_are_read() {
     shell
         .run("hashdeep -c tiger t/a >list; brwsum tag t --against list")
         .fails(2, "line 2: none of the hashes");
-    shell
-        .run("b3sum t/a t/b >list; brwsum tag t --against list")
-        .status(1)
-        .says("name it with --against-hash");
 }
 
 #[test]
@@ -177,9 +173,10 @@ fn a_bad_list_is_refused_before_any_hashing() {
         shell.ok(&format!("({make}) >bad"));
         run("bad").fails(2, message);
     }
-    shell.ok("cp list MD5SUMS; sha256sum other | sed s,other,t/b, >second");
+    shell.ok("cp list MD5SUMS; cp list SHA256SUMS; sha256sum --tag other | sed s,other,t/b, >second");
     run("MD5SUMS").fails(2, "MD5SUMS: line 1: the digest has 64 hex digits");
-    run("list --against second").fails(2, "second: line 1: an earlier line or list gives t/b another digest");
+    run("SHA256SUMS --against second")
+        .fails(2, "second: line 1: an earlier line or list gives t/b another digest");
     run("/dev/zero").fails(2, "line 1: longer than the limit");
     run("nowhere").fails(2, "nowhere: cannot open the list");
     shell.ok("truncate -s 5G huge");

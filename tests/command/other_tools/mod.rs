@@ -2,5 +2,6 @@
 
 mod against;
 mod against_bags;
+mod against_forms;
 mod against_lists;
 mod sums;

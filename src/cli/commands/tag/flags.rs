@@ -51,15 +51,18 @@ pub struct RecordFlags {
     pub metadata: Vec<ColumnName>,
     /// Check files against a list such as SHA256SUMS
     ///
-    /// LIST is from md5sum, sha256sum, b3sum or the like, openssl dgst, an SFV tool or hashdeep; or it is the
+    /// LIST is from md5sum, sha256sum, b3sum or the like, openssl, gpg, certutil, Get-FileHash, an SFV tool or hashdeep; or it is the
     /// directory of a BagIt bag; or - for standard input. Its paths start at its own directory or at the working
     /// directory (for init, also at DIR), whichever has more of them. Each file is read once. If a listed one is CHANGED or MISSING,
     /// the status is 1 and no manifest is written. Repeatable.
     #[arg(long, value_name = "LIST")]
     pub against: Vec<PathBuf>,
-    /// The hash of the lists, such as blake3 [default: what a line, the list's name or the length says]
+    /// The hash of the lists, such as blake3 [default: what a line or the list's name says, or else what fits the files]
     #[arg(long, value_name = "NAME", requires = "against", hide_short_help = true)]
     pub against_hash: Option<SumKind>,
+    /// The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]
+    #[arg(long, value_name = "LABEL", requires = "against", hide_short_help = true)]
+    pub against_encoding: Option<brwsum::ListEncoding>,
     #[command(flatten)]
     pub sums: SumsFlags,
     /// Write this much parity, such as 5%
@@ -101,6 +104,7 @@ impl RecordFlags {
         options.kdf = self.kdf.resolve()?;
         options.resources = self.resources.resolve(console)?;
         options.against_hash = self.against_hash;
+        options.against_encoding = self.against_encoding;
         options.serial = self.serial;
         options.parity = self.parity;
         options.salt = self.salt;

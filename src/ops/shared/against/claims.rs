@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 
 use crate::manifest::{Kind, RecordedPath, RecordedPathBuf};
-use crate::sums::{Listed, Sum, SumKind};
+use crate::sums::{Listed, ListedHash, ListedSum};
 use crate::sys::{FileType, Follow};
 use crate::tree::{Cursor, Expectations, Item, ItemIndex, Observed};
 
 #[derive(Default)]
 pub(in crate::ops) struct Claims {
     /// At most one sum of each kind for a path itself, and then one for each of its `links`.
-    sums: HashMap<RecordedPathBuf, Vec<Sum>>,
+    sums: HashMap<RecordedPathBuf, Vec<ListedSum>>,
     /// The listed links that lead to a path.
     links: HashMap<RecordedPathBuf, Vec<ItemIndex>>,
     sizes: HashMap<RecordedPathBuf, u64>,
-    kinds: Vec<SumKind>,
+    hashes: Vec<ListedHash>,
 }
 
 /// How one item compares with the lists.
@@ -37,11 +37,11 @@ impl Claims {
         if size.is_some_and(|size| *self.sizes.entry(path.clone()).or_insert(size) != size) {
             return false;
         }
-        if !self.kinds.contains(&sum.kind) {
-            self.kinds.push(sum.kind);
+        if !self.hashes.contains(&sum.hash) {
+            self.hashes.push(sum.hash.clone());
         }
         let sums = self.sums.entry(path).or_default();
-        if let Some(earlier) = sums.iter().find(|earlier| earlier.kind == sum.kind) {
+        if let Some(earlier) = sums.iter().find(|earlier| earlier.hash == sum.hash) {
             return earlier == sum;
         }
         sums.reserve_exact(1);
@@ -50,7 +50,7 @@ impl Claims {
     }
 
     /// Has the read of `target` settle what is listed for a `link` to it. All other claims must be in by now.
-    pub(super) fn add_for_link(&mut self, link: ItemIndex, target: RecordedPathBuf, sum: &Sum) {
+    pub(super) fn add_for_link(&mut self, link: ItemIndex, target: RecordedPathBuf, sum: &ListedSum) {
         self.sums.entry(target.clone()).or_default().push(sum.clone());
         self.links.entry(target).or_default().push(link);
     }
@@ -64,8 +64,8 @@ impl Claims {
     ) -> impl Iterator<Item = (ItemIndex, Judgement)> {
         let (sums, links) = (self.of(&item.path), self.links.get(&item.path).map_or(&[][..], Vec::as_slice));
         let (own, of_links) = sums.split_at(sums.len() - links.len());
-        let judge_link = |(&link, sum)| {
-            (link, if observed.sums.contains(sum) { Judgement::Vouched } else { Judgement::Changed })
+        let judge_link = |(&link, sum): (_, &ListedSum)| {
+            (link, if sum.is_among(&observed.sums) { Judgement::Vouched } else { Judgement::Changed })
         };
         let itself = (item.index, self.judge_itself(&item.path, own, observed, cursor));
         std::iter::once(itself).chain(links.iter().zip(of_links).map(judge_link))
@@ -74,7 +74,7 @@ impl Claims {
     fn judge_itself(
         &self,
         path: &RecordedPath,
-        expected: &[Sum],
+        expected: &[ListedSum],
         observed: &Observed,
         cursor: &mut Cursor,
     ) -> Judgement {
@@ -87,18 +87,18 @@ impl Claims {
                 _ => Judgement::Link,
             },
             _ if self.sizes.get(path).is_some_and(|&size| size != observed.record.size) => Judgement::Changed,
-            _ if expected.iter().all(|sum| observed.sums.contains(sum)) => Judgement::Vouched,
+            _ if expected.iter().all(|sum| sum.is_among(&observed.sums)) => Judgement::Vouched,
             _ => Judgement::Changed,
         }
     }
 }
 
 impl Expectations for Claims {
-    fn of(&self, path: &RecordedPath) -> &[Sum] {
+    fn of(&self, path: &RecordedPath) -> &[ListedSum] {
         self.sums.get(path).map_or(&[], Vec::as_slice)
     }
 
-    fn kinds(&self) -> &[SumKind] {
-        &self.kinds
+    fn hashes(&self) -> &[ListedHash] {
+        &self.hashes
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Context, Error, Result};
 use crate::manifest::MAX_SIZE;
 use crate::store::{Origin, Place, RunFile, directory_of};
-use crate::sums::{BagDeclaration, BagManifest, SumKind, SumList};
+use crate::sums::{BagDeclaration, BagManifest, ListEncoding, SumKind, SumList};
 use crate::sys::{self, retry};
 
 /// A list or a bag, as the user named it.
@@ -24,16 +24,23 @@ pub(super) struct ListFile {
     pub list: SumList,
     /// It must list every file under `data`.
     pub is_for_payload: bool,
+    /// It need not list those that another payload manifest has.
+    pub may_split_payload: bool,
 }
 
 impl ListSet {
     /// `stream_name` is that of a stream that is tagged.
-    pub fn read(path: &Path, hash: Option<SumKind>, stream_name: Option<&[u8]>) -> Result<Self> {
+    pub fn read(
+        path: &Path,
+        hash: Option<SumKind>,
+        encoding: Option<ListEncoding>,
+        stream_name: Option<&[u8]>,
+    ) -> Result<Self> {
         if !is_stdin(path) && retry(|| path.metadata()).context(path, "cannot open the list")?.is_dir() {
             return Ok(Self { path: path.to_owned(), directory: path.to_owned(), lists: read_bag(path)? });
         }
         let file_name = path.file_name().unwrap_or_default().as_encoded_bytes();
-        let mut file = ListFile::read(path, |file| SumList::read(file, file_name, hash))?;
+        let mut file = ListFile::read(path, |file| SumList::read(file, file_name, hash, encoding))?;
         // A list from a pipe, as in `<(gpg -d SUMS.asc)`, lies in no directory.
         let is_in_directory = sys::descriptor_named(path).is_none();
         let named_after = path.extension().and(path.file_stem()).map(|stem| stem.as_encoded_bytes());
@@ -62,7 +69,7 @@ impl ListFile {
         let file = open(path)?;
         let place = if is_stdin(path) { Place::of_open(&file) } else { Place::of(path) };
         let list = read(file).map_err(|error| error.about_file(path))?;
-        Ok(Self { path: path.to_owned(), place, list, is_for_payload: false })
+        Ok(Self { path: path.to_owned(), place, list, is_for_payload: false, may_split_payload: false })
     }
 }
 
@@ -98,7 +105,11 @@ fn read_bag(bag: &Path) -> Result<Vec<ListFile>> {
         let manifest = manifest.map_err(|error| error.about_file(&path))?;
         require_regular_file(&path)?;
         let file = ListFile::read(&path, |file| manifest.read(file, &declaration))?;
-        lists.push(ListFile { is_for_payload: manifest.is_for_payload, ..file });
+        lists.push(ListFile {
+            is_for_payload: manifest.is_for_payload,
+            may_split_payload: declaration.may_split_payload,
+            ..file
+        });
     }
     if !lists.iter().any(|file| file.is_for_payload) {
         return Err(Error::usage("the bag has no manifest-HASH.txt for its payload").about_file(bag));

@@ -8,10 +8,10 @@ use super::load::{ListFile, ListSet};
 use super::locate::{Base, Located, Locator, Untagged};
 use super::tally::{ListTally, UsedList};
 use super::{Claims, Tally};
-use crate::error::{Error, Hint, Result};
+use crate::error::{Error, Result};
 use crate::manifest::RecordedPath;
 use crate::ops::shared::Session;
-use crate::sums::{Listed, Quirk, Spelling};
+use crate::sums::{Listed, ListedHash, Quirk, Spelling};
 use crate::sys::{FileType, Follow};
 use crate::text::escape;
 use crate::tree::{ItemIndex, Listing};
@@ -68,7 +68,12 @@ pub(in crate::ops) fn match_paths(
                 }
             }
             if file.is_for_payload {
-                let unlisted = payload.iter().filter(|index| !attempt.found.contains(index));
+                let lists = || source.lists.iter().zip(&attempts);
+                let is_elsewhere =
+                    |index| lists().any(|(file, other)| file.is_for_payload && other.found.contains(index));
+                let unlisted = payload.iter().filter(|index| {
+                    !(attempt.found.contains(index) || file.may_split_payload && is_elsewhere(index))
+                });
                 tally.added.extend(unlisted.map(|&index| listing.get(index).path));
             }
         }
@@ -77,7 +82,7 @@ pub(in crate::ops) fn match_paths(
             found,
             passed_over: passed_over.len() as u64,
             is_signed: source.lists.iter().any(|file| file.list.is_signed),
-            has_inferred_hash: source.lists.iter().any(|file| file.list.has_inferred_hash),
+            guesses: source.lists.iter().flat_map(|file| file.list.guesses.clone()).collect(),
             has_text_marks: attempts.iter().any(|attempt| attempt.spelling.has(Quirk::TextMark)),
         });
     }
@@ -148,7 +153,11 @@ fn is_recorded_as_link(listing: &Listing, index: ItemIndex) -> bool {
 
 fn describe(source: &ListSet, base: &Base) -> UsedList {
     let lines = || source.lists.iter().flat_map(|file| &file.list.files);
-    let hashes: BTreeSet<_> = lines().map(|listed| listed.sum.kind).collect();
+    let hashes: BTreeSet<_> = lines()
+        .map(|listed| &listed.sum.hash)
+        .filter(|hash| !hash.is_guessed())
+        .map(ListedHash::likeliest)
+        .collect();
     let is_absolute = !base.is_root && lines().all(|listed| listed.path.starts_with(b"/"));
     let base = if is_absolute { PathBuf::from("/") } else { base.path.clone() };
     UsedList { path: source.path.clone(), base, hashes: hashes.into_iter().collect() }
@@ -163,9 +172,8 @@ fn covers_nothing(source: &ListSet) -> Error {
 }
 
 fn disagreement(file: &ListFile, listed: &Listed, sources: &[ListSet]) -> Error {
-    let (line, path, kind) = (listed.line, escape(&listed.path), listed.sum.kind);
+    let (line, path, kind) = (listed.line, escape(&listed.path), listed.sum.hash.likeliest());
     let earlier = if sources.len() > 1 { "an earlier line or list" } else { "an earlier line" };
-    let error = Error::usage(format_args!("line {line}: {earlier} gives {path} another digest of {kind}"));
-    let may_be_other_hash = sources.len() > 1 && file.list.has_inferred_hash;
-    if may_be_other_hash { error.with_hint(Hint::NameTheHash) } else { error }.about_file(&file.path)
+    Error::usage(format_args!("line {line}: {earlier} gives {path} another digest of {kind}"))
+        .about_file(&file.path)
 }

@@ -9,7 +9,7 @@ use crate::compare::{Finding, Verdict};
 use crate::error::{Hint, Result};
 use crate::manifest::RecordedPathBuf;
 use crate::ops::shared::{Report, Summary, first_and_count};
-use crate::sums::SumKind;
+use crate::sums::{ListedHash, SumKind};
 use crate::text::{escape, shown};
 use crate::tree::{ItemIndex, Listing, PerItem};
 use crate::warning::Warning;
@@ -49,7 +49,8 @@ pub(super) struct ListTally {
     pub found: Vec<ItemIndex>,
     pub passed_over: u64,
     pub is_signed: bool,
-    pub has_inferred_hash: bool,
+    /// Its hashes that only a length names. They join those of `list` once the files have decided.
+    pub guesses: Vec<ListedHash>,
     pub has_text_marks: bool,
 }
 
@@ -64,6 +65,15 @@ pub(in crate::ops) struct Tally {
     not_entered: BTreeSet<RecordedPathBuf>,
     /// A listed path lies in a directory that the walk could not list.
     has_hidden: bool,
+}
+
+impl ListTally {
+    fn into_list(mut self) -> UsedList {
+        self.list.hashes.extend(self.guesses.iter().map(ListedHash::likeliest));
+        self.list.hashes.sort_unstable();
+        self.list.hashes.dedup();
+        self.list
+    }
 }
 
 impl Tally {
@@ -129,7 +139,7 @@ impl Tally {
             vouched: count(Judgement::Vouched),
             unvouched: count(Judgement::Unlisted) + count(Judgement::Link),
             passed_over: self.sources.iter().map(|source| source.passed_over).sum(),
-            lists: self.sources.into_iter().map(|source| source.list).collect(),
+            lists: self.sources.into_iter().map(ListTally::into_list).collect(),
         });
         let all_are_there = self.missing.is_empty() && self.unreachable.is_empty();
         Ok(all_hold && all_are_there && self.added.is_empty() && !self.has_hidden)
@@ -156,9 +166,17 @@ impl Tally {
         if source.has_text_marks && has(Judgement::Changed) {
             summary.warnings.push(Warning::list_in_text_mode(&name));
         }
-        if source.has_inferred_hash && has(Judgement::Changed) && !has(Judgement::Vouched) {
-            let hashes: Vec<_> = source.list.hashes.iter().map(SumKind::to_string).collect();
-            summary.warnings.push(Warning::no_file_fits(name, hashes.join(", ")));
+        for guess in &source.guesses {
+            summary.warnings.push(match guess.candidates() {
+                [SumKind::Xxh128] => Warning::taken_for_xxh128(&name),
+                all @ [_, _, ..] if has(Judgement::Changed) && !has(Judgement::Vouched) => {
+                    Warning::no_file_fits(
+                        &name,
+                        all.iter().map(SumKind::to_string).collect::<Vec<_>>().join(", "),
+                    )
+                }
+                _ => continue,
+            });
             if !summary.hints.contains(&Hint::NameTheHash) {
                 summary.hints.push(Hint::NameTheHash);
             }
