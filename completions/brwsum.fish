@@ -58,8 +58,9 @@ never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand keygen" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l sign -d 'Sign with this SSH key, in place of a secret' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l label -d 'Record what the manifest is for' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l serial -d 'Record this serial, which each later change raises [default: 1 for init, none for tag]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l serial -d 'Record this serial, which each later change raises [default: 1 for init or with --sign, else none]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l metadata -d 'Also record: mode, owner, mtime, ... or all' -r -f -a "mode\t''
 owner\t''
@@ -162,6 +163,7 @@ avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l exclude -d 'Leave out what matches this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l signer -d 'Require a signature by a public key in this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l parity -d 'Write this much parity, such as 5%' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
@@ -180,8 +182,9 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l no-cache -d 'Read
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l sign -d 'Sign with this SSH key, in place of a secret' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l label -d 'Record what the manifest is for' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l serial -d 'Record this serial, which each later change raises [default: 1 for init, none for tag]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l serial -d 'Record this serial, which each later change raises [default: 1 for init or with --sign, else none]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l metadata -d 'Also record: mode, owner, mtime, ... or all' -r -f -a "mode\t''
 owner\t''
@@ -285,6 +288,7 @@ avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude -d 'Leave out what matches this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l signer -d 'Require a signature by a public key in this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l stdin-name -d 'Tag standard input under this name; implies the PATH - [default: stdin]' -r -F
@@ -319,6 +323,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l expect-seal -d 
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l signer -d 'Require a signature by a public key in this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
@@ -371,6 +376,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-growth -d
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l only -d 'Take only what matches this glob, or lies in a directory that does; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l sign -d 'Sign with this SSH key, in place of a secret' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
@@ -390,6 +396,7 @@ avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude -d 'Add this glob to the manifest\'s patterns, and drop the entries that it covers; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l signer -d 'Require a signature by a public key in this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -410,6 +417,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s q -l quiet -d '
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l signer -d 'Require a signature by a public key in this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l exclude -d 'Do not report or fail on additions that match this glob; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
@@ -440,6 +448,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l expect-seal -d '
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l signer -d 'Require a signature by a public key in this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
@@ -480,6 +489,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l expect-seal -d
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l signer -d 'Require a signature by a public key in this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
@@ -524,6 +534,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l expect-seal -d 
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l signer -d 'Require a signature by a public key in this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
@@ -564,6 +575,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l json -d 'Print JS
 complete -c brwsum -n "__fish_brwsum_using_subcommand show" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l new-key-file -d 'Read the new key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l new-passphrase-file -d 'Read the new passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l sign -d 'Sign the new manifest with this SSH key' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l metadata -d 'Record these, as with tag' -r -f -a "mode\t''
 owner\t''
 mtime\t''
@@ -654,6 +666,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l expect-seal -d '
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l signer -d 'Require a signature by a public key in this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
@@ -686,6 +699,8 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l json -d 'Print J
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l sign -d 'Sign with this SSH key, in place of a secret' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -s o -l output -d 'Write the manifest here, not to standard output' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''

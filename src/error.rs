@@ -39,7 +39,7 @@ pub enum ErrorKind {
     Usage,
     /// Something could not be read, written or allocated.
     Io(io::ErrorKind),
-    /// The manifest was made with another secret, or another kind of secret.
+    /// The manifest was made with another secret, or another kind of secret, or is signed by none of the signers.
     WrongSecret,
     /// The manifest is malformed or over a limit, or its seal is broken.
     Damaged,
@@ -69,6 +69,12 @@ pub enum Hint {
     RestoreChanged,
     /// Give the key to change to as the new secret, and not as one of several old ones.
     NewSecret,
+    /// Give the public key of whoever should have signed the manifest.
+    Signer,
+    /// Give a key to sign with.
+    Sign,
+    /// Name paths below the directory that the manifest is for.
+    RelativePaths,
     /// Name another directory for the files that a repair replaces, or keep none.
     ChooseBackup,
     /// Move this directory of replaced files out of the recorded tree.

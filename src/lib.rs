@@ -25,7 +25,8 @@
 //! [against](TagOptions::against) such lists. The hash functions underneath are in [`hash`], and [`digest`]
 //! applies them to files.
 //!
-//! Whoever can verify a manifest can also forge one: this is a MAC, not a signature.
+//! Whoever can verify a sealed manifest can also forge one. For others to check, [sign](Secret::signing) it with an
+//! SSH key: they then need only the [public key](Secret::signed_by).
 //!
 //! The default feature `cli` builds the `brwsum` command, which uses only what is public here. A
 //! program that only calls the library can leave it out, with `default-features = false`.
@@ -50,7 +51,7 @@ mod warning;
 
 pub use compare::{Change, Finding, Verdict};
 pub use error::{Choice, Error, ErrorKind, Hint};
-pub use key::{Kdf, Secret};
+pub use key::{Kdf, Secret, Signer, Signers, SigningKey};
 pub use manifest::{Columns, Entry, Header, Kind, Manifest, Part, Shard};
 pub use ops::{
     Accept, Backup, Coverage, DiffOptions, Donor, MergeOptions, ProtectOptions, Repair, RepairOptions,

@@ -136,6 +136,9 @@ pub fn advice(hint: &Hint) -> Option<String> {
             "damage shows as CHANGED if a copy has lost its times, or the manifest has none; --restore changed undoes it, and edits too".into()
         }
         Hint::NewSecret => "to change the key, give -k OLD --new-key-file NEW".into(),
+        Hint::Signer => "give its maker's public key to --signer FILE or BRWSUM_SIGNERS, or its seal to --expect-seal".into(),
+        Hint::Sign => "give --sign KEY".into(),
+        Hint::RelativePaths => "give -C DIR, and paths below that".into(),
         Hint::ChooseBackup => "give --backup-dir DIR or --no-backup".into(),
         Hint::MoveBackup(directory) => format!(
             "the replaced files in {} lie in the tree, and count as ADDED; move them out, and use --backup-dir next time",

@@ -45,7 +45,7 @@ impl Additions {
     pub(super) fn none(columns: Columns) -> Self {
         let columns = Columns { written: columns.written || !columns.mtime, ..columns };
         Self {
-            layout: Layout { tag_len: 0, columns },
+            layout: Layout { tag_len: 0, columns, is_signed: false },
             items: PerItem::default(),
             records: vec![0],
             contents: Contents::default(),

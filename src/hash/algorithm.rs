@@ -196,6 +196,11 @@ impl Algorithm {
         FAMILIES.iter().flat_map(AlgorithmFamily::members)
     }
 
+    /// The algorithm of signed manifests.
+    pub(crate) fn blake3() -> Self {
+        "blake3".parse().expect("it is among the families")
+    }
+
     /// The family that it belongs to.
     pub fn family(self) -> &'static AlgorithmFamily {
         self.family

@@ -1,4 +1,4 @@
-//! `blake3`: BLAKE3 in keyed mode, from its own crate, cut into subtrees so that threads can share it.
+//! `blake3`: BLAKE3 from its own crate, cut into subtrees so that threads can share it.
 
 use std::ops::Range;
 
@@ -9,19 +9,27 @@ use super::Digest;
 use super::family::Family;
 use crate::kernel::{Cpu, Kernel};
 
-pub(super) struct Blake3(Zeroizing<[u8; 32]>);
+/// In keyed mode, if it has a key.
+pub(super) struct Blake3(Option<Zeroizing<[u8; 32]>>);
 
 /// Subtrees in order, each with its length. The last two are never merged, since they may turn
 /// out to be the children of the root.
 type Subtrees = Zeroizing<Vec<(u64, ChainingValue)>>;
 
 impl Blake3 {
+    pub const PLAIN: Self = Self(None);
+
     pub fn new(key: &[u8; 32]) -> Self {
-        Self(Zeroizing::new(*key))
+        Self(Some(Zeroizing::new(*key)))
+    }
+
+    fn mode(&self) -> Mode<'_> {
+        self.0.as_deref().map_or(Mode::Hash, Mode::KeyedHash)
     }
 
     fn subtree(&self, offset: u64, bytes: &[u8]) -> (u64, ChainingValue) {
-        let mut hasher = Zeroizing::new(blake3::Hasher::new_keyed(&self.0));
+        let mut hasher =
+            Zeroizing::new(self.0.as_deref().map_or_else(blake3::Hasher::new, blake3::Hasher::new_keyed));
         (bytes.len() as u64, hasher.set_input_offset(offset).update(bytes).finalize_non_root())
     }
 
@@ -34,10 +42,7 @@ impl Blake3 {
         {
             subtrees.pop();
             subtrees.pop();
-            subtrees.push((
-                2 * left_len,
-                hazmat::merge_subtrees_non_root(&left, &right, Mode::KeyedHash(&self.0)),
-            ));
+            subtrees.push((2 * left_len, hazmat::merge_subtrees_non_root(&left, &right, self.mode())));
         }
         subtrees.push(next);
     }
@@ -68,7 +73,9 @@ impl Family for Blake3 {
 
     fn finish(&self, _cpu: Cpu, subtrees: &Subtrees, tail: &[u8], length: u64) -> Digest {
         if subtrees.is_empty() {
-            return Digest::new(blake3::keyed_hash(&self.0, tail).as_bytes());
+            let hash =
+                self.0.as_deref().map_or_else(|| blake3::hash(tail), |key| blake3::keyed_hash(key, tail));
+            return Digest::new(hash.as_bytes());
         }
         let mut all = Subtrees::new(Vec::with_capacity(u64::BITS as usize));
         all.extend_from_slice(subtrees);
@@ -76,7 +83,7 @@ impl Family for Blake3 {
             self.push(&mut all, self.subtree(length - tail.len() as u64, tail));
         }
         let [(_, first), middle @ .., (_, last)] = &all[..] else { unreachable!("a part has two halves") };
-        let mode = Mode::KeyedHash(&self.0);
+        let mode = self.mode();
         let right = middle
             .iter()
             .rfold(*last, |right, (_, left)| hazmat::merge_subtrees_non_root(left, &right, mode));
@@ -85,7 +92,7 @@ impl Family for Blake3 {
 
     fn merge(&self, _cpu: Cpu, _range: Range<u64>, left: &Self::Part, right: &Self::Part) -> Self::Part {
         [left, right].map(|[(len, first), (_, second)]| {
-            (2 * len, hazmat::merge_subtrees_non_root(first, second, Mode::KeyedHash(&self.0)))
+            (2 * len, hazmat::merge_subtrees_non_root(first, second, self.mode()))
         })
     }
 }

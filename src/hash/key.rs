@@ -28,6 +28,12 @@ impl HashKey {
         Ok(Self { algorithm, engine: engine(algorithm, key)?, choice: race::auto(algorithm, engine) })
     }
 
+    /// BLAKE3 without a key, as b3sum computes it.
+    pub(crate) fn plain_blake3() -> Self {
+        let algorithm = Algorithm::blake3();
+        Self { algorithm, engine: Arc::new(Blake3::PLAIN), choice: race::auto(algorithm, engine) }
+    }
+
     /// The same key, limited to kernels at or below `ceiling`. A level that this processor lacks is
     /// an error.
     pub fn with_kernel(&self, ceiling: Kernel) -> Result<Self, Error> {

@@ -1,8 +1,11 @@
 //! Derives the keys of one manifest from a secret and a salt.
 
+use std::sync::Arc;
+
 use zeroize::Zeroizing;
 
-use super::{Kdf, Key, MacKey, Sealer, Secret, Tagger};
+use super::ssh::{SignedText, Signing};
+use super::{Kdf, Key, MacKey, Purpose, Sealer, Secret, Signer, Tagger};
 use crate::error::Result;
 use crate::hash::{Algorithm, HashKey, Kernel};
 use crate::run::Pool;
@@ -18,8 +21,12 @@ pub(crate) struct Keys {
 }
 
 /// The keys that seal manifests, listings, journals and the indexes of parity. Only a holder of the secret has them.
+/// Those of a signed manifest are public, but for the key to resume with.
 pub(crate) struct SealingKeys {
     pub journal_key: MacKey,
+    /// For a journal whose tags go into a manifest unread. `None` if there is no secret to derive it from.
+    pub resume_key: Option<MacKey>,
+    signing: Option<Arc<Signing>>,
     pub parity_key: MacKey,
     seal_key: Key,
     listing_key: Key,
@@ -60,15 +67,19 @@ impl Keys {
             derive(purpose, &mut key[..]);
             key
         };
-        let tagger = Tagger::new(
-            hash_key,
-            key(&format!("tag key {algorithm}")),
-            MacKey(key("attribute key")),
-            secret.position,
-        );
+        let (tag_key, attribute_key) = (key(&format!("tag key {algorithm}")), MacKey(key("attribute key")));
+        let journal_key = MacKey(key("journal key"));
+        let (tagger, resume_key) = match &secret.signing {
+            Some(signing) => (Tagger::plain(), signing.key.as_ref().and_then(|key| key.journal_key(salt))),
+            None => {
+                (Tagger::new(hash_key, tag_key, attribute_key, secret.position), Some(journal_key.clone()))
+            }
+        };
         let (seal_key, listing_key) = (key("seal key"), key("listing key"));
         let sealing = SealingKeys {
-            journal_key: MacKey(key("journal key")),
+            journal_key,
+            resume_key,
+            signing: secret.signing.clone(),
             parity_key: MacKey(key("parity key")),
             seal_key,
             listing_key,
@@ -91,8 +102,16 @@ impl Keys {
 }
 
 impl SealingKeys {
-    pub fn sealer(&self) -> Sealer {
-        Sealer::new(&self.seal_key)
+    pub fn sealer(&self, purpose: Purpose) -> Sealer {
+        match &self.signing {
+            Some(signing) => Sealer::of_signed(SignedText::new(signing, purpose)),
+            None => Sealer::new(&self.seal_key),
+        }
+    }
+
+    /// Who signs what is written with these keys.
+    pub fn own_signer(&self) -> Option<&Signer> {
+        Some(self.signing.as_ref()?.key.as_ref()?.signer())
     }
 
     /// Makes the fingerprint of a part's listing, in the way that a seal is made.

@@ -27,6 +27,8 @@ pub enum Kdf {
     },
     /// A passphrase that is already random, and is not stretched.
     Blake3,
+    /// No secret: the manifest is signed.
+    None,
 }
 
 impl Kdf {
@@ -52,6 +54,15 @@ impl Kdf {
     }
 
     pub(super) fn stretch(self, secret: &Secret, salt: &[u8; 16], pool: &Pool) -> Result<Zeroizing<Vec<u8>>> {
+        if secret.is_for_signatures() != (self == Self::None) {
+            let message = match self {
+                Self::None => {
+                    "the manifest is signed, and a secret was given: only a signer can vouch for it"
+                }
+                _ => "the manifest is not signed: it is sealed with a secret, and an SSH key was given",
+            };
+            return Err(Error::new(ErrorKind::WrongSecret, message));
+        }
         if secret.is_key() != (self == Self::Key) {
             let (made, given) = if secret.is_key() { ("passphrase", "key") } else { ("key", "passphrase") };
             let message =
@@ -90,6 +101,7 @@ impl fmt::Display for Kdf {
             Self::Key => f.write_str("key"),
             Self::Argon2id { memory, passes, lanes } => write!(f, "argon2id m={memory} t={passes} p={lanes}"),
             Self::Blake3 => f.write_str("blake3"),
+            Self::None => f.write_str("none"),
         }
     }
 }

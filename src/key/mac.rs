@@ -1,8 +1,10 @@
-//! The two MACs: of a list of byte strings, and of a manifest's whole text.
+//! The MAC of a list of byte strings, and the seal of a manifest's whole text.
 
 use zeroize::Zeroizing;
 
+use super::ssh::{SignedText, Signer};
 use super::{Key, Tag};
+use crate::error::{Error, Result};
 use crate::run::Pool;
 
 /// With less text to seal, other threads would cost more than they save.
@@ -23,26 +25,61 @@ impl MacKey {
     }
 }
 
-/// Makes the seal of the text that it is given.
-pub(crate) struct Sealer(Box<Zeroizing<blake3::Hasher>>);
+/// Makes or checks the lines that end a manifest: its signature, if it has one, and its seal.
+pub(crate) struct Sealer {
+    hasher: Box<Zeroizing<blake3::Hasher>>,
+    signed: Option<SignedText>,
+}
 
 impl Sealer {
     pub(super) fn new(key: &[u8; 32]) -> Self {
-        Self(Box::new(Zeroizing::new(blake3::Hasher::new_keyed(key))))
+        Self { hasher: Box::new(Zeroizing::new(blake3::Hasher::new_keyed(key))), signed: None }
+    }
+
+    /// The seal of a signed manifest has no key.
+    pub(super) fn of_signed(text: SignedText) -> Self {
+        Self { hasher: Box::default(), signed: Some(text) }
     }
 
     pub fn update(&mut self, text: &[u8]) {
-        self.0.update(text);
+        self.hasher.update(text);
+        self.signed.iter_mut().for_each(|signed| signed.update(text));
     }
 
     pub fn update_in_parallel(&mut self, pool: &Pool, text: &[u8]) {
         match (text.len() > MIN_PARALLEL).then(|| pool.parallel()).flatten() {
-            Some(threads) => threads.install(|| _ = self.0.update_rayon(text)),
+            Some(threads) => {
+                let sign = || self.signed.iter_mut().for_each(|signed| signed.update(text));
+                threads.join(sign, || _ = self.hasher.update_rayon(text));
+            }
             None => self.update(text),
         }
     }
 
     pub fn finish(&self) -> Tag {
-        Tag(*self.0.finalize().as_bytes())
+        Tag(*self.hasher.finalize().as_bytes())
+    }
+
+    /// Signs the text so far, and returns the line for that, which the seal covers too. A sealed manifest has none.
+    pub fn signature_line(&mut self) -> Result<String> {
+        let signature = self.signed.take().map(SignedText::sign).transpose()?;
+        let line = signature.map(|signature| format!("signature {signature}\n")).unwrap_or_default();
+        self.update(line.as_bytes());
+        Ok(line)
+    }
+
+    /// Fails unless `seal` and `signature` are those of the text. Returns who signed. With no signers, that is
+    /// anybody.
+    pub fn check(&self, seal: Tag, signature: Option<&[u8]>) -> Result<Option<Signer>> {
+        let mut hasher = self.hasher.clone();
+        if let Some(signature) = signature {
+            hasher.update(b"signature ").update(signature).update(b"\n");
+        }
+        if Tag(hasher.finalize().into()) != seal {
+            return Err(Error::damaged(
+                "the seal is broken: the manifest was altered or damaged after it was made",
+            ));
+        }
+        self.signed.as_ref().map(|text| text.verify(signature.unwrap_or_default())).transpose()
     }
 }

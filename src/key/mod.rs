@@ -1,4 +1,4 @@
-//! From a secret to keys, from a digest to a tag, and the seal.
+//! From a secret to keys, from a digest to a tag, the seal and the signature.
 //!
 //! A universal hash is no MAC, so a digest under a derived key must never be shown. The layers
 //! above get neither the hash key nor a digest: only a [`Content`], which can become a [`Tag`].
@@ -12,6 +12,7 @@ mod fit;
 mod kdf;
 mod mac;
 mod secret;
+mod ssh;
 mod tag;
 
 pub(crate) use contents::Contents;
@@ -20,6 +21,8 @@ pub(crate) use fit::{HiddenPart, Parts, Wanted};
 pub use kdf::Kdf;
 pub(crate) use mac::{MacKey, Sealer};
 pub use secret::Secret;
+pub(crate) use ssh::Purpose;
+pub use ssh::{Signer, Signers, SigningKey};
 pub(crate) use tag::{Content, ContentHasher, Tag, Tagger};
 
 use crate::error::{Error, Result};

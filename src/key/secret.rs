@@ -1,11 +1,13 @@
-//! What the user holds: a key or a passphrase.
+//! What the user holds: a key, a passphrase, or SSH keys.
 
 use std::fmt;
 use std::io::Read;
+use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
+use super::ssh::{Signers, Signing, SigningKey};
 use crate::error::{Error, Hint, Result};
 use crate::text::{decode, push_hex, unhex_into};
 
@@ -14,6 +16,8 @@ const MAX_PASSPHRASE: usize = 4096;
 const MAX_FILE: usize = 8 * MAX_PASSPHRASE;
 
 /// A key, a passphrase, or [several keys](Self::any_of). It is wiped when dropped, and hidden from `Debug`.
+///
+/// For signed manifests, [signers](Self::signed_by) or a [signing key](Self::signing) take its place.
 pub struct Secret {
     /// On the heap, so that moving a secret leaves no copy.
     pub(super) bytes: Zeroizing<Vec<u8>>,
@@ -22,6 +26,8 @@ pub struct Secret {
     pub(super) position: usize,
     /// Further single keys. A manifest's key check picks among all of them.
     others: Vec<Self>,
+    /// Present for signed manifests. There are no `bytes` then.
+    pub(super) signing: Option<Arc<Signing>>,
 }
 
 impl Secret {
@@ -30,7 +36,40 @@ impl Secret {
 
     /// A key of 32 random bytes.
     pub fn key(bytes: &[u8; 32]) -> Self {
-        Self { bytes: bytes.to_vec().into(), is_key: true, position: 0, others: Vec::new() }
+        Self::new(bytes.to_vec().into(), true)
+    }
+
+    fn new(bytes: Zeroizing<Vec<u8>>, is_key: bool) -> Self {
+        Self { bytes, is_key, position: 0, others: Vec::new(), signing: None }
+    }
+
+    /// Opens the manifests that one of the `signers` has signed, and no sealed one. Without any signer, it opens
+    /// only a signed manifest whose seal is [expected](crate::VerifyOptions::seal).
+    pub fn signed_by(signers: Signers) -> Self {
+        Self::of_signing(Signing { signers, key: None })
+    }
+
+    /// Signs each manifest that is written with `key`. It opens those of the `signers`, or if there is none,
+    /// those of `key` itself.
+    pub fn signing(key: SigningKey, mut signers: Signers) -> Self {
+        if signers.is_empty() {
+            signers.add(key.signer());
+        }
+        Self::of_signing(Signing { signers, key: Some(key) })
+    }
+
+    fn of_signing(signing: Signing) -> Self {
+        Self { signing: Some(signing.into()), ..Self::new(Zeroizing::default(), false) }
+    }
+
+    /// Whether this is for signed manifests.
+    pub(crate) fn is_for_signatures(&self) -> bool {
+        self.signing.is_some()
+    }
+
+    /// Whether this is for signed manifests, and names nobody.
+    pub(crate) fn lacks_signers(&self) -> bool {
+        self.signing.as_ref().is_some_and(|signing| signing.signers.is_empty())
     }
 
     /// Several keys, for manifests that were made with any one of them. Each manifest's key check picks
@@ -56,7 +95,9 @@ impl Secret {
         let mut distinct = Vec::new();
         for (position, key) in keys.into_iter().flat_map(Self::alternatives).enumerate() {
             if !key.is_key {
-                return Err(Error::usage("only keys can be alternatives, and a passphrase was given"));
+                return Err(Error::usage(
+                    "only keys can be alternatives, and a passphrase or a signer was given",
+                ));
             }
             if !distinct.contains(&key) {
                 distinct.push(Self { position, ..key });
@@ -74,7 +115,11 @@ impl Secret {
 
     /// A copy of the passphrase, or of the first key.
     pub(crate) fn first(&self) -> Self {
-        Self { bytes: self.bytes.clone(), is_key: self.is_key, position: self.position, others: Vec::new() }
+        Self {
+            position: self.position,
+            signing: self.signing.clone(),
+            ..Self::new(self.bytes.clone(), self.is_key)
+        }
     }
 
     /// How many alternatives there are.
@@ -100,7 +145,7 @@ impl Secret {
         if bytes.is_empty() {
             return Err(Error::usage("the passphrase is empty"));
         }
-        Ok(Self { bytes, is_key: false, position: 0, others: Vec::new() })
+        Ok(Self::new(bytes, false))
     }
 
     /// Reads a key as `brwsum keygen` writes it, and as editors and shells save it again.
@@ -155,7 +200,7 @@ impl Secret {
         Ok(text)
     }
 
-    /// Whether this is a key, and not a passphrase.
+    /// Whether this is a key, and not a passphrase or an SSH key.
     pub fn is_key(&self) -> bool {
         self.is_key
     }
@@ -167,6 +212,7 @@ impl PartialEq for Secret {
         let is_same = |(a, b): (Self, Self)| constant_time_eq::constant_time_eq(&a.bytes, &b.bytes);
         let pairs = self.alternatives().zip(other.alternatives());
         self.is_key == other.is_key
+            && self.signing == other.signing
             && self.count() == other.count()
             && pairs.fold(true, |all, pair| all & is_same(pair))
     }
@@ -175,7 +221,7 @@ impl PartialEq for Secret {
 impl Eq for Secret {}
 
 /// The start of a file as UTF-8, and whether there may be more.
-fn read_text(mut file: impl Read) -> Result<(Zeroizing<Vec<u8>>, bool)> {
+pub(super) fn read_text(mut file: impl Read) -> Result<(Zeroizing<Vec<u8>>, bool)> {
     // Start small: nearly all such files are, and every byte allocated here must be wiped.
     let mut raw = Zeroizing::new(vec![0; 256]);
     let mut len = 0;

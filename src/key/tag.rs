@@ -31,13 +31,23 @@ pub(crate) struct Tagger {
     pub(super) hash_key: HashKey,
     tag_key: Key,
     attribute_key: MacKey,
+    /// The tag of an entry is its digest.
+    is_plain: bool,
     /// Which of several keys these were derived from.
     pub key_position: usize,
 }
 
 impl Tagger {
     pub(super) fn new(hash_key: HashKey, tag_key: Key, attribute_key: MacKey, key_position: usize) -> Self {
-        Self { hash_key, tag_key, attribute_key, key_position }
+        Self { hash_key, tag_key, attribute_key, is_plain: false, key_position }
+    }
+
+    /// The one tagger of all signed manifests. Its keys are zero.
+    pub(super) fn plain() -> Self {
+        Self {
+            is_plain: true,
+            ..Self::new(HashKey::plain_blake3(), Key::default(), MacKey(Key::default()), 0)
+        }
     }
 
     /// Whether both give the same tags. Equal tag keys imply the same algorithm and the same hash key.
@@ -54,9 +64,15 @@ impl Tagger {
         self.hasher().finish(bytes, bytes.len() as u64)
     }
 
-    /// The tag of `content` as an entry of the kind `letter` at `path`.
+    /// The tag of `content` as an entry of the kind `letter` at `path`. In a signed manifest it covers the
+    /// content alone, so equal files have equal tags.
     pub fn tag(&self, letter: u8, content: &Content, path: &[u8]) -> Tag {
         self.template(letter, content.size, &content.digest, path).tag(&content.digest)
+    }
+
+    /// A tag that covers `letter` and `place` under any kind of manifest.
+    pub fn tag_in_place(&self, letter: u8, content: &Content, place: &[u8]) -> Tag {
+        self.template(letter, content.size, &content.digest, place).keyed_tag(&content.digest)
     }
 
     /// The tag of extended attributes, given as the name and then the value of each.
@@ -109,6 +125,13 @@ impl Template<'_> {
     }
 
     pub fn tag(&mut self, digest: &Digest) -> Tag {
+        match self.tagger.is_plain {
+            true => Tag(digest.as_ref().try_into().expect("BLAKE3 gives 32 bytes")),
+            false => self.keyed_tag(digest),
+        }
+    }
+
+    fn keyed_tag(&mut self, digest: &Digest) -> Tag {
         self.digest().copy_from_slice(digest.as_ref());
         let mut tag = *blake3::keyed_hash(&self.tagger.tag_key, &self.input).as_bytes();
         tag[self.tagger.hash_key.algorithm().tag_len()..].fill(0);

@@ -6,7 +6,7 @@ use super::format::Layout;
 use super::{Authentic, Entry, Header, LINE_TOO_LONG, MAX_LINE, MAX_SIZE, Part, Record, TOO_LARGE};
 use super::{RecordedPath, RecordedPathBuf};
 use crate::error::{Error, Result};
-use crate::key::{Sealer, Tag};
+use crate::key::{Purpose, Sealer, Tag};
 use crate::text::{escape, hex};
 
 /// Text is sealed and written in blocks of this size, which fills all the lanes of BLAKE3.
@@ -33,7 +33,8 @@ impl Section {
         }
         let start = self.text.len();
         record.write(path, layout, &mut self.text);
-        if let Err(error) = check_line_lengths(&self.text[start..]).and(advance(&mut self.last, path)) {
+        let checked = check_entry(path, record, layout).and(check_line_lengths(&self.text[start..]));
+        if let Err(error) = checked.and(advance(&mut self.last, path)) {
             self.error.get_or_insert(error);
         }
     }
@@ -60,14 +61,16 @@ impl<W: Write> Writer<W> {
     /// Like [`Self::new`], with a `part` line if one is given.
     pub fn for_part(like: &Authentic, part: Option<Part>, out: W) -> Result<Self> {
         let pending = Header { part, ..like.header().clone() }.to_string().into_bytes();
+        like.check_writable()?;
         check_line_lengths(&pending)?;
-        let (layout, sealer) = (like.header().layout(), like.sealer());
+        let (layout, sealer) = (like.header().layout(), like.sealer(Purpose::Write));
         Ok(Self { out, layout, sealer, pending, written: 0, last: None, may_be_empty: part.is_some() })
     }
 
     /// Adds an entry. Its path must come after the one before.
     pub fn push(&mut self, path: &RecordedPath, record: &Record) -> Result<()> {
         advance(&mut self.last, path)?;
+        check_entry(path, record, self.layout)?;
         let start = self.pending.len();
         record.write(path, self.layout, &mut self.pending);
         check_line_lengths(&self.pending[start..])?;
@@ -89,22 +92,29 @@ impl<W: Write> Writer<W> {
         self.write_whole_blocks()
     }
 
-    /// Writes the seal, and returns it.
+    /// Writes any signature and the seal, and returns the seal.
     pub fn finish(mut self) -> Result<Tag> {
         if self.last.is_none() && !self.may_be_empty {
             return Err(Error::usage("a manifest needs at least one entry"));
         }
         self.sealer.update(&self.pending);
+        self.pending.extend_from_slice(self.sealer.signature_line()?.as_bytes());
+        self.check_size()?;
         let seal = self.sealer.finish();
         self.pending.extend_from_slice(format!("seal {}\n", hex(&seal.0)).as_bytes());
         self.out.write_all(&self.pending).map_err(Error::cannot_write)?;
         Ok(seal)
     }
 
-    fn write_whole_blocks(&mut self) -> Result<()> {
+    fn check_size(&self) -> Result<()> {
         if self.written + self.pending.len() as u64 + SEAL_LINE > MAX_SIZE {
             return Err(Error::usage(format_args!("the result would be {TOO_LARGE}")));
         }
+        Ok(())
+    }
+
+    fn write_whole_blocks(&mut self) -> Result<()> {
+        self.check_size()?;
         let len = self.pending.len() - self.pending.len() % BLOCK;
         if len > 0 {
             self.sealer.update(&self.pending[..len]);
@@ -123,6 +133,10 @@ fn advance(last: &mut Option<RecordedPathBuf>, path: &RecordedPath) -> Result<()
     }
     *last = Some(path.to_owned());
     Ok(())
+}
+
+fn check_entry(path: &RecordedPath, record: &Record, layout: Layout) -> Result<()> {
+    layout.check_entry(path, record).map_err(|problem| Error::usage(problem).about(path))
 }
 
 fn check_line_lengths(text: &[u8]) -> Result<()> {

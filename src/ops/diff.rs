@@ -91,6 +91,7 @@ fn run(old: Input, new: Input, secret: &Secret, options: &DiffOptions, report: R
     };
 
     let mut summary = Summary::of(&old);
+    summary.new_signer = new.signer().cloned();
     summary.key_positions.push(new.tagger().key_position);
     // Missing paths are reported before added ones.
     let (mut missing, mut respelled) = (HashMap::new(), None);
@@ -135,14 +136,16 @@ fn run(old: Input, new: Input, secret: &Secret, options: &DiffOptions, report: R
 /// What keeps equal files from having equal tags, if anything does.
 fn why_tags_are_unrelated(old: &Authentic, new: &Authentic) -> Option<&'static str> {
     let (a, b) = (old.header(), new.header());
-    if a.algorithm != b.algorithm {
+    if old.tagger().is_same_as(new.tagger()) {
+        None
+    } else if a.algorithm != b.algorithm {
         Some("different algorithms")
     } else if a.salt != b.salt {
         Some("different salts")
     } else if a.kdf != b.kdf {
         Some("different KDFs")
     } else {
-        (!old.tagger().is_same_as(new.tagger())).then_some("different keys")
+        Some("different keys")
     }
 }
 

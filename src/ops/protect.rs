@@ -33,6 +33,7 @@ options! {
 ///
 /// Only bytes that fit their tags are encoded. A file that does not goes to `report`, as from
 /// [`verify`](crate::verify). Parity that is there is checked and kept, so a run that was interrupted is carried on.
+/// That of a signed manifest is all written anew, since anybody could have forged it.
 /// From then on, [`update`](crate::update) keeps it current.
 ///
 /// ```
@@ -81,6 +82,7 @@ fn run(manifest: &Path, secret: &Secret, options: &ProtectOptions, report: Repor
     let mut parity =
         Parity::create(&manifest, origin, named, options.share, &session.reading, !options.no_wait)?;
     let damaged = if parity.is_new() { Vec::new() } else { parity.check(|_| true)? };
+    parity.renew_if_forgeable();
     let (unfit, read) = parity.extend(list, &session.tree, Merge::All)?;
     summary.prune_parity(&mut parity, list, &damaged);
     // Only the old parity could restore the files that have got no new one.

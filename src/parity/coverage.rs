@@ -37,7 +37,7 @@ pub(super) struct Files<'a> {
 impl<'a> Files<'a> {
     pub fn of(list: &'a List) -> Self {
         let mut files = Self { list, by_tag: Vec::new() };
-        files.by_tag = files.all().map(|entry| (shorten(&entry.record().tag), entry.index)).collect();
+        files.by_tag = files.all().map(|entry| (shorten(&entry.unique_tag()), entry.index)).collect();
         files.by_tag.sort_unstable();
         files
     }

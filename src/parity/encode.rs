@@ -190,9 +190,9 @@ impl GroupWriter<'_> {
 
     fn new_group(&self, id: u64, stretches: &[Stretch]) -> Group {
         let member = |Stretch { entry, range, tag: stretch_tag }: &Stretch| {
-            let record = self.list.get(*entry).record();
-            let (tag, stretch_tag) = (shorten(&record.tag), stretch_tag.unwrap_or_default());
-            Member { tag, former_tag: tag, file_size: record.size, range: range.clone(), stretch_tag }
+            let entry = self.list.get(*entry);
+            let (tag, stretch_tag) = (shorten(&entry.unique_tag()), stretch_tag.unwrap_or_default());
+            Member { tag, former_tag: tag, file_size: entry.size(), range: range.clone(), stretch_tag }
         };
         let group = Group::new(id, self.share, stretches.iter().map(member).collect());
         group.expect("packing keeps to the limits of a group")

@@ -51,7 +51,7 @@ impl Member {
     }
 
     pub fn tag_of_stretch(tagger: &Tagger, content: &Content) -> ShortTag {
-        shorten(&tagger.tag(b'S', content, b""))
+        shorten(&tagger.tag_in_place(b'S', content, b""))
     }
 }
 
@@ -95,7 +95,7 @@ impl Group {
 
     pub fn tag_of_block(&self, tagger: &Tagger, block: usize, bytes: &[u8]) -> ShortTag {
         let place = [self.id, block as u64].map(u64::to_be_bytes);
-        shorten(&tagger.tag(b'B', &tagger.content(bytes), place.as_flattened()))
+        shorten(&tagger.tag_in_place(b'B', &tagger.content(bytes), place.as_flattened()))
     }
 
     /// Which of the blocks in `bytes`, from the number `first` on, fit their `tags`.

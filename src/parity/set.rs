@@ -102,6 +102,13 @@ impl<'a> Parity<'a> {
         Ok(damaged.into_iter().map(|file| self.directory.path_of(file)).collect())
     }
 
+    /// Anybody can forge the parity of a signed manifest, so that it passes a check and restores nothing. This
+    /// has it all encoded anew.
+    pub fn renew_if_forgeable(&mut self) {
+        let is_forgeable = self.manifest.header().is_signed();
+        self.groups.iter_mut().for_each(|group| group.is_damaged |= is_forgeable);
+    }
+
     /// Whether `path` names a file of one of the groups, be it there or not.
     pub fn has_group_with(&self, path: &Path) -> bool {
         let file = path.file_name().and_then(|name| ParityFile::parse(name.as_encoded_bytes()));
@@ -186,7 +193,22 @@ pub(super) fn find<'a>(
         let message = format_args!("its parity is not in {}; is that disk mounted?", shown(&elsewhere));
         return Err(origin.name_in(Error::usage(message)));
     }
+    if named.is_none() && header.is_signed() && !is_made_for(&directory, origin, key)? {
+        let message = format_args!(
+            "its parity is said to be in {}, which you did not make for this copy; it is used only if you name it",
+            shown(&elsewhere)
+        );
+        return Err(origin.name_in(Error::usage(message)));
+    }
     Ok(Some(directory))
+}
+
+/// Whether this user has written parity for this very manifest there. Anybody can forge a note that points
+/// a signed manifest to a directory, and a run would then write in it.
+fn is_made_for(directory: &Directory, origin: &Origin, key: Option<&MacKey>) -> Result<bool> {
+    let real = origin.current_file().and_then(|path| sys::canonicalize(path).ok());
+    Ok(directory.open(ParityFile::Settings)?.is_some_and(|settings| sys::is_only_ours(&settings.file))
+        && directory.settings(key)?.is_some_and(|settings| Some(settings.manifest) == real))
 }
 
 fn read_groups(directory: &Directory, key: Option<&MacKey>) -> Result<(Vec<Group>, Vec<u64>)> {

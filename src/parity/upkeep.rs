@@ -20,7 +20,7 @@ use crate::manifest::{Authentic, EntryIndex, List};
 use crate::read::ReadContext;
 use crate::run::Amount;
 use crate::store::{Origin, ParityFile, SPARE, create_directory, lock_file};
-use crate::sys;
+use crate::sys::{self, Follow};
 use crate::text::shown;
 use crate::tree::Tree;
 
@@ -110,7 +110,7 @@ impl<'a> Parity<'a> {
                 let Some(old) = files.place_of(member) else { continue };
                 let Some((new, is_same)) = changes.get(&old.index) else { continue };
                 let was_same = files.entry_of(member).is_some();
-                member.former_tag = name(&old.record().tag, was_same);
+                member.former_tag = name(&old.unique_tag(), was_same);
                 (member.tag, has_changed) = (name(new, was_same && *is_same), true);
             }
             match has_changed.then(|| self.directory.tags(group)).transpose()? {
@@ -139,8 +139,16 @@ impl<'a> Parity<'a> {
         let (files, share) = (Files::of(list), self.share);
         let mut coverage = Coverage::new(&files, &self.groups, share);
         give_up_small_groups(&mut coverage, merge, share);
-        let packed = pack(coverage.uncovered(share), share);
+        let (mut stretches, mut cursor) = (coverage.uncovered(share), tree.cursor());
         drop(coverage);
+        // Time and memory go by the recorded sizes, and a stranger's manifest may claim any.
+        let is_smaller = |stretch: &mut Stretch| {
+            let mut look = || cursor.look(&list.get(stretch.entry).path(), Follow::No);
+            list.is_signed() && !look().is_ok_and(|seen| seen.stat.size >= stretch.range.end)
+        };
+        let unfit = stretches.extract_if(.., is_smaller).map(|stretch| stretch.entry).collect();
+        drop(cursor);
+        let packed = pack(stretches, share);
         let lock = self.lock.as_ref().and_then(|lock| sys::stat_file(lock).ok());
         let mut writer = GroupWriter {
             directory: &self.directory,
@@ -149,7 +157,7 @@ impl<'a> Parity<'a> {
             tree,
             share,
             exposed_on: lock.filter(|lock| lock.mode.unwrap_or(0) & 0o044 != 0).map(|lock| lock.id.device),
-            unfit: BTreeSet::new(),
+            unfit,
             read: Amount::default(),
         };
         writer.write_all(packed, &mut self.groups)?;

@@ -32,7 +32,7 @@ pub fn run(Args { directory, record, cache }: Args, console: &Console) -> Result
     options.no_cache = cache.no_cache;
     options.sums = record.sums.resolve(false, record.summary.json)?;
     brwsum::prepare_init(&directory)?;
-    let secret = record.read_inputs(&record.secret.choose()?, &mut options, console)?;
+    let secret = record.read_inputs(&record.choose_secret()?, &mut options, console)?;
     options.state_directory = home::state_directory().filter(|_| record.like.is_none());
     options.input_files = used::files();
 

@@ -8,7 +8,7 @@ use brwsum::{Finding, Input, MergeOptions, Output};
 use serde_json::json;
 
 use crate::cli::failure::{Failure, Result};
-use crate::cli::flags::{OutputFlags, SecretFlags, SummaryFlags};
+use crate::cli::flags::{OutputFlags, SecretFlags, SignFlags, SummaryFlags};
 use crate::cli::input::{expand_wildcards, stdin, used};
 use crate::cli::output::{CommandWarning, Console, Report, summary};
 use crate::cli::text::counted;
@@ -30,10 +30,12 @@ pub struct Args {
     /// Each PART is then what one or more shards printed. The findings and the status are those of
     /// verify. Each shard must be there once, finished, and of the same manifest, directory, PATHs and flags.
     /// Results are not sealed, so no secret is needed.
-    #[arg(long, conflicts_with_all = ["output", "force", "key_file", "passphrase_file"])]
+    #[arg(long, conflicts_with_all = ["output", "force", "key_file", "passphrase_file", "signer", "sign"])]
     results: bool,
     #[command(flatten)]
     secret: SecretFlags,
+    #[command(flatten)]
+    sign: SignFlags,
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
@@ -58,7 +60,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     }
     let count = parts.len() as u64;
     let first = parts.first_mut().ok_or_else(|| Failure::usage("no part is finished yet"))?;
-    let secret = args.secret.choose()?.read(console, || Ok(first.peek_kdf()?))?;
+    let secret = args.secret.choose_or(&args.sign)?.read(console, || Ok(first.peek_kdf()?))?;
     let mut options = MergeOptions::default();
     options.input_files = used::files();
 

@@ -3,12 +3,12 @@
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use brwsum::{Finding, RetagOptions};
+use brwsum::{Finding, Kdf, RetagOptions};
 use serde_json::json;
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    AlgorithmFlags, CheckFlags, ColumnName, KdfFlags, OutputFlags, long_help_only, parse_serial,
+    AlgorithmFlags, CheckFlags, ColumnName, KdfFlags, OutputFlags, SignFlags, long_help_only, parse_serial,
     set_check_options,
 };
 use crate::cli::input::{SecretOrigin, manifest, stdin, used};
@@ -47,6 +47,12 @@ pub struct Args {
     /// Ask for the new passphrase
     #[arg(long, group = "new")]
     new_passphrase: bool,
+    /// Sign the new manifest with this SSH key
+    ///
+    /// FILE is as for tag. The old manifest may be sealed or signed. To go from a signed one to a sealed one, give
+    /// --signer and a new secret.
+    #[arg(long, value_name = "FILE", group = "new", hide_short_help = true)]
+    sign: Option<PathBuf>,
     /// Record these, as with tag
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
     metadata: Vec<ColumnName>,
@@ -85,7 +91,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
             "retag works on files, not on standard input or output; a file called - is ./-",
         ));
     }
-    let (secret, new_secret) = (check.secret.choose()?, args.new_secret()?);
+    let (secret, new_secret) = args.secrets()?;
     if let Some(warning) = options.algorithm.and_then(CommandWarning::if_weak) {
         console.warn(warning);
     }
@@ -111,10 +117,23 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
 }
 
 impl Args {
+    /// The old and the new one. If both manifests are signed, one does for both.
+    fn secrets(&self) -> Result<(SecretOrigin, Option<SecretOrigin>)> {
+        let flags = &self.check.secret;
+        if self.sign.is_some()
+            && !flags.names_secret()
+            && manifest::peek_kdf(&self.manifest)? == Some(Kdf::None)
+        {
+            return Ok((flags.choose_or(&SignFlags { sign: self.sign.clone() })?, None));
+        }
+        Ok((flags.choose()?, self.new_secret()?))
+    }
+
     fn new_secret(&self) -> Result<Option<SecretOrigin>> {
         let origin = match (&self.new_key_file, &self.new_passphrase_file) {
             (Some(file), _) => SecretOrigin::KeyFile(file.clone()),
             (_, Some(file)) => SecretOrigin::PassphraseFile(file.clone()),
+            _ if self.sign.is_some() => return SecretOrigin::ssh(&[], self.sign.as_deref()).map(Some),
             _ if !self.new_passphrase => return Ok(None),
             _ if process::has_terminal() => SecretOrigin::Prompt,
             _ => {

@@ -58,7 +58,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (record, mut options) = (&args.record, args.options(console)?);
     let output = args.output(console)?;
     args.note_if_unsaved(console);
-    let secret = record.secret.choose()?;
+    let secret = record.choose_secret()?;
     let paths = args.list.gather(&args.paths, &args.tree, args.stdin_name.is_some())?;
     options.paths = paths.files;
     let secret = record.read_inputs(&secret, &mut options, console)?;

@@ -11,8 +11,8 @@ use serde_json::json;
 
 use crate::cli::failure::Result;
 use crate::cli::flags::{
-    CheckFlags, ExcludeFlags, OnlyFlags, ParityFlags, PathFlags, long_help_only, parse_serial, reworded,
-    set_check_options,
+    CheckFlags, ExcludeFlags, OnlyFlags, ParityFlags, PathFlags, SignFlags, long_help_only, parse_serial,
+    reworded, set_check_options,
 };
 use crate::cli::input::{manifest, stdin};
 use crate::cli::output::{Console, summary};
@@ -28,6 +28,7 @@ const EXCLUDE_HELP: &str = "Add this glob to the manifest's patterns, and drop t
 /// `changed` or `corrupt`, and otherwise only those with other metadata.
 #[derive(clap::Args)]
 #[command(mut_arg("quiet", long_help_only), mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP)))]
+#[command(mut_arg("signer", long_help_only))]
 pub struct Args {
     /// A directory or a manifest
     ///
@@ -80,6 +81,8 @@ pub struct Args {
     #[command(flatten)]
     parity: ParityFlags,
     #[command(flatten)]
+    sign: SignFlags,
+    #[command(flatten)]
     check: CheckFlags,
 }
 
@@ -117,7 +120,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     }
 
     stdin::refuse("update", args.paths.iter().chain([&args.manifest]))?;
-    let secret = check.secret.choose()?;
+    let secret = check.secret.choose_or(&args.sign)?;
     options.paths = args.list.gather(&args.paths, &check.tree, false)?.files;
     (options.excludes, options.exclude_files) = args.excludes.read()?;
     let secret = secret.read(console, || manifest::peek_kdf(&args.manifest))?;

@@ -23,7 +23,7 @@ pub use output::{OutputFlags, SumsFlags, json_needs_output};
 pub use paths::PathFlags;
 pub use report::{ReportFlags, SilenceFlags, SummaryFlags};
 pub use resources::{ResourceFlags, parse_bytes};
-pub use secret::SecretFlags;
+pub use secret::{SecretFlags, SignFlags};
 pub use tree::{CacheFlags, ParityFlags, TreeFlags};
 
 /// For `mut_arg`: leaves a flag out of a command's short help, so that it fits a screen.

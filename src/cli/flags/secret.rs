@@ -1,4 +1,4 @@
-//! The flags that name the secret.
+//! The flags that name the secret, the signers and the key that signs.
 
 use std::path::PathBuf;
 
@@ -14,17 +14,56 @@ pub struct SecretFlags {
     #[arg(short, long, value_name = "FILE")]
     key_file: Vec<PathBuf>,
     /// Read the passphrase from this file's first line
-    #[arg(long, value_name = "FILE", conflicts_with = "key_file")]
+    #[arg(long, value_name = "FILE", conflicts_with = "key_file", hide_short_help = true)]
     passphrase_file: Option<PathBuf>,
+    /// Require a signature by a public key in this file
+    ///
+    /// FILE is an SSH key's .pub, several of them, or an allowed_signers file. Repeatable. No secret is then used, and
+    /// a manifest that is only sealed is not authentic.
+    #[arg(long, value_name = "FILE")]
+    signer: Vec<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct SignFlags {
+    /// Sign with this SSH key, in place of a secret
+    ///
+    /// FILE is a private key, or the .pub of a key in an agent or a token. Others check the manifest with --signer. It
+    /// holds each file's plain BLAKE3, and only relative paths.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["key_file", "passphrase_file"])]
+    pub sign: Option<PathBuf>,
 }
 
 impl SecretFlags {
     pub fn repeat_in(&self, next: &mut NextStep) {
         next.files("-k", &self.key_file);
+        next.files("--signer", &self.signer);
         next.files("--passphrase-file", &self.passphrase_file);
     }
 
+    pub fn names_secret(&self) -> bool {
+        !self.key_file.is_empty() || self.passphrase_file.is_some()
+    }
+
+    /// For an existing manifest. Flags win over variables, and among either, signers win over secrets.
     pub fn choose(&self) -> Result<SecretOrigin> {
+        match !self.signer.is_empty() || !self.names_secret() && SecretOrigin::has_signers_in_variable() {
+            true => SecretOrigin::ssh(&self.signer, None),
+            false => self.choose_secret(),
+        }
+    }
+
+    /// For an existing manifest, whose next version may be signed.
+    pub fn choose_or(&self, flags: &SignFlags) -> Result<SecretOrigin> {
+        flags.sign.as_deref().map_or_else(|| self.choose(), |key| SecretOrigin::ssh(&self.signer, Some(key)))
+    }
+
+    /// For a new manifest, which signers alone cannot make.
+    pub fn choose_new(&self, flags: &SignFlags) -> Result<SecretOrigin> {
+        if flags.sign.is_some() { self.choose_or(flags) } else { self.choose_secret() }
+    }
+
+    fn choose_secret(&self) -> Result<SecretOrigin> {
         SecretOrigin::choose(&self.key_file, self.passphrase_file.as_deref())
     }
 }

@@ -8,7 +8,7 @@ const HEADINGS: [(&str, &str); 11] = [
     ("Writing", "output force allow-empty resume accept set-label dry-run"),
     (
         "Secret",
-        "key-file passphrase-file new-key-file new-passphrase-file new-passphrase \
+        "key-file passphrase-file signer sign new-key-file new-passphrase-file new-passphrase \
          kdf kdf-memory kdf-passes kdf-lanes hash-key",
     ),
     ("Manifest", "label expect-seal min-serial serial metadata like salt salvage"),

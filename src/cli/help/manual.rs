@@ -6,11 +6,15 @@ pub const STATUSES: &[(&str, &str)] = &[
     ("2", "Wrong usage; something could not be read or written; or nothing was checked. This wins over 1."),
     (
         "3",
-        "The manifest is not authentic: a wrong secret, a broken seal, malformed, over a limit, only a part, or another label or seal than expected.",
+        "The manifest is not authentic: a wrong secret or signer, a broken seal, malformed, over a limit, only a part, or another label or seal than expected.",
     ),
 ];
 
 pub const ENVIRONMENT: &[(&str, &str)] = &[
+    (
+        "BRWSUM_SIGNERS",
+        "The path of a file for --signer, if no flag names a signer or a secret. It wins over the next three.",
+    ),
     ("BRWSUM_KEY", "The key itself, if no key or passphrase file is named."),
     ("BRWSUM_KEY_FILE", "The path of a key file, if none of the above is given."),
     (
@@ -82,6 +86,10 @@ pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
         "tag" => &[
             ("Tag a tree:", "brwsum tag photos -k ~/brwsum.key -o photos.brwsum"),
             (
+                "Sign a release, for others to check:",
+                "brwsum tag dist --sign ~/.ssh/id_ed25519 -o dist.brwsum",
+            ),
+            (
                 "Record permissions too, and leave out logs:",
                 "brwsum tag /etc --metadata mode,owner --exclude '*.log' -o etc.brwsum",
             ),
@@ -98,6 +106,7 @@ pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
             ("Check a directory that has its own manifest:", "brwsum verify photos"),
             ("Check a part of it:", "brwsum verify photos/2024"),
             ("Check against a manifest from tag:", "brwsum verify photos.brwsum -k ~/brwsum.key"),
+            ("Check a signed release:", "brwsum verify dist.brwsum --signer release.pub"),
             ("Check a copy on another disk:", "brwsum verify photos.brwsum -C /mnt/backup"),
             ("Check a copy with another name:", "brwsum verify photos.brwsum --map photos=/mnt/Photos-2024"),
             ("Check one of four shards:", "brwsum verify photos.brwsum --shard 1/4"),

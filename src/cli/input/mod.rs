@@ -4,6 +4,7 @@ pub mod home;
 pub mod manifest;
 mod prompt;
 mod secret;
+pub mod signing;
 pub mod stdin;
 pub mod used;
 #[cfg(windows)]

@@ -4,11 +4,12 @@ use std::env;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use brwsum::{Kdf, Secret};
+use brwsum::{Kdf, Secret, Signers};
 use zeroize::Zeroizing;
 
 use super::home;
 use super::prompt::{self, Typed};
+use super::signing::{read_signers, read_signing_key};
 use super::stdin::{self, is_dash};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::output::{CommandWarning, Console};
@@ -18,6 +19,7 @@ use crate::cli::text::shown;
 const KEY: &str = "BRWSUM_KEY";
 const KEY_FILE: &str = "BRWSUM_KEY_FILE";
 const PASSPHRASE: &str = "BRWSUM_PASSPHRASE";
+const SIGNERS: &str = "BRWSUM_SIGNERS";
 
 /// Where the secret will come from.
 pub enum SecretOrigin {
@@ -30,9 +32,34 @@ pub enum SecretOrigin {
     /// It exists. For a manifest under a passphrase, the prompt takes its place.
     DefaultKey(PathBuf),
     Prompt,
+    /// Nothing was given, and there is no terminal. That may still do for a signed manifest.
+    Nothing,
+    /// The files of the signers, and the SSH key that signs.
+    Ssh {
+        signers: Vec<PathBuf>,
+        key: Option<PathBuf>,
+        believes_own_key: bool,
+    },
 }
 
 impl SecretOrigin {
+    /// For signed manifests. Without `signers`, those of the variable are believed, and the `key` itself.
+    pub fn ssh(signers: &[PathBuf], key: Option<&Path>) -> Result<Self> {
+        let (believes_own_key, mut signers) = (signers.is_empty(), signers.to_vec());
+        if let Some(file) = env::var_os(SIGNERS).filter(|_| believes_own_key) {
+            if file.is_empty() {
+                return Err(Failure::usage("the variable is empty").about(SIGNERS));
+            }
+            signers.push(file.into());
+        }
+        signers.iter().try_for_each(|file| stdin::claim_if_named(file, "the signers"))?;
+        Self::Ssh { signers, key: key.map(Into::into), believes_own_key }.claim_stdin("the SSH key")
+    }
+
+    pub fn has_signers_in_variable() -> bool {
+        env::var_os(SIGNERS).is_some()
+    }
+
     /// Picks the first that was given: a flag's file, a variable, the default key, or the terminal. The others
     /// are not looked at.
     pub fn choose(key_files: &[PathBuf], passphrase_file: Option<&Path>) -> Result<Self> {
@@ -57,11 +84,7 @@ impl SecretOrigin {
         } else if process::has_terminal() {
             Self::Prompt
         } else {
-            return Err(Failure::usage(format_args!(
-                "no secret was given, and there is no terminal to ask for one: \
-                 use -k/--key-file FILE, --passphrase-file FILE, {KEY}, {KEY_FILE} or {PASSPHRASE}; \
-                 for a new manifest, `brwsum keygen` makes a default key"
-            )));
+            Self::Nothing
         };
         origin.claim_stdin("the secret")
     }
@@ -74,13 +97,19 @@ impl SecretOrigin {
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::KeyFile(file) | Self::PassphraseFile(file) | Self::DefaultKey(file) => Some(file),
+            Self::Ssh { key, .. } => key.as_deref().filter(|key| key.extension() != Some("pub".as_ref())),
             _ => None,
         }
     }
 
     /// Reads the secret of an existing manifest. A prompt asks for the kind that its `kdf` line names.
     pub fn read(&self, console: &Console, kdf: impl FnOnce() -> Result<Option<Kdf>>) -> Result<Secret> {
-        let kdf = if matches!(self, Self::DefaultKey(_) | Self::Prompt) { kdf()? } else { None };
+        let kdf =
+            if matches!(self, Self::DefaultKey(_) | Self::Prompt | Self::Nothing) { kdf()? } else { None };
+        // The user has given no secret. So a signed manifest needs an expected seal, and the library says so.
+        if kdf == Some(Kdf::None) {
+            return Ok(Secret::signed_by(Signers::default()));
+        }
         self.for_kdf(kdf)?.read_or_ask(console, || {
             let typed = ask(match kdf {
                 Some(Kdf::Key) => "Key: ",
@@ -160,6 +189,22 @@ impl SecretOrigin {
                 (Secret::passphrase(str::from_utf8(&bytes).map_err(not_text)?), PASSPHRASE.into())
             }
             Self::Prompt => return prompt(),
+            Self::Nothing => {
+                return Err(Failure::usage(format_args!(
+                    "no secret was given, and there is no terminal to ask for one: \
+                     use -k/--key-file FILE, --passphrase-file FILE, {KEY}, {KEY_FILE} or {PASSPHRASE}; \
+                     for a new manifest, `brwsum keygen` makes a default key"
+                )));
+            }
+            Self::Ssh { signers, key, believes_own_key } => {
+                let mut signers = read_signers(signers)?;
+                let Some(key) = key else { return Ok(Secret::signed_by(signers)) };
+                let key = read_signing_key(key, console)?;
+                if *believes_own_key {
+                    signers.add(key.signer());
+                }
+                return Ok(Secret::signing(key, signers));
+            }
         };
         secret.map_err(|error| Failure::from(error).about(origin))
     }

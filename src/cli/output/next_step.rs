@@ -92,6 +92,14 @@ impl NextStep {
                 self.flag("--restore", ["missing"]);
                 ("to restore what is missing from parity", "repair")
             }
+            _ if *update
+                && self.may_update
+                && !self.is_earlier
+                && is_only_new
+                && outcome.signer().is_some() =>
+            {
+                ("if the manifest is yours, this records what was added or moved, with --sign KEY", "update")
+            }
             _ if *update && self.may_update && !self.is_earlier && is_only_new => {
                 ("to record what was added or moved", "update")
             }

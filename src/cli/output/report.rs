@@ -111,6 +111,10 @@ impl Report<'_> {
             ));
         }
         outcome.protection().into_iter().for_each(|it| self.summarize(super::summary::protection(it)));
+        outcome.signer().into_iter().for_each(|signer| self.summarize(format_args!("signed by {signer}")));
+        if let Some(signer) = outcome.new_signer().filter(|&new| Some(new) != outcome.signer()) {
+            self.summarize(format_args!("the new manifest is signed by {signer}"));
+        }
         match key_files[..] {
             [old, new] if old != new => self
                 .summarize(format_args!("the key file {old} fitted the old manifest, and {new} the new one")),

@@ -31,6 +31,11 @@ pub fn to_json(summary: &Summary, content: bool) -> Value {
     object["serial"] = summary.serial().map(u64::from).into();
     object["label"] = summary.label().map(brwsum::escape).into();
     object["directory"] = summary.directory().map(shown).into();
+    for (field, signer) in [("signer", summary.signer()), ("new_signer", summary.new_signer())] {
+        if let Some(signer) = signer {
+            object[field] = json!({ "fingerprint": signer.fingerprint(), "name": signer.name() });
+        }
+    }
     if let Some(backups) = summary.backups() {
         object["backups"] = shown(backups).into();
     }

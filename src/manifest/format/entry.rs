@@ -86,6 +86,29 @@ pub(crate) struct Record {
 pub(crate) struct Layout {
     pub tag_len: usize,
     pub columns: Columns,
+    /// A tag is then of the content alone, and no entry may lead out of the directory.
+    pub is_signed: bool,
+}
+
+impl Layout {
+    /// A signed manifest may be a stranger's. So it names nothing outside its directory, and nothing endless.
+    pub fn check_entry(self, path: &RecordedPath, record: &Record) -> Result<(), &'static str> {
+        match record {
+            _ if !self.is_signed => Ok(()),
+            Record { followed: true, .. } => Err("a signed manifest follows no links"),
+            Record { kind: Kind::Stream, .. } => {
+                Err("a signed manifest cannot record the bytes of a pipe or device")
+            }
+            _ => self.check_path(path),
+        }
+    }
+
+    pub fn check_path(self, path: &RecordedPath) -> Result<(), &'static str> {
+        match self.is_signed && (path.is_absolute() || path.names().any(|name| name == b"..")) {
+            true => Err("a signed manifest cannot have an absolute path, or one with `..`"),
+            false => Ok(()),
+        }
+    }
 }
 
 impl Record {
@@ -151,7 +174,8 @@ pub(in crate::manifest) fn parse_entry(
     layout: Layout,
 ) -> Result<(Cow<'_, RecordedPath>, Record), &'static str> {
     let (record, path) = Record::parse(line, layout)?;
-    Ok((parse_path(path)?, record))
+    let path = parse_path(path)?;
+    layout.check_entry(&path, &record).map(|()| (path, record))
 }
 
 fn parse_path(field: &[u8]) -> Result<Cow<'_, RecordedPath>, &'static str> {

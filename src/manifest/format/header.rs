@@ -167,6 +167,24 @@ impl Header {
         Ok(())
     }
 
+    /// Whether the manifest is signed, and so has no secret.
+    pub fn is_signed(&self) -> bool {
+        self.kdf == Kdf::None
+    }
+
+    /// Fails, with the reason, for what a signed manifest must not say.
+    pub(crate) fn check_if_signed(&self) -> Result<(), String> {
+        match self {
+            _ if !self.is_signed() => Ok(()),
+            Self { algorithm, .. } if *algorithm != Algorithm::blake3() => {
+                Err(format!("a signed manifest has no secret, so it must use blake3, and not {algorithm}"))
+            }
+            Self { serial: None, .. } => Err("a signed manifest must have a serial".into()),
+            Self { follow_links: true, .. } => Err("a signed manifest follows no links".into()),
+            _ => Ok(()),
+        }
+    }
+
     /// The version of the format: the lowest that can hold this manifest.
     pub fn version(&self) -> u32 {
         let needs_3 = self.columns.has_attributes() && !self.is_before_format_3
@@ -226,7 +244,7 @@ impl Header {
     }
 
     pub(crate) fn layout(&self) -> Layout {
-        Layout { tag_len: self.algorithm.tag_len(), columns: self.columns }
+        Layout { tag_len: self.algorithm.tag_len(), columns: self.columns, is_signed: self.is_signed() }
     }
 
     /// The words of the `walk` line.
@@ -274,6 +292,7 @@ fn parse_kdf(text: &str) -> Option<Kdf> {
     let cost = |word: &str, name| number(word.strip_prefix(name)?.as_bytes());
     match text.splitn(5, ' ').collect::<Vec<_>>()[..] {
         ["key"] => Some(Kdf::Key),
+        ["none"] => Some(Kdf::None),
         ["blake3"] => Some(Kdf::Blake3),
         ["argon2id", m, t, p] => {
             Some(Kdf::Argon2id { memory: cost(m, "m=")?, passes: cost(t, "t=")?, lanes: cost(p, "p=")? })

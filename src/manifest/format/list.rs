@@ -9,6 +9,7 @@ use super::Columns;
 use super::entry::{Kind, Layout, Record};
 use super::packed::{Packed, take};
 use crate::error::{Error, Result};
+use crate::key::Tag;
 use crate::manifest::path::common_len;
 use crate::manifest::{RecordedPath, RecordedPathBuf, TOO_LARGE};
 use crate::sys::Time;
@@ -118,6 +119,10 @@ impl List {
 
     pub(in crate::manifest) fn nth(&self, position: usize) -> Option<Entry<'_>> {
         (position < self.len()).then(|| self.get(EntryIndex(position as u32)))
+    }
+
+    pub fn is_signed(&self) -> bool {
+        self.layout.is_signed
     }
 
     pub fn columns(&self) -> Columns {
@@ -261,6 +266,15 @@ impl<'a> Entry<'a> {
 
     pub(crate) fn record(self) -> Record {
         Record::unpack(self.unpack().1, self.list.layout)
+    }
+
+    /// Stands for this content at this path. That is its tag, unless the manifest is signed.
+    pub(crate) fn unique_tag(self) -> Tag {
+        let tag = self.record().tag;
+        match self.list.is_signed() {
+            true => Tag(blake3::keyed_hash(&tag.0, self.path().as_bytes()).into()),
+            false => tag,
+        }
     }
 
     /// Whether the path was a link, and the entry describes its target.

@@ -31,6 +31,7 @@ pub struct Manifest {
     pub(in crate::manifest) header: Header,
     pub(crate) list: List,
     pub(in crate::manifest) seal: Tag,
+    pub(in crate::manifest) signature: Option<Vec<u8>>,
 }
 
 impl Manifest {
@@ -60,7 +61,7 @@ impl Manifest {
         Self::read_showing(source, pool, &mut |_, _| {})
     }
 
-    /// Like [`Self::read`]. No text is kept, so all that the seal covers goes to `show` once it is parsed.
+    /// Like [`Self::read`]. No text is kept, so the header and the entries go to `show` once they are parsed.
     pub(in crate::manifest) fn read_showing(
         source: impl Read,
         pool: &Pool,
@@ -79,7 +80,9 @@ impl Manifest {
             }
         }
         match parser {
-            Parser { header, list: Some(list), seal: Some(seal), .. } => Ok(Self { header, list, seal }),
+            Parser { header, list: Some(list), seal: Some(seal), signature, .. } => {
+                Ok(Self { header, list, seal, signature })
+            }
             parser => Err(parser.cut_short()),
         }
     }
@@ -129,6 +132,8 @@ pub(in crate::manifest) struct Parser {
     field: Option<Field>,
     /// Present once the header has ended.
     pub list: Option<List>,
+    /// The value of that line.
+    pub signature: Option<Vec<u8>>,
     pub seal: Option<Tag>,
     last_line: u64,
     last_path: Option<RecordedPathBuf>,
@@ -141,6 +146,7 @@ impl Parser {
             version: None,
             field: None,
             list: None,
+            signature: None,
             seal: None,
             last_line: 0,
             last_path: None,
@@ -167,33 +173,40 @@ impl Parser {
                 lines = rest;
             } else {
                 self.check_version()?;
+                self.header.check_if_signed().map_err(Error::damaged)?;
                 self.list = Some(List::new(self.header.layout()));
             }
         }
         let Some(list) = &mut self.list else { return Ok(&[]) };
         let mut entries: &[Line] = &[];
-        if self.seal.is_none() {
-            (entries, lines) = lines.split_at(
-                lines.iter().position(|line| of(line).starts_with(b"seal ")).unwrap_or(lines.len()),
-            );
+        if self.seal.is_none() && self.signature.is_none() {
+            let ends_entries =
+                |line: &Line| of(line).starts_with(b"seal ") || of(line).starts_with(b"signature ");
+            (entries, lines) = lines.split_at(lines.iter().position(ends_entries).unwrap_or(lines.len()));
             add_entries(list, &mut self.last_path, text, entries, pool)?;
-            if let [line, rest @ ..] = lines {
-                let seal = unhex(&of(line)[5..])
-                    .ok_or_else(|| at_line(line.number, "bad seal: it is damaged or cut short"))?;
-                if list.len() == 0 && self.header.part.is_none() {
-                    return Err(at_line(line.number, "there is no entry before the seal"));
-                }
-                self.seal = Some(Tag(seal));
-                lines = rest;
-            }
         }
-        if let Some(line) = lines.first() {
-            return Err(at_line(line.number, "there is text after the seal"));
+        for line in lines {
+            self.closing_line(of(line)).map_err(|problem| at_line(line.number, problem))?;
         }
         Ok(entries
             .first()
             .zip(entries.last())
             .map_or(&[], |(first, last)| &text[first.span.start..=last.span.end]))
+    }
+
+    /// Parses a line after the entries: the signature, if the manifest is signed, and then the seal.
+    fn closing_line(&mut self, line: &[u8]) -> Result<(), &'static str> {
+        if self.seal.is_some() {
+            return Err("there is text after the seal");
+        } else if self.header.is_signed() && self.signature.is_none() {
+            self.signature =
+                Some(line.strip_prefix(b"signature ").ok_or("the signature should be here")?.into());
+            return Ok(());
+        }
+        let seal = line.strip_prefix(b"seal ").ok_or("the seal should be here")?;
+        self.seal = Some(Tag(unhex(seal).ok_or("bad seal: it is damaged or cut short")?));
+        let is_empty = self.list.as_ref().is_none_or(|list| list.len() == 0);
+        if is_empty && self.header.part.is_none() { Err("there is no entry before the seal") } else { Ok(()) }
     }
 
     fn check_version(&self) -> Result<()> {

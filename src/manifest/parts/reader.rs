@@ -3,9 +3,8 @@
 use std::io::Read;
 
 use crate::error::{Error, Result};
-use crate::key::Sealer;
+use crate::key::{Purpose, Sealer};
 use crate::manifest::format::{Lines, Parser};
-use crate::manifest::trust::broken_seal;
 use crate::manifest::{Authentic, Entry, Header, Part};
 use crate::run::Pool;
 
@@ -44,7 +43,7 @@ impl<R: Read> PartReader<R> {
     /// Begins to check the seal. `whole` must have the header that [`Self::open`] returned.
     pub fn start(&mut self, whole: &Authentic) {
         let header = Header { part: Some(self.part), ..whole.header().clone() };
-        let sealer = self.sealer.insert(whole.sealer());
+        let sealer = self.sealer.insert(whole.sealer(Purpose::Read));
         sealer.update(header.to_string().as_bytes());
         sealer.update(&std::mem::take(&mut self.first_entries));
     }
@@ -72,9 +71,10 @@ impl<R: Read> PartReader<R> {
             unreachable!("a part is started before it is read");
         };
         let Some((text, lines)) = self.lines.next_block()? else {
-            let found = sealer.finish();
-            self.is_authentic = found == self.parser.seal.ok_or_else(|| self.parser.cut_short())?;
-            return if self.is_authentic { Ok(false) } else { Err(broken_seal()) };
+            let seal = self.parser.seal.ok_or_else(|| self.parser.cut_short())?;
+            sealer.check(seal, self.parser.signature.as_deref())?;
+            self.is_authentic = true;
+            return Ok(false);
         };
         list.clear();
         self.taken = 1;

@@ -4,10 +4,9 @@ use std::ffi::OsStr;
 use std::io::Read;
 use std::num::NonZeroU64;
 
-use super::broken_seal;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::hash::Kernel;
-use crate::key::{Keys, MacKey, Sealer, SealingKeys, Secret, Tag, Tagger};
+use crate::key::{Keys, MacKey, Purpose, Sealer, SealingKeys, Secret, Signer, Tag, Tagger};
 use crate::manifest::write::SEAL_LINE;
 use crate::manifest::{
     Attributes, Entry, Excludes, Header, List, Manifest, Metadata, PerEntry, RecordedPath, pattern_list,
@@ -24,12 +23,13 @@ pub(crate) struct Authentic {
     excludes: Excludes,
     tagger: Tagger,
     seal: Option<Tag>,
+    signer: Option<Signer>,
     size: u64,
     /// For writing manifests and journals. A comparison needs only the fields above.
     sealing: SealingKeys,
 }
 
-/// The grounds on which a manifest is believed: its secret, and the label, seal and serial expected of it, if any.
+/// The grounds on which a manifest is believed: its secret or signers, and the label, seal and serial expected of it, if any.
 #[derive(Clone, Copy)]
 pub(crate) struct Trust<'a> {
     pub secret: &'a Secret,
@@ -43,8 +43,11 @@ impl Trust<'_> {
     pub fn authenticate(&self, source: impl Read, kernel: Kernel, pool: &Pool) -> Result<Authentic> {
         let (mut keys, mut size) = (None, SEAL_LINE);
         let manifest = Manifest::read_showing(source, pool, &mut |header, text| {
-            let derive =
-                || header.checked_keys(self.secret, kernel, pool).map(|keys| (keys.sealing.sealer(), keys));
+            let derive = || {
+                header
+                    .checked_keys(self.secret, kernel, pool)
+                    .map(|keys| (keys.sealing.sealer(Purpose::Read), keys))
+            };
             // A wrong secret is only reported of a manifest that is well formed.
             if let Ok((sealer, _)) = keys.get_or_insert_with(derive) {
                 sealer.update_in_parallel(pool, text);
@@ -52,16 +55,18 @@ impl Trust<'_> {
             size += text.len() as u64;
         })?;
         let (sealer, Keys { tagger, sealing, .. }) = keys.expect("a manifest has a header")?;
-        if sealer.finish() != manifest.seal {
-            return Err(broken_seal());
+        if self.secret.lacks_signers() && self.seal.is_none() {
+            return Err(no_signer());
         }
+        let signer = sealer.check(manifest.seal, manifest.signature.as_deref())?;
         if let Some(part) = manifest.header.part {
             return Err(part.refusal(ErrorKind::Unexpected));
         }
         self.check_expected(&manifest)?;
-        let Manifest { header, list, seal } = manifest;
+        let Manifest { header, list, seal, signature } = manifest;
+        size += signature.map_or(0, |signature| "signature \n".len() + signature.len()) as u64;
         let excludes = Excludes::of_recorded(&header.patterns());
-        Ok(Authentic { header, list, excludes, tagger, seal: Some(seal), size, sealing })
+        Ok(Authentic { header, list, excludes, tagger, seal: Some(seal), signer, size, sealing })
     }
 
     fn check_expected(&self, manifest: &Manifest) -> Result<()> {
@@ -84,27 +89,54 @@ impl Trust<'_> {
     }
 }
 
+fn no_signer() -> Error {
+    Error::usage("the manifest is signed, and no signer was given").with_hint(Hint::Signer)
+}
+
 impl Authentic {
     /// A new manifest without entries. This fills in the key check of `header`.
     pub fn empty(mut header: Header, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Self> {
         if secret.count() > 1 {
             return Err(Error::usage("a new manifest is made with one key, and several were given"));
         }
+        header.check_if_signed().map_err(Error::usage)?;
         let excludes = Excludes::of_recorded(&header.patterns());
         let keys = header.derive_keys(secret, kernel, pool)?;
         header.key_check = keys.check;
-        Ok(Self::without_entries(header, excludes, keys))
+        Self::without_entries(header, excludes, keys)
     }
 
-    fn without_entries(header: Header, excludes: Excludes, Keys { tagger, sealing, .. }: Keys) -> Self {
-        Self { list: List::new(header.layout()), header, excludes, tagger, seal: None, size: 0, sealing }
+    fn without_entries(
+        header: Header,
+        excludes: Excludes,
+        Keys { tagger, sealing, .. }: Keys,
+    ) -> Result<Self> {
+        let (list, signer) = (List::new(header.layout()), sealing.own_signer().cloned());
+        let manifest = Self { list, header, excludes, tagger, seal: None, signer, size: 0, sealing };
+        manifest.check_writable().map(|()| manifest)
+    }
+
+    /// Fails if this is signed, and there is no key to sign its next version.
+    pub fn check_writable(&self) -> Result<()> {
+        match self.header.is_signed() && self.next_signer().is_none() {
+            true => {
+                Err(Error::usage("a signed manifest is only written with a key that signs")
+                    .with_hint(Hint::Sign))
+            }
+            false => Ok(()),
+        }
     }
 
     /// Reads a manifest that this run has written with these keys, to a place where it could have changed.
     pub fn read_back(&self, source: impl Read, pool: &Pool) -> Result<Manifest> {
-        let mut sealer = self.sealer();
+        let mut sealer = self.sealer(Purpose::ReadBack);
         let manifest = Manifest::read_showing(source, pool, &mut |_, text| sealer.update(text))?;
-        if sealer.finish() == manifest.seal { Ok(manifest) } else { Err(broken_seal()) }
+        sealer.check(manifest.seal, manifest.signature.as_deref())?;
+        // One key signs many manifests.
+        match manifest.header.salt == self.header.salt {
+            true => Ok(manifest),
+            false => Err(Error::damaged("another manifest has taken the place of this one")),
+        }
     }
 
     /// Gives the next version of this manifest another label, or none.
@@ -142,7 +174,7 @@ impl Authentic {
     pub fn empty_for_merge(header: Header, secret: &Secret, pool: &Pool) -> Result<Self> {
         let keys = header.checked_keys(secret, Kernel::Auto, pool)?;
         // A merge lists no directory, so the patterns need not be compiled.
-        Ok(Self::without_entries(header, Excludes::default(), keys))
+        Self::without_entries(header, Excludes::default(), keys)
     }
 
     pub fn header(&self) -> &Header {
@@ -165,6 +197,16 @@ impl Authentic {
     /// `None` for a manifest that has not been written yet.
     pub fn seal(&self) -> Option<[u8; 32]> {
         self.seal.map(|seal| seal.0)
+    }
+
+    /// Who signed it, or for a new manifest, who will.
+    pub fn signer(&self) -> Option<&Signer> {
+        self.signer.as_ref()
+    }
+
+    /// Who signs its next version.
+    pub fn next_signer(&self) -> Option<&Signer> {
+        self.sealing.own_signer()
     }
 
     /// The size in bytes of the manifest as it was written.
@@ -194,12 +236,18 @@ impl Authentic {
         &self.sealing.journal_key
     }
 
+    /// The key of a journal to resume from. Whoever has it chooses the tags of files that are not read.
+    pub fn resume_key(&self) -> Result<&MacKey> {
+        let why = "a run that signs through an agent or a token cannot be resumed: it has no secret to guard a journal";
+        self.sealing.resume_key.as_ref().ok_or_else(|| Error::usage(why))
+    }
+
     pub fn parity_key(&self) -> &MacKey {
         &self.sealing.parity_key
     }
 
-    pub(in crate::manifest) fn sealer(&self) -> Sealer {
-        self.sealing.sealer()
+    pub(in crate::manifest) fn sealer(&self, purpose: Purpose) -> Sealer {
+        self.sealing.sealer(purpose)
     }
 
     pub(in crate::manifest) fn listing_mac(&self) -> Sealer {

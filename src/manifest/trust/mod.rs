@@ -39,6 +39,7 @@ impl Header {
         let keys = self.derive_keys(secret, kernel, pool)?;
         match keys.compare_check(&self.key_check) {
             KeyCheck::Right => Ok(keys),
+            _ if self.is_signed() => Err(Error::damaged("the manifest is damaged: its header was altered")),
             KeyCheck::Damaged => {
                 Err(Error::damaged("the manifest is damaged: its `key-check` line was altered"))
             }
@@ -56,10 +57,6 @@ impl Header {
             pool,
         )
     }
-}
-
-pub(super) fn broken_seal() -> Error {
-    Error::damaged("the seal is broken: the manifest was altered or damaged after it was made")
 }
 
 fn wrong_secret(secret: &Secret) -> Error {

@@ -65,6 +65,11 @@ impl Salvaged {
                     lost.name()
                 )));
             }
+            if header.is_signed() {
+                return Err(Error::damaged(
+                    "nothing can be salvaged: a line proves nothing without the signature",
+                ));
+            }
             if layout.is_some() || found.has_sample() {
                 found.sort_out(
                     *layout.get_or_insert_with(|| layout_of(&header, &seen, &found.unsorted, format)),

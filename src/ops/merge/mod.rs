@@ -108,7 +108,7 @@ fn run(
     let seal = writer.finish().map_err(|error| scratch.name_in(error))?;
     let mut summary = counts.summarize(report)?;
     (summary.seal, summary.label) = (Some(seal.0), whole.header().label.clone());
-    summary.serial = whole.header().serial;
+    (summary.serial, summary.signer) = (whole.header().serial, whole.signer().cloned());
     summary.key_positions.push(whole.tagger().key_position);
     summary.written =
         output.write_with(&|out| scratch.copy_to(out), summary.is_success(), &mut summary.warnings)?;

@@ -66,7 +66,7 @@ impl Restorer<'_> {
         {
             return refuse(CHANGED_MEANWHILE);
         }
-        let owner = record.metadata.owner.filter(|_| !self.options.dry_run);
+        let owner = self.recorded(task, &record.metadata).owner().filter(|_| !self.options.dry_run);
         let failure = owner.and_then(|owner| directory.set_link_owner(name, owner).err());
         Ok(Vec::from_iter(failure.map(|error| NotSet::new("owner", error).to_string())))
     }

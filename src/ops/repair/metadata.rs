@@ -54,7 +54,7 @@ impl Recorded<'_> {
     /// The properties of `old`, less the attributes of which the manifest proves that they were not there.
     pub fn of_old(self, old: &File) -> io::Result<Properties> {
         let mut old = Properties::of(old)?;
-        let caps_fit = self.fits(&old, Column::Caps);
+        let caps_fit = self.fits(&old, Column::Caps) && grants_privileges(self.manifest);
         old.attributes.retain(|name, _| {
             self.may_keep(name) && (caps_fit || Column::of_attribute(name) != Column::Caps)
         });
@@ -70,9 +70,14 @@ impl Recorded<'_> {
         }
     }
 
+    /// The recorded owner, if it may be set.
+    pub fn owner(self) -> Option<(u32, u32)> {
+        self.metadata.owner.filter(|_| grants_privileges(self.manifest))
+    }
+
     /// Puts the recorded owner and mode over `base`.
     pub fn over(self, base: Properties) -> Properties {
-        let (owner, mode) = (self.metadata.owner.or(base.owner), self.metadata.mode.or(base.mode));
+        let (owner, mode) = (self.owner().or(base.owner), self.metadata.mode.or(base.mode));
         let mut new = Properties { owner, mode, ..base };
         let gained = mode.unwrap_or(0) & SHARED & !base.mode.unwrap_or(SHARED);
         if gained != 0 && self.had_acl() && attributes_in(&new, Column::Acl).is_empty() {
@@ -88,12 +93,17 @@ impl Recorded<'_> {
         let (has_owners, mut new) = (base.owner.is_some(), self.over(base));
         let ruled_out = self.metadata.setid.map_or(0, |setid| SetId::BITS & !setid.0);
         let mode = new.mode.map(|mode| if self.metadata.mode.is_some() { mode } else { mode & !ruled_out });
-        let withheld = mode.unwrap_or(0) & SetId::BITS & !justified_bits(new.owner, [self.metadata, old]);
+        let (justified, why) = match grants_privileges(self.manifest) {
+            true => {
+                (justified_bits(new.owner, [self.metadata, old]), "it may have been meant for another owner")
+            }
+            false => (0, "a signed manifest grants no privilege"),
+        };
+        let withheld = mode.unwrap_or(0) & SetId::BITS & !justified;
         new.mode = mode.map(|mode| mode & !withheld);
         let mut lost = new.apply(file);
         if withheld != 0 && has_owners {
-            let why = "it may have been meant for another owner".into();
-            lost.push(NotSet { part: "setuid or setgid bit", why });
+            lost.push(NotSet { part: "setuid or setgid bit", why: why.into() });
         }
         let failure = self.metadata.time().or(old.mtime).and_then(|mtime| set_mtime(file, mtime).err());
         lost.extend(failure.map(|error| NotSet::new("mtime", error)));
@@ -109,6 +119,11 @@ impl Recorded<'_> {
         let attributes = self.manifest.tag_attributes(&attributes_in(properties, column), self.path);
         !self.metadata.differs_in(&Metadata { attributes, ..Metadata::default() }, column)
     }
+}
+
+/// A signed manifest may be a stranger's. It gives no file to another user, and no rights to a program.
+fn grants_privileges(manifest: &Authentic) -> bool {
+    !manifest.header().is_signed()
 }
 
 /// The properties of what is changed in place. Of its attributes, only the ACL is ever set again.

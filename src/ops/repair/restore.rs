@@ -100,7 +100,8 @@ impl Restorer<'_> {
         let mut restored = Restored { from: vec![donor], ..Restored::default() };
         if !self.options.dry_run {
             let old_link = old.as_ref().filter(|old| old.stat.file_type == FileType::Link);
-            let owner = record.metadata.owner.or(old_link.and_then(|old| old.stat.owner));
+            let owner =
+                self.recorded(task, &record.metadata).owner().or(old_link.and_then(|old| old.stat.owner));
             let directory = self.directories.make_parent(&task.path)?.into();
             let (new, owned) = PendingFile::link(&directory, FileUse::Repair, &target, owner)
                 .or_fail("cannot make the link")?;

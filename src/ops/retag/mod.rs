@@ -4,6 +4,7 @@ mod options;
 mod target;
 
 use std::io;
+use std::num::NonZeroU64;
 use std::path::Path;
 
 pub use options::RetagOptions;
@@ -25,6 +26,8 @@ use crate::warning::Warning;
 /// Each file is read once, for its old tag and its new one. Differences go to `report` as in
 /// [`verify`](crate::verify), and **if there is any, nothing is written**. In place, the file is locked and
 /// replaced as by [`update`](crate::update).
+///
+/// Either manifest may be [signed](Secret::signing).
 ///
 /// What only looks like a change of secret is an error: a `new_secret` that is the old one, and several keys
 /// without any change.
@@ -83,7 +86,10 @@ fn run(
             false => error,
         })?;
     let old_secret = old.header().pick_secret(secret, run.kernel(), &run.pool)?;
-    if new_secret == Some(&old_secret) {
+    // Whoever believes the old signer may believe the new one too, so the serial and the history go on.
+    let has_new_secret =
+        has_new_secret && !(old.header().is_signed() && new_secret.unwrap_or(secret).is_for_signatures());
+    if has_new_secret && new_secret == Some(&old_secret) {
         return Err(origin.name_in(Error::usage("the new secret is the one that the manifest already has")));
     }
     let next_secret = new_secret.unwrap_or(&old_secret);
@@ -91,6 +97,11 @@ fn run(
     if !has_replaced {
         header.serial =
             options.serial(old.header(), has_new_secret).map_err(|error| origin.name_in(error))?;
+    }
+    header.serial = header.serial.or(header.is_signed().then_some(NonZeroU64::MIN));
+    for entry in old.list().entries().filter(|_| header.is_signed()) {
+        let refusal = |problem| origin.name_in(Error::usage(problem).about(&*entry.path()));
+        header.layout().check_entry(&entry.path(), &entry.record()).map_err(refusal)?;
     }
     if has_new_secret || header.kdf != old.header().kdf {
         target.end_history();
@@ -165,6 +176,7 @@ fn run(
             }
             None => target.write(&text, summary)?,
         }
+        summary.new_signer = new.signer().cloned();
         (summary.seal, summary.serial) = (Some(seal), new.header().serial);
         Ok(())
     })?;

@@ -21,7 +21,7 @@ options! {
         pub resume: bool,
         /// The new serial, which must be above the old one unless the secret is new. By default one more.
         pub serial: Option<NonZeroU64>,
-        /// Another hash function.
+        /// Another hash function. A signed manifest gets `blake3`, and one that was signed gets the default.
         pub algorithm: Option<Algorithm>,
         /// Other metadata to record than the old columns and the default ones. Columns that stay keep their recorded values.
         pub metadata: Option<Columns>,
@@ -57,7 +57,11 @@ impl RetagOptions {
     /// The header that follows `old`, with a random salt and without its key check.
     pub(super) fn header(&self, old: &Header, new_secret: &Secret) -> Result<Header> {
         let mut header = old.clone();
-        header.algorithm = self.algorithm.unwrap_or(old.algorithm);
+        header.algorithm = self.algorithm.unwrap_or(match new_secret.is_for_signatures() {
+            true => Algorithm::blake3(),
+            false if old.is_signed() => Algorithm::default(),
+            false => old.algorithm,
+        });
         header.algorithm.require_fit_for_tags()?;
         header.kdf = self.kdf(old.kdf, new_secret)?;
         header.kdf.check_limits().map_err(Error::usage)?;
@@ -71,6 +75,10 @@ impl RetagOptions {
         let &Self { stretch, kdf_memory, kdf_passes, kdf_lanes, .. } = self;
         let has_costs = kdf_memory.or(kdf_passes).or(kdf_lanes).is_some();
         match (stretch, old) {
+            (None, _) if new_secret.is_for_signatures() && !has_costs => Ok(Kdf::None),
+            _ if new_secret.is_for_signatures() => {
+                Err(Error::usage("a signed manifest has no secret, and so no KDF"))
+            }
             (None, _) if new_secret.is_key() && !has_costs => Ok(Kdf::Key),
             _ if new_secret.is_key() => {
                 Err(Error::usage("a KDF and its costs are for a passphrase, and the new secret is a key"))

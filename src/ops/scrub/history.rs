@@ -26,7 +26,7 @@ pub struct Coverage {
     pub damaged: u64,
 }
 
-/// The start of an entry's tag. That covers path and content, and stays as it is in an update.
+/// The start of an entry's unique tag. That covers path and content, and stays as it is in an update.
 type EntryId = [u8; 16];
 
 /// The verdicts that count as damage. The state numbers them from 1, which is all that 1.1 wrote.
@@ -162,7 +162,7 @@ impl<'a> History<'a> {
 }
 
 fn id_of(entry: Entry) -> EntryId {
-    entry.record().tag.0.as_chunks().0[0]
+    entry.unique_tag().0.as_chunks().0[0]
 }
 
 fn parity_id(entry: Entry) -> EntryId {

@@ -40,6 +40,10 @@ impl<'a> State<'a> {
             Opening::Preamble(preamble) if preamble != state.preamble() => {
                 Some("the state is of another manifest, or is damaged")
             }
+            // Anybody can compute the MACs under a signed manifest.
+            Opening::Preamble(_) if manifest.header().is_signed() && !found.is_only_ours() => {
+                Some("another user can write to the state, and a signed manifest has no secret to guard it")
+            }
             Opening::Preamble(_) => (!state.replay(&mut found, &mut checks)?).then_some(damaged),
             Opening::Nothing | Opening::Damaged => Some(damaged),
         };

@@ -72,6 +72,9 @@ impl Resume {
             let header = Header { salt: earlier_salt.unwrap_or(header.salt), ..header.clone() };
             let mut manifest = Authentic::empty(header, secret, run.kernel(), &run.pool)?;
             complete(&mut manifest)?;
+            if let Some(refusal) = manifest.resume_key().err().filter(|_| resume.is_some()) {
+                return if settings.is_unasked { Ok((manifest, None)) } else { Err(refusal) };
+            }
             match resume.as_mut().map(|resume| (resume.check(&manifest), resume)) {
                 Some((Err(_), resume)) if settings.is_unasked => resume.is_stale = true,
                 Some((Err(refusal), _)) => return Err(refusal),
@@ -143,7 +146,8 @@ impl Resume {
         if value(&earlier, "key-check ") != value(now.as_bytes(), "key-check ") {
             return Err(self.refusal("the journal is of a run with another key or passphrase"));
         }
-        match self.found.as_mut().is_some_and(|found| found.authenticate(manifest.journal_key())) {
+        let key = manifest.resume_key()?;
+        match self.found.as_mut().is_some_and(|found| found.authenticate(key)) {
             true => Ok(()),
             false => Err(self.refusal("the journal is damaged or forged")),
         }
@@ -151,7 +155,7 @@ impl Resume {
 
     /// Reads what the earlier run finished, and opens the journal for this one.
     fn load(self, manifest: &Authentic, summary: &mut Summary) -> Result<SavedTags> {
-        let (key, preamble) = (manifest.journal_key(), preamble(manifest.header(), self.settings));
+        let (key, preamble) = (manifest.resume_key()?, preamble(manifest.header(), self.settings));
         let (has_preamble, mut earlier) = (self.earlier_preamble().is_some(), SavedRecords::default());
         let journal = match self.found {
             Some(mut found) if has_preamble => {

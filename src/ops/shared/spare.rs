@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Run;
 use crate::compare::Verdict;
 use crate::error::{Error, ErrorKind, Hint, Result};
+use crate::key::Kdf;
 use crate::manifest::{Authentic, Likeness, MAX_SIZE, RecordedPathBuf, Trust};
 use crate::read::{RandomAccess, ReadContext};
 use crate::store::{DotBrwsum, Origin, kdf_in};
@@ -117,7 +118,7 @@ impl Run {
 /// For the `error` of a manifest that cannot be repaired. A salvage needs its header.
 pub(in crate::ops) fn hint_at_salvage(error: Error, origin: &Origin) -> Error {
     let is_damaged = error.kind() == ErrorKind::Damaged && error.hint().is_none();
-    match is_damaged && origin.current_file().and_then(kdf_in).is_some() {
+    match is_damaged && origin.current_file().and_then(kdf_in).is_some_and(|kdf| kdf != Kdf::None) {
         true => error.with_hint(Hint::Salvage),
         false => error,
     }

@@ -10,6 +10,7 @@ use crate::compare::{Comparison, Finding, Verdict};
 use crate::error::{Error, Hint, Result};
 use crate::ops::{Coverage, Vouching};
 
+use crate::key::Signer;
 use crate::manifest::Authentic;
 use crate::parity::Protection;
 use crate::run::Amount;
@@ -39,6 +40,8 @@ pub struct Summary {
     pub(crate) vouching: Option<Vouching>,
     pub(crate) seal: Option<[u8; 32]>,
     pub(crate) serial: Option<NonZeroU64>,
+    pub(crate) signer: Option<Signer>,
+    pub(crate) new_signer: Option<Signer>,
     pub(crate) key_positions: Vec<usize>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) errors: Vec<String>,
@@ -64,6 +67,7 @@ impl Summary {
         Self {
             seal: manifest.seal(),
             serial: manifest.header().serial,
+            signer: manifest.signer().cloned(),
             label: manifest.header().label.clone(),
             dot_brwsum: manifest.header().dot_brwsum,
             key_positions: vec![manifest.tagger().key_position],
@@ -112,6 +116,16 @@ impl Summary {
     /// The serial of the manifest that was written or verified, if it has one.
     pub fn serial(&self) -> Option<NonZeroU64> {
         self.seal.and(self.serial)
+    }
+
+    /// Who signed the manifest that was verified, or that a tag or a merge wrote.
+    pub fn signer(&self) -> Option<&Signer> {
+        self.seal.and(self.signer.as_ref())
+    }
+
+    /// Who signed the new manifest of an update, a retag or a diff.
+    pub fn new_signer(&self) -> Option<&Signer> {
+        self.new_signer.as_ref()
     }
 
     /// Which of [several keys](crate::Secret::any_of) fitted the manifest, counted from 0 in the order in which

@@ -22,8 +22,8 @@ use super::shared::options::Location;
 use super::shared::{Report, Resume, Run, Scope, Session, SumLists, Summary};
 use super::{ProtectOptions, protect};
 use crate::compare::{Finding, Goal, Update, Verdict};
-use crate::error::{Error, Result};
-use crate::key::Secret;
+use crate::error::{Error, Hint, Result};
+use crate::key::{Secret, Signers};
 use crate::manifest::{Authentic, Baseline};
 use crate::parity::Share;
 use crate::read::SharedStream;
@@ -99,6 +99,10 @@ fn run(
     part::check_request(options, stream.is_some(), &output)?;
     let (header, paths) = (options.header(secret)?, recorded_paths(&options.paths)?);
     let (run, stream_name) = (Run::new(options.reading()), stream.map(|(name, _)| name));
+    for path in paths.iter().chain(stream_name) {
+        let refusal = |problem| Error::usage(problem).about_entry(path).with_hint(Hint::RelativePaths);
+        header.layout().check_path(path).map_err(refusal)?;
+    }
     let mut sums = SumLists::open(&options.sums, output.journal.as_deref())?;
     let old_lists = options.read_lists(stream_name)?;
     let files = options.files(&output, &sums, &old_lists)?;
@@ -206,8 +210,17 @@ fn run(
 fn protect_new(share: Share, secret: &Secret, options: &TagOptions, summary: &mut Summary, report: Report) {
     let Some(file) = summary.written.clone() else { return };
     let TagOptions { directory, no_cache, resources, .. } = options.clone();
-    let options = ProtectOptions { share: Some(share), directory, no_cache, resources, ..Default::default() };
-    match protect(file, secret, &options, |finding| {
+    let options = ProtectOptions {
+        share: Some(share),
+        seal: summary.seal,
+        directory,
+        no_cache,
+        resources,
+        ..Default::default()
+    };
+    // The signers may be those of another manifest, and the seal is enough.
+    let nobody = Secret::signed_by(Signers::default());
+    match protect(file, if secret.is_for_signatures() { &nobody } else { secret }, &options, |finding| {
         summary.report(report, *finding).map_err(io::Error::other)
     }) {
         Ok(protected) => {

@@ -23,7 +23,7 @@ options! {
         pub paths: Vec<PathBuf>,
         /// Look for `paths` in this directory, absolute ones too.
         pub directory: Option<PathBuf>,
-        /// The hash function.
+        /// The hash function. In a signed manifest, `blake3` takes the place of the default, and no other can.
         pub algorithm: Algorithm,
         /// How a passphrase is stretched. By default Argon2id with 64 MiB, 3 passes and 4 lanes.
         pub kdf: Option<Kdf>,
@@ -31,7 +31,7 @@ options! {
         pub salt: Option<[u8; 16]>,
         /// What the manifest is for. Verification can require it.
         pub label: Option<OsString>,
-        /// The serial to start at. By default a directory's own manifest has 1, and any other has none.
+        /// The serial to start at. By default a directory's own manifest and a signed one have 1, and any other has none.
         pub serial: Option<NonZeroU64>,
         /// Glob patterns for what to leave out of directories. The last that matches decides, and one that
         /// starts with `!` brings back.
@@ -111,7 +111,13 @@ impl TagOptions {
     /// The header of the new manifest, without its key check. It has patterns only if it is made like another.
     pub(super) fn header(&self, secret: &Secret) -> Result<Header> {
         self.algorithm.require_fit_for_tags()?;
+        let is_signed = secret.is_for_signatures();
         let kdf = match (self.kdf, secret.is_key()) {
+            (None | Some(Kdf::None), _) if is_signed => Kdf::None,
+            _ if is_signed => return Err(Error::usage("a signed manifest has no secret, and so no KDF")),
+            (Some(Kdf::None), _) => {
+                return Err(Error::usage("a manifest without a KDF needs a key that signs"));
+            }
             (None | Some(Kdf::Key), true) => Kdf::Key,
             (Some(_), true) => {
                 return Err(Error::usage("a KDF and its costs are for a passphrase, and a key was given"));
@@ -128,7 +134,11 @@ impl TagOptions {
             fill_randomly(&mut salt)?;
         }
         let mut header = Header {
-            algorithm: self.algorithm,
+            algorithm: if is_signed && self.algorithm == Algorithm::default() {
+                Algorithm::blake3()
+            } else {
+                self.algorithm
+            },
             kdf,
             salt,
             key_check: [0; 8],
@@ -145,7 +155,7 @@ impl TagOptions {
         if self.dot_brwsum {
             (header.excludes, header.is_before_format_3) = (header.patterns().to_vec(), false);
         }
-        header.set_serial(self.serial.or(self.dot_brwsum.then_some(NonZeroU64::MIN)))?;
+        header.set_serial(self.serial.or((self.dot_brwsum || is_signed).then_some(NonZeroU64::MIN)))?;
         Ok(header)
     }
 }

@@ -65,6 +65,9 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
     let input = locked.as_ref().map_or_else(|| Input::open(file), Locked::input)?;
     let run = Run::new(options.reading());
     let (mut manifest, origin) = run.authenticate(input, options.expected().trust(secret))?;
+    if locked.is_some() {
+        manifest.check_writable().map_err(|error| origin.name_in(error))?;
+    }
     locked.iter().for_each(|locked| Leftovers::of(&locked.path).remove());
     let (location, paths) =
         options.location().resolve(&options.paths, Baseline::Authentic(&manifest), &origin)?;
@@ -123,6 +126,7 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
     run.pool.fail_if_cancelled()?;
     if let Some(locked) = locked.filter(|_| is_revised || has_new_patterns || plan.changes_anything()) {
         (summary.written, summary.serial) = (Some(locked.path.clone()), manifest.header().serial);
+        summary.new_signer = manifest.next_signer().cloned();
         summary.seal = Some(replace(locked, &plan, &manifest, parity, &session.tree, &mut summary)?.0);
     }
 

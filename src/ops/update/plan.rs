@@ -167,8 +167,8 @@ impl<'a> Plan<'a> {
         let new_tag = |(index, difference): &(EntryIndex, Difference)| {
             let (old, to) =
                 (list.get(*index), difference.destination().filter(|&to| self.accepted_additions[to]));
-            let tag = new.find(&to.map_or_else(|| old.path(), |to| listing.get(to).path))?.record().tag;
-            (tag != old.record().tag).then_some((*index, (tag, matches!(difference, Difference::Moved(_)))))
+            let tag = new.find(&to.map_or_else(|| old.path(), |to| listing.get(to).path))?.unique_tag();
+            (tag != old.unique_tag()).then_some((*index, (tag, matches!(difference, Difference::Moved(_)))))
         };
         differences.iter().filter_map(new_tag).collect()
     }

@@ -74,6 +74,10 @@ impl OldJournal {
         }
     }
 
+    pub fn is_only_ours(&self) -> bool {
+        sys::is_only_ours(self.source.get_ref())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.first_bytes.is_empty()
     }

@@ -14,6 +14,13 @@ use rustix::process::{Resource, getrlimit};
 
 use crate::sys::CpuUsage;
 
+/// Whether this user owns the file, and no other may write to it.
+pub(crate) fn is_only_ours(file: &File) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let user = rustix::process::geteuid().as_raw();
+    crate::sys::retry(|| file.metadata()).is_ok_and(|file| file.uid() == user && file.mode() & 0o022 == 0)
+}
+
 pub(crate) fn usage() -> Option<CpuUsage> {
     // SAFETY: a `rusage` is plain integers, and the call only writes to this live local.
     let totals = unsafe {

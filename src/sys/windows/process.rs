@@ -48,3 +48,8 @@ pub(crate) struct HeldInterrupts;
 pub(crate) fn hold_interrupts() -> HeldInterrupts {
     HeldInterrupts
 }
+
+/// Who may write to a file is not looked at here.
+pub(crate) fn is_only_ours(_file: &std::fs::File) -> bool {
+    true
+}

@@ -3,7 +3,8 @@
 //! A link is followed if the user named it or a path behind it, if the manifest records that it
 //! was followed, or if new entries are being recorded under `follow-links`. Where the manifest
 //! records a real directory or file, a link in its place is a change: it is followed only by an update
-//! that accepts this change.
+//! that accepts this change. Under a signed manifest, which may be a stranger's, no link is followed on the way to
+//! an entry.
 
 use crate::manifest::{Entry, Kind, List, PathSet, RecordedPath};
 use crate::sys::Follow;
@@ -50,7 +51,8 @@ impl LinkRule<'_> {
 
     /// The policy for an entry that is recorded anew: as near as can be told, the one it was tagged with.
     pub fn for_entry(&self, entry: Entry) -> Policy {
-        let was_named = entry.kind() == Kind::Unreadable && entry.parent().is_none();
+        let was_named =
+            entry.kind() == Kind::Unreadable && entry.parent().is_none() && !self.recorded.is_signed();
         if was_named || self.is_root(&entry.path()) {
             return Policy { shallow: self.shallow, ..Policy::NAMED };
         }
@@ -64,6 +66,7 @@ impl LinkRule<'_> {
     /// Whether a link at `path` is followed on the way to something below it.
     pub(in crate::tree) fn may_pass_through(&self, path: &RecordedPath) -> bool {
         match self.recorded.find(path) {
+            _ if self.recorded.is_signed() => false,
             // Entries below a bare link come from a path that was named through it. An update never
             // leaves any below what has become a link.
             Some(entry) if entry.is_followed() || matches!(entry.kind(), Kind::Link | Kind::Unreadable) => {

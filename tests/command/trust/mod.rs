@@ -4,3 +4,5 @@ pub mod damage;
 mod keys;
 mod released;
 mod secrets;
+mod signed;
+mod signed_limits;

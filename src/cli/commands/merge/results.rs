@@ -23,10 +23,11 @@ const MAX_NAMED: usize = 10;
 const FOREIGN: &str = "this is not what `verify --shard K/N --json` prints";
 
 /// The fields in which all summaries must agree, and what a difference means.
-const SHARED: [(&str, &str); 9] = [
+const SHARED: [(&str, &str); 10] = [
     ("seal", "another manifest"),
     ("serial", "another manifest"),
     ("label", "another manifest"),
+    ("signer", "with other signers"),
     ("directory", "another directory"),
     ("selection", "other PATHs"),
     ("flags", "with other flags"),

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use brwsum::{Secret, Share, SumKind, TagOptions};
 
-use crate::cli::failure::Result;
+use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    AlgorithmFlags, ColumnName, ExcludeFlags, KdfFlags, ResourceFlags, SecretFlags, SummaryFlags, SumsFlags,
-    long_help_only, parse_hex, parse_serial, reworded,
+    AlgorithmFlags, ColumnName, ExcludeFlags, KdfFlags, ResourceFlags, SecretFlags, SignFlags, SummaryFlags,
+    SumsFlags, long_help_only, parse_hex, parse_serial, reworded,
 };
 use crate::cli::input::SecretOrigin;
 use crate::cli::input::stdin::{self, is_dash};
@@ -23,13 +23,16 @@ const EXCLUDE_HELP: &str = "Leave out what matches this glob; repeatable\n\n\
 #[derive(clap::Args)]
 #[command(mut_arg("quiet", long_help_only), mut_arg("json", |flag| flag.hide_short_help(true)))]
 #[command(mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP).hide_short_help(false)))]
+#[command(mut_arg("signer", |flag| long_help_only(flag).requires("like").requires("sign")))]
 pub struct RecordFlags {
     #[command(flatten)]
-    pub secret: SecretFlags,
+    secret: SecretFlags,
+    #[command(flatten)]
+    sign: SignFlags,
     /// Record what the manifest is for
     #[arg(long, value_name = "TEXT")]
     pub label: Option<OsString>,
-    /// Record this serial, which each later change raises [default: 1 for init, none for tag]
+    /// Record this serial, which each later change raises [default: 1 for init or with --sign, else none]
     #[arg(long, value_name = "N", value_parser = parse_serial, hide_short_help = true)]
     pub serial: Option<NonZeroU64>,
     #[command(flatten)]
@@ -101,6 +104,12 @@ impl RecordFlags {
         let mut options = TagOptions::default();
         options.algorithm = self.algorithm.resolve()?;
         options.algorithm.require_fit_for_tags()?;
+        if self.sign.sign.is_some() && self.algorithm.is_given() && options.algorithm.to_string() != "blake3"
+        {
+            return Err(Failure::usage(
+                "a signed manifest has no secret, so it must use blake3: leave out -a",
+            ));
+        }
         options.kdf = self.kdf.resolve()?;
         options.resources = self.resources.resolve(console)?;
         options.against_hash = self.against_hash;
@@ -115,6 +124,10 @@ impl RecordFlags {
         options.one_file_system = self.one_file_system;
         options.metadata = ColumnName::resolve(&self.metadata);
         Ok(options)
+    }
+
+    pub fn choose_secret(&self) -> Result<SecretOrigin> {
+        self.secret.choose_new(&self.sign)
     }
 
     /// Completes the `options` from the files that the flags name, and returns the secret.

@@ -1,0 +1,62 @@
+//! Reads the signers and the key that signs.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use brwsum::{Signers, SigningKey};
+
+use super::{prompt, stdin};
+use crate::cli::failure::{Failure, Result};
+use crate::cli::output::{CommandWarning, Console};
+use crate::cli::process;
+use crate::cli::text::{shown, shown_text};
+
+pub fn read_signers(files: &[PathBuf]) -> Result<Signers> {
+    let mut signers = Signers::default();
+    for path in files {
+        let file = stdin::open(path).map_err(|error| Failure::io("cannot open the file of signers", error));
+        file.and_then(|file| Ok(signers.read(file)?)).map_err(|failure| failure.about_file(path))?;
+    }
+    Ok(signers)
+}
+
+/// Without a terminal, a key with a passphrase is left to ssh-keygen, which may find it in an agent.
+pub fn read_signing_key(path: &Path, console: &Console) -> Result<SigningKey> {
+    let question = format!("Passphrase for {}: ", shown(path));
+    let ask = || process::has_terminal().then(|| Ok(prompt::ask(&question)?.text)).transpose();
+    let read = || {
+        let file = stdin::open(path).map_err(|error| Failure::io("cannot open the SSH key", error))?;
+        let Some(key) = SigningKey::read(&file, ask)? else {
+            let path = path.to_owned();
+            return Ok(SigningKey::external(move |text| sign_with_ssh_keygen(&path, text))?);
+        };
+        if !stdin::is_dash(path) && process::others_can_read(&file) {
+            console.warn(CommandWarning::ReadableSecret("SSH key", path));
+        }
+        Ok(key)
+    };
+    read().map_err(|failure: Failure| failure.about_file(path))
+}
+
+fn sign_with_ssh_keygen(key: &Path, text: &[u8]) -> io::Result<Vec<u8>> {
+    let mut child = Command::new("ssh-keygen")
+        .args(["-q", "-Y", "sign", "-n", SigningKey::NAMESPACE, "-f"])
+        .arg(key)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(|error| {
+            io::Error::other(format!("this key needs ssh-keygen, which cannot be run: {error}"))
+        })?;
+    // It prints little before it has read all. If it ends early, its message says why.
+    let sent = child.stdin.take().expect("it is a pipe").write_all(text);
+    let output = child.wait_with_output()?;
+    if !output.status.success() {
+        let message = String::from_utf8_lossy(&output.stderr);
+        let last = shown_text(message.trim().lines().last().unwrap_or_default());
+        return Err(io::Error::other(format!("ssh-keygen says `{last}`; is the key in an agent?")));
+    }
+    sent.map(|()| output.stdout)
+}
