@@ -609,7 +609,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__init)
-            opts="-k -a -j -q -h --key-file --passphrase-file --sign --label --serial --exclude-from --gitignore --metadata --against --against-hash --against-encoding --sums --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --json --exclude --signer --no-cache --parity --progress --color --help"
+            opts="-k -a -j -q -h --key-file --passphrase-file --sign --label --serial --exclude-from --gitignore --metadata --against --against-hash --against-encoding --against-signer --ignore-missing --sums --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --json --exclude --signer --no-cache --parity --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -656,6 +656,10 @@ _brwsum() {
                     return 0
                     ;;
                 --against-encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against-signer)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1332,7 +1336,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__tag)
-            opts="-k -a -j -q -C -0 -o -h --resume --key-file --passphrase-file --sign --label --serial --exclude-from --gitignore --metadata --against --against-hash --against-encoding --sums --parity --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --exclude --signer --directory --no-cache --files-from --null --stdin-name --shard --output --force --json --progress --color --help"
+            opts="-k -a -j -q -C -0 -o -h --resume --key-file --passphrase-file --sign --label --serial --exclude-from --gitignore --metadata --against --against-hash --against-encoding --against-signer --ignore-missing --sums --parity --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --exclude --signer --directory --no-cache --files-from --null --stdin-name --shard --output --force --json --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1379,6 +1383,10 @@ _brwsum() {
                     return 0
                     ;;
                 --against-encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against-signer)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1504,7 +1512,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__update)
-            opts="-n -0 -k -C -j -q -h --accept --no-recursion --exclude-from --set-label --serial --trust-mtime --allow-growth --allow-empty --dry-run --files-from --null --only --parity-dir --sign --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --exclude --signer --progress --color --help"
+            opts="-n -0 -k -C -j -q -h --accept --no-recursion --exclude-from --set-label --serial --trust-mtime --allow-growth --allow-empty --dry-run --files-from --null --against-hash --against-encoding --against-signer --ignore-missing --only --parity-dir --sign --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --exclude --signer --against --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1531,6 +1539,18 @@ _brwsum() {
                     return 0
                     ;;
                 --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against-hash)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against-encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against-signer)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1619,6 +1639,10 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --against)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --progress)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -1635,13 +1659,21 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__verify)
-            opts="-0 -k -C -j -q -v -h --files-from --null --only --stdin-name --list --no-content --allow-growth --shard --salvage --sums --force --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --status --progress --color --help"
+            opts="-0 -k -C -j -q -v -h --files-from --null --against-hash --against-encoding --only --stdin-name --list --no-content --allow-growth --shard --salvage --sums --force --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --status --against --against-signer --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against-hash)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against-encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1736,6 +1768,14 @@ _brwsum() {
                     return 0
                     ;;
                 --exclude-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --against-signer)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -77,6 +77,7 @@ none\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against -d 'Check files against a list such as SHA256SUMS' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line or the list\'s name says, or else what fits the files]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-encoding -d 'The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-signer -d 'Require LIST to be a manifest that a public key in this file has signed; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
 2-decbrwhash1305\t''
@@ -172,6 +173,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l color -d 'Colour 
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l gitignore -d 'Leave out .git, and what each .gitignore ignores'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l ignore-missing -d 'Pass over the files that a LIST has, and that are not there'
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l allow-empty -d 'Write the manifest even if it covers no file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l follow-links -d 'Follow symbolic links in directories'
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l one-file-system -d 'Do not enter other file systems'
@@ -201,6 +203,7 @@ none\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against -d 'Check files against a list such as SHA256SUMS' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line or the list\'s name says, or else what fits the files]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-encoding -d 'The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-signer -d 'Require LIST to be a manifest that a public key in this file has signed; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l parity -d 'Write this much parity, such as 5%' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
@@ -302,6 +305,7 @@ always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l resume -d 'Keep FILE.journal, and carry on from it'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l gitignore -d 'Leave out .git, and what each .gitignore ignores'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l ignore-missing -d 'Pass over the files that a LIST has, and that are not there'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l allow-empty -d 'Write the manifest even if it covers no file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l follow-links -d 'Follow symbolic links in directories'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l one-file-system -d 'Do not enter other file systems'
@@ -313,6 +317,8 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l force -d 'Replace 
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l json -d 'Print JSON Lines; the manifest must go to a file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line or the list\'s name says, or else what fits the files]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-encoding -d 'The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l only -d 'Take only what matches this glob, or lies in a directory that does; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l stdin-name -d 'The entry that standard input stands for; implies the PATH - [default: the only entry]' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l allow-growth -d 'Pass files which match this glob and have only grown; repeatable' -r
@@ -339,6 +345,8 @@ avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l exclude -d 'Do not report or fail on additions that match this glob; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against -d 'Check against a list such as SHA256SUMS, with no key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-signer -d 'Require LIST to be a manifest that a public key in this file has signed; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -374,6 +382,9 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l set-label -d 'G
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l serial -d 'Give the manifest this serial, which must be above its own [default: one more, if it has one]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-growth -d 'Accept that files which match this glob have grown; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line or the list\'s name says, or else what fits the files]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against-encoding -d 'The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against-signer -d 'Require LIST to be a manifest that a public key in this file has signed; repeatable' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l only -d 'Take only what matches this glob, or lies in a directory that does; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l sign -d 'Sign with this SSH key, in place of a secret' -r -F
@@ -397,6 +408,7 @@ avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude -d 'Add this glob to the manifest\'s patterns, and drop the entries that it covers; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against -d 'Accept only content that a list such as SHA256SUMS vouches for' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -408,6 +420,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l trust-mtime -d 
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-empty -d 'Write the manifest even if no file is left in it'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s n -l dry-run -d 'Report what would be done, and write nothing'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s 0 -l null -d 'The paths in a list end in a zero byte, as from find -print0'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l ignore-missing -d 'Pass over the files that a LIST has, and that are not there'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l json -d 'Print JSON Lines'

@@ -56,8 +56,9 @@ pub use manifest::{Columns, Entry, Header, Kind, Manifest, Part, Shard};
 pub use ops::{
     Accept, Backup, Coverage, DiffOptions, Donor, MergeOptions, ProtectOptions, Repair, RepairOptions,
     Restore, RetagOptions, ScrubOptions, Source, Summary, SumsFile, TagOptions, UpdateOptions, UsedList,
-    VerifyOptions, Vouching, diff, digest, init, inspect, inspect_parity, keygen, keygen_with_parents, merge,
-    prepare_init, protect, repair, retag, scrub, tag, tag_stream, update, verify, verify_stream,
+    VerifyAgainstOptions, VerifyOptions, Vouching, diff, digest, init, inspect, inspect_parity, keygen,
+    keygen_with_parents, merge, prepare_init, protect, repair, retag, scrub, tag, tag_stream, update, verify,
+    verify_against, verify_stream,
 };
 pub use parity::{Protection, Share};
 pub use run::{Amount, Progress, Resources, Search};

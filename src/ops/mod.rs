@@ -29,6 +29,6 @@ pub use repair::{Backup, Donor, Repair, RepairOptions, Restore, repair};
 pub use retag::{RetagOptions, retag};
 pub use scrub::{Coverage, ScrubOptions, scrub};
 pub use shared::{Summary, SumsFile, UsedList, Vouching};
-pub use tag::{TagOptions, tag, tag_stream};
+pub use tag::{TagOptions, VerifyAgainstOptions, tag, tag_stream, verify_against};
 pub use update::{Accept, UpdateOptions, update};
 pub use verify::{VerifyOptions, verify, verify_stream};

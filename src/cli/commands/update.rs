@@ -11,15 +11,19 @@ use serde_json::json;
 
 use crate::cli::failure::Result;
 use crate::cli::flags::{
-    CheckFlags, ExcludeFlags, OnlyFlags, ParityFlags, PathFlags, SignFlags, long_help_only, parse_serial,
-    reworded, set_check_options,
+    AgainstFlags, CheckFlags, ExcludeFlags, OnlyFlags, ParityFlags, PathFlags, SignFlags, long_help_only,
+    parse_serial, reworded, set_check_options, set_list_options,
 };
 use crate::cli::input::{manifest, stdin};
-use crate::cli::output::{Console, summary};
+use crate::cli::output::{Console, summary, vouching};
 use crate::cli::text::{counted, only_if, shown, shown_text};
 
 const EXCLUDE_HELP: &str = "Add this glob to the manifest's patterns, and drop the entries that it covers; \
     repeatable\n\nEach dropped entry is printed as EXCLUDED. It cannot go with PATHs.";
+
+const AGAINST_HELP: &str = "Accept only content that a list such as SHA256SUMS vouches for\n\n\
+    LIST is as for tag. The default of --accept is then added,moved,changed. A link that no manifest vouches for, \
+    other metadata than the time, and a new file with setuid, setgid or capabilities are not accepted. Repeatable.";
 
 /// Record added, moved or changed files in a manifest
 ///
@@ -29,6 +33,7 @@ const EXCLUDE_HELP: &str = "Add this glob to the manifest's patterns, and drop t
 #[derive(clap::Args)]
 #[command(mut_arg("quiet", long_help_only), mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP)))]
 #[command(mut_arg("signer", long_help_only))]
+#[command(mut_arg("against", |flag| reworded(flag, AGAINST_HELP).hide_short_help(true)))]
 pub struct Args {
     /// A directory or a manifest
     ///
@@ -77,6 +82,11 @@ pub struct Args {
     #[command(flatten)]
     list: PathFlags,
     #[command(flatten)]
+    lists: AgainstFlags,
+    /// Pass over the files that a LIST has, and that are not there
+    #[arg(long, requires = "against", hide_short_help = true)]
+    ignore_missing: bool,
+    #[command(flatten)]
     only: OnlyFlags,
     #[command(flatten)]
     parity: ParityFlags,
@@ -109,6 +119,9 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     options.trust_mtime = args.trust_mtime;
     options.dry_run = args.dry_run;
     options.allow_empty = args.allow_empty;
+    set_list_options!(options, args.lists);
+    options.ignore_missing = args.ignore_missing;
+    options.accept.changed = !options.against.is_empty();
     if !args.accept.is_empty() {
         let has = |kind| args.accept.contains(&kind) || args.accept.contains(&Accepted::All);
         options.accept.added = has(Accepted::Added);
@@ -140,13 +153,19 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     "left": outcome.unaccepted(),
         "written": outcome.written().is_some(),
     });
-    let json = [summary::to_json(&outcome, reads_recorded_files(&options)), args.only.to_json(), own];
+    let json = [
+        vouching::to_json(&outcome),
+        summary::to_json(&outcome, reads_recorded_files(&options)),
+        args.only.to_json(),
+        own,
+    ];
     report.finish(&outcome, &json).map_err(|failure| failure.after_update(&outcome))?;
     if has_left_rot && options.accept.changed {
         report.summarize(
             "`brwsum repair` restores CORRUPT files; if their content is right, use --accept corrupt",
         );
     }
+    vouching::summarize(&outcome, &report);
     report.summarize(describe(&outcome, &options) + &check.map.describe() + &args.only.describe());
     // A PATH may be a new tree, which a repair would not know.
     let mut next = check.next_step(&args.manifest, &[], &PathFlags::default());

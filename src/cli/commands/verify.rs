@@ -4,18 +4,43 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use base16ct::lower::encode_string as hex;
-use brwsum::{Finding, Shard, Summary, VerifyOptions};
+use brwsum::{Finding, Shard, Summary, VerifyAgainstOptions, VerifyOptions};
 use serde_json::{Value, json};
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    CheckFlags, OnlyFlags, PathFlags, SilenceFlags, SumsFlags, VerdictFlags, set_check_options,
-    set_verdict_options,
+    AgainstFlags, CheckFlags, OnlyFlags, PathFlags, SilenceFlags, SumsFlags, VerdictFlags, reworded,
+    set_check_options, set_list_options, set_verdict_options,
 };
 use crate::cli::input::{ManifestFile, stdin, used};
-use crate::cli::output::{CommandWarning, Console, PathList, summary};
+use crate::cli::output::{CommandWarning, Console, PathList, Report, summary, vouching};
 use crate::cli::process;
 use crate::cli::text::{only_if, shown, shown_text, without_keys};
+
+const AGAINST_HELP: &str = "Check against a list such as SHA256SUMS, with no key\n\n\
+    LIST is as for tag, and is not authenticated. Every argument is then a PATH. Without one, each listed file is \
+    checked. In a directory, what no list has is ADDED. Repeatable.";
+
+/// The flags that mean nothing without a manifest.
+const NEED_MANIFEST: [&str; 17] = [
+    "signer",
+    "against_signer",
+    "key_file",
+    "passphrase_file",
+    "label",
+    "expect_seal",
+    "min_serial",
+    "map",
+    "mtime_window",
+    "only",
+    "stdin_name",
+    "no_content",
+    "allow_growth",
+    "shard",
+    "salvage",
+    "sums",
+    "ignore_metadata",
+];
 
 /// Check files against a manifest
 ///
@@ -23,17 +48,20 @@ use crate::cli::text::{only_if, shown, shown_text, without_keys};
 /// line: CHANGED, CORRUPT (other content with no sign of a write), METADATA, MISSING, ADDED,
 /// MOVED or UNREADABLE. A file that has moved and differs too is CHANGED at, or CORRUPT at, its new path.
 #[derive(clap::Args)]
+#[command(mut_arg("against", |flag| reworded(flag, AGAINST_HELP).conflicts_with_all(NEED_MANIFEST)))]
+#[command(mut_arg("against_signer", |flag| flag.hide(true)))]
 pub struct Args {
-    /// A directory or a manifest
+    /// A directory or a manifest [default: .]
     ///
     /// A directory stands for the manifest that init has put in it, or above it. - is standard input.
-    #[arg(default_value = ".")]
-    manifest: PathBuf,
+    manifest: Option<PathBuf>,
     /// Check only these files and directories; - is standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
     list: PathFlags,
+    #[command(flatten)]
+    against: AgainstFlags,
     #[command(flatten)]
     only: OnlyFlags,
     /// The entry that standard input stands for; implies the PATH - [default: the only entry]
@@ -76,6 +104,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<u8> {
+    if !args.against.against.is_empty() {
+        return run_against(&args, console);
+    }
+    let file = args.manifest.as_deref().unwrap_or(".".as_ref());
     let (check, mut options) = (&args.check, VerifyOptions::default());
     set_check_options!(options, check, console);
     options.only.clone_from(&args.only.only);
@@ -85,7 +117,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     options.shard = args.shard;
     options.salvage = args.salvage;
 
-    let mut manifest = ManifestFile::open(&args.manifest)?;
+    let mut manifest = ManifestFile::open(file)?;
     let secret = check.secret.choose()?;
     let paths = args.list.gather(&args.paths, &check.tree, args.stdin_name.is_some())?;
     if paths.has_stdin && args.no_content {
@@ -100,11 +132,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     options.input_files = used::files();
 
     let mut report = check.report.open(console)?;
-    let mut list = args.lists_paths.then(|| PathList::new(args.list.null));
-    let print = |finding: &Finding| match &mut list {
-        Some(list) => list.add(finding, &mut report),
-        None => report.finding(finding),
-    };
+    let print = printer(args.lists_paths.then_some(args.list.null), &mut report);
     let name = args.stdin_name.as_deref();
     let outcome = console.bar.show_during(|| {
         manifest.pass_to(|input| match stream {
@@ -127,12 +155,54 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
             + &args.only.describe()
             + &args.verdicts.describe(patterns),
     );
-    let mut next = check.next_step(&args.manifest, &args.paths, &args.list);
+    let mut next = check.next_step(file, &args.paths, &args.list);
     next.flag("--only", &args.only.only);
     next.may_repair = !paths.has_stdin;
     next.may_update = !paths.has_stdin && args.shard.is_none() && !args.verdicts.hides_paths(&outcome);
     next.advise(&outcome, &report);
     Ok(outcome.status())
+}
+
+fn run_against(args: &Args, console: &Console) -> Result<u8> {
+    let (check, mut options) = (&args.check, VerifyAgainstOptions::default());
+    let typed: Vec<_> = args.manifest.iter().chain(&args.paths).cloned().collect();
+    stdin::refuse("verify --against", &typed)?;
+    options.resources = check.resources.resolve(console)?;
+    options.directory.clone_from(&check.tree.directory);
+    options.no_cache = check.tree.cache.no_cache;
+    options.paths = args.list.gather(&typed, &check.tree, false)?.files;
+    set_list_options!(options, args.against);
+    set_verdict_options!(options, args.verdicts);
+
+    let mut report = check.report.open(console)?;
+    let print = printer(args.lists_paths.then_some(args.list.null), &mut report);
+    let outcome = console.bar.show_during(|| brwsum::verify_against(&options, print))?;
+    let patterns = outcome.excused();
+    report.finish(
+        &outcome,
+        &[summary::to_json(&outcome, true), VerdictFlags::to_json(patterns), vouching::to_json(&outcome)],
+    )?;
+    vouching::summarize_lists(&outcome, &report);
+    report.summarize(format_args!(
+        "{}{}: {}{}; the list itself is not authenticated",
+        summary::read(&outcome),
+        vouching::describe(&outcome),
+        summary::verdict(&outcome),
+        args.verdicts.describe(patterns),
+    ));
+    Ok(outcome.status())
+}
+
+/// Prints findings, or for `--list` only their paths, with whether these end in zero bytes.
+fn printer(
+    zero_ends: Option<bool>,
+    report: &mut Report,
+) -> impl FnMut(&Finding) -> std::io::Result<()> + Send {
+    let mut list = zero_ends.map(PathList::new);
+    move |finding| match &mut list {
+        Some(list) => list.add(finding, report),
+        None => report.finding(finding),
+    }
 }
 
 /// What `merge --results` needs to tell whether shards make one check. `stream` names standard input.

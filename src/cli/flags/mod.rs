@@ -1,5 +1,6 @@
 //! The groups of flags that several commands take. Each is declared once, and copied to the options once.
 
+mod against;
 mod algorithm;
 mod comparison;
 mod excludes;
@@ -12,6 +13,7 @@ mod resources;
 mod secret;
 mod tree;
 
+pub(super) use against::{AgainstFlags, set_list_options};
 pub use algorithm::AlgorithmFlags;
 pub(super) use comparison::{
     CheckFlags, MtimeFlags, VerdictFlags, parse_hex, parse_serial, set_check_options, set_verdict_options,

@@ -21,7 +21,7 @@ const HEADINGS: [(&str, &str); 11] = [
         "Comparing",
         "no-content trust-mtime mtime-window allow-growth ignore-missing ignore-added ignore-metadata",
     ),
-    ("Hashes", "algorithm prime param size against against-hash against-encoding sums"),
+    ("Hashes", "algorithm prime param size against against-signer against-hash against-encoding sums"),
     ("Reading", "no-cache threads limit-rate no-mmap kernel"),
     ("Output", "verbose quiet status json list explain no-explain progress color"),
 ];

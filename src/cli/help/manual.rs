@@ -107,6 +107,7 @@ pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
             ("Check a part of it:", "brwsum verify photos/2024"),
             ("Check against a manifest from tag:", "brwsum verify photos.brwsum -k ~/brwsum.key"),
             ("Check a signed release:", "brwsum verify dist.brwsum --signer release.pub"),
+            ("Check a download against its list:", "brwsum verify --against SHA256SUMS --ignore-missing"),
             ("Check a copy on another disk:", "brwsum verify photos.brwsum -C /mnt/backup"),
             ("Check a copy with another name:", "brwsum verify photos.brwsum --map photos=/mnt/Photos-2024"),
             ("Check one of four shards:", "brwsum verify photos.brwsum --shard 1/4"),

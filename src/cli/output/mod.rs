@@ -9,6 +9,7 @@ mod path_list;
 mod report;
 mod results;
 pub mod summary;
+pub mod vouching;
 mod warning;
 
 pub use bar::When;

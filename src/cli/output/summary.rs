@@ -117,7 +117,7 @@ pub fn differences(summary: &Summary) -> Option<String> {
 pub fn verdict(summary: &Summary) -> String {
     match differences(summary) {
         _ if summary.is_success() => "OK".to_owned(),
-        list if summary.is_authentic() => format!("FAILED, {}", list.unwrap_or("not all was checked".into())),
+        list if summary.status() != 3 => format!("FAILED, {}", list.unwrap_or("not all was checked".into())),
         list => {
             let others = list.map(|list| format!(", {list}")).unwrap_or_default();
             format!("FAILED, the manifest is not authentic; {} OK{others}", summary.count(Verdict::Ok))

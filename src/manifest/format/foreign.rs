@@ -24,8 +24,8 @@ pub(super) fn describe_foreign(line: &[u8]) -> Error {
     let is_sfv = line.starts_with(b"; ") || ends_in_crc && digits < 32;
     let list = |tool: &str| {
         format!(
-            "it looks like a list from {tool}, which has no key; `brwsum tag PATH --against LIST` checks \
-             the files against it, and makes a manifest"
+            "it looks like a list from {tool}, which has no key; `brwsum verify --against LIST` checks \
+             the files against it, and `brwsum tag PATH --against LIST` also makes a manifest"
         )
     };
     let looks = match digits {

@@ -44,6 +44,19 @@ macro_rules! options {
             input_files: Vec<std::path::PathBuf>,
         });
     };
+    (@next $head:tt $name:ident [lists $($rest:ident)*] $fields:tt) => {
+        options!(@add $head $name [$($rest)*] $fields lists Lists {
+            /// Other tools' lists of checksums, or directories that are BagIt bags, to check the files against as they
+            /// are read. In a run with a secret, one may be a manifest that is authentic under it.
+            against: Vec<std::path::PathBuf>,
+            /// The hash of those lists, whatever their names and lines say. SFV, hashdeep and bags keep their own.
+            against_hash: Option<crate::sums::SumKind>,
+            /// The encoding of those lists that have no byte-order mark. Bags name their own.
+            against_encoding: Option<crate::sums::ListEncoding>,
+            /// The one list must be a manifest that one of these has signed.
+            against_signers: Option<crate::key::Signers>,
+        });
+    };
     (@next $head:tt $name:ident [mtimes $($rest:ident)*] $fields:tt) => {
         options!(@add $head $name [$($rest)*] $fields mtimes Mtimes {
             /// Treat mtimes that are at most this far apart as equal.
@@ -99,6 +112,7 @@ options!(pub(in crate::ops) struct Location: location {});
 options!(pub(in crate::ops) struct Expected: expected {});
 options!(pub(in crate::ops) struct Reading: reading {});
 options!(pub(in crate::ops) struct Inputs: inputs {});
+options!(pub(in crate::ops) struct Lists: lists {});
 options!(pub(in crate::ops) struct Mtimes: mtimes {});
 options!(pub(in crate::ops) struct Tolerance: tolerance {});
 

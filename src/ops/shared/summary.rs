@@ -49,6 +49,8 @@ pub struct Summary {
     /// The hint that goes out with the first finding, until it has.
     pub(crate) lead: Option<Hint>,
     pub(crate) salvaged: bool,
+    /// The run had only other tools' lists.
+    pub(crate) is_of_lists: bool,
     pub(crate) refreshed: u64,
     pub(crate) links_out: Option<u64>,
     pub(crate) other_forms: u64,
@@ -241,7 +243,7 @@ impl Summary {
         self.protection.as_ref()
     }
 
-    /// From a run that tagged against lists of checksums: how far they cover the files.
+    /// From a run against lists of checksums: how far they cover the files.
     pub fn vouching(&self) -> Option<&Vouching> {
         self.vouching.as_ref()
     }
@@ -256,9 +258,9 @@ impl Summary {
         self.written.as_deref()
     }
 
-    /// False if the manifest was damaged, and only salvaged.
+    /// False if the manifest was damaged, and only salvaged; or if there were [only lists](crate::verify_against).
     pub fn is_authentic(&self) -> bool {
-        !self.salvaged
+        !self.salvaged && !self.is_of_lists
     }
 
     pub(crate) fn set_trees(&mut self, paths: impl Iterator<Item = impl ToString>) {

@@ -1,6 +1,7 @@
 //! Makes a manifest.
 
 mod like;
+mod lists_alone;
 mod options;
 mod own_files;
 mod part;
@@ -13,11 +14,12 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Mutex;
 
+pub use lists_alone::{VerifyAgainstOptions, verify_against};
 pub use options::TagOptions;
 use record::Recorder;
 
 use super::shared::advice::unused_patterns;
-use super::shared::against;
+use super::shared::against::{self, Required};
 use super::shared::options::Location;
 use super::shared::{Report, Resume, Run, Scope, Session, SumLists, Summary};
 use super::{ProtectOptions, protect};
@@ -104,7 +106,8 @@ fn run(
         header.layout().check_path(path).map_err(refusal)?;
     }
     let mut sums = SumLists::open(&options.sums, output.journal.as_deref())?;
-    let old_lists = options.read_lists(stream_name)?;
+    let only_stream = stream_name.filter(|_| options.paths.is_empty()).map(|name| name.as_bytes());
+    let old_lists = options.lists().read(only_stream, &run, Some(secret))?;
     let files = options.files(&output, &sums, &old_lists)?;
     let location = Location { directory: options.directory.clone(), map: Vec::new() };
     let goal = Goal::Update(Update { records_added: true, ..Update::default() });
@@ -139,25 +142,33 @@ fn run(
     let part =
         options.shard.map(|shard| part::narrow(&mut listing, shard, &manifest, &session)).transpose()?;
     sums.check_names(listing.items().filter(Item::may_be_read_as_file).map(|item| item.path))?;
-    let match_paths = || against::match_paths(old_lists, &session, &listing, stream_name);
+    let required = Required::beside_paths_unless(options.ignore_missing);
+    let match_paths = || against::match_paths(old_lists, &session, &listing, stream_name, required);
     let (claims, mut tally) = (!options.against.is_empty()).then(match_paths).transpose()?.unzip();
     summary.warnings.extend(output.unused_journal().map(|path| Warning::journal_not_resumed(shown(path))));
 
     Resume::with_saved_tags(resume, &manifest, &mut summary, |saved, summary| {
         // Read.
         let (claims, expected) = (claims.as_ref(), claims.as_ref().map(|claims| claims as _));
-        let plan = session.plan(Extras { sums: sums.kinds(), expected, second: None, saved, stream })?;
+        let second = claims.and_then(|claims| claims.manifest.as_ref());
+        let plan =
+            session.plan(Extras { sums: sums.kinds(), expected, second, saved, stream, on_read: None })?;
         let recorder = Recorder {
             tree,
             plan: &plan,
             manifest: &manifest,
             listing: &listing,
-            output: &output.origin,
-            part,
             claims,
+            skips_unlisted: false,
         };
         let mut draft = output.draft();
-        recorder.record_all(&mut draft, &mut sums, tally.as_mut(), summary, report)?;
+        recorder.record_all(
+            (&mut draft, &output.origin, part),
+            &mut sums,
+            tally.as_mut(),
+            summary,
+            report,
+        )?;
 
         // Conclude.
         let found_in_reading = summary.unaccepted();

@@ -7,18 +7,17 @@ use std::path::PathBuf;
 use crate::error::{Error, Result};
 use crate::hash::Algorithm;
 use crate::key::{Kdf, Secret, fill_randomly};
-use crate::manifest::{Columns, Header, RecordedPath, Shard};
+use crate::manifest::{Columns, Header, Shard};
 use crate::ops::SumsFile;
 use crate::ops::shared::against::ListSet;
 use crate::ops::shared::options::options;
 use crate::ops::shared::{ResumeSettings, SumLists};
 use crate::parity::Share;
 use crate::store::{Origin, Output, PatternFile, RunFiles};
-use crate::sums::{ListEncoding, SumKind};
 
 options! {
     /// What to tag, and how. The options that change a manifest are recorded in it.
-    pub struct TagOptions: reading, inputs {
+    pub struct TagOptions: reading, inputs, lists {
         /// The files and trees, at least one. They are recorded as they are spelled here.
         pub paths: Vec<PathBuf>,
         /// Look for `paths` in this directory, absolute ones too.
@@ -64,13 +63,8 @@ options! {
         pub state_directory: Option<PathBuf>,
         /// Lists for other tools. One that lies in a tagged tree gets an entry.
         pub sums: Vec<SumsFile>,
-        /// Other tools' lists of checksums, or directories that are BagIt bags, to check the files against in the
-        /// read that tags them. If a listed file differs, is gone or cannot be read, nothing is written.
-        pub against: Vec<PathBuf>,
-        /// The hash of those lists, whatever their names and lines say. SFV, hashdeep and bags keep their own.
-        pub against_hash: Option<SumKind>,
-        /// The encoding of those lists that have no byte-order mark. Bags name their own.
-        pub against_encoding: Option<ListEncoding>,
+        /// Pass over what the lists have, and is gone. Otherwise nothing is written then, as when a listed file differs.
+        pub ignore_missing: bool,
         /// [Protect](crate::protect) the manifest with this much parity, once it is whole and in its file.
         pub parity: Option<Share>,
         /// Read only this share of the entries, and write a part for [`merge`](crate::merge). All parts need the
@@ -97,15 +91,6 @@ impl TagOptions {
             is_unasked: self.is_init,
             ..Default::default()
         }
-    }
-
-    /// Reads the lists to check against. A digest without a path is for the `stream`, if that is all there is.
-    pub(super) fn read_lists(&self, stream: Option<&RecordedPath>) -> Result<Vec<ListSet>> {
-        let only_stream = stream.filter(|_| self.paths.is_empty()).map(RecordedPath::as_bytes);
-        self.against
-            .iter()
-            .map(|path| ListSet::read(path, self.against_hash, self.against_encoding, only_stream))
-            .collect()
     }
 
     /// The header of the new manifest, without its key check. It has patterns only if it is made like another.

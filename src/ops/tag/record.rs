@@ -16,10 +16,10 @@ pub(super) struct Recorder<'a> {
     pub plan: &'a ReadPlan<'a>,
     pub manifest: &'a Authentic,
     pub listing: &'a Listing,
-    pub output: &'a Origin,
-    pub part: Option<Part>,
     /// What other tools' lists say of the files, if there are any.
     pub claims: Option<&'a Claims>,
+    /// Read only what the `claims` speak of.
+    pub skips_unlisted: bool,
 }
 
 /// The results for neighbouring items. It ends at an item that is unreadable or differs from a list, so that
@@ -45,19 +45,42 @@ impl<'a> Recorder<'a> {
     /// Reads and formats every item on all threads, and writes the sealed text to `draft`.
     pub fn record_all(
         &self,
-        draft: &mut Draft,
+        (draft, output, part): (&mut Draft, &Origin, Option<Part>),
+        sums: &mut SumLists,
+        tally: Option<&mut Tally>,
+        summary: &mut Summary,
+        report: Report,
+    ) -> Result<()> {
+        let Self { tree, listing, .. } = self;
+        let name_output = |error: Error| match error.kind() {
+            ErrorKind::Io(_) => output.name_in(error),
+            _ => error,
+        };
+        let mut writer = Writer::for_part(self.manifest, part, draft)?;
+        let links = self.read_all(
+            &mut |entries| writer.append(entries).map_err(name_output),
+            sums,
+            tally,
+            summary,
+            report,
+        )?;
+        (summary.seal, summary.entries) =
+            (Some(writer.finish().map_err(name_output)?.0), listing.len() as u64);
+        summary.links_out = Some(tree.count_links_out(links.len(), &|at| listing.get(links[at]).path)?);
+        Ok(())
+    }
+
+    /// Gives the entries to `append`, in order. Returns the items that are links.
+    pub fn read_all(
+        &self,
+        append: &mut (dyn FnMut(Section) -> Result<()> + Send),
         sums: &mut SumLists,
         mut tally: Option<&mut Tally>,
         summary: &mut Summary,
         report: Report,
-    ) -> Result<()> {
+    ) -> Result<Vec<ItemIndex>> {
         let Self { tree, plan, listing, .. } = self;
-        let name_output = |error: Error| match error.kind() {
-            ErrorKind::Io(_) => self.output.name_in(error),
-            _ => error,
-        };
-        let mut writer = Writer::for_part(self.manifest, self.part, draft)?;
-        let mut estimate = listing.estimate(tree, |_, _| true);
+        let mut estimate = listing.estimate(tree, |item, _| !self.skips(item));
         let work = |observer: &mut Observer, position, batch: &mut Batch<'a>| {
             self.record(observer, listing.nth(position), batch)
         };
@@ -77,21 +100,28 @@ impl<'a> Recorder<'a> {
                 summary.report(report, finding)?;
             }
             batch.sums.iter().for_each(|(item, found)| sums.add(&item.path, found));
-            writer.append(batch.entries).map_err(name_output)
+            append(batch.entries)
         };
         plan.saving_during(|| {
             let pipes = listing.pipes(&mut tree.cursor(), plan.stream_path());
             tree.pool.in_order_with_pipes(listing.len(), &pipes, || Observer::new(tree, plan), work, deliver)
         })?;
-        (summary.seal, summary.entries) =
-            (Some(writer.finish().map_err(name_output)?.0), listing.len() as u64);
-        summary.links_out = Some(tree.count_links_out(links.len(), &|at| listing.get(links[at]).path)?);
-        Ok(())
+        Ok(links)
+    }
+
+    fn skips(&self, item: &Item) -> bool {
+        self.skips_unlisted
+            && item.directory.is_none()
+            && !self.claims.is_some_and(|claims| claims.has(&item.path))
     }
 
     fn record(&self, observer: &mut Observer, item: Item<'a>, batch: &mut Batch<'a>) -> Flush {
         let layout = self.manifest.header().layout();
         batch.items += 1;
+        if self.skips(&item) {
+            batch.judgements.push((item.index, Judgement::Unlisted));
+            return Flush::Later;
+        }
         let observed = match observer.record(&item) {
             Ok(observed) => observed,
             Err(cause) => {

@@ -5,6 +5,7 @@ mod options;
 mod plan;
 mod remarks;
 mod select;
+mod vouch;
 
 use std::io;
 use std::path::Path;
@@ -12,9 +13,11 @@ use std::path::Path;
 use exclude::{NewPatterns, PatternChange};
 pub use options::{Accept, UpdateOptions};
 use plan::Plan;
+use vouch::Voucher;
 
 use super::shared::advice::absence::Absence;
 use super::shared::advice::unused_patterns;
+use super::shared::against::Required;
 use super::shared::{Report, Run, Scope, Session, Summary};
 use crate::compare::{Comparer, Finding, Verdict};
 use crate::error::{Error, Hint, Result};
@@ -78,6 +81,7 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
         ..Scope::new(location.clone(), paths, &files)
     };
 
+    let lists = options.lists().read(None, &run, Some(secret))?;
     let is_revised = options.revise_header(&mut manifest).map_err(|error| files.manifest.name_in(error))?;
     summary.label = manifest.header().label.clone();
     let mut change = None;
@@ -105,7 +109,17 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
     let named = options.parity_directory.as_deref();
     let keep = || session.parity_to_keep(&manifest, named, !options.no_wait, &mut summary);
     let parity = locked.is_some().then(keep).transpose()?.flatten();
-    let reads = session.plan(Extras::default())?;
+    let required = Required::beside_paths_unless(options.ignore_missing);
+    let (voucher, tally) =
+        (!lists.is_empty()).then(|| Voucher::new(lists, &session, &manifest, required)).transpose()?.unzip();
+    let note_read =
+        voucher.as_ref().map(|voucher| |path: &_, observed: &_| voucher.note_read(path, observed));
+    let reads = session.plan(Extras {
+        expected: voucher.as_ref().map(|voucher| &voucher.claims as _),
+        second: voucher.as_ref().and_then(|voucher| voucher.claims.manifest.as_ref()),
+        on_read: note_read.as_ref().map(|note| note as _),
+        ..Extras::default()
+    })?;
     let comparer = Comparer { may_grow: Some(&may_grow), ..session.comparer(&reads) };
     let comparison = comparer.compare(&selection.entries, selection.additions, |_| Ok(()))?;
 
@@ -114,7 +128,7 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
     if let Some(absence) = Absence::find(&manifest, &session.tree, &comparison, is_named) {
         return Err(absence.refusal(&session));
     }
-    let plan = Plan::new(&comparison, options.accept);
+    let plan = Plan::new(&comparison, options.accept, voucher.as_ref());
     (summary.entries, summary.refreshed) = (plan.entries_after(), comparison.retimed.len() as u64);
     if summary.entries == 0 {
         return Err(files.manifest.name_in(Error::usage("no entry would be left, so nothing was written")));
@@ -136,7 +150,12 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
         .try_for_each(|(path, _)| {
             pass_on(Finding { accepted: Some(true), ..Finding::new(path, Verdict::Excluded) })
         })
-        .and_then(|()| plan.findings(pass_on));
+        .and_then(|()| plan.findings(pass_on))
+        .and_then(|()| {
+            voucher.as_ref().zip(tally).map_or(Ok(()), |(voucher, tally)| {
+                voucher.conclude(tally, &comparison, &plan, &mut summary, report)
+            })
+        });
     reported.map_err(|error| match summary.written().zip(summary.seal) {
         Some((file, seal)) => error.after_replacing(file, seal),
         None => error,

@@ -37,8 +37,8 @@ impl Default for Accept {
 }
 
 options! {
-    /// What to update, and how.
-    pub struct UpdateOptions: location, expected, reading, mtimes, parity {
+    /// What to update, and how. With lists to check `against`, it accepts only content that they vouch for.
+    pub struct UpdateOptions: location, expected, reading, mtimes, parity, lists {
         /// Limit the run to these parts, or add them as new trees. Without any, update everything.
         pub paths: Vec<PathBuf>,
         /// Take only what these glob patterns select, within the `paths`. One that selects nothing is an error.
@@ -63,6 +63,8 @@ options! {
         pub allow_growth: Vec<String>,
         /// Do not read files whose recorded size and mtime still hold.
         pub trust_mtime: bool,
+        /// Pass over what the lists have, and is gone.
+        pub ignore_missing: bool,
         /// Report what would be done, and write nothing.
         pub dry_run: bool,
         /// Write the manifest even if that leaves it without any file.
@@ -74,6 +76,11 @@ options! {
 
 impl UpdateOptions {
     pub(super) fn refuse_conflicts(&self) -> Result<()> {
+        if !self.against.is_empty() && !self.allow_growth.is_empty() {
+            return Err(Error::usage(
+                "growth cannot be allowed in an update against lists, since none vouches for it",
+            ));
+        }
         if self.no_recursion && self.paths.is_empty() {
             return Err(Error::usage("an update without recursion needs at least one path"));
         }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use super::Accept;
+use super::vouch::Voucher;
 use crate::compare::{Addition, Comparison, Difference, Finding, Subject, Verdict};
 use crate::error::Result;
 use crate::key::Tag;
@@ -14,15 +15,17 @@ use crate::tree::{ItemIndex, PerItem};
 pub(super) struct Plan<'a> {
     comparison: &'a Comparison<'a>,
     accept: Accept,
+    voucher: Option<&'a Voucher<'a>>,
     /// Whether an entry's difference is accepted, so that it is replaced or dropped.
     accepted_entries: PerEntry<bool>,
     accepted_additions: PerItem<bool>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(comparison: &'a Comparison<'a>, accept: Accept) -> Self {
+    pub fn new(comparison: &'a Comparison<'a>, accept: Accept, voucher: Option<&'a Voucher<'a>>) -> Self {
         let mut plan = Self {
             comparison,
+            voucher,
             accept: Accept { metadata: accept.metadata || accept.changed, ..accept },
             accepted_entries: comparison.list.per_entry(false),
             accepted_additions: comparison.listing.per_item(false),
@@ -60,7 +63,10 @@ impl<'a> Plan<'a> {
                 None => difference.verdict() == Verdict::Missing,
             };
             let must_wait = || leaves_room && entry.kind() != Kind::Link && !self.drops_all_below(entry);
-            self.accepted_entries[*index] = is_wanted && !must_wait();
+            let is_vouched = || {
+                self.voucher.is_none_or(|voucher| voucher.admits_entry(self.comparison, entry, difference))
+            };
+            self.accepted_entries[*index] = is_wanted && !must_wait() && is_vouched();
         }
     }
 
@@ -92,16 +98,17 @@ impl<'a> Plan<'a> {
         let mut needed = HashSet::new();
         for index in listing.indices().rev() {
             let path = listing.get(index).path;
-            let is_accepted = match &additions[index] {
-                Addition::Arrived { from, .. } => match self.comparison.difference(*from) {
-                    Some(Difference::Followed(_)) => {
-                        self.accept.added || self.accept.moved || needed.remove(&path)
-                    }
-                    _ => self.accepted_entries[*from],
-                },
-                Addition::New { .. } => self.accept.added || needed.remove(&path),
-                Addition::Unread | Addition::Unreadable | Addition::Recorded => false,
-            };
+            let is_accepted =
+                match &additions[index] {
+                    Addition::Arrived { from, .. } => match self.comparison.difference(*from) {
+                        Some(Difference::Followed(_)) => {
+                            self.accept.added || self.accept.moved || needed.remove(&path)
+                        }
+                        _ => self.accepted_entries[*from],
+                    },
+                    Addition::New { .. } => self.accept.added || needed.remove(&path),
+                    Addition::Unread | Addition::Unreadable | Addition::Recorded => false,
+                } && self.voucher.is_none_or(|voucher| voucher.admits_addition(self.comparison, index));
             if is_accepted && !self.accept.added {
                 needed.extend(path.parent().map(ToOwned::to_owned));
             }

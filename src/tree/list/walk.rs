@@ -38,17 +38,26 @@ impl<'a> Root<'a> {
 impl Tree<'_> {
     /// Lists `roots` and all below them. Below a root, a path that is recorded or is itself a root
     /// is left out, and not entered.
-    pub fn walk(&self, mut roots: Vec<Root>) -> Result<Listing> {
+    pub fn walk(&self, roots: Vec<Root>) -> Result<Listing> {
+        self.list_trees(roots, self.links.recorded.len() > 0, self.links.for_new_path())
+    }
+
+    /// Lists `roots` and all below them, whether or not it is recorded.
+    pub fn walk_with_recorded(&self, roots: Vec<Root>) -> Result<Listing> {
+        self.list_trees(roots, false, Policy { shallow: false, ..self.links.for_new_path() })
+    }
+
+    fn list_trees(&self, mut roots: Vec<Root>, skips_recorded: bool, policy: Policy) -> Result<Listing> {
         roots.sort_unstable_by(|a, b| a.path.cmp(&b.path).then(b.policy.named.cmp(&a.policy.named)));
         roots.dedup_by(|later, first| later.path == first.path);
         let has_nested_roots = roots.windows(2).any(|pair| pair[1].path.is_within(&pair[0].path));
         let is_covered = |path: &RecordedPath| {
             has_nested_roots && roots.binary_search_by(|root| (*root.path).cmp(path)).is_ok()
-                || self.links.recorded.find(path).is_some()
+                || skips_recorded && self.links.recorded.find(path).is_some()
         };
-        let may_be_covered = has_nested_roots || self.links.recorded.len() > 0;
+        let may_be_covered = has_nested_roots || skips_recorded;
 
-        let mut listing = Listing::of_roots(&roots, self.links.for_new_path());
+        let mut listing = Listing::of_roots(&roots, policy);
         let (mut level, mut path_bytes) = (0..1, 0);
         let mut link_limit = LinkLimit::default();
         // Cursors outlast a level. A new one would have to come all the way down again.

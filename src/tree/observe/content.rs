@@ -33,12 +33,20 @@ pub(crate) struct Observed {
     /// The [extras](super::Extras) that the run wants.
     pub sums: Vec<Sum>,
     pub second_tag: Option<Tag>,
+    /// What that tag was made of.
+    pub second: Option<Content>,
 }
 
 impl Observed {
     pub(super) fn without_content(record: Record) -> Self {
-        let observed =
-            Self { record, content: None, read: Amount::default(), sums: Vec::new(), second_tag: None };
+        let observed = Self {
+            record,
+            content: None,
+            read: Amount::default(),
+            sums: Vec::new(),
+            second_tag: None,
+            second: None,
+        };
         Self { read: observed.progress(), ..observed }
     }
 
@@ -173,7 +181,14 @@ impl<'a> ContentReader<'a> {
         if let Some(Saved { tag, second_tag, sums }) = journal.recall(path, stat, is_as_expected) {
             self.progress.advance(Amount::file(stat.size));
             let record = Record { tag: expected.unwrap_or(tag), size: stat.size, ..record };
-            return Ok(Observed { record, content: None, read: Amount::default(), sums, second_tag });
+            return Ok(Observed {
+                record,
+                content: None,
+                read: Amount::default(),
+                sums,
+                second_tag,
+                second: None,
+            });
         }
         let observed = self.regular_file(file, stat, path, record, purpose)?;
         let saved =
@@ -269,8 +284,17 @@ impl<'a> ContentReader<'a> {
         let Hashed { content, second, sums } = hashed;
         let tag =
             |tagger: &Tagger, content: &Content| tagger.tag(record.kind as u8, content, path.as_bytes());
-        let second_tag = self.plan.second_tagger().zip(second).map(|(tagger, second)| tag(tagger, &second));
+        let second_tag =
+            self.plan.second_tagger().zip(second.as_ref()).map(|(tagger, second)| tag(tagger, second));
         let record = Record { tag: tag(self.plan.tagger, &content), size: content.size, ..record };
-        Observed { content: Some(content), sums, second_tag, ..Observed::without_content(record) }
+        let observed = Observed {
+            content: Some(content),
+            sums,
+            second_tag,
+            second,
+            ..Observed::without_content(record)
+        };
+        self.plan.extras.on_read.inspect(|on_read| on_read(path, &observed));
+        observed
     }
 }

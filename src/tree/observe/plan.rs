@@ -1,6 +1,6 @@
 //! How a run reads, and what it makes of each file in that one read.
 
-use super::SavedTags;
+use super::{Observed, SavedTags};
 use crate::error::{Error, Result};
 use crate::key::Tagger;
 use crate::manifest::{Authentic, Columns, RecordedPath};
@@ -44,7 +44,11 @@ pub(crate) struct Extras<'a> {
     pub saved: Option<&'a SavedTags>,
     /// It is read in place of what is at its path.
     pub stream: Option<NamedStream<'a>>,
+    /// It is shown the result of each read that makes a tag.
+    pub on_read: Option<OnRead<'a>>,
 }
+
+type OnRead<'a> = &'a (dyn Fn(&RecordedPath, &Observed) + Sync);
 
 /// All that the readers of one run need.
 pub(crate) struct ReadPlan<'a> {
@@ -121,7 +125,9 @@ impl<'a> ReadPlan<'a> {
 
     /// True if `sums` has every kind that the run wants, and every sum that is expected at `path`.
     pub(super) fn is_met_by(&self, path: &RecordedPath, sums: &[Sum]) -> bool {
-        self.extras.sums.iter().all(|&kind| sums.iter().any(|sum| sum.kind == kind))
+        // A journal has nothing by which to judge a file against a list that is a manifest.
+        (self.extras.expected.is_none() || self.extras.second.is_none())
+            && self.extras.sums.iter().all(|&kind| sums.iter().any(|sum| sum.kind == kind))
             && self.expected_of(path).iter().all(|expected| expected.is_among(sums))
     }
 

@@ -71,7 +71,8 @@ fn the_recipes_run() {
         let set_up = "mkdir -p photos/202{4,5} dist backup evidence server/{etc,usr/bin,var/log}; root=server
             for file in photos/2024/{beach,cake}.jpg photos/2025/snow.jpg dist/app.tar \
                 server/etc/{hosts,shadow,adjtime} server/usr/bin/{sh,curl} server/var/log/auth.log; do echo $file >$file; done
-            touch -d @1000 photos/*/*; pg_dump() { seq 1000; }; dpkg() { printf '%s\\n' /. /etc /usr /usr/bin{,/curl} /usr/share/doc/curl; }
+            touch -d @1000 photos/*/*; pg_dump() { seq 1000; }; dpkg-deb() { echo newer | md5sum | sed s,-,usr/bin/curl,; }
+            dpkg() { printf '%s\\n' /. /etc /usr /usr/bin{,/curl} /usr/share/doc/curl; }
             : >table; crontab() { if [ $1 = -l ]; then cat table; else cat >new-table; mv new-table table; fi; }";
         check(&shell, "docs/recipes.md", set_up);
     }

@@ -167,7 +167,7 @@ fn a_bad_list_is_refused_before_any_hashing() {
         ("printf 't/a 0123abcd\nt/b 0123abc\n'", "line 2: it is not a path and 8 hex digits"),
         ("iconv -t UTF-16LE list", "UTF-16 without a byte-order mark"),
         ("echo '# nothing'", "no checksums"),
-        ("sha256sum other", "covers no file that is tagged"),
+        ("sha256sum other", "covers no file of this run"),
         ("echo $BRWSUM_KEY", "line 1: it is neither"),
     ] {
         shell.ok(&format!("({make}) >bad"));

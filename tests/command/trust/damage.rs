@@ -103,7 +103,7 @@ fn the_message_has_the_cause_and_the_line() {
         (":", "the file is empty"),
         ("sha256sum t/a", "looks like a list from sha256sum"),
         ("sha256sum --tag t/a", "sha256sum --tag"),
-        ("md5sum t/a", "md5sum, which has no key; `brwsum tag PATH --against LIST`"),
+        ("md5sum t/a", "md5sum, which has no key; `brwsum verify --against LIST`"),
         ("echo t/a 0123abcd", "an SFV tool"),
         ("sed '1s/1/4/' m", "line 1: format version 4 is later"),
         ("sed 2s/1305/1306/ m", "line 2: unknown algorithm"),

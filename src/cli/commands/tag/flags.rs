@@ -4,15 +4,14 @@ use std::ffi::OsString;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use brwsum::{Secret, Share, SumKind, TagOptions};
+use brwsum::{Secret, Share, TagOptions};
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    AlgorithmFlags, ColumnName, ExcludeFlags, KdfFlags, ResourceFlags, SecretFlags, SignFlags, SummaryFlags,
-    SumsFlags, long_help_only, parse_hex, parse_serial, reworded,
+    AgainstFlags, AlgorithmFlags, ColumnName, ExcludeFlags, KdfFlags, ResourceFlags, SecretFlags, SignFlags,
+    SummaryFlags, SumsFlags, long_help_only, parse_hex, parse_serial, reworded, set_list_options,
 };
 use crate::cli::input::SecretOrigin;
-use crate::cli::input::stdin::{self, is_dash};
 use crate::cli::output::{CommandWarning, Console, Report};
 
 const EXCLUDE_HELP: &str = "Leave out what matches this glob; repeatable\n\n\
@@ -52,20 +51,11 @@ pub struct RecordFlags {
     /// setgid is a difference), unless the list has `none`. mtime and mode are their strict forms.
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
     pub metadata: Vec<ColumnName>,
-    /// Check files against a list such as SHA256SUMS
-    ///
-    /// LIST is from md5sum, sha256sum, b3sum or the like, openssl, gpg, certutil, Get-FileHash, an SFV tool or hashdeep; or it is the
-    /// directory of a BagIt bag; or - for standard input. Its paths start at its own directory or at the working
-    /// directory (for init, also at DIR), whichever has more of them. Each file is read once. If a listed one is CHANGED or MISSING,
-    /// the status is 1 and no manifest is written. Repeatable.
-    #[arg(long, value_name = "LIST")]
-    pub against: Vec<PathBuf>,
-    /// The hash of the lists, such as blake3 [default: what a line or the list's name says, or else what fits the files]
-    #[arg(long, value_name = "NAME", requires = "against", hide_short_help = true)]
-    pub against_hash: Option<SumKind>,
-    /// The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]
-    #[arg(long, value_name = "LABEL", requires = "against", hide_short_help = true)]
-    pub against_encoding: Option<brwsum::ListEncoding>,
+    #[command(flatten)]
+    pub lists: AgainstFlags,
+    /// Pass over the files that a LIST has, and that are not there
+    #[arg(long, requires = "against", hide_short_help = true)]
+    pub ignore_missing: bool,
     #[command(flatten)]
     pub sums: SumsFlags,
     /// Write this much parity, such as 5%
@@ -112,8 +102,7 @@ impl RecordFlags {
         }
         options.kdf = self.kdf.resolve()?;
         options.resources = self.resources.resolve(console)?;
-        options.against_hash = self.against_hash;
-        options.against_encoding = self.against_encoding;
+        options.ignore_missing = self.ignore_missing;
         options.serial = self.serial;
         options.parity = self.parity;
         options.salt = self.salt;
@@ -138,10 +127,7 @@ impl RecordFlags {
         console: &Console,
     ) -> Result<Secret> {
         (options.excludes, options.exclude_files) = self.excludes.read()?;
-        for list in &self.against {
-            stdin::claim_if_named(list, "a list of checksums")?;
-            options.against.push(if is_dash(list) { "/dev/stdin".into() } else { list.clone() });
-        }
+        set_list_options!(options, self.lists);
         let secret = secret.for_kdf(options.kdf)?;
         options.secret_file = secret.file().map(Into::into);
         let take_from = |file| self.take_from(file, secret, options, console);
@@ -159,6 +145,6 @@ impl RecordFlags {
         console: &'a Console,
     ) -> Result<Report<'a>> {
         let stdout_is_free = writes_file && options.sums.iter().all(|list| list.path.is_some());
-        self.summary.open(console, self.summary.json || stdout_is_free && !self.against.is_empty())
+        self.summary.open(console, self.summary.json || stdout_is_free && !self.lists.against.is_empty())
     }
 }

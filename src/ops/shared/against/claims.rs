@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::manifest::{Kind, RecordedPath, RecordedPathBuf};
+use crate::manifest::{Authentic, Entry, EntryIndex, Kind, RecordedPath, RecordedPathBuf};
 use crate::sums::{Listed, ListedHash, ListedSum};
 use crate::sys::{FileType, Follow};
 use crate::tree::{Cursor, Expectations, Item, ItemIndex, Observed};
@@ -15,6 +15,10 @@ pub(in crate::ops) struct Claims {
     links: HashMap<RecordedPathBuf, Vec<ItemIndex>>,
     sizes: HashMap<RecordedPathBuf, u64>,
     hashes: Vec<ListedHash>,
+    /// The list that is a manifest. Each read must make its tags too.
+    pub manifest: Option<Authentic>,
+    /// Its entries for a path.
+    entries: HashMap<RecordedPathBuf, Vec<EntryIndex>>,
 }
 
 /// How one item compares with the lists.
@@ -49,6 +53,15 @@ impl Claims {
         true
     }
 
+    pub(super) fn add_entry(&mut self, path: RecordedPathBuf, entry: Entry) {
+        self.entries.entry(path).or_default().push(entry.index);
+    }
+
+    /// Whether a read of `path` would settle anything.
+    pub fn has(&self, path: &RecordedPath) -> bool {
+        self.sums.contains_key(path) || self.entries.contains_key(path)
+    }
+
     /// Has the read of `target` settle what is listed for a `link` to it. All other claims must be in by now.
     pub(super) fn add_for_link(&mut self, link: ItemIndex, target: RecordedPathBuf, sum: &ListedSum) {
         self.sums.entry(target.clone()).or_default().push(sum.clone());
@@ -62,33 +75,56 @@ impl Claims {
         observed: &Observed,
         cursor: &mut Cursor,
     ) -> impl Iterator<Item = (ItemIndex, Judgement)> {
-        let (sums, links) = (self.of(&item.path), self.links.get(&item.path).map_or(&[][..], Vec::as_slice));
-        let (own, of_links) = sums.split_at(sums.len() - links.len());
+        let (links, (_, of_links)) = (self.links_to(&item.path), self.split(&item.path));
         let judge_link = |(&link, sum): (_, &ListedSum)| {
             (link, if sum.is_among(&observed.sums) { Judgement::Vouched } else { Judgement::Changed })
         };
-        let itself = (item.index, self.judge_itself(&item.path, own, observed, cursor));
+        let itself = (item.index, self.judge_itself(&item.path, observed, cursor));
         std::iter::once(itself).chain(links.iter().zip(of_links).map(judge_link))
     }
 
-    fn judge_itself(
-        &self,
-        path: &RecordedPath,
-        expected: &[ListedSum],
-        observed: &Observed,
-        cursor: &mut Cursor,
-    ) -> Judgement {
-        match observed.record.kind {
-            Kind::File | Kind::Stream if expected.is_empty() => Judgement::Unlisted,
-            _ if expected.is_empty() => Judgement::Irrelevant,
-            Kind::Link => match cursor.look(path, Follow::Yes).map(|seen| seen.stat.file_type) {
-                Ok(FileType::Link) => Judgement::Gone,
-                Ok(FileType::Directory) => Judgement::Changed,
-                _ => Judgement::Link,
-            },
-            _ if self.sizes.get(path).is_some_and(|&size| size != observed.record.size) => Judgement::Changed,
-            _ if expected.iter().all(|sum| sum.is_among(&observed.sums)) => Judgement::Vouched,
-            _ => Judgement::Changed,
+    fn links_to(&self, path: &RecordedPath) -> &[ItemIndex] {
+        self.links.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    /// The sums of `path` itself, and those of the links to it.
+    fn split(&self, path: &RecordedPath) -> (&[ListedSum], &[ListedSum]) {
+        self.of(path).split_at(self.of(path).len() - self.links_to(path).len())
+    }
+
+    /// Whether what was read at `path` fits all that is listed for it. `None` if nothing speaks of it: only a
+    /// manifest speaks of a link itself.
+    pub fn fits(&self, path: &RecordedPath, observed: &Observed) -> Option<bool> {
+        let is_link = observed.record.kind == Kind::Link;
+        let sums = if is_link { &[] } else { self.split(path).0 };
+        let entries = self.entries.get(path).map_or(&[][..], Vec::as_slice);
+        let has_tag = |&index: &EntryIndex| {
+            self.manifest.as_ref().zip(observed.second.as_ref()).is_some_and(|(manifest, content)| {
+                let entry = manifest.list().get(index);
+                let tag = manifest.tagger().tag(entry.kind() as u8, content, entry.path().as_bytes());
+                (entry.kind() == Kind::Link) == is_link && tag == entry.record().tag
+            })
+        };
+        (!sums.is_empty() || !entries.is_empty()).then(|| {
+            (is_link || self.sizes.get(path).is_none_or(|&size| size == observed.record.size))
+                && sums.iter().all(|sum| sum.is_among(&observed.sums))
+                && entries.iter().all(has_tag)
+        })
+    }
+
+    fn judge_itself(&self, path: &RecordedPath, observed: &Observed, cursor: &mut Cursor) -> Judgement {
+        match (self.fits(path, observed), observed.record.kind) {
+            (Some(false), _) => Judgement::Changed,
+            (_, Kind::Link) if self.sums.contains_key(path) => {
+                match cursor.look(path, Follow::Yes).map(|seen| seen.stat.file_type) {
+                    Ok(FileType::Link) => Judgement::Gone,
+                    Ok(FileType::Directory) => Judgement::Changed,
+                    _ => Judgement::Link,
+                }
+            }
+            (Some(true), _) => Judgement::Vouched,
+            (None, Kind::File | Kind::Stream) => Judgement::Unlisted,
+            (None, _) => Judgement::Irrelevant,
         }
     }
 }

@@ -53,6 +53,11 @@ impl<'a> Directory<'a> {
         &from[..from.iter().take_while(|&&(other, _)| other == name).count()]
     }
 
+    /// The items of each name.
+    pub fn by_name(&self) -> impl Iterator<Item = &[NamedItem<'a>]> {
+        self.items.chunk_by(|a, b| a.0 == b.0)
+    }
+
     /// A name in here that differs from `name` at most in letter case or Unicode form.
     pub fn name_like(&self, name: &[u8]) -> Option<&'a [u8]> {
         let index = || self.items.iter().map(|&(name, _)| (folded(name), name)).collect();
@@ -105,6 +110,19 @@ impl<'a> Directories<'a> {
             items: Vec::new(),
             by_folded_name: OnceCell::new(),
         })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Directory<'a>> {
+        self.by_id.values()
+    }
+
+    pub fn is_directory(&self, index: ItemIndex) -> bool {
+        self.listing.get(index).directory.is_some()
+    }
+
+    /// Whether the directory at `path` is `base`, or is or lies above one where the walk started.
+    pub fn is_start(&self, path: &RecordedPath, base: Option<FileId>) -> bool {
+        path.parent().is_none_or(|up| !self.ids.contains_key(up)) || self.ids.get(path) == base.as_ref()
     }
 
     pub fn with_id(&self, id: FileId) -> Option<&Directory<'a>> {

@@ -1,13 +1,21 @@
 //! Opens the lists that the user named, and the manifests of a bag.
 
 use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::endings::cuts;
+use super::locate::Base;
 use crate::error::{Context, Error, Result};
-use crate::manifest::MAX_SIZE;
+use crate::key::Secret;
+use crate::manifest::{Authentic, Entry, MAX_SIZE, PathSet, RecordedPathBuf, looks_like_manifest};
+use crate::ops::shared::Run;
+use crate::ops::shared::options::{Expected, Lists};
+use crate::run::Pool;
 use crate::store::{Origin, Place, RunFile, directory_of};
-use crate::sums::{BagDeclaration, BagManifest, ListEncoding, SumKind, SumList};
+use crate::sums::{BagDeclaration, BagManifest, Spelling, SumList};
 use crate::sys::{self, retry};
+use crate::tree::recorded_path;
 
 /// A list or a bag, as the user named it.
 pub(in crate::ops) struct ListSet {
@@ -22,25 +30,68 @@ pub(super) struct ListFile {
     pub path: PathBuf,
     pub place: Option<Place>,
     pub list: SumList,
+    /// If the list is a manifest. Then `list` is empty.
+    pub manifest: Option<Authentic>,
     /// It must list every file under `data`.
     pub is_for_payload: bool,
     /// It need not list those that another payload manifest has.
     pub may_split_payload: bool,
 }
 
-impl ListSet {
-    /// `stream_name` is that of a stream that is tagged.
+impl Lists {
+    /// A manifest among the lists must be authentic under `secret`. A digest without a path is for `stream_name`.
     pub fn read(
-        path: &Path,
-        hash: Option<SumKind>,
-        encoding: Option<ListEncoding>,
+        &self,
         stream_name: Option<&[u8]>,
-    ) -> Result<Self> {
+        run: &Run,
+        secret: Option<&Secret>,
+    ) -> Result<Vec<ListSet>> {
+        let signers = self.against_signers.clone().map(Secret::signed_by);
+        let secret = signers.as_ref().or(secret);
+        let sets: Vec<_> = self
+            .against
+            .iter()
+            .map(|path| self.read_set(path, stream_name, run, secret))
+            .collect::<Result<_>>()?;
+        if let Some(other) = sets.iter().find(|set| signers.is_some() && !set.is_manifest()) {
+            return Err(Error::damaged("a signer was given, and this list is no signed manifest")
+                .about_file(&other.path));
+        }
+        if sets.iter().filter(|set| set.is_manifest()).count() > 1 {
+            return Err(Error::usage("only one of the lists can be a manifest"));
+        }
+        Ok(sets)
+    }
+
+    fn read_set(
+        &self,
+        path: &Path,
+        stream_name: Option<&[u8]>,
+        run: &Run,
+        secret: Option<&Secret>,
+    ) -> Result<ListSet> {
         if !is_stdin(path) && retry(|| path.metadata()).context(path, "cannot open the list")?.is_dir() {
-            return Ok(Self { path: path.to_owned(), directory: path.to_owned(), lists: read_bag(path)? });
+            return Ok(ListSet { path: path.to_owned(), directory: path.to_owned(), lists: read_bag(path)? });
         }
         let file_name = path.file_name().unwrap_or_default().as_encoded_bytes();
-        let mut file = ListFile::read(path, |file| SumList::read(file, file_name, hash, encoding))?;
+        let mut manifest = None;
+        let mut file = ListFile::read(path, |file| {
+            let mut start = Vec::new();
+            sys::Blocking(&file)
+                .take(64)
+                .read_to_end(&mut start)
+                .map_err(|error| Error::io("cannot read", error))?;
+            let text = start.chain(sys::Blocking(&file));
+            if !looks_like_manifest(&start) {
+                return SumList::read(text, file_name, self.against_hash, self.against_encoding);
+            }
+            let secret = secret.ok_or_else(|| {
+                Error::usage("this is a manifest: give it to `brwsum verify` without --against")
+            })?;
+            manifest = Some(Expected::default().trust(secret).authenticate(text, run.kernel(), &run.pool)?);
+            Ok(SumList::default())
+        })?;
+        file.manifest = manifest;
         // A list from a pipe, as in `<(gpg -d SUMS.asc)`, lies in no directory.
         let is_in_directory = sys::descriptor_named(path).is_none();
         let named_after = path.extension().and(path.file_stem()).map(|stem| stem.as_encoded_bytes());
@@ -51,7 +102,72 @@ impl ListSet {
             only.path = name.to_vec();
         }
         let directory = if is_in_directory { directory_of(path) } else { Path::new(".") };
-        Ok(Self { path: path.to_owned(), directory: directory.into(), lists: vec![file] })
+        Ok(ListSet { path: path.to_owned(), directory: directory.into(), lists: vec![file] })
+    }
+}
+
+/// What to walk in order to check all that the `sets` list: whatever is at a listed path from any base, or else
+/// at its longest ending; and the payload of a bag.
+pub(in crate::ops) fn existing_paths(
+    sets: &[ListSet],
+    directory: Option<&Path>,
+    pool: &Pool,
+) -> Result<PathSet> {
+    let mut paths = PathSet::default();
+    for set in sets {
+        let mut bases = set.bases(directory);
+        // Under a chosen directory, nothing else can be reached.
+        bases.retain(|base| directory.is_none() || base.is_root);
+        bases.dedup_by_key(|base| sys::identity(&base.path));
+        let find = |path: &[u8], if_unknown| -> Vec<_> {
+            let bases = bases.iter().filter(|base| base.has(path, if_unknown));
+            let recorded =
+                |base: &Base| recorded_path(if directory.is_some() { Path::new(".") } else { &base.path });
+            let start =
+                |base| if path.starts_with(b"/") { recorded_path("/".as_ref()) } else { recorded(base) };
+            let join =
+                |start: RecordedPathBuf| RecordedPathBuf::normalize(&[start.as_bytes(), b"/", path].concat());
+            bases.map(|base| start(base).map(join)).collect()
+        };
+        for file in &set.lists {
+            let mut listed: Vec<_> =
+                file.list.spellings().flat_map(|spelling| file.paths(spelling)).collect();
+            listed.extend(file.is_for_payload.then(|| b"data".to_vec()));
+            let search = |(): &mut (), at: usize| {
+                let (whole, path) = (find(&listed[at], true), RecordedPathBuf::normalize(&listed[at]));
+                let endings = cuts(path.as_bytes())
+                    .filter(|_| set.may_match_endings())
+                    .map(|(_, ending)| find(ending, false));
+                std::iter::once(whole).chain(endings).find(|found| !found.is_empty()).unwrap_or_default()
+            };
+            for path in pool.map(listed.len(), || (), search)?.into_iter().flatten() {
+                paths.insert(&path?);
+            }
+        }
+    }
+    Ok(paths)
+}
+
+impl ListSet {
+    /// The directories that its paths may start from, the likeliest first. `directory` is the one that the user chose.
+    pub(super) fn bases(&self, directory: Option<&Path>) -> Vec<Base> {
+        let working = (directory.unwrap_or(Path::new(".")), directory.is_some());
+        let system = (self.is_from_package() && directory.is_none()).then_some((Path::new("/"), true));
+        let all = [(&*self.directory, false), working].into_iter().chain(system);
+        all.map(|(path, is_root)| Base { path: path.to_owned(), is_root }).collect()
+    }
+
+    /// The paths of a bag or a package are exact.
+    pub(super) fn may_match_endings(&self) -> bool {
+        !self.is_from_package() && !self.is_bag()
+    }
+
+    pub fn is_bag(&self) -> bool {
+        self.lists.iter().any(|file| file.is_for_payload)
+    }
+
+    pub(super) fn is_manifest(&self) -> bool {
+        self.lists.iter().any(|file| file.manifest.is_some())
     }
 
     pub fn files(&self) -> impl Iterator<Item = RunFile> {
@@ -59,7 +175,7 @@ impl ListSet {
     }
 
     /// Whether the list is named as those of Debian's packages are, whose paths start at `/`.
-    pub(super) fn is_from_package(&self) -> bool {
+    fn is_from_package(&self) -> bool {
         self.path.extension().or(self.path.file_name()).is_some_and(|name| name == "md5sums")
     }
 }
@@ -69,7 +185,28 @@ impl ListFile {
         let file = open(path)?;
         let place = if is_stdin(path) { Place::of_open(&file) } else { Place::of(path) };
         let list = read(file).map_err(|error| error.about_file(path))?;
-        Ok(Self { path: path.to_owned(), place, list, is_for_payload: false, may_split_payload: false })
+        Ok(Self {
+            path: path.to_owned(),
+            place,
+            list,
+            manifest: None,
+            is_for_payload: false,
+            may_split_payload: false,
+        })
+    }
+
+    /// The files and links of a manifest.
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.manifest
+            .iter()
+            .flat_map(|manifest| manifest.list().entries())
+            .filter(|entry| entry.kind().has_tag())
+    }
+
+    /// The path of each line, or of each of the [entries](Self::entries).
+    pub fn paths(&self, spelling: Spelling) -> impl Iterator<Item = Vec<u8>> {
+        let lines = self.list.files.iter().map(move |listed| spelling.path(&listed.path).into_owned());
+        lines.chain(self.entries().map(|entry| entry.path().as_bytes().to_vec()))
     }
 }
 

@@ -18,6 +18,20 @@ pub(super) struct Base {
     pub is_root: bool,
 }
 
+impl Base {
+    /// Whether something is at the `listed` path. `if_unknown` is the answer if the system will not tell.
+    pub fn has(&self, listed: &[u8], if_unknown: bool) -> bool {
+        let listed = listed.strip_prefix(b"/").filter(|_| self.is_root).unwrap_or(listed);
+        let Some(path) = sys::path_from(listed) else { return false };
+        sys::stat_path(&self.path.join(path)).map_or_else(|error| if_unknown && !is_absence(&error), |_| true)
+    }
+}
+
+fn is_absence(error: &io::Error) -> bool {
+    use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+    matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput)
+}
+
 /// Where a listed path leads: to one name in one directory, and so to the items that the walk made of it.
 pub(super) type Located<'f> = Result<&'f [NamedItem<'f>], Untagged>;
 
@@ -26,6 +40,8 @@ pub(super) type Located<'f> = Result<&'f [NamedItem<'f>], Untagged>;
 pub(super) enum Untagged {
     /// It is excluded, or outside what is tagged.
     PassedOver,
+    /// It is the list, which cannot hold its own digest.
+    TheList,
     /// It lies behind this item, a link that is not followed or a mount point.
     Behind(Box<RecordedPathBuf>),
     /// It is gone, from beside a directory that the user named. It would not have been tagged.
@@ -39,7 +55,7 @@ pub(super) enum Untagged {
 
 impl Untagged {
     pub fn is_passed_over(&self) -> bool {
-        matches!(self, Self::PassedOver | Self::Behind(_) | Self::GoneNearby(_))
+        matches!(self, Self::PassedOver | Self::TheList | Self::Behind(_) | Self::GoneNearby(_))
     }
 }
 
@@ -71,9 +87,18 @@ impl<'f> Locator<'f> {
         }
         let directory = self.reached[parent].clone().map_err(|above| self.below(above, name, false))?;
         if list.is_some_and(|list| list.directory == directory.id && list.name == name) {
-            return Err(Untagged::PassedOver);
+            return Err(Untagged::TheList);
         }
         self.look_in(directory, name)
+    }
+
+    /// Whether nothing is at `path`, and it is not simply gone from a directory that belongs to the list or the run.
+    pub fn leads_nowhere(&self, path: &RecordedPath) -> bool {
+        let Some((parent, _)) = path.split() else { return false };
+        let directory = self.reached.get(parent).and_then(|reached| reached.as_ref().ok());
+        let is_below_base = !parent.is_absolute() && parent != RecordedPath::CURRENT;
+        directory.is_none_or(|directory| directory.extent == Extent::OneDirectory)
+            && !self.base.has(if is_below_base { parent } else { path }.as_bytes(), false)
     }
 
     fn look_in(&mut self, directory: &'f Directory<'f>, name: &[u8]) -> Located<'f> {
@@ -182,9 +207,8 @@ impl<'f> Locator<'f> {
 
 /// What it means that `name` in `directory` could not be looked up.
 fn not_reached(directory: &Directory, name: &[u8], error: &io::Error) -> Untagged {
-    use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
     let path = Box::new(directory.path.join(name));
-    match (directory.extent, matches!(error.kind(), NotFound | NotADirectory | InvalidFilename)) {
+    match (directory.extent, is_absence(error)) {
         (Extent::Whole | Extent::Named, true) => {
             Untagged::Missing(path, directory.name_like(name).filter(|&like| like != name).map(Vec::from))
         }

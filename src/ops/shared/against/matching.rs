@@ -4,17 +4,55 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::directories::Directories;
+use super::endings::Endings;
 use super::load::{ListFile, ListSet};
 use super::locate::{Base, Located, Locator, Untagged};
 use super::tally::{ListTally, UsedList};
 use super::{Claims, Tally};
 use crate::error::{Error, Result};
-use crate::manifest::RecordedPath;
+use crate::manifest::{RecordedPath, RecordedPathBuf};
 use crate::ops::shared::Session;
 use crate::sums::{Listed, ListedHash, Quirk, Spelling};
 use crate::sys::{FileType, Follow};
 use crate::text::escape;
+use crate::tree::recorded_path;
 use crate::tree::{ItemIndex, Listing};
+
+/// Which listed files must be there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::ops) enum Required {
+    Nothing,
+    /// Those under the paths that the user named.
+    UnderPaths,
+    /// Also those beside them, since a glob hides what is gone.
+    BesidePaths,
+    All,
+}
+
+impl Required {
+    pub fn beside_paths_unless(ignores_missing: bool) -> Self {
+        if ignores_missing { Self::Nothing } else { Self::BesidePaths }
+    }
+
+    /// What it means for this run that the `listed` path is `untagged`.
+    fn apply(self, untagged: &Untagged, listed: &[u8], base: &Base, session: &Session) -> Untagged {
+        match (self, untagged) {
+            (Self::UnderPaths, Untagged::Missing(path, _)) if session.paths().covers(path) => {
+                untagged.clone()
+            }
+            (Self::Nothing | Self::UnderPaths, Untagged::Missing(..) | Untagged::GoneNearby(_)) => {
+                Untagged::PassedOver
+            }
+            (Self::All, Untagged::PassedOver | Untagged::GoneNearby(_) | Untagged::Behind(_)) => {
+                let start =
+                    recorded_path(&base.path).ok().filter(|_| !base.is_root && !listed.starts_with(b"/"));
+                let path = start.map_or(listed.to_vec(), |start| [start.as_bytes(), b"/", listed].concat());
+                Untagged::Missing(RecordedPathBuf::normalize(&path).into(), None)
+            }
+            _ => untagged.clone(),
+        }
+    }
+}
 
 /// Where the lines of one list lead, from one base and under one spelling.
 struct Attempt<'f> {
@@ -23,6 +61,8 @@ struct Attempt<'f> {
     locations: Vec<Located<'f>>,
     /// The distinct items among them.
     found: HashSet<ItemIndex>,
+    /// Those that only the ending of a path leads to.
+    by_ending: Vec<ItemIndex>,
 }
 
 /// Fails if two lines disagree about a file, or if a list covers nothing that is tagged.
@@ -33,6 +73,7 @@ pub(in crate::ops) fn match_paths(
     session: &Session,
     listing: &Listing,
     stream: Option<&RecordedPath>,
+    required: Required,
 ) -> Result<(Claims, Tally)> {
     let directory = session.directory.as_deref();
     let directories = Directories::new(&session.tree, listing, stream);
@@ -41,8 +82,8 @@ pub(in crate::ops) fn match_paths(
     for source in &sources {
         let (base, attempts) = choose_base(source, directory, &directories);
         let found: Vec<_> = attempts.iter().flat_map(|attempt| &attempt.found).copied().collect();
-        let has_payload = source.lists.iter().any(|file| file.is_for_payload);
-        let payload = if has_payload { directories.files_under(&base.path.join("data")) } else { Vec::new() };
+        let payload =
+            if source.is_bag() { directories.files_under(&base.path.join("data")) } else { Vec::new() };
         let is_read = |&index: &ItemIndex| {
             !is_recorded_as_link(listing, index) || directories.target_of(&listing.get(index).path).is_some()
         };
@@ -51,13 +92,27 @@ pub(in crate::ops) fn match_paths(
         }
         let mut passed_over = HashSet::new();
         for (file, attempt) in source.lists.iter().zip(&attempts) {
-            for (listed, location) in file.list.files.iter().zip(&attempt.locations) {
+            for (listed, location) in file.paths(attempt.spelling).zip(&attempt.locations) {
                 if let Err(untagged) = location {
+                    let untagged = required.apply(untagged, &listed, &base, session);
                     if untagged.is_passed_over() {
-                        passed_over.insert(&listed.path);
+                        passed_over.insert(listed);
                     }
                     tally.note_untagged(untagged);
                 }
+            }
+            tally.by_ending.extend(&attempt.by_ending);
+            let own = file
+                .place
+                .iter()
+                .filter_map(|at| Some(directories.with_id(at.directory)?.items_named(&at.name)));
+            tally.lists.extend(own.flatten().map(|&(_, index)| index));
+            for (entry, location) in file.entries().zip(&attempt.locations) {
+                for &(_, index) in location.as_deref().unwrap_or_default() {
+                    claims.add_entry(listing.get(index).path, entry);
+                }
+            }
+            for (listed, location) in file.list.files.iter().zip(&attempt.locations) {
                 for &(_, index) in location.as_deref().unwrap_or_default() {
                     if !claims.add(listing.get(index).path, listed) {
                         return Err(disagreement(file, listed, &sources));
@@ -91,6 +146,7 @@ pub(in crate::ops) fn match_paths(
             claims.add_for_link(link, listing.get(target).path, sum);
         }
     }
+    claims.manifest = sources.into_iter().flat_map(|source| source.lists).find_map(|file| file.manifest);
     Ok((claims, tally))
 }
 
@@ -100,31 +156,44 @@ fn choose_base<'f>(
     directory: Option<&Path>,
     directories: &'f Directories<'f>,
 ) -> (Base, Vec<Attempt<'f>>) {
-    let try_base = |path: &Path, is_root: bool| {
-        let base = Base { path: path.to_owned(), is_root };
+    let try_base = |base: Base, endings: Option<&Endings<'f>>| {
         let mut locator = Locator::new(directories, base.clone());
-        (base, source.lists.iter().map(|file| choose_spelling(file, &mut locator)).collect::<Vec<_>>())
+        (
+            base,
+            source.lists.iter().map(|file| choose_spelling(file, &mut locator, endings)).collect::<Vec<_>>(),
+        )
+    };
+    let is_complete = |attempts: &[Attempt]| {
+        attempts.iter().all(|attempt| attempt.count(|why| !matches!(why, Untagged::TheList)) == 0)
     };
     let found = |attempts: &[Attempt]| attempts.iter().map(|attempt| attempt.found.len()).sum::<usize>();
-    let working = (directory.unwrap_or(Path::new(".")), directory.is_some());
-    let system = (source.is_from_package() && directory.is_none()).then_some((Path::new("/"), true));
-    let beside_own = directories.tree.filter.has_dot_brwsum().then_some((Path::new("."), false));
-    let mut best = try_base(&source.directory, false);
-    for (path, is_root) in [working].into_iter().chain(system).chain(beside_own) {
-        if best.1.iter().all(|attempt| attempt.count(|_| true) == 0) {
+    let beside_own =
+        directories.tree.filter.has_dot_brwsum().then(|| Base { path: ".".into(), is_root: false });
+    let mut bases = source.bases(directory).into_iter().chain(beside_own);
+    let mut best = try_base(bases.next().expect("a list has its own directory"), None);
+    for base in bases {
+        if is_complete(&best.1) {
             break;
         }
-        let other = try_base(path, is_root);
+        let other = try_base(base, None);
         if found(&other.1) > found(&best.1) {
             best = other;
         }
     }
-    best
+    if is_complete(&best.1) || !source.may_match_endings() {
+        return best;
+    }
+    let endings = Endings::new(directories, &best.0);
+    try_base(best.0, Some(&endings))
 }
 
 /// The spelling under which most paths are tagged; on a tie, the one that reports most as missing.
-fn choose_spelling<'f>(file: &ListFile, locator: &mut Locator<'f>) -> Attempt<'f> {
-    let attempts = file.list.spellings().map(|spelling| Attempt::new(file, spelling, locator));
+fn choose_spelling<'f>(
+    file: &ListFile,
+    locator: &mut Locator<'f>,
+    endings: Option<&Endings<'f>>,
+) -> Attempt<'f> {
+    let attempts = file.list.spellings().map(|spelling| Attempt::new(file, spelling, locator, endings));
     let score = |attempt: &Attempt| {
         (attempt.found.len(), attempt.count(|untagged| matches!(untagged, Untagged::Missing(..))))
     };
@@ -133,11 +202,25 @@ fn choose_spelling<'f>(file: &ListFile, locator: &mut Locator<'f>) -> Attempt<'f
 }
 
 impl<'f> Attempt<'f> {
-    fn new(file: &ListFile, spelling: Spelling, locator: &mut Locator<'f>) -> Self {
-        let locate = |listed: &Listed| locator.locate(&spelling.path(&listed.path), file.place.as_ref());
-        let locations: Vec<_> = file.list.files.iter().map(locate).collect();
-        let found = locations.iter().flatten().copied().flatten().map(|&(_, index)| index).collect();
-        Self { spelling, locations, found }
+    fn new(
+        file: &ListFile,
+        spelling: Spelling,
+        locator: &mut Locator<'f>,
+        endings: Option<&Endings<'f>>,
+    ) -> Self {
+        let items = |locations: &[Located]| -> HashSet<_> {
+            locations.iter().flatten().copied().flatten().map(|&(_, index)| index).collect()
+        };
+        let mut locations: Vec<_> =
+            file.paths(spelling).map(|path| locator.locate(&path, file.place.as_ref())).collect();
+        let (mut found, mut by_ending) = (items(&locations), Vec::new());
+        if let Some(endings) = endings {
+            let paths: Vec<_> = file.paths(spelling).map(|path| RecordedPathBuf::normalize(&path)).collect();
+            endings.relocate(&paths, &mut locations, locator);
+            by_ending.extend(items(&locations).difference(&found));
+            found.extend(&by_ending);
+        }
+        Self { spelling, locations, found, by_ending }
     }
 
     /// The lines that lead to no item, for a reason that `counts`.
@@ -158,16 +241,23 @@ fn describe(source: &ListSet, base: &Base) -> UsedList {
         .filter(|hash| !hash.is_guessed())
         .map(ListedHash::likeliest)
         .collect();
-    let is_absolute = !base.is_root && lines().all(|listed| listed.path.starts_with(b"/"));
+    let is_absolute = !base.is_root && paths(source).all(|path| path.starts_with(b"/"));
     let base = if is_absolute { PathBuf::from("/") } else { base.path.clone() };
-    UsedList { path: source.path.clone(), base, hashes: hashes.into_iter().collect() }
+    UsedList {
+        path: source.path.clone(),
+        base,
+        hashes: hashes.into_iter().collect(),
+        is_manifest: source.is_manifest(),
+    }
+}
+
+fn paths(source: &ListSet) -> impl Iterator<Item = Vec<u8>> {
+    source.lists.iter().flat_map(|file| file.paths(Spelling::default()))
 }
 
 fn covers_nothing(source: &ListSet) -> Error {
-    let first = source.lists.iter().find_map(|file| file.list.files.first());
-    let example = first.map(|listed| format!(" (its first path is {})", escape(&listed.path)));
-    let problem =
-        "the list covers no file that is tagged, from its own directory or from the working directory";
+    let example = paths(source).next().map(|first| format!(" (its first path is {})", escape(&first)));
+    let problem = "the list covers no file of this run, from its own directory or from the working directory";
     Error::usage(format_args!("{problem}{}", example.unwrap_or_default())).about_file(&source.path)
 }
 

@@ -17,14 +17,17 @@ use crate::warning::Warning;
 /// The most warnings about the spelling of missing paths.
 const MAX_SPELLING_WARNINGS: usize = 10;
 
-/// How far the lists of [`TagOptions::against`](crate::TagOptions::against) cover what was tagged.
+/// How far the lists of [`TagOptions::against`](crate::TagOptions::against) cover the files of a run.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Vouching {
     /// The files that are listed, and fit every list that has them.
     pub vouched: u64,
-    /// The files that no list has, and the listed links to files that were not tagged.
+    /// The files that no list has, and the listed links to files that were not read. From an update: those that it
+    /// left for lack of a line.
     pub unvouched: u64,
+    /// Their paths, as a [`Finding`] has them.
+    pub unvouched_paths: Vec<Vec<u8>>,
     /// The listed paths that are excluded, outside what was tagged, or their list itself.
     pub passed_over: u64,
     /// One for each list or bag, in the order given.
@@ -41,6 +44,8 @@ pub struct UsedList {
     pub base: PathBuf,
     /// The hashes of its lines.
     pub hashes: Vec<SumKind>,
+    /// It is an authentic manifest, and has tags in place of hashes.
+    pub is_manifest: bool,
 }
 
 pub(super) struct ListTally {
@@ -58,13 +63,17 @@ pub(in crate::ops) struct Tally {
     pub(super) sources: Vec<ListTally>,
     judgements: PerItem<Judgement>,
     /// Each with a tagged name that is spelled much like it, if there is one.
-    missing: BTreeMap<RecordedPathBuf, Option<Vec<u8>>>,
+    pub missing: BTreeMap<RecordedPathBuf, Option<Vec<u8>>>,
     unreachable: BTreeMap<RecordedPathBuf, String>,
-    pub(super) added: BTreeSet<RecordedPathBuf>,
+    pub added: BTreeSet<RecordedPathBuf>,
     gone_nearby: BTreeSet<RecordedPathBuf>,
-    not_entered: BTreeSet<RecordedPathBuf>,
+    pub not_entered: BTreeSet<RecordedPathBuf>,
     /// A listed path lies in a directory that the walk could not list.
     has_hidden: bool,
+    /// The items that only the ending of a listed path leads to.
+    pub(super) by_ending: BTreeSet<ItemIndex>,
+    /// The items that are lists themselves.
+    pub(super) lists: BTreeSet<ItemIndex>,
 }
 
 impl ListTally {
@@ -80,12 +89,32 @@ impl Tally {
     pub(super) fn new(listing: &Listing) -> Self {
         let (sources, missing, unreachable, added, gone_nearby, not_entered, has_hidden) = Default::default();
         let judgements = listing.per_item(Judgement::Irrelevant);
-        Self { sources, judgements, missing, unreachable, added, gone_nearby, not_entered, has_hidden }
+        let (by_ending, lists) = Default::default();
+        Self {
+            sources,
+            judgements,
+            missing,
+            unreachable,
+            added,
+            gone_nearby,
+            not_entered,
+            has_hidden,
+            by_ending,
+            lists,
+        }
     }
 
-    pub(super) fn note_untagged(&mut self, untagged: &Untagged) {
-        match untagged.clone() {
-            Untagged::PassedOver => {}
+    pub fn judgement(&self, index: ItemIndex) -> Judgement {
+        self.judgements[index]
+    }
+
+    pub fn is_a_list(&self, index: ItemIndex) -> bool {
+        self.lists.contains(&index)
+    }
+
+    pub(super) fn note_untagged(&mut self, untagged: Untagged) {
+        match untagged {
+            Untagged::PassedOver | Untagged::TheList => {}
             Untagged::Behind(path) => _ = self.not_entered.insert(*path),
             Untagged::GoneNearby(path) => _ = self.gone_nearby.insert(*path),
             Untagged::Missing(path, like) => _ = self.missing.insert(*path, like),
@@ -128,16 +157,23 @@ impl Tally {
         let links = judged(Judgement::Link).map(|index| listing.get(index).path);
         summary.warnings.extend(first_and_count(links).map(Warning::link_not_vouched));
         summary.warnings.extend(first_and_count(&self.gone_nearby).map(Warning::listed_gone_outside));
+        let by_ending = self.by_ending.iter().map(|&index| listing.get(index).path);
+        summary.warnings.extend(first_and_count(by_ending).map(Warning::listed_elsewhere));
         summary.warnings.extend(self.spelling_warnings().take(MAX_SPELLING_WARNINGS));
         self.sources.iter().for_each(|source| self.remark_on(source, summary));
 
-        let count = |wanted| judged(wanted).count() as u64;
+        let unvouched = listing
+            .indices()
+            .filter(|&index| matches!(judgements[index], Judgement::Unlisted | Judgement::Link));
+        let unvouched_paths: Vec<_> =
+            unvouched.map(|index| listing.get(index).path.as_bytes().to_vec()).collect();
         let mut listed_items = self.sources.iter().flat_map(|source| &source.found);
         let all_hold =
             listed_items.all(|&index| matches!(self.judgements[index], Judgement::Vouched | Judgement::Link));
         summary.vouching = Some(Vouching {
-            vouched: count(Judgement::Vouched),
-            unvouched: count(Judgement::Unlisted) + count(Judgement::Link),
+            vouched: judged(Judgement::Vouched).count() as u64,
+            unvouched: unvouched_paths.len() as u64,
+            unvouched_paths,
             passed_over: self.sources.iter().map(|source| source.passed_over).sum(),
             lists: self.sources.into_iter().map(ListTally::into_list).collect(),
         });

@@ -1,0 +1,59 @@
+//! The flags that name lists to check files against.
+
+use std::path::PathBuf;
+
+use brwsum::{ListEncoding, Signers, SumKind};
+
+use crate::cli::failure::Result;
+use crate::cli::input::signing::read_signers;
+use crate::cli::input::stdin::{self, is_dash};
+
+#[derive(clap::Args)]
+pub struct AgainstFlags {
+    /// Check files against a list such as SHA256SUMS
+    ///
+    /// LIST is from md5sum, sha256sum, b3sum or the like, openssl, gpg, certutil, Get-FileHash, an SFV tool or hashdeep; or it is the
+    /// directory of a BagIt bag, or a manifest; or - for standard input. Its paths start at its own directory or at the working
+    /// directory (for init, also at DIR), whichever has more of them. Each file is read once. If a listed one is CHANGED or MISSING,
+    /// the status is 1 and no manifest is written. Repeatable.
+    #[arg(long, value_name = "LIST")]
+    pub against: Vec<PathBuf>,
+    /// The hash of the lists, such as blake3 [default: what a line or the list's name says, or else what fits the files]
+    #[arg(long, value_name = "NAME", requires = "against", hide_short_help = true)]
+    pub against_hash: Option<SumKind>,
+    /// The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]
+    #[arg(long, value_name = "LABEL", requires = "against", hide_short_help = true)]
+    pub against_encoding: Option<ListEncoding>,
+    /// Require LIST to be a manifest that a public key in this file has signed; repeatable
+    #[arg(long, value_name = "FILE", requires = "against", hide_short_help = true)]
+    against_signer: Vec<PathBuf>,
+}
+
+impl AgainstFlags {
+    pub fn signers(&self) -> Result<Option<Signers>> {
+        self.against_signer
+            .iter()
+            .try_for_each(|file| stdin::claim_if_named(file, "the signers of the list"))?;
+        (!self.against_signer.is_empty()).then(|| read_signers(&self.against_signer)).transpose()
+    }
+
+    pub fn lists(&self) -> Result<Vec<PathBuf>> {
+        self.against.iter().try_for_each(|list| stdin::claim_if_named(list, "a list of checksums"))?;
+        Ok(self
+            .against
+            .iter()
+            .map(|list| if is_dash(list) { "/dev/stdin".into() } else { list.clone() })
+            .collect())
+    }
+}
+
+/// Copies [`AgainstFlags`] to the options of an operation.
+macro_rules! set_list_options {
+    ($options:ident, $flags:expr) => {
+        $options.against = $flags.lists()?;
+        $options.against_hash = $flags.against_hash;
+        $options.against_signers = $flags.signers()?;
+        $options.against_encoding = $flags.against_encoding;
+    };
+}
+pub(crate) use set_list_options;
