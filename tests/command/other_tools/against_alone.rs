@@ -80,6 +80,8 @@ fn an_ending_is_never_a_guess() {
     shell.ok("brwsum tag tool notes --against SUMS -o m").says("no list vouches for tool");
     shell.run("brwsum verify --against SUMS tool notes").status(2);
     shell.run("brwsum verify --against SUMS").status(1);
+    list(&[("one", "/no/build/gone")]);
+    shell.run("brwsum verify --against SUMS . --ignore-added").gives(1, &["/no/build/gone: MISSING"]);
     list(&[("one", "/no/old/tool"), ("two", "tool")]);
     shell.run("brwsum verify --against SUMS tool").gives(1, &["tool: CHANGED"]);
     list(&[("one", "/no/tool"), ("two", "/no/bin/tool")]);

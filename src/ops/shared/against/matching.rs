@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::directories::Directories;
+use super::directories::{Directories, Extent};
 use super::endings::Endings;
 use super::load::{ListFile, ListSet};
 use super::locate::{Base, Located, Locator, Untagged};
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::manifest::{RecordedPath, RecordedPathBuf};
 use crate::ops::shared::Session;
 use crate::sums::{Listed, ListedHash, Quirk, Spelling};
-use crate::sys::{FileType, Follow};
+use crate::sys::{self, FileType, Follow};
 use crate::text::escape;
 use crate::tree::recorded_path;
 use crate::tree::{ItemIndex, Listing};
@@ -35,10 +35,21 @@ impl Required {
     }
 
     /// What it means for this run that the `listed` path is `untagged`.
-    fn apply(self, untagged: &Untagged, listed: &[u8], base: &Base, session: &Session) -> Untagged {
+    fn apply(self, untagged: &Untagged, listed: &[u8], base: &Base, directories: &Directories) -> Untagged {
+        // Another machine's path, in a list that is about a directory of this run.
+        let is_foreign = || {
+            let own = sys::identity(&base.path).and_then(|id| directories.with_id(id));
+            let path = RecordedPathBuf::normalize(listed);
+            own.is_some_and(|own| own.extent == Extent::Whole)
+                && path.is_absolute()
+                && path.parent().is_some_and(|parent| !base.has(parent.as_bytes(), true))
+        };
         match (self, untagged) {
-            (Self::UnderPaths, Untagged::Missing(path, _)) if session.paths().covers(path) => {
+            (Self::UnderPaths, Untagged::Missing(path, _)) if directories.tree.links.named.covers(path) => {
                 untagged.clone()
+            }
+            (Self::UnderPaths, Untagged::PassedOver) if is_foreign() => {
+                Untagged::Missing(RecordedPathBuf::normalize(listed).into(), None)
             }
             (Self::Nothing | Self::UnderPaths, Untagged::Missing(..) | Untagged::GoneNearby(_)) => {
                 Untagged::PassedOver
@@ -94,7 +105,7 @@ pub(in crate::ops) fn match_paths(
         for (file, attempt) in source.lists.iter().zip(&attempts) {
             for (listed, location) in file.paths(attempt.spelling).zip(&attempt.locations) {
                 if let Err(untagged) = location {
-                    let untagged = required.apply(untagged, &listed, &base, session);
+                    let untagged = required.apply(untagged, &listed, &base, &directories);
                     if untagged.is_passed_over() {
                         passed_over.insert(listed);
                     }
