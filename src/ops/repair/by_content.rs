@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use super::copies::regular_file;
 use super::outcome::Donor;
 use super::restore::Restorer;
-use super::task::Task;
+use super::task::{Source, Task};
 use crate::compare::{Files, MtimeRule, Nanos, find_each, nanos};
 use crate::error::Result;
 use crate::key::Content;
@@ -21,13 +21,6 @@ use crate::tree::{Cursor, Listing, Tree};
 
 /// How many candidates are read for one file, in each place, before parity and the searches have had their turn.
 pub(super) const LIKELIEST: usize = 2;
-
-/// A file in the tree, or in the copy at this position.
-#[derive(Clone)]
-pub(super) struct Source {
-    copy: Option<usize>,
-    path: RecordedPathBuf,
-}
 
 /// A file that has the size of one that is to be restored.
 struct Candidate {

@@ -2,12 +2,18 @@
 
 use std::sync::OnceLock;
 
-use super::by_content::Source;
 use super::options::Restore;
 use crate::compare::{Change, Finding, Verdict};
 use crate::manifest::{EntryIndex, RecordedPathBuf};
 use crate::store::is_from_repair;
 use crate::sys::{FileType, Stat};
+
+/// A file in the tree, or in the copy at this position.
+#[derive(Clone)]
+pub(super) struct Source {
+    pub copy: Option<usize>,
+    pub path: RecordedPathBuf,
+}
 
 pub(super) struct Task {
     pub path: RecordedPathBuf,
