@@ -4,16 +4,18 @@ use std::io;
 use std::ops::Range;
 use std::sync::Mutex;
 
+use rayon::prelude::*;
+
 use super::group::Group;
 use crate::error::Result;
 use crate::manifest::RecordedPath;
 use crate::read::{RandomAccess, ReadContext};
-use crate::run::{Amount, lock};
+use crate::run::{Amount, Pool, lock};
 use crate::sys::{self, FileType};
 use crate::tree::{Cursor, Tree};
 
-/// The longest read. A disk with one head gets them in order, from one thread.
-const READ: u64 = 4 << 20;
+/// The longest read.
+const READ: usize = 4 << 20;
 
 /// Opens the file that the member at a position is read from.
 pub(super) type Open<'s, 'a> = &'s (dyn Fn(&mut Cursor, usize) -> Option<RandomAccess<'a>> + Sync);
@@ -39,21 +41,15 @@ pub(super) fn read(
 ) -> Result<Vec<Range<usize>>> {
     let (mut reads, mut rest, mut at) = (Vec::new(), buffer, 0);
     for (member, range) in group.members_in(range) {
-        for offset in range.clone().step_by(READ as usize) {
-            let len = READ.min(range.end - offset) as usize;
-            reads.push((
-                member,
-                offset,
-                at,
-                Mutex::new(rest.split_off_mut(..len).expect("the buffer is long enough")),
-            ));
-            at += len;
-        }
+        let len = (range.end - range.start) as usize;
+        let bytes = rest.split_off_mut(..len).expect("the buffer is long enough");
+        reads.push((member, range.start, at, Mutex::new(bytes)));
+        at += len;
     }
     let read = |cursor: &mut Cursor, position: usize| {
         let (member, offset, at, ref bytes) = reads[position];
         let bytes = &mut **lock(bytes);
-        let unread = open(cursor, member).and_then(|file| read_from(&file, bytes, offset).ok());
+        let unread = open(cursor, member).and_then(|file| read_from(&file, bytes, offset, tree.pool).ok());
         // The caller has expected all of the group, and each read has expected its own bytes again.
         tree.pool.progress.skip(Amount::bytes(bytes.len() as u64));
         let unread = unread.unwrap_or_else(|| std::iter::once(0..bytes.len()).collect());
@@ -62,11 +58,25 @@ pub(super) fn read(
     Ok(tree.pool.map(reads.len(), || tree.cursor(), read)?.concat())
 }
 
-fn read_from(file: &RandomAccess, bytes: &mut [u8], offset: u64) -> io::Result<Vec<Range<usize>>> {
-    let (present, beyond) =
-        bytes.split_at_mut(file.stat.size.saturating_sub(offset).min(bytes.len() as u64) as usize);
-    let mut unread = file.read_skipping_errors(present, offset)?;
+fn read_from(
+    file: &RandomAccess,
+    bytes: &mut [u8],
+    offset: u64,
+    pool: &Pool,
+) -> io::Result<Vec<Range<usize>>> {
+    let (len, present) =
+        (bytes.len(), file.stat.size.saturating_sub(offset).min(bytes.len() as u64) as usize);
+    let (bytes, beyond) = bytes.split_at_mut(present);
+    let read = |(position, bytes): (usize, &mut [u8])| {
+        let start = position * READ;
+        let unread = file.read_skipping_errors(bytes, offset + start as u64)?;
+        Ok(Vec::from_iter(unread.into_iter().map(|range| start + range.start..start + range.end)))
+    };
+    // All threads copy from the cache. A disk with one head must get its reads in order, from one.
+    let unread: io::Result<Vec<_>> = match present > READ && file.is_cached(offset + present as u64 - 1) {
+        true => pool.install(|| bytes.par_chunks_mut(READ).enumerate().map(read).collect()),
+        false => bytes.chunks_mut(READ).enumerate().map(read).collect(),
+    };
     beyond.fill(0);
-    unread.extend((!beyond.is_empty()).then(|| present.len()..present.len() + beyond.len()));
-    Ok(unread)
+    Ok(unread?.into_iter().flatten().chain((present < len).then_some(present..len)).collect())
 }

@@ -51,6 +51,11 @@ impl<'a> RandomAccess<'a> {
         Ok(unreadable)
     }
 
+    /// Whether the byte at `offset` would come from the page cache.
+    pub fn is_cached(&self, offset: u64) -> bool {
+        self.route == Route::Cached && sys::is_cached(&self.file, offset) == Some(true)
+    }
+
     /// Fills all of `bytes`, or fails.
     pub fn read_exact_at(&self, bytes: &mut [u8], offset: u64) -> io::Result<()> {
         let Self { context, ref file, ref stat, route } = *self;

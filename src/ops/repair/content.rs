@@ -8,10 +8,10 @@ use crate::error::cause;
 use crate::key::{Content, Tagger};
 use crate::mend::{self, BLOCK, Recipe};
 use crate::read::RandomAccess;
-use crate::sys::Stat;
+use crate::sys::{self, Stat};
 
 /// How much is read and written at once.
-pub(super) const CHUNK: usize = 256 * BLOCK;
+pub(super) const CHUNK: usize = 1024 * BLOCK;
 
 /// The file or link that is now at an entry's path.
 pub(super) struct OldFile<'a> {
@@ -79,6 +79,10 @@ pub(super) fn assemble(
             hasher.update(bytes);
             if let Some(file) = output {
                 append(file, bytes, keeps_holes.then_some(size - offset)).or_fail("cannot write")?;
+                // This starts writing it out, while the next chunk is read.
+                if bytes.len() == CHUNK {
+                    sys::forget(file, chunk.end);
+                }
             }
         }
     }
