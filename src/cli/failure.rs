@@ -136,7 +136,7 @@ pub fn advice(hint: &Hint) -> Option<String> {
             "damage shows as CHANGED if a copy has lost its times, or the manifest has none; --restore changed undoes it, and edits too".into()
         }
         Hint::NewSecret => "to change the key, give -k OLD --new-key-file NEW".into(),
-        Hint::Signer => "give its maker's public key to --signer FILE or BRWSUM_SIGNERS, or its seal to --expect-seal".into(),
+        Hint::Signer => "give --signer with its maker's public key, or to change your own, --sign with your key".into(),
         Hint::Sign => "give --sign KEY".into(),
         Hint::RelativePaths => "give -C DIR, and paths below that".into(),
         Hint::ChooseBackup => "give --backup-dir DIR or --no-backup".into(),

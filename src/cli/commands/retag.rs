@@ -133,7 +133,9 @@ impl Args {
         let origin = match (&self.new_key_file, &self.new_passphrase_file) {
             (Some(file), _) => SecretOrigin::KeyFile(file.clone()),
             (_, Some(file)) => SecretOrigin::PassphraseFile(file.clone()),
-            _ if self.sign.is_some() => return SecretOrigin::ssh(&[], self.sign.as_deref()).map(Some),
+            _ if self.sign.is_some() => {
+                SecretOrigin::Ssh { signers: Vec::new(), key: self.sign.clone(), believes_own_key: true }
+            }
             _ if !self.new_passphrase => return Ok(None),
             _ if process::has_terminal() => SecretOrigin::Prompt,
             _ => {
