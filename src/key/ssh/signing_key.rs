@@ -14,6 +14,7 @@ use super::{NAMESPACE, Signer, check_strength};
 use crate::error::{Error, Result};
 use crate::key::MacKey;
 use crate::key::secret::read_text;
+use crate::text::escape;
 
 /// Signed to see that signing works. It is no manifest.
 const TRIAL: &[u8] = b"a trial of signing\n";
@@ -56,8 +57,9 @@ impl SigningKey {
                 Err(_) => Err(Error::usage("not an SSH key; `ssh-keygen -t ed25519` makes one")),
             };
         }
+        // The crate's message may quote bytes of the file.
         let mut key = PrivateKey::from_openssh(text)
-            .map_err(|error| Error::usage(error).about("the SSH key is damaged"))?;
+            .map_err(|_| Error::usage("the SSH key is damaged, or of an unknown kind"))?;
         let public = key.public_key().key_data().clone();
         check_strength(&public).map_err(Error::usage)?;
         if public.is_sk_ed25519() || public.is_sk_ecdsa_p256() {
@@ -119,7 +121,7 @@ impl Holder {
                 SshSig::from_pem(sign(text).map_err(|error| Error::io("cannot sign", error))?)
             }
         }
-        .map_err(|error| Error::usage(error).about("cannot sign"))
+        .map_err(|error| Error::usage(escape(error.to_string().as_bytes())).about("cannot sign"))
     }
 }
 

@@ -158,6 +158,8 @@ fn each_kind_of_key_signs_and_weak_ones_do_not() {
     }
     sign("rsa -b 1024").fails(2, "2048");
     shell.run("brwsum verify m --signer key.pub").fails(2, "2048");
+    shell.ok("{ head -1 me; sed '/^-/d' me | base64 -d | sed 's/ssh-ed/ssh\\x1bed/' | base64 -w70; tail -1 me; } >bad");
+    shell.run("brwsum tag t --sign bad").fails(2, "the SSH key is damaged").never_says("\x1b");
     shell.run("brwsum tag t --sign t/a").fails(2, "not an SSH key");
     shell.run("brwsum tag t --sign me -a 4-decbrwhash1305").fails(2, "must use blake3");
 }
