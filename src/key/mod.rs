@@ -12,6 +12,7 @@ mod fit;
 mod kdf;
 mod mac;
 mod secret;
+mod secret_file;
 mod ssh;
 mod tag;
 

@@ -7,13 +7,10 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
+use super::secret_file::{MAX_PASSPHRASE, read_text};
 use super::ssh::{Signers, Signing, SigningKey};
 use crate::error::{Error, Hint, Result};
-use crate::text::{decode, push_hex, unhex_into};
-
-const MAX_PASSPHRASE: usize = 4096;
-/// How much of a file is read: the longest passphrase fits, decomposed and in UTF-16.
-const MAX_FILE: usize = 8 * MAX_PASSPHRASE;
+use crate::text::{push_hex, unhex_into};
 
 /// A key, a passphrase, or [several keys](Self::any_of). It is wiped when dropped, and hidden from `Debug`.
 ///
@@ -219,28 +216,6 @@ impl PartialEq for Secret {
 }
 
 impl Eq for Secret {}
-
-/// The start of a file as UTF-8, and whether there may be more.
-pub(super) fn read_text(mut file: impl Read) -> Result<(Zeroizing<Vec<u8>>, bool)> {
-    // Start small: nearly all such files are, and every byte allocated here must be wiped.
-    let mut raw = Zeroizing::new(vec![0; 256]);
-    let mut len = 0;
-    while len < MAX_FILE {
-        if len == raw.len() {
-            let mut larger = Zeroizing::new(vec![0; MAX_FILE]);
-            larger[..len].copy_from_slice(&raw);
-            raw = larger;
-        }
-        match file.read(&mut raw[len..]) {
-            Ok(0) => break,
-            Ok(count) => len += count,
-            Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(Error::io("cannot read", error)),
-        }
-    }
-    let more = len == MAX_FILE;
-    Ok((decode(&raw[..len], more).map_err(Error::usage)?, more))
-}
 
 impl fmt::Debug for Secret {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

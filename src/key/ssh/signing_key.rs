@@ -13,7 +13,7 @@ use super::signature::check;
 use super::{NAMESPACE, Signer, check_strength};
 use crate::error::{Error, Result};
 use crate::key::MacKey;
-use crate::key::secret::read_text;
+use crate::key::secret_file::read_text;
 use crate::text::escape;
 
 /// Signed to see that signing works. It is no manifest.
