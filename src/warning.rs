@@ -79,7 +79,6 @@ warnings! {
         signature_not_checked(list) => "{list}: only the signed part was read; the signature was not checked",
         list_in_text_mode(list) => "{list} is from `shasum -U`, so a file with CR in it differs",
         no_file_fits(list, hashes) => "no file fits {list} under any of {hashes}",
-        taken_for_xxh128(list) => "{list} was taken for xxh128; if it is md5, its files are forged",
     }
     "lock" {
         no_locks(path) => "{path}: the file system offers no locks, so write it from one run at a time",

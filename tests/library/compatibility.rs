@@ -105,10 +105,10 @@ fn tagging_against_a_list_says_what_it_vouches_for() {
     let secret = Secret::key(&[7; 32]);
     let (scratch, checks) = tagged(&secret, None);
     let list = scratch.path().join("list");
-    fs::write(&list, format!("{}  a\n", blake3::hash(b"a"))).unwrap();
+    fs::write(&list, format!("{}  a\n", blake3::hash(b"not a"))).unwrap();
     let (mut options, mut manifest, mut seen) = (TagOptions::default(), Vec::new(), Vec::new());
     (options.directory, options.paths) = (checks.directory, vec!["a".into(), "b".into()]);
-    options.against.push(list);
+    options.against.push(list.clone());
     let summary = brwsum::tag(Output::writer(&mut manifest), &secret, &options, |finding| {
         seen.push(finding.to_string());
         Ok(())
@@ -120,6 +120,7 @@ fn tagging_against_a_list_says_what_it_vouches_for() {
     );
     assert!(manifest.is_empty() && seen == ["a: CHANGED"]);
 
+    fs::write(&list, format!("{}  a\n", blake3::hash(b"a"))).unwrap();
     options.against_hash = Some(brwsum::SumKind::Blake3);
     let summary = brwsum::tag(Output::writer(&mut manifest), &secret, &options, ignore).unwrap();
     let vouching = summary.vouching().unwrap();

@@ -128,6 +128,7 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
     if let Some(absence) = Absence::find(&manifest, &session.tree, &comparison, is_named) {
         return Err(absence.refusal(&session));
     }
+    tally.iter().try_for_each(|tally| tally.refuse_forgeable_guess())?;
     let plan = Plan::new(&comparison, options.accept, voucher.as_ref());
     (summary.entries, summary.refreshed) = (plan.entries_after(), comparison.retimed.len() as u64);
     if summary.entries == 0 {

@@ -82,7 +82,6 @@ fn the_files_decide_among_the_hashes_of_one_length() {
         ("openssl dgst -r -sha3-384", "sha3-384"),
         ("openssl dgst -r -sha3-512", "sha3-512"),
         ("xxhsum -H1", "xxh64"),
-        ("xxhsum -H2", "xxh128"),
         ("xxhsum -H3", "xxh3"),
     ] {
         shell.ok(&format!("echo one >t/a; {tool} {FILES} >list; {tool} t/a >one"));
@@ -93,7 +92,12 @@ fn the_files_decide_among_the_hashes_of_one_length() {
     shell.ok("ln t/a t/twin; b3sum t/a t/twin >one; sha256sum t/a >list; brwsum tag t --against list --against one");
     let mixed = shell.run("(sha256sum t/b; b3sum t/sub/c) >list; brwsum tag t --against list -o m --json");
     assert_eq!(mixed.status(1).json()[1]["summary"]["changed"], 1);
-    shell.ok("xxhsum -H2 t/b >list; brwsum tag t --against list").says("taken for xxh128");
+    shell.ok("brwsum tag t -o before; echo new >t/new; xxhsum -H2 t/new >new.list; xxhsum -H2 t/b >list");
+    for command in ["tag t --against list", "verify --against list", "update before --against new.list"] {
+        shell.run(&format!("brwsum {command}")).fails(2, "fit it as xxh128").never_says("CHANGED");
+        assert!(!shell.read("before").contains("t/new"));
+        shell.ok(&format!("brwsum {command} --against-hash xxh128"));
+    }
     shell.run("cp list MD5SUMS; brwsum tag t --against MD5SUMS -o m").gives(1, &["t/b: CHANGED"]);
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Judgement;
 use super::locate::Untagged;
 use crate::compare::{Finding, Verdict};
-use crate::error::{Hint, Result};
+use crate::error::{Error, Hint, Result};
 use crate::manifest::RecordedPathBuf;
 use crate::ops::shared::{Report, Summary, first_and_count};
 use crate::sums::{ListedHash, SumKind};
@@ -136,10 +136,19 @@ impl Tally {
         is_news
     }
 
+    /// Fails if the files have decided for XXH128. Anyone can make a file whose XXH128 is the MD5 of another.
+    pub fn refuse_forgeable_guess(&self) -> Result<()> {
+        let is_forgeable = |source: &&ListTally| source.guesses.iter().any(|guess| guess.candidates() == [SumKind::Xxh128]);
+        let Some(source) = self.sources.iter().find(is_forgeable) else { return Ok(()) };
+        let message = "the files fit it as xxh128, but if it is of md5 they are forged";
+        Err(Error::usage(message).about_file(&source.list.path).with_hint(Hint::NameTheHash))
+    }
+
     /// Reports what no read could show, and returns whether the lists allow a manifest.
     ///
     /// All items have been judged by now, except those that could not be read.
     pub fn conclude(mut self, listing: &Listing, summary: &mut Summary, to: Report) -> Result<bool> {
+        self.refuse_forgeable_guess()?;
         let judgements = &self.judgements;
         let judged = |wanted| listing.indices().filter(move |&index| judgements[index] == wanted);
         self.missing.extend(judged(Judgement::Gone).map(|index| (listing.get(index).path, None)));
@@ -202,17 +211,12 @@ impl Tally {
         if source.has_text_marks && has(Judgement::Changed) {
             summary.warnings.push(Warning::list_in_text_mode(&name));
         }
-        for guess in &source.guesses {
-            summary.warnings.push(match guess.candidates() {
-                [SumKind::Xxh128] => Warning::taken_for_xxh128(&name),
-                all @ [_, _, ..] if has(Judgement::Changed) && !has(Judgement::Vouched) => {
-                    Warning::no_file_fits(
-                        &name,
-                        all.iter().map(SumKind::to_string).collect::<Vec<_>>().join(", "),
-                    )
-                }
-                _ => continue,
-            });
+        for candidates in source.guesses.iter().map(|guess| guess.candidates()) {
+            if candidates.len() < 2 || !has(Judgement::Changed) || has(Judgement::Vouched) {
+                continue;
+            }
+            let hashes = Vec::from_iter(candidates.iter().map(SumKind::to_string)).join(", ");
+            summary.warnings.push(Warning::no_file_fits(&name, hashes));
             if !summary.hints.contains(&Hint::NameTheHash) {
                 summary.hints.push(Hint::NameTheHash);
             }
