@@ -36,6 +36,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('scrub', 'scrub', [CompletionResultType]::ParameterValue, 'Check the files that are most due, from the disk itself')
             [CompletionResult]::new('protect', 'protect', [CompletionResultType]::ParameterValue, 'Write parity, so that repair needs no copy')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Restore damaged files, even without a good copy')
+            [CompletionResult]::new('cat', 'cat', [CompletionResultType]::ParameterValue, 'Print a recorded file, but only once all of it has verified')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a manifest''s header and totals, without a key')
             [CompletionResult]::new('retag', 'retag', [CompletionResultType]::ParameterValue, 'Tag again under a new salt or secret, checking all')
             [CompletionResult]::new('merge', 'merge', [CompletionResultType]::ParameterValue, 'Join the parts from tag --shard, or the results of verify --shard')
@@ -405,6 +406,35 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
+        'brwsum;cat' {
+            [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s label is TEXT')
+            [CompletionResult]::new('--expect-seal', '--expect-seal', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s seal is HEX')
+            [CompletionResult]::new('--min-serial', '--min-serial', [CompletionResultType]::ParameterName, 'Fail unless the manifest''s serial is at least N')
+            [CompletionResult]::new('-k', '-k', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')
+            [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
+            [CompletionResult]::new('--signer', '--signer', [CompletionResultType]::ParameterName, 'Require a signature by a public key in this file')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Look for the files in DIR')
+            [CompletionResult]::new('--directory', '--directory', [CompletionResultType]::ParameterName, 'Look for the files in DIR')
+            [CompletionResult]::new('--map', '--map', [CompletionResultType]::ParameterName, 'Look at NEW for what is recorded at or under OLD; repeatable')
+            [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads; 1 reads in manifest order')
+            [CompletionResult]::new('--limit-rate', '--limit-rate', [CompletionResultType]::ParameterName, 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024')
+            [CompletionResult]::new('--kernel', '--kernel', [CompletionResultType]::ParameterName, 'Use no instructions above this level; a level that the processor lacks is an error')
+            [CompletionResult]::new('--mtime-window', '--mtime-window', [CompletionResultType]::ParameterName, 'Treat mtimes within SECONDS as equal')
+            [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
+            [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Read files from the disk itself, and leave the page cache as it is')
+            [CompletionResult]::new('--no-mmap', '--no-mmap', [CompletionResultType]::ParameterName, 'Read large files instead of mapping them into memory')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no summary')
+            [CompletionResult]::new('--explain', '--explain', [CompletionResultType]::ParameterName, 'Say which size or metadata differs; the default on a terminal')
+            [CompletionResult]::new('--no-explain', '--no-explain', [CompletionResultType]::ParameterName, 'Do not, even on a terminal')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print JSON Lines')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
         'brwsum;show' {
             [CompletionResult]::new('--progress', '--progress', [CompletionResultType]::ParameterName, 'Show a progress bar; auto is on a terminal')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'Colour verdicts; auto is on a terminal')
@@ -539,6 +569,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             [CompletionResult]::new('scrub', 'scrub', [CompletionResultType]::ParameterValue, 'Check the files that are most due, from the disk itself')
             [CompletionResult]::new('protect', 'protect', [CompletionResultType]::ParameterValue, 'Write parity, so that repair needs no copy')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Restore damaged files, even without a good copy')
+            [CompletionResult]::new('cat', 'cat', [CompletionResultType]::ParameterValue, 'Print a recorded file, but only once all of it has verified')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a manifest''s header and totals, without a key')
             [CompletionResult]::new('retag', 'retag', [CompletionResultType]::ParameterValue, 'Tag again under a new salt or secret, checking all')
             [CompletionResult]::new('merge', 'merge', [CompletionResultType]::ParameterValue, 'Join the parts from tag --shard, or the results of verify --shard')
@@ -574,6 +605,9 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             break
         }
         'brwsum;help;repair' {
+            break
+        }
+        'brwsum;help;cat' {
             break
         }
         'brwsum;help;show' {

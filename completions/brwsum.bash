@@ -22,6 +22,9 @@ _brwsum() {
             brwsum,bench)
                 cmd="brwsum__subcmd__bench"
                 ;;
+            brwsum,cat)
+                cmd="brwsum__subcmd__cat"
+                ;;
             brwsum,diff)
                 cmd="brwsum__subcmd__diff"
                 ;;
@@ -72,6 +75,9 @@ _brwsum() {
                 ;;
             brwsum__subcmd__help,bench)
                 cmd="brwsum__subcmd__help__subcmd__bench"
+                ;;
+            brwsum__subcmd__help,cat)
+                cmd="brwsum__subcmd__help__subcmd__cat"
                 ;;
             brwsum__subcmd__help,diff)
                 cmd="brwsum__subcmd__help__subcmd__diff"
@@ -125,7 +131,7 @@ _brwsum() {
 
     case "${cmd}" in
         brwsum)
-            opts="-h -V --progress --color --help --version keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help"
+            opts="-h -V --progress --color --help --version keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -209,6 +215,94 @@ _brwsum() {
                     ;;
                 --kernel)
                     COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
+                    return 0
+                    ;;
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__cat)
+            opts="-k -C -j -q -h --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --threads --limit-rate --no-mmap --kernel --quiet --explain --no-explain --json --mtime-window --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-seal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --min-serial)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --signer)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --directory)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --map)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kernel)
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
+                    return 0
+                    ;;
+                --mtime-window)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --progress)
@@ -357,7 +451,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__help)
-            opts="keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help"
+            opts="keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -385,6 +479,20 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__help__subcmd__bench)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__cat)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )

@@ -41,6 +41,7 @@ complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "diff" -d 'Compare two
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "protect" -d 'Write parity, so that repair needs no copy'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "repair" -d 'Restore damaged files, even without a good copy'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "cat" -d 'Print a recorded file, but only once all of it has verified'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "retag" -d 'Tag again under a new salt or secret, checking all'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "merge" -d 'Join the parts from tag --shard, or the results of verify --shard'
@@ -578,6 +579,38 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l explain -d 'Say
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-explain -d 'Do not, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -s k -l key-file -d 'Read the key from this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+portable\t''
+scalar\t''
+avx2\t''
+hybrid\t''
+avx512f\t''
+avx512\t''
+neon\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -s q -l quiet -d 'Print no summary'
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l explain -d 'Say which size or metadata differs; the default on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l no-explain -d 'Do not, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -914,20 +947,21 @@ always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l no-mmap -d 'Read large files instead of mapping them into memory'
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "keygen" -d 'Write a new key'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "init" -d 'Tag a directory, and keep the manifest in it'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "verify" -d 'Check files against a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "update" -d 'Record added, moved or changed files in a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "diff" -d 'Compare two manifests, without their files'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "protect" -d 'Write parity, so that repair needs no copy'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "repair" -d 'Restore damaged files, even without a good copy'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "retag" -d 'Tag again under a new salt or secret, checking all'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "merge" -d 'Join the parts from tag --shard, or the results of verify --shard'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "generate" -d 'Print a man page or shell completions'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "digest" -d 'Print bare digests, which authenticate nothing'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair show retag merge algorithms bench generate digest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "keygen" -d 'Write a new key'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "init" -d 'Tag a directory, and keep the manifest in it'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "tag" -d 'Tag files and whole trees, and write their manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "verify" -d 'Check files against a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "update" -d 'Record added, moved or changed files in a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "diff" -d 'Compare two manifests, without their files'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "protect" -d 'Write parity, so that repair needs no copy'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "repair" -d 'Restore damaged files, even without a good copy'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "cat" -d 'Print a recorded file, but only once all of it has verified'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "retag" -d 'Tag again under a new salt or secret, checking all'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "merge" -d 'Join the parts from tag --shard, or the results of verify --shard'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "generate" -d 'Print a man page or shell completions'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "digest" -d 'Print bare digests, which authenticate nothing'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

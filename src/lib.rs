@@ -10,6 +10,7 @@
 //! | write a manifest | [`tag`], or [`tag_stream`] for any reader |
 //! | join the parts of one that several runs wrote | [`merge`] |
 //! | check files | [`verify`], or [`verify_stream`] for any reader |
+//! | hand on a file only if it verifies | [`cat`] |
 //! | check the files that are most due, within a budget | [`scrub`] |
 //! | record the changes that you accept | [`update`] |
 //! | write parity, so that a repair needs no copy | [`protect`] |
@@ -54,11 +55,11 @@ pub use error::{Choice, Error, ErrorKind, Hint};
 pub use key::{Kdf, Secret, Signer, Signers, SigningKey};
 pub use manifest::{Columns, Entry, Header, Kind, Manifest, Part, Shard};
 pub use ops::{
-    Accept, Backup, Coverage, DiffOptions, Donor, MergeOptions, ProtectOptions, Repair, RepairOptions,
-    Restore, RetagOptions, ScrubOptions, Source, Summary, SumsFile, TagOptions, UpdateOptions, UsedList,
-    VerifyAgainstOptions, VerifyOptions, Vouching, diff, digest, init, inspect, inspect_parity, keygen,
-    keygen_with_parents, merge, prepare_init, protect, repair, retag, scrub, tag, tag_stream, update, verify,
-    verify_against, verify_stream,
+    Accept, Backup, CatOptions, Coverage, DiffOptions, Donor, MergeOptions, ProtectOptions, Repair,
+    RepairOptions, Restore, RetagOptions, ScrubOptions, Source, Summary, SumsFile, TagOptions, UpdateOptions,
+    UsedList, VerifyAgainstOptions, VerifyOptions, Vouching, cat, diff, digest, init, inspect,
+    inspect_parity, keygen, keygen_with_parents, merge, prepare_init, protect, repair, retag, scrub, tag,
+    tag_stream, update, verify, verify_against, verify_stream,
 };
 pub use parity::{Protection, Share};
 pub use run::{Amount, Progress, Resources, Search};

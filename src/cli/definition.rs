@@ -73,6 +73,7 @@ commands! {
     Scrub: scrub,
     Protect: protect,
     Repair: repair,
+    Cat: cat,
     Show: show,
     Retag: retag,
     Merge: merge,

@@ -3,6 +3,7 @@
 //! Most start a [`Run`](shared::Run), authenticate a manifest, open a [`Session`](shared::Session) on its
 //! tree, plan how to read, compare, and end in a [`Summary`].
 
+mod cat;
 mod diff;
 mod digest;
 mod init;
@@ -18,6 +19,7 @@ mod tag;
 mod update;
 mod verify;
 
+pub use cat::{CatOptions, cat};
 pub use diff::{DiffOptions, diff};
 pub use digest::{Source, digest};
 pub use init::{init, prepare_init};

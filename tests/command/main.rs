@@ -16,6 +16,7 @@ mod recording;
 mod repair;
 mod revising;
 mod storage;
+mod transit;
 mod trust;
 
 use harness::{processor, shell, trace};

@@ -2,6 +2,7 @@
 
 pub mod algorithms;
 pub mod bench;
+pub mod cat;
 pub mod diff;
 pub mod digest;
 pub mod generate;

@@ -64,6 +64,10 @@ impl CheckFlags {
 /// Copies [`CheckFlags`] to the options of an operation. All of them name these fields alike.
 macro_rules! set_check_options {
     ($options:ident, $flags:expr, $console:expr) => {
+        set_check_options!($options, $flags, $console, without_mtimes);
+        $options.mtime_window = $flags.mtimes.mtime_window;
+    };
+    ($options:ident, $flags:expr, $console:expr, without_mtimes) => {
         $options.resources = $flags.resources.resolve($console)?;
         $options.directory = $flags.tree.directory.clone();
         $options.no_cache = $flags.tree.cache.no_cache;
@@ -71,7 +75,6 @@ macro_rules! set_check_options {
         $options.label = $flags.label.clone();
         $options.seal = $flags.expect_seal;
         $options.min_serial = $flags.min_serial;
-        $options.mtime_window = $flags.mtimes.mtime_window;
     };
 }
 pub(crate) use set_check_options;

@@ -149,6 +149,13 @@ pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
                 "parallel brwsum verify data.brwsum --shard {}/4 --json ::: 1 2 3 4 | brwsum merge --results -",
             ),
         ],
+        "cat" => &[
+            ("Load a dump only if it is intact:", "brwsum cat backups backups/dump.sql | psql"),
+            (
+                "Unpack a download only if it verifies:",
+                "curl -s $url | brwsum cat dist.brwsum app.tgz - --signer release.pub | tar xz",
+            ),
+        ],
         "show" => &[("Look at a manifest:", "brwsum show photos")],
         "diff" => &[
             ("See what has changed:", "brwsum diff old.brwsum new.brwsum -k ~/brwsum.key"),

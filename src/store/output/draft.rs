@@ -22,6 +22,11 @@ impl Draft {
         Self { neighbour, text: Vec::new(), scratch: None }
     }
 
+    /// For other bytes that must be held back.
+    pub fn in_temporary_directory() -> Self {
+        Self::new(Some(std::env::temp_dir().join("draft")))
+    }
+
     pub fn clear(&mut self) {
         *self = Self::new(self.neighbour.take());
     }

@@ -142,8 +142,12 @@ impl<'a> Cursor<'a> {
 
     /// Opens the file at `path`, unless that is a link.
     pub fn open(&mut self, path: &RecordedPath) -> Result<File, Fault> {
-        let (directory, name) = self.locate(path, Follow::No)?;
-        Ok(directory.open_file(&name, Follow::No)?)
+        self.open_following(path, Follow::No)
+    }
+
+    pub fn open_following(&mut self, path: &RecordedPath, follow: Follow) -> Result<File, Fault> {
+        let (directory, name) = self.locate(path, follow)?;
+        Ok(directory.open_file(&name, follow)?)
     }
 
     /// The last `len` bytes of the file at `path`, if it has so many and they can be read.

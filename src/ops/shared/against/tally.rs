@@ -138,7 +138,8 @@ impl Tally {
 
     /// Fails if the files have decided for XXH128. Anyone can make a file whose XXH128 is the MD5 of another.
     pub fn refuse_forgeable_guess(&self) -> Result<()> {
-        let is_forgeable = |source: &&ListTally| source.guesses.iter().any(|guess| guess.candidates() == [SumKind::Xxh128]);
+        let is_forgeable =
+            |source: &&ListTally| source.guesses.iter().any(|guess| guess.candidates() == [SumKind::Xxh128]);
         let Some(source) = self.sources.iter().find(is_forgeable) else { return Ok(()) };
         let message = "the files fit it as xxh128, but if it is of md5 they are forged";
         Err(Error::usage(message).about_file(&source.list.path).with_hint(Hint::NameTheHash))

@@ -1,0 +1,3 @@
+//! Files on their way: copies, archives and pipes.
+
+mod cat;
