@@ -154,7 +154,7 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
         .and_then(|()| plan.findings(pass_on))
         .and_then(|()| {
             voucher.as_ref().zip(tally).map_or(Ok(()), |(voucher, tally)| {
-                voucher.conclude(tally, &comparison, &plan, &mut summary, report)
+                voucher.conclude(tally, &comparison, |visit| plan.findings(visit), &mut summary, report)
             })
         });
     reported.map_err(|error| match summary.written().zip(summary.seal) {

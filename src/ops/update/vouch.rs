@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 
-use super::plan::Plan;
 use crate::compare::{Addition, Comparison, Difference, Finding, Verdict};
 use crate::error::Result;
 use crate::key::Tag;
@@ -127,18 +126,18 @@ impl<'a> Voucher<'a> {
         has_known_content
     }
 
-    /// Says why differences were left, and reports what differs from the lists though not from the manifest.
+    /// Says why some of the `findings` were left, and reports what differs from the lists though not from the manifest.
     pub fn conclude(
         &self,
         mut tally: Tally,
         comparison: &Comparison,
-        plan: &Plan,
+        findings: impl FnOnce(&mut dyn FnMut(Finding) -> Result<()>) -> Result<()>,
         summary: &mut Summary,
         report: Report,
     ) -> Result<()> {
         let (tags, list) = (lock(&self.tags), comparison.list);
         let (mut left, mut added) = (HashSet::new(), Vec::new());
-        plan.findings(|finding| {
+        findings(&mut |finding| {
             let path = RecordedPathBuf::normalize(finding.moved_to.unwrap_or(finding.path));
             match finding.accepted {
                 Some(true) if finding.verdict == Verdict::Added => added.push(path),
