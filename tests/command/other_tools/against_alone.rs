@@ -69,6 +69,19 @@ fn a_path_from_another_machine_is_matched_by_its_ending() {
 }
 
 #[test]
+fn a_file_that_has_moved_up_does_not_pass_by_its_ending() {
+    let shell = listed(Shell::new());
+    shell.ok("cd t; sha256sum a b sub/c >SUMS; mv sub/c c; rmdir sub");
+    shell.run("brwsum verify --against t/SUMS t").gives(1, &["t/sub/c: MISSING", "t/c: ADDED"]);
+    for command in ["verify", "tag t -o m"] {
+        shell.run(&format!("brwsum {command} --against t/SUMS")).gives(1, &["t/sub/c: MISSING"]);
+    }
+    for start in ["/no/", "../no/", "C:/"] {
+        shell.ok(&format!("sed s,sub/,{start}, t/SUMS >t/S; brwsum verify --against t/S t --exclude SUMS"));
+    }
+}
+
+#[test]
 fn an_ending_is_never_a_guess() {
     let shell = Shell::new();
     shell.ok("echo one >tool; echo >notes; sha256sum notes >base");

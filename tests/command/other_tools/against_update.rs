@@ -66,6 +66,17 @@ fn an_authentic_manifest_is_a_list() {
 }
 
 #[test]
+fn no_plain_list_takes_the_place_of_what_is_named_as_a_manifest() {
+    let shell = listed(Shell::new());
+    shell.ok("brwsum tag t -o m; mkdir -p d/.brwsum; echo trojan >t/a; sha256sum t/a | tee r.brwsum d/.brwsum/manifest");
+    for command in ["update m", "tag t -o n", "verify"] {
+        for list in ["r.brwsum", "d/.brwsum/manifest"] {
+            shell.run(&format!("brwsum {command} --against {list}")).fails(3, "named as a manifest");
+        }
+    }
+}
+
+#[test]
 fn a_signed_manifest_is_a_list_only_under_its_signer() {
     let shell = listed(Shell::new());
     if !shell.has("ssh-keygen") {

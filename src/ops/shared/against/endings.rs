@@ -20,6 +20,11 @@ pub(super) fn cuts(path: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     starts.into_iter().rev().map(|at| path.split_at(at))
 }
 
+/// Whether `path` starts at the root, at a drive, or above its list.
+fn starts_elsewhere(path: &RecordedPath) -> bool {
+    path.is_absolute() || matches!(path.names().next(), Some(b".." | [_, b':']))
+}
+
 /// The items of one file, and the directory from which an ending leads to it.
 type Target<'f> = (&'f [NamedItem<'f>], &'f RecordedPath);
 
@@ -49,7 +54,11 @@ impl<'f> Endings<'f> {
     pub fn relocate(&self, paths: &[RecordedPathBuf], locations: &mut [Located<'f>], locator: &Locator<'f>) {
         let mut taken: HashSet<_> = locations.iter().flatten().map(|items| items[0].1).collect();
         let lost: Vec<_> = (0..paths.len()).filter(|&line| locations[line].is_err()).collect();
-        let is_free = |line: usize| locator.leads_nowhere(&paths[line]);
+        // Once a path has led to its file, the list is about this tree, and a file that has moved in it is gone.
+        let is_from_here = !taken.is_empty();
+        let is_free = |line: usize| {
+            (!is_from_here || starts_elsewhere(&paths[line])) && locator.leads_nowhere(&paths[line])
+        };
         let longest = |line: usize| {
             let mut cuts = cuts(paths[line].as_bytes());
             let (cut, file) = cuts.find_map(|(cut, ending)| Some((cut, self.files.get(ending)?)))?;

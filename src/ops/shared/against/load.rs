@@ -12,7 +12,7 @@ use crate::manifest::{Authentic, Entry, MAX_SIZE, PathSet, RecordedPathBuf, look
 use crate::ops::shared::Run;
 use crate::ops::shared::options::{Expected, Lists};
 use crate::run::Pool;
-use crate::store::{Origin, Place, RunFile, directory_of};
+use crate::store::{DotBrwsum, Origin, Place, RunFile, directory_of};
 use crate::sums::{BagDeclaration, BagManifest, Spelling, SumList};
 use crate::sys::{self, retry};
 use crate::tree::recorded_path;
@@ -56,6 +56,12 @@ impl Lists {
         if let Some(other) = sets.iter().find(|set| signers.is_some() && !set.is_manifest()) {
             return Err(Error::damaged("a signer was given, and this list is no signed manifest")
                 .about_file(&other.path));
+        }
+        if let Some(other) = sets.iter().find(|set| set.is_named_as_manifest() && !set.is_manifest()) {
+            return Err(Error::damaged(
+                "it is named as a manifest, and is a list that anybody could have written",
+            )
+            .about_file(&other.path));
         }
         if sets.iter().filter(|set| set.is_manifest()).count() > 1 {
             return Err(Error::usage("only one of the lists can be a manifest"));
@@ -168,6 +174,10 @@ impl ListSet {
 
     pub(super) fn is_manifest(&self) -> bool {
         self.lists.iter().any(|file| file.manifest.is_some())
+    }
+
+    fn is_named_as_manifest(&self) -> bool {
+        self.path.extension() == Some("brwsum".as_ref()) || DotBrwsum::holding(&self.path).is_some()
     }
 
     pub fn files(&self) -> impl Iterator<Item = RunFile> {
