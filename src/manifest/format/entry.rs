@@ -7,6 +7,9 @@ use crate::key::Tag;
 use crate::manifest::RecordedPath;
 use crate::text::{escape, push_hex, unescape, unhex_into};
 
+/// The work for an entry grows with the length of its path times the number of its names.
+const MAX_SIGNED_NAMES: usize = 256;
+
 /// What an entry describes. The value is its letter in the manifest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
@@ -98,6 +101,9 @@ impl Layout {
             Record { followed: true, .. } => Err("a signed manifest follows no links"),
             Record { kind: Kind::Stream, .. } => {
                 Err("a signed manifest cannot record the bytes of a pipe or device")
+            }
+            _ if path.names().nth(MAX_SIGNED_NAMES).is_some() => {
+                Err("a signed manifest cannot have a path of more than 256 names")
             }
             _ => self.check_path(path),
         }

@@ -12,6 +12,8 @@ use crate::manifest::pattern_list;
 use crate::text::{escape, hex, unescape, unhex};
 
 const WALK_NAMES: [&str; 3] = ["follow-links", "one-file-system", "dot-brwsum"];
+/// In bytes. Each may cost a step for each character of each name in the tree.
+const MAX_SIGNED_PATTERNS: usize = 256 << 10;
 
 /// The lines of a manifest before its entries. `Display` gives them as they stand in the file.
 #[derive(Clone, Debug)]
@@ -181,6 +183,11 @@ impl Header {
             }
             Self { serial: None, .. } => Err("a signed manifest must have a serial".into()),
             Self { follow_links: true, .. } => Err("a signed manifest follows no links".into()),
+            Self { excludes, .. }
+                if excludes.iter().map(String::len).sum::<usize>() > MAX_SIGNED_PATTERNS =>
+            {
+                Err("a signed manifest cannot have more than 256 KiB of patterns".into())
+            }
             _ => Ok(()),
         }
     }

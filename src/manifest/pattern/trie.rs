@@ -3,7 +3,7 @@
 //! Globs that begin alike share their nodes, wildcards included. A search keeps the set of nodes that
 //! the characters so far can lead to. So it never goes back, and costs nothing for a glob that has failed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::class::Class;
 use super::glob::Token;
@@ -132,12 +132,11 @@ impl<T: Default> Trie<T> {
     /// Adds all that `reached` leads to without a character, and leaves each node in it once.
     fn follow_free_edges(&self, reached: &mut Vec<NodeIndex>) {
         reached.sort_unstable();
-        let mut done = 0;
+        let (sorted, mut added, mut done) = (reached.len(), BTreeSet::new(), 0);
         while let Some(&index) = reached.get(done) {
             for &to in self.nodes[index].free() {
-                // It is a later node, so its own turn is still to come.
-                if let Err(at) = reached.binary_search(&to) {
-                    reached.insert(at, to);
+                if reached[..sorted].binary_search(&to).is_err() && added.insert(to) {
+                    reached.push(to);
                 }
             }
             done += 1;

@@ -160,7 +160,7 @@ impl Authentic {
             )));
         }
         (self.excludes, self.header.excludes) = (Excludes::of_recorded(&patterns), patterns);
-        Ok(())
+        self.header.check_if_signed().map_err(Error::usage)
     }
 
     /// Takes the `dropped` entries out of the next version of this manifest.

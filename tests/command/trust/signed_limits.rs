@@ -45,6 +45,25 @@ fn a_claimed_size_costs_nothing() {
 }
 
 #[test]
+fn deep_paths_and_long_patterns_are_neither_written_nor_read() {
+    let Some(shell) = with_b3sum("--metadata none") else { return };
+    let verify = |edit: &str| {
+        shell.run(&format!("{RESIGN}; sed '{edit}' m | resign me >e; brwsum verify e --signer me.pub"))
+    };
+    let deep = |names: usize| format!("t{}", "/z".repeat(names - 1));
+    verify(&format!("/^signature/i d - - {}", deep(256))).status(1);
+    verify(&format!("/^signature/i d - - {}", deep(257))).fails(3, "more than 256 names");
+    shell.ok("seq -f %0100g 3000 >patterns; sed 's/^/exclude /' patterns >lines");
+    verify("/^serial/r lines").fails(3, "256 KiB of patterns");
+    for command in ["tag t", "update m"] {
+        shell
+            .run(&format!("brwsum {command} --sign me --exclude-from patterns"))
+            .fails(2, "256 KiB of patterns");
+    }
+    shell.run(&format!("mkdir -p {}; brwsum update m --sign me", deep(257))).fails(2, "more than 256 names");
+}
+
+#[test]
 fn a_repair_grants_no_privilege() {
     let Some(shell) = with_b3sum("--metadata mode,owner") else { return };
     shell.ok(&format!(
