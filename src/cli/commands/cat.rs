@@ -19,7 +19,7 @@ use crate::cli::text::only_if;
 #[derive(clap::Args)]
 #[command(mut_arg("json", |flag| flag.hide(true)), mut_arg("mtime_window", |flag| flag.hide(true)))]
 pub struct Args {
-    /// A directory with its own manifest, a manifest, or - for standard input
+    /// A manifest, a directory that has one, or - for standard input
     manifest: PathBuf,
     /// The recorded file
     path: PathBuf,
