@@ -37,6 +37,9 @@ fn a_signer_gets_every_verdict_and_is_named() {
     verify().gives(0, &[]).says(&format!("signed by {fingerprint} (me@host)")).says("serial 1");
     let summary = &shell.ok("brwsum verify m --signer me.pub --json").json()[0]["summary"];
     assert_eq!(summary["signer"]["fingerprint"], fingerprint);
+    shell
+        .ok("brwsum verify m --signer me.pub --shard 1/1 --json -q >shard; brwsum merge --results shard")
+        .says(&format!("signed by {fingerprint} (me@host)"));
     shell.ok("echo new >t/new");
     verify().gives(1, &["t/new: ADDED"]).says("--sign KEY").says("--signer me.pub");
     shell.ok("rm t/new; echo ONE >t/a; touch -d @1000 t/a; echo longer >t/b; mv t/sub/c t/c");

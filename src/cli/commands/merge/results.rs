@@ -243,6 +243,10 @@ impl Total {
             report.console.note(format_args!("warning: {}", text(&warning["message"])));
         }
         self.errors.iter().for_each(|error| report.console.note(error));
+        if let Some(fingerprint) = first["signer"]["fingerprint"].as_str() {
+            let name = first["signer"]["name"].as_str().map(|name| format!(" ({name})"));
+            report.summarize(format_args!("signed by {fingerprint}{}", name.unwrap_or_default()));
+        }
         report.summarize(self.describe(first, *shard));
         Ok(self.status)
     }
