@@ -97,9 +97,12 @@ impl<'a> Voucher<'a> {
     /// Lists speak only of content. So metadata must stay as it was but for the time, and a new file must have no
     /// privilege.
     fn admits(&self, path: &RecordedPath, old: Option<Record>, new: &Record) -> bool {
+        let is_replacement = old.is_some_and(|old| {
+            old.kind != Kind::Unreadable && (old.kind, old.followed) != (new.kind, new.followed)
+        });
         let old = old.filter(|old| old.kind == new.kind);
         let has_known_content = match new.kind {
-            Kind::Directory => !self.claims.has(path),
+            Kind::Directory => !is_replacement && !self.claims.has(path),
             kind if !kind.has_tag() => old.is_some(),
             _ => {
                 lock(&self.tags).get(path).map_or(old.map(|old| (old.kind, old.tag)), |&read| read)

@@ -40,6 +40,14 @@ fn what_no_list_vouches_for_is_left() {
 }
 
 #[test]
+fn no_directory_takes_the_place_of_an_entry() {
+    let shell = listed(Shell::new());
+    shell.ok("mkdir t/d empty; brwsum tag t -o m; sha256sum t/a >list; rm -d t/b t/d; mkdir t/b; ln -s ../empty t/d");
+    let findings = ["t/b: CHANGED (not accepted)", "t/d: CHANGED (not accepted)"];
+    shell.run("brwsum update m t/a t/b t/d --against list").gives(1, &findings);
+}
+
+#[test]
 fn the_list_must_hold_even_where_the_manifest_does() {
     let shell = listed(Shell::new());
     shell.ok("echo trojan >t/a; rm t/b; brwsum tag t -o m; rm t/sub/c");
