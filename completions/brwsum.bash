@@ -25,6 +25,9 @@ _brwsum() {
             brwsum,cat)
                 cmd="brwsum__subcmd__cat"
                 ;;
+            brwsum,copy)
+                cmd="brwsum__subcmd__copy"
+                ;;
             brwsum,diff)
                 cmd="brwsum__subcmd__diff"
                 ;;
@@ -79,6 +82,9 @@ _brwsum() {
             brwsum__subcmd__help,cat)
                 cmd="brwsum__subcmd__help__subcmd__cat"
                 ;;
+            brwsum__subcmd__help,copy)
+                cmd="brwsum__subcmd__help__subcmd__copy"
+                ;;
             brwsum__subcmd__help,diff)
                 cmd="brwsum__subcmd__help__subcmd__diff"
                 ;;
@@ -131,7 +137,7 @@ _brwsum() {
 
     case "${cmd}" in
         brwsum)
-            opts="-h -V --progress --color --help --version keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help"
+            opts="-h -V --progress --color --help --version keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -320,6 +326,68 @@ _brwsum() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        brwsum__subcmd__copy)
+            opts="-n -k -j -q -h --exclude --dry-run --read-once --key-file --passphrase-file --signer --sign --threads --limit-rate --no-mmap --kernel --quiet --json --progress --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --passphrase-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --signer)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sign)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kernel)
+                    COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
+                    return 0
+                    ;;
+                --progress)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         brwsum__subcmd__diff)
             opts="-k -q -v -h --key-file --passphrase-file --signer --mtime-window --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --quiet --json --explain --no-explain --status --verbose --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -451,7 +519,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__help)
-            opts="keygen init tag verify update diff scrub protect repair cat show retag merge algorithms bench generate digest help"
+            opts="keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -493,6 +561,20 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__help__subcmd__cat)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        brwsum__subcmd__help__subcmd__copy)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )

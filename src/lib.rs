@@ -16,6 +16,7 @@
 //! | write parity, so that a repair needs no copy | [`protect`] |
 //! | restore damaged files | [`repair`] |
 //! | change the secret, the salt or the algorithm | [`retag`] |
+//! | copy a directory, and read the copies back | [`copy`] |
 //! | compare two manifests | [`diff`] |
 //! | read a manifest without a secret | [`inspect`] |
 //!
@@ -55,11 +56,11 @@ pub use error::{Choice, Error, ErrorKind, Hint};
 pub use key::{Kdf, Secret, Signer, Signers, SigningKey};
 pub use manifest::{Columns, Entry, Header, Kind, Manifest, Part, Shard};
 pub use ops::{
-    Accept, Backup, CatOptions, Coverage, DiffOptions, Donor, MergeOptions, ProtectOptions, Repair,
-    RepairOptions, Restore, RetagOptions, ScrubOptions, Source, Summary, SumsFile, TagOptions, UpdateOptions,
-    UsedList, VerifyAgainstOptions, VerifyOptions, Vouching, cat, diff, digest, init, inspect,
-    inspect_parity, keygen, keygen_with_parents, merge, prepare_init, protect, repair, retag, scrub, tag,
-    tag_stream, update, verify, verify_against, verify_stream,
+    Accept, Backup, CatOptions, Copied, CopiedTo, CopyOptions, Coverage, DiffOptions, Donor, MergeOptions,
+    ProtectOptions, Repair, RepairOptions, Restore, RetagOptions, ScrubOptions, Source, Summary, SumsFile,
+    TagOptions, UpdateOptions, UsedList, VerifyAgainstOptions, VerifyOptions, Vouching, cat, copy, diff,
+    digest, init, inspect, inspect_parity, keygen, keygen_with_parents, merge, prepare_init, protect, repair,
+    retag, scrub, tag, tag_stream, update, verify, verify_against, verify_stream,
 };
 pub use parity::{Protection, Share};
 pub use run::{Amount, Progress, Resources, Search};

@@ -88,6 +88,7 @@ warnings! {
             "{old} was looked for at {new}, so what is in its recorded place was not checked",
     }
     "metadata" {
+        not_kept(path, part, count, why) => "{path}: {part} not kept for {count} of its paths: {why}",
         metadata_not_set(path, problem) => "{path}: {problem}",
     }
     "mount_point" {
@@ -97,6 +98,8 @@ warnings! {
         leads_out(path, directory) => "{path} leads out of {directory}",
     }
     "own_file" {
+        manifest_not_copied(path) =>
+            "{path} has a manifest for its files, so the source's manifest, history and parity are not copied",
         manifest_left_out(path) => "{path} is the manifest itself, and is left out",
         old_manifest_in_tree(path) => "{path} lies in the tree, and is an added file to the new manifest",
         state_in_tree(path) =>

@@ -74,6 +74,7 @@ commands! {
     Protect: protect,
     Repair: repair,
     Cat: cat,
+    Copy: copy,
     Show: show,
     Retag: retag,
     Merge: merge,

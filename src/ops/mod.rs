@@ -4,6 +4,7 @@
 //! tree, plan how to read, compare, and end in a [`Summary`].
 
 mod cat;
+mod copy;
 mod diff;
 mod digest;
 mod init;
@@ -20,6 +21,7 @@ mod update;
 mod verify;
 
 pub use cat::{CatOptions, cat};
+pub use copy::{Copied, CopiedTo, CopyOptions, copy};
 pub use diff::{DiffOptions, diff};
 pub use digest::{Source, digest};
 pub use init::{init, prepare_init};

@@ -34,6 +34,12 @@ pub(crate) fn create_unnamed(_directory: &Dir, _mode: u16) -> Option<File> {
     None
 }
 
+pub(crate) const CAN_SYNC_FILE_SYSTEM: bool = false;
+
+pub(crate) fn sync_file_system(_file: &File) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 pub(crate) fn give_name(_file: &File, _directory: &Dir, _name: &[u8]) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

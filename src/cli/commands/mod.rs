@@ -3,6 +3,7 @@
 pub mod algorithms;
 pub mod bench;
 pub mod cat;
+pub mod copy;
 pub mod diff;
 pub mod digest;
 pub mod generate;

@@ -22,7 +22,7 @@ const HEADINGS: [(&str, &str); 11] = [
         "no-content trust-mtime mtime-window allow-growth ignore-missing ignore-added ignore-metadata",
     ),
     ("Hashes", "algorithm prime param size against against-signer against-hash against-encoding sums"),
-    ("Reading", "no-cache threads limit-rate no-mmap kernel"),
+    ("Reading", "no-cache read-once threads limit-rate no-mmap kernel"),
     ("Output", "verbose quiet status json list explain no-explain progress color"),
 ];
 

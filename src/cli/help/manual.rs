@@ -127,6 +127,10 @@ pub fn examples(command: &str) -> &'static [(&'static str, &'static str)] {
                 "brwsum repair photos/2024 --from /mnt/a --from /mnt/b --restore corrupt,missing -n",
             ),
         ],
+        "copy" => &[
+            ("Copy a card to two disks:", "brwsum copy /media/card /mnt/a/day1 /mnt/b/day1"),
+            ("Add new files to a backup:", "brwsum copy photos /mnt/backup/photos --exclude .thumbnails/"),
+        ],
         "protect" => &[
             ("Write 5% parity:", "brwsum protect photos"),
             (

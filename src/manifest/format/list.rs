@@ -72,6 +72,11 @@ impl List {
         Self::new(self.layout)
     }
 
+    /// One that describes nothing, for a tree without a manifest.
+    pub fn empty() -> Self {
+        Self::new(Layout { tag_len: 0, columns: Columns::NONE, is_signed: false })
+    }
+
     pub(in crate::manifest) fn push(&mut self, path: &RecordedPath, record: &Record) -> Result<()> {
         let (path, start) = (path.as_bytes(), self.bytes.len());
         self.reserve(1, path.len() + MAX_PACKED)?;

@@ -7,11 +7,10 @@ use std::sync::Arc;
 
 use super::content::{CHUNK, OldFile, append};
 use super::copies::{Ancestors, CopyDirectories, ancestors, identify};
-use super::metadata::set_mtime;
 use super::options::Backup;
 use crate::error::{Context, Error, Hint, Result};
 use crate::manifest::{Header, RecordedPath};
-use crate::store::{Access, DotBrwsum, FileUse, Origin, PendingFile, SHARED, with_suffix};
+use crate::store::{Access, DotBrwsum, FileUse, Origin, PendingFile, SHARED, set_mtime, with_suffix};
 use crate::sys::{self, Dir, FileType, Follow};
 use crate::text::shown;
 

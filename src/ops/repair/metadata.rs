@@ -1,13 +1,11 @@
 //! Chooses the metadata of what is restored: the recorded, or else the old file's, or else a new file's.
 //! A copy is not trusted, so it can only take rights away.
 
-use std::fs::{File, FileTimes};
+use std::fs::File;
 use std::io;
-use std::time::{Duration, SystemTime};
 
 use crate::manifest::{Authentic, Column, Metadata, RecordedPath, SetId};
-use crate::store::{NotSet, Properties, SETGID, SETUID, SHARED};
-use crate::sys::{self, Time};
+use crate::store::{NotSet, Properties, SETGID, SETUID, SHARED, set_mtime};
 
 /// What the manifest says about one path.
 #[derive(Clone, Copy)]
@@ -141,16 +139,6 @@ pub(super) fn of_copies(copies: impl Iterator<Item = io::Result<Properties>>) ->
 fn attributes_in(properties: &Properties, column: Column) -> Vec<(Vec<u8>, Vec<u8>)> {
     let chosen = properties.attributes.iter().filter(|(name, _)| Column::of_attribute(name) == column);
     chosen.map(|(name, value)| (name.clone(), value.clone())).collect()
-}
-
-pub(super) fn set_mtime(file: &File, (seconds, nanos): Time) -> io::Result<()> {
-    let (epoch, whole) = (SystemTime::UNIX_EPOCH, Duration::from_secs(seconds.unsigned_abs()));
-    let second = if seconds < 0 { epoch.checked_sub(whole) } else { epoch.checked_add(whole) };
-    let time = second.and_then(|second| second.checked_add(Duration::from_nanos(nanos.into())));
-    let time = time.ok_or_else(|| io::Error::other("it is out of range"))?;
-    // Some FUSE file systems, exFAT among them, ignore a call that sets only one of the times.
-    let times = FileTimes::new().set_modified(time).set_accessed(SystemTime::now());
-    sys::retry(|| file.set_times(times))
 }
 
 /// The setuid and setgid bits that the manifest or the old file has together with this same user or group.

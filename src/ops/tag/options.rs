@@ -94,7 +94,7 @@ impl TagOptions {
     }
 
     /// The header of the new manifest, without its key check. It has patterns only if it is made like another.
-    pub(super) fn header(&self, secret: &Secret) -> Result<Header> {
+    pub(in crate::ops) fn header(&self, secret: &Secret) -> Result<Header> {
         self.algorithm.require_fit_for_tags()?;
         let is_signed = secret.is_for_signatures();
         let kdf = match (self.kdf, secret.is_key()) {

@@ -21,7 +21,7 @@ pub(super) use names::after_temporary_name;
 pub(super) use names::lock_name;
 pub(crate) use names::{is_from_repair, is_temporary_name};
 pub(crate) use pending::{Access, PendingFile};
-pub(crate) use properties::{NotSet, Properties, SETGID, SETUID, SHARED};
+pub(crate) use properties::{NotSet, Properties, SETGID, SETUID, SHARED, set_mtime};
 pub(crate) use rename::FileUse;
 pub(crate) use scratch::ScratchFile;
 
@@ -112,6 +112,16 @@ pub(super) fn check_writable(path: &Path) -> io::Result<()> {
     let mut second = names::temporary_name(output_for(path))?;
     second.extend(name.iter().filter(|_| name.len() <= MAX_SUFFIX));
     trial.rename_new(&second).map(|()| drop(directory.remove(&second)))
+}
+
+/// Whether a file whose name ends in `made` is also found if it ends in `sought`. `None` if it cannot have that name.
+pub(crate) fn try_name(directory: &Arc<Dir>, made: &[u8], sought: &[u8]) -> Option<bool> {
+    let (_held, start) = (sys::hold_interrupts(), names::temporary_name(FileUse::Repair).ok()?);
+    let [made, sought] = [made, sought].map(|end| [&start, end].concat());
+    drop(directory.create_file(&made, 0o600).ok()?);
+    let is_found = directory.stat(&sought, sys::Follow::No).is_ok();
+    let _ = directory.remove(&made);
+    Some(is_found)
 }
 
 fn open_parent(path: &Path) -> io::Result<(Arc<Dir>, Vec<u8>)> {

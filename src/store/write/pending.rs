@@ -37,7 +37,7 @@ impl PendingFile {
     }
 
     /// Without `try_unnamed`, the file has a temporary name from the start.
-    pub(super) fn create_with(
+    pub fn create_with(
         dir: &Arc<Dir>,
         purpose: FileUse,
         access: Access,
@@ -85,6 +85,10 @@ impl PendingFile {
     ) -> io::Result<Self> {
         let name = temporary_name(purpose)?;
         make(&name).map(|()| Self { directory: dir.clone(), purpose, file: None, temporary: Some(name) })
+    }
+
+    pub fn set_link_time(&self, time: sys::Time) -> io::Result<()> {
+        self.directory.set_link_time(self.name(), time)
     }
 
     /// The state of what has the temporary name.

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::fs::File;
+use std::fs::{File, FileTimes};
 use std::io;
+use std::time::{Duration, SystemTime};
 
 use super::acl::{self, Acl};
 use crate::error::cause;
 use crate::manifest::Column;
-use crate::sys;
+use crate::sys::{self, Time};
 
 pub(crate) const SETUID: u16 = 0o4000;
 pub(crate) const SETGID: u16 = 0o2000;
@@ -125,4 +126,14 @@ impl Properties {
         note("ACL", outcome);
         note("mode", sys::set_mode(file, mode));
     }
+}
+
+pub(crate) fn set_mtime(file: &File, (seconds, nanos): Time) -> io::Result<()> {
+    let (epoch, whole) = (SystemTime::UNIX_EPOCH, Duration::from_secs(seconds.unsigned_abs()));
+    let second = if seconds < 0 { epoch.checked_sub(whole) } else { epoch.checked_add(whole) };
+    let time = second.and_then(|second| second.checked_add(Duration::from_nanos(nanos.into())));
+    let time = time.ok_or_else(|| io::Error::other("it is out of range"))?;
+    // Some FUSE file systems, exFAT among them, ignore a call that sets only one of the times.
+    let times = FileTimes::new().set_modified(time).set_accessed(SystemTime::now());
+    sys::retry(|| file.set_times(times))
 }

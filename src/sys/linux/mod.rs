@@ -46,6 +46,13 @@ pub(crate) fn ensure_room(file: &File) -> io::Result<()> {
     }
 }
 
+pub(crate) const CAN_SYNC_FILE_SYSTEM: bool = true;
+
+/// Writes out all files on the file system of `file`. It fails if any write has failed since `file` was opened.
+pub(crate) fn sync_file_system(file: &File) -> io::Result<()> {
+    retry(|| rustix::fs::syncfs(file))
+}
+
 /// Fails if `name` exists.
 pub(crate) fn give_name(file: &File, directory: &Dir, name: &[u8]) -> io::Result<()> {
     retry(|| rustix::fs::linkat(CWD, in_proc(file), directory.fd(), name, AtFlags::SYMLINK_FOLLOW))

@@ -7,7 +7,7 @@ use std::os::unix::fs::fchown;
 use rustix::fs::{self, AtFlags, Gid, Mode, OFlags, Uid};
 
 use super::{Dir, stat_file, sync};
-use crate::sys::{Follow, if_supported, retry};
+use crate::sys::{Follow, Time, if_supported, retry};
 
 impl Dir {
     /// Creates a file that must not exist yet, to be written and read. The umask applies to `mode`.
@@ -33,6 +33,12 @@ impl Dir {
     pub fn set_link_owner(&self, name: &[u8], (user, group): (u32, u32)) -> io::Result<()> {
         let (user, group) = (Uid::from_raw_unchecked(user), Gid::from_raw_unchecked(group));
         retry(|| fs::chownat(self.fd(), name, Some(user), Some(group), AtFlags::SYMLINK_NOFOLLOW))
+    }
+
+    pub fn set_link_time(&self, name: &[u8], (seconds, nanos): Time) -> io::Result<()> {
+        let time = fs::Timespec { tv_sec: seconds, tv_nsec: nanos as _ };
+        let times = fs::Timestamps { last_access: time, last_modification: time };
+        retry(|| fs::utimensat(self.fd(), name, &times, AtFlags::SYMLINK_NOFOLLOW))
     }
 
     /// Gives what is at `name` a second name, which must be free.

@@ -40,6 +40,10 @@ impl Dir {
         Ok(())
     }
 
+    pub fn set_link_time(&self, _name: &[u8], _time: crate::sys::Time) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     pub fn hard_link(&self, name: &[u8], other: &Self, new_name: &[u8]) -> io::Result<()> {
         fs::hard_link(self.join(name)?, other.join(new_name)?)
     }

@@ -150,6 +150,12 @@ impl<'a> Cursor<'a> {
         Ok(directory.open_file(&name, follow)?)
     }
 
+    /// The target of the link at `path`.
+    pub fn read_link(&mut self, path: &RecordedPath) -> Result<Vec<u8>, Fault> {
+        let (directory, name) = self.locate(path, Follow::No)?;
+        Ok(directory.read_link(&name)?)
+    }
+
     /// The last `len` bytes of the file at `path`, if it has so many and they can be read.
     pub fn tail(&mut self, path: &RecordedPath, len: u32) -> Option<Vec<u8>> {
         let (mut file, mut tail) = (self.open(path).ok()?, vec![0; len as usize]);

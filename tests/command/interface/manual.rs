@@ -6,6 +6,7 @@ const SUBCOMMANDS: &[&str] = &[
     "keygen",
     "init",
     "protect",
+    "copy",
     "cat",
     "tag",
     "verify",

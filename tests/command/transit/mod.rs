@@ -1,3 +1,4 @@
 //! Files on their way: copies, archives and pipes.
 
 mod cat;
+mod copy;

@@ -1,0 +1,322 @@
+//! Reads each file of the source, and writes it to every destination that lacks it.
+//!
+//! This goes in batches: write under temporary names, sync, rename. So no partial file ever has its name, and many
+//! small files share one sync.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom, Write};
+use std::sync::Mutex;
+
+use super::destination::{Destination, Directory, State, keep};
+use super::source::{Item, Source};
+use super::{Job, Log};
+use crate::compare::Verdict;
+use crate::error::Result;
+use crate::key::{Content, ContentHasher, Tagger};
+use crate::manifest::RecordedPath;
+use crate::read::{Reader, Sink};
+use crate::run::{Amount, lock};
+use crate::store::{Access, FileUse, NotSet, PendingFile, Properties};
+use crate::sys::{self, FileType};
+use crate::tree::{Cursor, Fault};
+
+/// A batch ends at this, which is the most that an interruption loses beside one file.
+const BATCH: Amount = Amount { files: 20_000, bytes: 1 << 30 };
+/// The most directories that a batch has open.
+const MAX_DIRECTORIES: usize = 1024;
+/// The size of the smallest hole.
+const BLOCK: usize = 4096;
+
+/// Returns the content of each file and link, unless the source failed to give it.
+pub(super) fn all(
+    job: &Job,
+    source: &Source,
+    tagger: &Tagger,
+    copies: &mut [Destination],
+    log: &mut Log,
+) -> Result<Vec<Option<Content>>> {
+    let (pool, items) = (&job.run.pool, &source.items);
+    let mut shares = std::iter::successors(Some(MAX_DIRECTORIES), |count| (*count > 1).then_some(count / 2));
+    let directories = shares.find(|&count| pool.reserve_descriptors(count)).unwrap_or(1) / copies.len();
+
+    // The further names of a file come last, when there is something to link them to.
+    let (mut first_names, mut rounds) = (HashMap::new(), [Vec::new(), Vec::new()]);
+    for (at, item) in items.iter().enumerate() {
+        if item.is_directory() {
+            if source.verdict(item, None) == Some(Verdict::Changed) {
+                log.differs(source.typed, &item.path, Verdict::Changed, None)?;
+            }
+            continue;
+        }
+        let has_others =
+            item.stat.links > 1 && item.stat.id.inode != 0 && item.stat.file_type == FileType::File;
+        let first =
+            has_others.then(|| *first_names.entry(item.stat.id).or_insert(at)).filter(|&first| first != at);
+        rounds[usize::from(first.is_some())].push(Task { at, first });
+        let reads = 1 + copies.len() as u64 + u64::from(source.home.is_none() && !job.options.read_once);
+        pool.progress.expect(|| Amount { files: 1, bytes: item.stat.size.saturating_mul(reads) });
+    }
+
+    let mut contents = vec![None; items.len()];
+    for mut rest in rounds.iter().map(Vec::as_slice) {
+        while !rest.is_empty() && copies.iter().any(Destination::is_working) {
+            let (mut parents, mut amount) = (HashMap::new(), Amount::default());
+            let has_room = |task: &&Task| {
+                let is_full =
+                    amount.files >= BATCH.files || amount.bytes >= BATCH.bytes || parents.len() > directories;
+                if !is_full {
+                    let parent = items[task.at].parent();
+                    parents
+                        .entry(parent)
+                        .or_insert_with(|| copies.iter().map(|copy| copy.open(parent)).collect());
+                    amount += items[task.at].amount();
+                }
+                !is_full
+            };
+            let tasks;
+            (tasks, rest) = rest.split_at(rest.iter().take_while(has_room).count());
+            let outcomes = Batch { job, source, tagger, copies, parents }.write(tasks)?;
+            settle(job, source, tasks.iter().zip(outcomes), &mut contents, copies, log)?;
+        }
+    }
+    Ok(contents)
+}
+
+/// The position of an item, and that of an earlier name of the same file.
+struct Task {
+    at: usize,
+    first: Option<usize>,
+}
+
+/// A file or link under its temporary name, and what it could not be given.
+type Draft = io::Result<(PendingFile, Vec<NotSet>)>;
+
+/// An item as it was read, how that fits the manifest, and its drafts with the positions of their destinations.
+struct Outcome {
+    content: Content,
+    verdict: Option<Verdict>,
+    drafts: Vec<(usize, Draft)>,
+}
+
+struct Batch<'a> {
+    job: &'a Job<'a>,
+    source: &'a Source<'a>,
+    tagger: &'a Tagger,
+    copies: &'a [Destination<'a>],
+    /// Each directory in each destination.
+    parents: HashMap<&'a RecordedPath, Vec<io::Result<Directory>>>,
+}
+
+impl Batch<'_> {
+    fn write(&self, tasks: &[Task]) -> Result<Vec<Result<Outcome, Fault>>> {
+        let (Job { run, options, device, .. }, items) = (self.job, &self.source.items);
+        let (tree, context) = (self.source.tree(self.job)?, run.read_context());
+        let write = |(cursor, reader): &mut (Cursor, Reader), at: usize| {
+            let outcome = self.write_item(cursor, reader, &tasks[at]);
+            run.pool.progress.advance(Amount::file(0));
+            outcome
+        };
+        let mut outcomes = run.pool.map(tasks.len(), || (tree.cursor(), Reader::new(&context)), write)?;
+
+        // A card reader can return wrong bytes without an error.
+        let is_doubtful = |&at: &usize| {
+            let is_unvouched =
+                outcomes[at].as_ref().is_ok_and(|it| matches!(it.verdict, None | Some(Verdict::Added)));
+            is_unvouched && !options.read_once && items[tasks[at].at].stat.file_type == FileType::File
+        };
+        let doubtful: Vec<_> = (0..tasks.len()).filter(is_doubtful).collect();
+        let read_again = |(cursor, reader): &mut (Cursor, Reader), at: usize| -> Result<(), Fault> {
+            let file = cursor.open(&items[tasks[doubtful[at]].at].path)?;
+            let stat = sys::stat_file(&file)?;
+            let again = reader.read_up_to(&file, &stat, stat.size, || self.tagger.hasher())?;
+            if outcomes[doubtful[at]].as_ref().is_ok_and(|first| first.content == again) {
+                return Ok(());
+            }
+            // The next run must not find the wrong bytes in the cache.
+            sys::forget(&file, 0);
+            Err(io::Error::other("a second read gave other bytes, so it was not copied").into())
+        };
+        let again = run.pool.map(doubtful.len(), || (tree.cursor(), Reader::new(device)), read_again)?;
+        for (at, again) in doubtful.into_iter().zip(again) {
+            if let Err(fault) = again {
+                outcomes[at] = Err(fault);
+            }
+        }
+        Ok(outcomes)
+    }
+
+    fn write_item(&self, cursor: &mut Cursor, reader: &mut Reader, task: &Task) -> Result<Outcome, Fault> {
+        let item = &self.source.items[task.at];
+        let wanting = self.copies.iter().enumerate();
+        let wanting = wanting.filter(|(_, copy)| copy.is_working() && copy.states[task.at] == State::Wanted);
+        let parent = |to: usize| {
+            let parent = self.parents[item.parent()][to].as_ref();
+            parent.map_err(|error| io::Error::new(error.kind(), error.to_string()))
+        };
+        let mut drafts = Vec::new();
+        let content = if item.stat.file_type == FileType::Link {
+            let target = cursor.read_link(&item.path)?;
+            drafts.extend(
+                wanting.map(|(to, _)| (to, parent(to).and_then(|parent| link(parent, item, &target)))),
+            );
+            self.tagger.content(&target)
+        } else {
+            let file = cursor.open(&item.path)?;
+            let (stat, properties) = (sys::stat_file(&file)?, Properties::of(&file)?);
+            if stat.file_type != FileType::File {
+                return Err(Fault::Swapped);
+            }
+            let (mut outputs, mut unlinked) = (Vec::new(), Vec::new());
+            for (to, copy) in wanting {
+                let linked = task.first.map(|first| self.hard_link(copy, first, parent(to)?));
+                if let Some(Ok(new)) = linked {
+                    drafts.push((to, Ok((new, Vec::new()))));
+                    continue;
+                }
+                let create = |parent: &Directory| {
+                    PendingFile::create_with(&parent.dir, FileUse::Repair, Access::Like(&properties), false)
+                };
+                outputs.push(parent(to).and_then(create));
+                unlinked
+                    .push((to, linked.and_then(Result::err).map(|error| NotSet::new("hard link", error))));
+            }
+            let outputs = Mutex::new(outputs);
+            let tee =
+                || Tee { hasher: self.tagger.hasher(), outputs: &outputs, done: 0, has_holes: stat.sparse };
+            let content = reader.record(&file, &stat, tee)?;
+            for ((to, unlinked), new) in unlinked.into_iter().zip(lock(&outputs).drain(..)) {
+                let finish = |mut new: PendingFile| {
+                    if stat.sparse {
+                        new.file().set_len(content.size)?;
+                    }
+                    let lost = keep(&properties, item, new.file()).into_iter().chain(unlinked).collect();
+                    if !parent(to)?.is_synced_at_once {
+                        new.sync()?;
+                    }
+                    new.close().map(|()| (new, lost))
+                };
+                drafts.push((to, new.and_then(finish)));
+            }
+            content
+        };
+        Ok(Outcome { verdict: self.source.verdict(item, Some(&content)), content, drafts })
+    }
+
+    /// Another name for the item `first`. What was there before the run may yet turn out to differ.
+    fn hard_link(&self, copy: &Destination, first: usize, parent: &Directory) -> io::Result<PendingFile> {
+        if copy.states[first] != State::Written {
+            return Err(io::Error::other("its other name was not written by this run"));
+        }
+        let first = &self.source.items[first];
+        PendingFile::hard_link(
+            &parent.dir,
+            FileUse::Repair,
+            &copy.open(first.parent())?.dir,
+            first.path.name(),
+        )
+    }
+}
+
+fn link(parent: &Directory, item: &Item, target: &[u8]) -> Draft {
+    let (new, owned) = PendingFile::link(&parent.dir, FileUse::Repair, target, item.stat.owner)?;
+    let outcomes = [("owner", owned), ("time", new.set_link_time(item.stat.modified))];
+    Ok((new, outcomes.into_iter().filter_map(|(part, it)| Some(NotSet::new(part, it.err()?))).collect()))
+}
+
+/// Reports on a batch, syncs it, and gives their names to the drafts of all that the source gave rightly.
+fn settle<'t>(
+    job: &Job,
+    source: &Source,
+    outcomes: impl Iterator<Item = (&'t Task, Result<Outcome, Fault>)>,
+    contents: &mut [Option<Content>],
+    copies: &mut [Destination],
+    log: &mut Log,
+) -> Result<()> {
+    let mut good = Vec::new();
+    for (&Task { at, .. }, outcome) in outcomes {
+        let path = &source.items[at].path;
+        match outcome {
+            Err(fault) => log.differs(source.typed, path, Verdict::Unreadable, Some(&fault.to_string()))?,
+            Ok(Outcome { verdict: Some(Verdict::Changed), .. }) => log.differs(
+                source.typed,
+                path,
+                Verdict::Changed,
+                Some("it does not fit its manifest, so it was not copied"),
+            )?,
+            Ok(Outcome { content, verdict, drafts }) => {
+                if verdict == Some(Verdict::Added) {
+                    log.differs(source.typed, path, Verdict::Added, None)?;
+                }
+                log.summary.read += Amount::file(content.size);
+                log.summary.count_intact(1);
+                contents[at] = Some(content);
+                good.extend(drafts.into_iter().map(|(to, draft)| (at, to, draft)));
+            }
+        }
+    }
+    for (position, copy) in copies.iter_mut().enumerate() {
+        if good.iter().any(|&(_, to, _)| to == position) {
+            copy.sync(log)?;
+        }
+    }
+    // A destination that fills up keeps the files that it has room for, so that the next run gets further.
+    let is_synced: Vec<_> = copies.iter().map(Destination::is_working).collect();
+    for (at, to, draft) in good.into_iter().filter(|&(_, to, _)| is_synced[to]) {
+        job.run.pool.fail_if_cancelled()?;
+        match draft.and_then(|(mut new, lost)| new.rename_new(source.items[at].path.name()).map(|()| lost)) {
+            Ok(lost) => {
+                copies[to].states[at] = State::Written;
+                copies[to].note_lost(lost);
+            }
+            Err(error) => copies[to].fail(source, at, &error, log),
+        }
+    }
+    Ok(())
+}
+
+/// Hashes bytes, and writes the same to several files. One that fails is dropped, and the others go on.
+struct Tee<'a> {
+    hasher: ContentHasher<'a>,
+    outputs: &'a Mutex<Vec<io::Result<PendingFile>>>,
+    done: u64,
+    has_holes: bool,
+}
+
+impl Tee<'_> {
+    fn write(&mut self, bytes: &[u8]) {
+        for output in lock(self.outputs).iter_mut() {
+            if let Ok(new) = output
+                && let Err(error) = self.write_to(new.file(), bytes)
+            {
+                *output = Err(error);
+            }
+        }
+        self.done += bytes.len() as u64;
+    }
+
+    fn write_to(&self, mut file: &File, bytes: &[u8]) -> io::Result<()> {
+        let step = if self.has_holes { BLOCK } else { bytes.len().max(1) };
+        for (piece, offset) in bytes.chunks(step).zip((self.done..).step_by(step)) {
+            if !self.has_holes || *piece != [0; BLOCK][..piece.len()] {
+                file.seek(SeekFrom::Start(offset))?;
+                file.write_all(piece)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Sink for Tee<'_> {
+    type Output = Content;
+
+    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.write(bytes);
+        self.hasher.append(bytes)
+    }
+
+    fn finish(mut self, last: &[u8], size: u64) -> io::Result<Content> {
+        self.write(last);
+        Sink::finish(self.hasher, last, size)
+    }
+}
