@@ -1,7 +1,7 @@
 //! Finds the right bytes for the damaged blocks of a file: in its copies, or else from parity.
 
 use std::collections::{BTreeSet, HashMap};
-use std::io::Write;
+use std::io::{Seek, Write};
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -63,8 +63,9 @@ pub(crate) struct Recovery<'a> {
     versions: Versions<'a>,
     /// For each wanted entry, the group and the position of each member that it is.
     places: HashMap<EntryIndex, Vec<(usize, usize)>>,
-    recovered: HashMap<usize, Recovered>,
-    scratch: Option<(ScratchFile, u64)>,
+    /// For each group that was read. One that fails does not stop the others.
+    recovered: HashMap<usize, Result<Recovered, String>>,
+    scratch: Option<ScratchFile>,
 }
 
 impl<'a> Recovery<'a> {
@@ -95,14 +96,17 @@ impl<'a> Recovery<'a> {
                 continue;
             }
             if !self.recovered.contains_key(&number) {
-                let recovered = self.recover(group)?;
+                let recovered = self.recover(group).map_err(|error| error.to_string());
+                self.tree.pool.fail_if_cancelled()?;
                 self.recovered.insert(number, recovered);
             }
-            let recovered = &self.recovered[&number];
-            if recovered.lost.contains(&position) {
-                reason = recovered.explain();
-                continue;
-            }
+            let recovered = match &self.recovered[&number] {
+                Ok(recovered) if !recovered.lost.contains(&position) => recovered,
+                failed => {
+                    reason = failed.as_ref().map_or_else(String::clone, Recovered::explain);
+                    continue;
+                }
+            };
             for patch in
                 recovered.patches.get(&position).into_iter().flatten().filter(|it| it.range.end > done)
             {
@@ -121,16 +125,14 @@ impl<'a> Recovery<'a> {
 
     /// The file that has the bytes of all patches so far.
     pub fn scratch_file(&self) -> Option<&std::fs::File> {
-        self.scratch.as_ref().map(|(scratch, _)| scratch.file())
+        self.scratch.as_ref().map(ScratchFile::file)
     }
 
     fn recover(&mut self, group: &Group) -> Result<Recovered> {
         let (directory, layout, mut recovered) =
             (&self.parity.directory, &group.layout, Recovered::default());
-        let Some((tags, _)) = directory.tags(group)? else {
-            recovered.lost.extend(0..group.members.len());
-            return Ok(recovered);
-        };
+        let (tags, _) =
+            directory.tags(group)?.ok_or_else(|| Error::damaged("the index of its parity is lost"))?;
         self.tree.pool.progress.expect(|| Amount::bytes(layout.bytes));
         let (mut encoder, mut band) = (Encoder::new(layout, self.tree.pool), vec![0; layout.band_len()]);
         let mut lost = vec![Vec::new(); layout.stripes];
@@ -278,25 +280,23 @@ impl<'a> Recovery<'a> {
 
     /// Appends to the scratch file. That is beside the parity, which reveals as much, if it can be.
     fn keep(&mut self, bytes: &[u8]) -> Result<u64> {
-        let (scratch, len) = match &mut self.scratch {
+        let scratch = match &mut self.scratch {
             Some(scratch) => scratch,
             none => {
                 let beside = |directory: &std::path::Path| ScratchFile::beside(&directory.join("scratch"));
                 // Some shares forget an open file once it has no name.
                 let near = beside(self.parity.path()).ok().filter(|near| sys::stat_file(near.file()).is_ok());
-                none.insert((near.map_or_else(|| beside(&std::env::temp_dir()), Ok)?, 0))
+                none.insert(near.map_or_else(|| beside(&std::env::temp_dir()), Ok)?)
             }
         };
-        scratch.file().write_all(bytes).map_err(|error| scratch.name_in(Error::cannot_write(error)))?;
-        Ok(std::mem::replace(len, *len + bytes.len() as u64))
+        let written =
+            scratch.file().stream_position().and_then(|at| scratch.file().write_all(bytes).map(|()| at));
+        written.map_err(|error| scratch.name_in(Error::cannot_write(error)))
     }
 }
 
 impl Recovered {
     fn explain(&self) -> String {
-        if self.shortfall == 0 {
-            return "the index of its parity is lost".into();
-        }
         format!(
             "parity falls short by {} bytes, with {} damaged in its group, where files that were edited or \
              deleted since it was made count as damage",

@@ -45,7 +45,7 @@ pub fn shorten_list_of_commands(definition: clap::Command) -> clap::Command {
     let others: Vec<_> = others.iter().map(|command| command.get_name()).collect();
     let template = format!(
         "{{before-help}}{{about}}\n\n{{usage-heading}} {{usage}}\n\n{header}Everyday commands:{header:#}\n{everyday}\n\
-         {header}Other commands:{header:#} {}\n\n{header}Options:{header:#}\n{{options}}",
+         {header}Others:{header:#} {}\n\n{header}Options:{header:#}\n{{options}}",
         others.join(", ")
     );
     definition.help_template(template)

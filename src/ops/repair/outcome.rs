@@ -25,7 +25,7 @@ pub struct Repair<'a> {
     /// Where the content came from, or in a dry run would. `None` if the path stays as it is, and empty
     /// if the manifest alone describes it.
     pub from: Option<&'a [Donor]>,
-    /// The first 16 stretches in which the old file was wrong or unreadable, in blocks of 4 KiB.
+    /// The first 16 stretches in which the old file was wrong or unreadable, in blocks of up to 4 KiB.
     pub damaged: &'a [Range<u64>],
     /// How many more such stretches there are.
     pub more_damaged: u64,

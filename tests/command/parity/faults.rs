@@ -53,3 +53,16 @@ fn an_update_leaves_parity_for_whichever_manifest_stays() {
 fn a_retag_leaves_parity_for_whichever_manifest_stays() {
     at_each_step(PROTECTED, "retag t", &format!("{REPAIRS}; brwsum protect t"));
 }
+
+#[test]
+fn parity_that_fails_in_a_repair_costs_only_the_files_that_need_it() {
+    let shell = super::protected();
+    if trace::works(&shell) {
+        let script = ". ./tools; rot t/a 0
+            mkdir copy; cp good/small copy; rm t/small; strace -f -o /dev/null -e inject=write:error=ENOSPC:when=1 \\
+            brwsum repair t -j1 --from copy --restore missing --no-search";
+        let ran = shell.run(script).status(1);
+        assert!(ran.out.contains("a scratch file") && ran.out.contains("small: REPAIRED"), "{ran:?}");
+        shell.ok(". ./tools; brwsum repair t; same");
+    }
+}
