@@ -35,18 +35,24 @@ impl<'a> RandomAccess<'a> {
     /// Fills `bytes`, with zeros for the sectors that cannot be read, and returns those. It fails only if the run
     /// was stopped.
     pub fn read_skipping_errors(&self, bytes: &mut [u8], offset: u64) -> io::Result<Vec<Range<usize>>> {
+        /// A direct read takes a buffer of its own length.
+        const LONGEST_READ: usize = 4 << 20;
         const SECTOR: usize = 4096;
-        let mut unreadable = Vec::new();
-        let mut start = if self.read_exact_at(bytes, offset).is_ok() { bytes.len() } else { 0 };
+        let (mut unreadable, mut start, mut suspect_end) = (Vec::new(), 0, 0);
         while start < bytes.len() {
-            let at = offset + start as u64;
-            let sector = start..bytes.len().min(start + SECTOR - (at % SECTOR as u64) as usize);
-            start = sector.end;
-            if self.read_exact_at(&mut bytes[sector.clone()], at).is_err() {
+            let (at, is_suspect) = (offset + start as u64, start < suspect_end);
+            let len = if is_suspect { SECTOR - (at % SECTOR as u64) as usize } else { LONGEST_READ };
+            let range = start..bytes.len().min(start + len);
+            if self.read_exact_at(&mut bytes[range.clone()], at).is_err() {
                 self.context.fail_if_stopped()?;
-                bytes[sector.clone()].fill(0);
-                unreadable.push(sector);
+                if !is_suspect {
+                    suspect_end = range.end;
+                    continue;
+                }
+                bytes[range.clone()].fill(0);
+                unreadable.push(range.clone());
             }
+            start = range.end;
         }
         Ok(unreadable)
     }
