@@ -103,6 +103,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             break
         }
         'brwsum;tag' {
+            [CompletionResult]::new('--archive', '--archive', [CompletionResultType]::ParameterName, 'Tag the members of this tar or zip; - is standard input')
             [CompletionResult]::new('-k', '-k', [CompletionResultType]::ParameterName, 'Read the key from this file')
             [CompletionResult]::new('--key-file', '--key-file', [CompletionResultType]::ParameterName, 'Read the key from this file')
             [CompletionResult]::new('--passphrase-file', '--passphrase-file', [CompletionResultType]::ParameterName, 'Read the passphrase from this file''s first line')
@@ -161,6 +162,7 @@ Register-ArgumentCompleter -Native -CommandName 'brwsum' -ScriptBlock {
             break
         }
         'brwsum;verify' {
+            [CompletionResult]::new('--archive', '--archive', [CompletionResultType]::ParameterName, 'Check the members of this tar or zip; - is standard input')
             [CompletionResult]::new('--files-from', '--files-from', [CompletionResultType]::ParameterName, 'Read more PATHs from FILE, one on each line; - is standard input')
             [CompletionResult]::new('--against-hash', '--against-hash', [CompletionResultType]::ParameterName, 'The hash of the lists, such as blake3 [default: what a line or the list''s name says, or else what fits the files]')
             [CompletionResult]::new('--against-encoding', '--against-encoding', [CompletionResultType]::ParameterName, 'The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]')

@@ -1526,12 +1526,16 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__tag)
-            opts="-k -a -j -q -C -0 -o -h --resume --key-file --passphrase-file --sign --label --serial --exclude-from --gitignore --metadata --against --against-hash --against-encoding --against-signer --ignore-missing --sums --parity --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --exclude --signer --directory --no-cache --files-from --null --stdin-name --shard --output --force --json --progress --color --help"
+            opts="-k -a -j -q -C -0 -o -h --archive --resume --key-file --passphrase-file --sign --label --serial --exclude-from --gitignore --metadata --against --against-hash --against-encoding --against-signer --ignore-missing --sums --parity --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --exclude --signer --directory --no-cache --files-from --null --stdin-name --shard --output --force --json --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --archive)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --key-file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1849,12 +1853,16 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__verify)
-            opts="-0 -k -C -j -q -v -h --files-from --null --against-hash --against-encoding --only --stdin-name --list --no-content --allow-growth --shard --salvage --sums --force --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --status --against --against-signer --progress --color --help"
+            opts="-0 -k -C -j -q -v -h --archive --files-from --null --against-hash --against-encoding --only --stdin-name --list --no-content --allow-growth --shard --salvage --sums --force --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --status --against --against-signer --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --archive)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --files-from)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0

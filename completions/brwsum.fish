@@ -184,6 +184,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s q -l quiet -d 'Pr
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l archive -d 'Tag the members of this tar or zip; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s k -l key-file -d 'Read the key from this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l sign -d 'Sign with this SSH key, in place of a secret' -r -F
@@ -318,6 +319,7 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s 0 -l null -d 'The 
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l force -d 'Replace FILE if it is empty or a manifest'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l json -d 'Print JSON Lines; the manifest must go to a file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l archive -d 'Check the members of this tar or zip; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line or the list\'s name says, or else what fits the files]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-encoding -d 'The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]' -r

@@ -31,8 +31,11 @@
 //! SSH key: they then need only the [public key](Secret::signed_by).
 //!
 //! The default feature `cli` builds the `brwsum` command, which uses only what is public here. A
-//! program that only calls the library can leave it out, with `default-features = false`.
+//! program that only calls the library can leave it out, with `default-features = false`. The feature
+//! `archive`, which `cli` turns on, adds `tag_archive` and `verify_archive` for tar and zip.
 
+#[cfg(feature = "archive")]
+mod archive;
 mod compare;
 mod error;
 pub mod hash;
@@ -51,6 +54,8 @@ mod text;
 mod tree;
 mod warning;
 
+#[cfg(feature = "archive")]
+pub use archive::Archive;
 pub use compare::{Change, Finding, Verdict};
 pub use error::{Choice, Error, ErrorKind, Hint};
 pub use key::{Kdf, Secret, Signer, Signers, SigningKey};
@@ -62,6 +67,8 @@ pub use ops::{
     digest, init, inspect, inspect_parity, keygen, keygen_with_parents, merge, prepare_init, protect, repair,
     retag, scrub, tag, tag_stream, update, verify, verify_against, verify_stream,
 };
+#[cfg(feature = "archive")]
+pub use ops::{tag_archive, verify_archive};
 pub use parity::{Protection, Share};
 pub use run::{Amount, Progress, Resources, Search};
 pub use store::{Input, Output, PatternFile, Separator, read_path_list, read_pattern_list};

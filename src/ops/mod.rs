@@ -36,3 +36,5 @@ pub use shared::{Summary, SumsFile, UsedList, Vouching};
 pub use tag::{TagOptions, VerifyAgainstOptions, tag, tag_stream, verify_against};
 pub use update::{Accept, UpdateOptions, update};
 pub use verify::{VerifyOptions, verify, verify_stream};
+#[cfg(feature = "archive")]
+pub use {tag::tag_archive, verify::verify_archive};

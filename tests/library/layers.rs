@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The lowest first. `docs/architecture.md` says what each is for.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "text", "sys", "error", "warning", "kernel", "run", "hash", "key", "manifest", "sums", "store", "read",
-    "tree", "mend", "parity", "compare", "ops",
+    "archive", "tree", "mend", "parity", "compare", "ops",
 ];
 /// The root, and the command, which is a crate of its own and so sees only what is public.
 const NOT_LAYERS: [&str; 3] = ["lib", "main", "cli"];

@@ -27,8 +27,14 @@ use crate::cli::process;
 #[command(mut_arg("json", json_needs_output))]
 pub struct Args {
     /// Files and directories; - is standard input
-    #[arg(value_name = "PATH", required_unless_present_any = ["files_from", "stdin_name"])]
+    #[arg(value_name = "PATH", required_unless_present_any = ["files_from", "stdin_name", "archive"])]
     paths: Vec<PathBuf>,
+    /// Tag the members of this tar or zip; - is standard input
+    ///
+    /// A tar may be compressed by gzip or zstd. Nothing is unpacked, and whatever unpackers disagree on is an
+    /// error. The manifest is that of the unpacked tree.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "files_from", "stdin_name"], hide_short_help = true)]
+    archive: Option<PathBuf>,
     /// Keep FILE.journal, and carry on from it
     ///
     /// After an interruption, the same command reads only the files that the journal lacks, or whose size,
@@ -58,6 +64,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (record, mut options) = (&args.record, args.options(console)?);
     let output = args.output(console)?;
     args.note_if_unsaved(console);
+    let archive = args.archive.as_deref().map(stdin::archive).transpose()?;
     let secret = record.choose_secret()?;
     let paths = args.list.gather(&args.paths, &args.tree, args.stdin_name.is_some())?;
     options.paths = paths.files;
@@ -68,9 +75,10 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let mut report = record.open_report(&options, args.output.file().is_some(), console)?;
     let print = |finding: &Finding| report.finding(finding);
     let name = args.stdin_name.unwrap_or("stdin".into());
-    let outcome = console.bar.show_during(|| match stream {
-        Some(stream) => brwsum::tag_stream(output, &secret, &options, name, stream, print),
-        None => brwsum::tag(output, &secret, &options, print),
+    let outcome = console.bar.show_during(|| match (archive, stream) {
+        (Some(archive), _) => brwsum::tag_archive(output, &secret, &options, archive),
+        (None, Some(stream)) => brwsum::tag_stream(output, &secret, &options, name, stream, print),
+        (None, None) => brwsum::tag(output, &secret, &options, print),
     })?;
     conclude(&outcome, &options, report)
 }

@@ -42,6 +42,19 @@ const NEED_MANIFEST: [&str; 17] = [
     "ignore_metadata",
 ];
 
+/// The flags that mean nothing for an archive.
+const NEED_DIRECTORY: [&str; 9] = [
+    "against",
+    "directory",
+    "no_cache",
+    "stdin_name",
+    "no_content",
+    "allow_growth",
+    "shard",
+    "salvage",
+    "sums",
+];
+
 /// Check files against a manifest
 ///
 /// The seal is checked before any listed file is opened. Then each path that differs gets one
@@ -58,6 +71,12 @@ pub struct Args {
     /// Check only these files and directories; - is standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Check the members of this tar or zip; - is standard input
+    ///
+    /// A tar may be compressed by gzip or zstd. Nothing is unpacked, and whatever unpackers disagree on is an
+    /// error. An archive of a directory with its .brwsum needs no MANIFEST. The NEW of --map is a name in the archive.
+    #[arg(long, value_name = "FILE", conflicts_with_all = NEED_DIRECTORY, hide_short_help = true)]
+    archive: Option<PathBuf>,
     #[command(flatten)]
     list: PathFlags,
     #[command(flatten)]
@@ -117,7 +136,12 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     options.shard = args.shard;
     options.salvage = args.salvage;
 
-    let mut manifest = ManifestFile::open(file)?;
+    stdin::refuse("--archive", args.paths.iter().filter(|_| args.archive.is_some()))?;
+    let mut archive = args.archive.as_deref().map(stdin::archive).transpose()?;
+    let mut manifest = match archive.as_mut().filter(|_| args.manifest.is_none()) {
+        Some(archive) => ManifestFile::in_archive(archive)?,
+        None => ManifestFile::open(file)?,
+    };
     let secret = check.secret.choose()?;
     let paths = args.list.gather(&args.paths, &check.tree, args.stdin_name.is_some())?;
     if paths.has_stdin && args.no_content {
@@ -135,9 +159,10 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let print = printer(args.lists_paths.then_some(args.list.null), &mut report);
     let name = args.stdin_name.as_deref();
     let outcome = console.bar.show_during(|| {
-        manifest.pass_to(|input| match stream {
-            Some(stream) => brwsum::verify_stream(input, &secret, &options, name, stream, print),
-            None => brwsum::verify(input, &secret, &options, print),
+        manifest.pass_to(|input| match (archive, stream) {
+            (Some(archive), _) => brwsum::verify_archive(input, &secret, &options, archive, print),
+            (None, Some(stream)) => brwsum::verify_stream(input, &secret, &options, name, stream, print),
+            (None, None) => brwsum::verify(input, &secret, &options, print),
         })
     });
     // Asked last, since the writer may have started later than we did.
@@ -150,7 +175,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let shared = summary::to_json(&outcome, !args.no_content);
     report.finish(&outcome, &[shared, VerdictFlags::to_json(patterns), args.only.to_json(), own])?;
     report.summarize(
-        describe(&outcome, &options)
+        describe(&outcome, &options, args.archive.as_deref())
             + &check.map.describe()
             + &args.only.describe()
             + &args.verdicts.describe(patterns),
@@ -159,7 +184,9 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     next.flag("--only", &args.only.only);
     next.may_repair = !paths.has_stdin;
     next.may_update = !paths.has_stdin && args.shard.is_none() && !args.verdicts.hides_paths(&outcome);
-    next.advise(&outcome, &report);
+    if args.archive.is_none() {
+        next.advise(&outcome, &report);
+    }
     Ok(outcome.status())
 }
 
@@ -235,8 +262,9 @@ fn shard_to_json(outcome: &Summary, options: &VerifyOptions, stream: Option<&Pat
     })
 }
 
-fn describe(outcome: &Summary, options: &VerifyOptions) -> String {
-    let trees = summary::trees(outcome, options.directory.as_deref());
+fn describe(outcome: &Summary, options: &VerifyOptions, archive: Option<&Path>) -> String {
+    let archive = archive.map(|file| format!(" in {}", shown(file))).unwrap_or_default();
+    let trees = summary::trees(outcome, options.directory.as_deref()) + &archive;
     let shard = options.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
     let read = if options.no_content { "no content was read".into() } else { summary::read(outcome) };
     let verdict = summary::verdict(outcome);

@@ -14,7 +14,7 @@ const HEADINGS: [(&str, &str); 11] = [
     ("Manifest", "label expect-seal min-serial serial metadata like salt salvage"),
     (
         "Files",
-        "directory map only exclude exclude-from gitignore files-from null stdin-name no-recursion \
+        "directory archive map only exclude exclude-from gitignore files-from null stdin-name no-recursion \
          follow-links one-file-system shard results",
     ),
     (

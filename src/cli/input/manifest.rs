@@ -29,6 +29,10 @@ impl<'a> ManifestFile<'a> {
         Ok(Self { path, input: input.map_err(|error| explain(error, path))? })
     }
 
+    pub fn in_archive(archive: &mut brwsum::Archive) -> Result<Self> {
+        Ok(Self { path: Path::new(""), input: archive.manifest()? })
+    }
+
     /// It may be gone, if its spare or one of the `copies` has it.
     pub fn open_to_repair(path: &'a Path, copies: &[PathBuf]) -> Result<Self> {
         if is_dash(path) {

@@ -53,6 +53,12 @@ pub fn content() -> Result<File> {
     process::stdin_for_content().map_err(|error| Failure::io("cannot read standard input", error))
 }
 
+/// Opens the FILE of `--archive`.
+pub fn archive(path: &Path) -> Result<brwsum::Archive<'static>> {
+    claim_if_named(path, "the archive")?;
+    Ok(if is_dash(path) { brwsum::Archive::stdin() } else { brwsum::Archive::open(path) }?)
+}
+
 /// Opens a list of `items`, such as "paths", and gives it to `read`.
 pub fn read_list<T>(
     path: &Path,

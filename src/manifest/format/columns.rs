@@ -64,7 +64,7 @@ macro_rules! columns {
                 [$($format),*][self as usize]
             }
 
-            pub(super) fn applies_to(self, kind: Kind) -> bool {
+            pub fn applies_to(self, kind: Kind) -> bool {
                 match self { $(Self::$column => matches!(kind, $(Kind::$kind)|+),)* }
             }
         }

@@ -77,7 +77,7 @@ impl List {
         Self::new(Layout { tag_len: 0, columns: Columns::NONE, is_signed: false })
     }
 
-    pub(in crate::manifest) fn push(&mut self, path: &RecordedPath, record: &Record) -> Result<()> {
+    pub fn push(&mut self, path: &RecordedPath, record: &Record) -> Result<()> {
         let (path, start) = (path.as_bytes(), self.bytes.len());
         self.reserve(1, path.len() + MAX_PACKED)?;
         let is_whole = self.len().is_multiple_of(WHOLE_PATH_EVERY);

@@ -15,6 +15,8 @@ mod session;
 mod spare;
 mod summary;
 mod sums;
+#[cfg(feature = "archive")]
+mod unpacked;
 
 pub use against::{UsedList, Vouching};
 pub(super) use patterns::{GivenPatterns, Patterns};
@@ -26,3 +28,5 @@ pub use summary::Summary;
 pub(super) use summary::{Report, first_and_count};
 pub(super) use sums::SumLists;
 pub use sums::SumsFile;
+#[cfg(feature = "archive")]
+pub(super) use unpacked::{Node, Unpacked, refuse_with_archive};

@@ -1,5 +1,7 @@
 //! Makes a manifest.
 
+#[cfg(feature = "archive")]
+mod archive;
 mod like;
 mod lists_alone;
 mod options;
@@ -14,6 +16,8 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Mutex;
 
+#[cfg(feature = "archive")]
+pub use archive::tag_archive;
 pub use lists_alone::{VerifyAgainstOptions, verify_against};
 pub use options::TagOptions;
 use record::Recorder;

@@ -1,5 +1,7 @@
 //! Checks files against a manifest.
 
+#[cfg(feature = "archive")]
+mod archive;
 mod options;
 mod salvage;
 
@@ -7,6 +9,8 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Mutex;
 
+#[cfg(feature = "archive")]
+pub use archive::verify_archive;
 pub use options::VerifyOptions;
 use salvage::Replayable;
 

@@ -57,7 +57,7 @@ impl Observed {
 }
 
 /// One thread's reader. Its methods fill in the size and the tag of a record.
-pub(super) struct ContentReader<'a> {
+pub(crate) struct ContentReader<'a> {
     plan: &'a ReadPlan<'a>,
     reader: Reader<'a>,
     progress: &'a Meter,

@@ -5,6 +5,8 @@ mod observer;
 mod plan;
 mod saved_tags;
 
+#[cfg(feature = "archive")]
+pub(crate) use content::ContentReader;
 pub(crate) use content::{Observed, Purpose};
 pub(crate) use observer::Observer;
 pub(crate) use plan::{Expectations, Extras, NamedStream, ReadPlan};

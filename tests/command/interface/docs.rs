@@ -97,6 +97,11 @@ fn the_example_of_a_repair_runs() {
 }
 
 #[test]
+fn the_example_of_an_archive_runs() {
+    check(&Shell::new(), "docs/archives.md", "brwsum keygen; mkdir photos; echo a >photos/a.jpg");
+}
+
+#[test]
 fn the_example_of_a_diff_runs() {
     check(&Shell::new(), "docs/diff.md", "");
 }
