@@ -40,6 +40,8 @@ pub(crate) fn sync_file_system(_file: &File) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
+pub(crate) fn start_writing_out(_file: &File) {}
+
 pub(crate) fn give_name(_file: &File, _directory: &Dir, _name: &[u8]) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

@@ -11,15 +11,16 @@ use super::source::{Item, Source};
 use super::{CopiedTo, Job, Log, names};
 use crate::compare::Verdict;
 use crate::error::{Context, Error, ErrorKind, Result, cause};
-use crate::manifest::RecordedPath;
-use crate::store::{DotBrwsum, NotSet, PendingFile, Properties, is_from_repair, set_mtime};
+use crate::manifest::{Column, RecordedPath};
+use crate::store::{DotBrwsum, NotSet, PendingFile, Properties, SHARED, is_from_repair, set_mtime};
 use crate::sys::{self, Dir, FileId, FileType, Follow, Stat};
 use crate::text::shown;
 use crate::tree::{Cursor, Fault};
 use crate::warning::Warning;
 
 /// The mode of a new directory until it is filled. By the sticky bit, a later run knows to finish it.
-const UNFINISHED: u16 = 0o1700;
+const UNFINISHED: u16 = STICKY | 0o700;
+const STICKY: u16 = 0o1000;
 pub(super) const CONFLICT: &str = "something else is there already, and is left alone";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,8 +103,8 @@ impl<'a> Destination<'a> {
             return Err(Error::usage("it lies in the source").about_file(typed));
         }
         // An interrupted copy may have brought only a part of a `.brwsum`.
-        let is_partial = DotBrwsum { top: real.clone() };
-        let is_partial = is_partial.path().is_dir() && !is_partial.manifest().exists();
+        let own = DotBrwsum { top: real.clone() };
+        let is_partial = own.path().is_dir() && !own.manifest().exists();
         let home = if is_partial { None } else { Home::find(job, &real)? };
         let takes_manifest = source.home.as_ref().is_some_and(|from| {
             let is_same = |to: &Home| to.is_own() && to.manifest.seal() == from.manifest.seal();
@@ -194,7 +195,8 @@ impl<'a> Destination<'a> {
                     self.states[at] = State::Written;
                     Ok(())
                 }),
-                State::Present | State::Written => self.remove_leftovers(source, item),
+                State::Present => self.restrict(item).and_then(|()| self.remove_leftovers(source, item)),
+                State::Written => self.remove_leftovers(source, item),
                 _ => Ok(()),
             };
             if let Err(error) = outcome {
@@ -244,6 +246,28 @@ impl<'a> Destination<'a> {
             State::Differs => Err(Error::usage("nothing was copied to it").about_file(self.typed)),
             _ => Ok(()),
         }
+    }
+
+    /// Takes from a directory that was there the rights that others do not have in the source, which may be all that
+    /// keeps its files private. A manifest may record its mode, and a sticky one is everybody's: those stay.
+    fn restrict(&mut self, item: &Item) -> io::Result<()> {
+        let dir = self.open(&item.path)?.dir;
+        let Some((mode, wanted)) = dir.stat(b".", Follow::No)?.mode.zip(item.stat.mode) else {
+            return Ok(());
+        };
+        let (extra, columns) =
+            (mode & !wanted & SHARED, self.home.as_ref().map(|it| it.manifest.header().columns));
+        if extra != 0 {
+            let outcome = match mode & STICKY != 0 || columns.is_some_and(|columns| columns.has(Column::Mode))
+            {
+                true => {
+                    Err(io::Error::other("a directory that was there lets others do more than in the source"))
+                }
+                false => dir.open_for_metadata(b".").and_then(|file| sys::set_mode(&file, mode & !extra)),
+            };
+            self.note_lost(outcome.err().map(|error| NotSet::new("mode", error)).into_iter().collect());
+        }
+        Ok(())
     }
 
     fn remove_leftovers(&self, source: &Source, item: &Item) -> io::Result<()> {

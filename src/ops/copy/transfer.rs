@@ -25,6 +25,8 @@ use crate::tree::{Cursor, Fault};
 const BATCH: Amount = Amount { files: 20_000, bytes: 1 << 30 };
 /// The most directories that a batch has open.
 const MAX_DIRECTORIES: usize = 1024;
+/// The device is given a large file in stretches of this size, while the next is read.
+const STRETCH: u64 = 8 << 20;
 /// The size of the smallest hole.
 const BLOCK: usize = 4096;
 
@@ -302,6 +304,9 @@ impl Tee<'_> {
                 file.seek(SeekFrom::Start(offset))?;
                 file.write_all(piece)?;
             }
+        }
+        if (self.done + bytes.len() as u64) / STRETCH > self.done / STRETCH {
+            sys::start_writing_out(file);
         }
         Ok(())
     }

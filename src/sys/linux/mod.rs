@@ -53,6 +53,13 @@ pub(crate) fn sync_file_system(file: &File) -> io::Result<()> {
     retry(|| rustix::fs::syncfs(file))
 }
 
+/// Starts to write `file` out, so that a later sync has less to wait for. That sync reports any error.
+#[allow(unsafe_code)]
+pub(crate) fn start_writing_out(file: &File) {
+    // SAFETY: the call takes only numbers, and the descriptor is open.
+    unsafe { libc::sync_file_range(file.as_raw_fd(), 0, 0, libc::SYNC_FILE_RANGE_WRITE) };
+}
+
 /// Fails if `name` exists.
 pub(crate) fn give_name(file: &File, directory: &Dir, name: &[u8]) -> io::Result<()> {
     retry(|| rustix::fs::linkat(CWD, in_proc(file), directory.fd(), name, AtFlags::SYMLINK_FOLLOW))

@@ -51,6 +51,15 @@ fn a_second_run_adds_files_and_overwrites_none() {
 }
 
 #[test]
+fn a_private_source_stays_private_in_a_directory_that_was_there() {
+    let shell = with_source("chmod 700 s; chmod 777 s/sub; mkdir -m 755 d d/sub; mkdir -m 1777 shared");
+    shell
+        .run("brwsum copy s d shared; stat -c %a d d/sub shared")
+        .gives(0, &["700", "755", "1777"])
+        .says("shared: mode not kept");
+}
+
+#[test]
 fn a_conflict_is_not_recorded_as_the_copy() {
     let shell = with_source("mkdir d; echo ONE >d/a");
     shell.run("brwsum copy s d").gives(1, &["d/a: CHANGED"]);
@@ -153,6 +162,9 @@ fn faults_of_devices_and_interruptions_never_pass() {
     shell.ok("test ! -e d/a");
     copy(&garble("e/a", 1), "e").gives(1, &["e/a: CORRUPT"]);
     copy("-e inject=syncfs,fsync:error=EIO:when=1", "f/").status(2);
+    shell.ok("mkdir h");
+    copy("-e inject=syncfs:error=EIO", "h").status(2).says("Input/output error");
+    shell.run("ls -A h | grep -vx 'sub\\|empty' || true").gives(0, &[]);
 
     copy("-e inject=renameat2:signal=KILL:when=2", "g");
     shell.run("stat -c %a g; ls -A g | grep -c tmp").gives(0, &["1700", "1"]);
