@@ -35,6 +35,19 @@ fn a_directory_with_its_own_manifest_lives_here_too() {
 }
 
 #[test]
+fn a_copy_reports_the_names_that_cannot_be_here_and_takes_the_rest() {
+    let script = "mkdir card; for name in fine Twin twin 'what?' 'a:b'; do echo $name >card/$name; done
+        brwsum copy card d/copy || echo $?; ls d/copy
+        rm card/twin card/*[?:]*; brwsum copy card d/copy; brwsum verify d/copy; diff -r -x .brwsum card d/copy";
+    let Some(ran) = on_exfat(script) else { return };
+    ran.gives(0, &["2", "Twin", "fine"])
+        .says("d/copy/twin: this name and Twin are one name here")
+        .says("d/copy/what?: this name cannot exist here")
+        .says("d/copy/a:b: this name cannot exist here")
+        .never_says("may be wiped");
+}
+
+#[test]
 fn a_file_that_appears_at_the_last_moment_is_not_overwritten() {
     if !Shell::new().can_trace() {
         return;
