@@ -24,6 +24,10 @@ const END_64: &[u8] = b"PK\x06\x06";
 const LOCATOR: &[u8] = b"PK\x06\x07";
 /// In a field of 32 bits: the value is in a zip64 field.
 const ELSEWHERE: u64 = u32::MAX as u64;
+/// Unpackers pass over a member that needs a later version than they know.
+const ZIP_64_VERSION: u8 = 45;
+/// So does Info-ZIP, if that version is for this system.
+const VMS: u8 = 2;
 
 const ENCRYPTED: u64 = 1 | 1 << 6 | 1 << 13;
 const HAS_DESCRIPTOR: u64 = 1 << 3;
@@ -157,6 +161,9 @@ fn read_member(central: &Record, front: &mut Reader, visit: Visit) -> Result<Con
     let ([size, stored_size, _], [local_size, local_stored_size, _]) = (central.sizes(0), local.sizes(0));
     let has_descriptor = flags & HAS_DESCRIPTOR != 0;
     require(flags & ENCRYPTED == 0, "it is encrypted")?;
+    let is_usual = [central.fixed[6], local.fixed[4]].iter().all(|&version| version <= ZIP_64_VERSION);
+    require(is_usual && central.field(26, 2) == 0, "it needs a later version of zip, or another disk")?;
+    require(central.fixed[7] != VMS, "it is stored in a format of VMS")?;
     let fits = [(local.field(8, 4), crc), (local_size, size), (local_stored_size, stored_size)]
         .iter()
         .all(|&(local, central)| local == central || has_descriptor && [0, ELSEWHERE].contains(&local));
