@@ -16,6 +16,8 @@ use crate::tree::{Cursor, Tree};
 
 /// The longest read.
 const READ: usize = 4 << 20;
+/// From this size on, a read gains little from others beside it.
+const LONG: usize = 256 << 10;
 
 /// Opens the file that the member at a position is read from.
 pub(super) type Open<'s, 'a> = &'s (dyn Fn(&mut Cursor, usize) -> Option<RandomAccess<'a>> + Sync);
@@ -55,7 +57,16 @@ pub(super) fn read(
         let unread = unread.unwrap_or_else(|| std::iter::once(0..bytes.len()).collect());
         Vec::from_iter(unread.into_iter().map(|range| at + range.start..at + range.end))
     };
-    Ok(tree.pool.map(reads.len(), || tree.cursor(), read)?.concat())
+    // A few long reads from storage are over before the pool could learn that a disk wants one reader.
+    let is_cold = |&(member, offset, ..): &(usize, u64, _, _)| {
+        !open(&mut tree.cursor(), member).is_some_and(|file| file.is_cached(offset))
+    };
+    let is_one_job = reads.len() > 1 && at / reads.len() >= LONG && reads.last().is_some_and(is_cold);
+    let jobs = if is_one_job { 1 } else { reads.len() };
+    let job = |cursor: &mut Cursor, first: usize| {
+        Vec::from_iter((first..reads.len()).step_by(jobs).flat_map(|position| read(cursor, position)))
+    };
+    Ok(tree.pool.map(jobs, || tree.cursor(), job)?.concat())
 }
 
 fn read_from(

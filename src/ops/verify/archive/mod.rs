@@ -13,7 +13,7 @@ use crate::compare::{Finding, ListComparer, Only, Selection, Verdict, nanos};
 use crate::error::{Error, ErrorKind, Result};
 use crate::key::Secret;
 use crate::manifest::{
-    Authentic, Baseline, Entry, Excludes, Kind, List, Record, RecordedPath, RecordedPathBuf,
+    Authentic, Baseline, Entry, EntryIndex, Excludes, Kind, List, Record, RecordedPath, RecordedPathBuf,
 };
 use crate::ops::shared::{GivenPatterns, Node, Report, Run, Summary, Unpacked, refuse_with_archive};
 use crate::store::{DotBrwsum, Input};
@@ -82,9 +82,11 @@ fn run(
             old.push(&entry.path(), &entry.record())?;
         }
     }
-    let mut left_out = None::<&RecordedPath>;
+    let (mut left_out, mut next) = (None::<&RecordedPath>, EntryIndex::FIRST);
     for (path, node) in &found {
-        let entry = list.find(path);
+        let position = list.search_from(next, path);
+        next = position.map_or_else(|later| later, EntryIndex::next);
+        let entry = position.ok().map(|index| list.get(index));
         left_out.take_if(|top| !path.is_within(top));
         if entry.is_none() && left_out.is_none() && is_left_out(path, node.kind(), &manifest) {
             left_out = Some(path);
@@ -176,7 +178,9 @@ fn by_recorded_path<'a>(
         }
         // The new place of what is mapped is no addition under its own name.
         let first = paths.first().filter(|_| !is_on_the_way).cloned();
-        paths.retain(|path| list.find(path).is_some());
+        if paths.len() > 1 || is_on_the_way {
+            paths.retain(|path| list.find(path).is_some());
+        }
         found.extend(first.filter(|_| paths.is_empty()).into_iter().chain(paths).map(|path| (path, node)));
     }
     (found, strays)
