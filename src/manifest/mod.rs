@@ -11,8 +11,8 @@ mod trust;
 mod write;
 
 pub(crate) use format::{
-    Attributes, Column, EntryIndex, Layout, List, Metadata, PerEntry, Record, SetId, Written, is_part,
-    kdf_of, looks_like_manifest, salt_of, serial_of,
+    Attributes, Column, EntryIndex, Layout, List, Metadata, PerEntry, Record, SetId, Written, describe_list,
+    is_part, kdf_of, looks_like_manifest, salt_of, serial_of,
 };
 pub use format::{Columns, Entry, Header, Kind, Manifest, Part, Shard};
 pub(crate) use parts::{Fingerprinter, PartReader};

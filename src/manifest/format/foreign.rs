@@ -15,6 +15,16 @@ pub(super) fn describe_foreign(line: &[u8]) -> Error {
     if line.starts_with(b"brwsum-key-") {
         return Error::damaged("not a brwsum manifest: it looks like a key file").with_hint(Hint::UseAsKey);
     }
+    let looks = match line.starts_with(b"b\0r\0") || line.starts_with(b"\0b\0r") {
+        true => "it looks like UTF-16 without a byte-order mark",
+        false => "a manifest starts with `brwsum 1`",
+    };
+    describe_list(line).unwrap_or_else(|| Error::damaged(format_args!("not a brwsum manifest: {looks}")))
+}
+
+/// What to do instead, if a file with these first bytes looks like another tool's list.
+pub(crate) fn describe_list(start: &[u8]) -> Option<Error> {
+    let line = start.split(|byte| b"\r\n".contains(byte)).next()?;
     let digits =
         line.strip_prefix(b"\\").unwrap_or(line).iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
     let tagged_sum =
@@ -22,27 +32,22 @@ pub(super) fn describe_foreign(line: &[u8]) -> Error {
     let ends_in_crc = line.iter().rev().take_while(|byte| byte.is_ascii_hexdigit()).count() == 8
         && line[..line.len() - 8].ends_with(b" ");
     let is_sfv = line.starts_with(b"; ") || ends_in_crc && digits < 32;
-    let list = |tool: &str| {
-        format!(
-            "it looks like a list from {tool}, which has no key; `brwsum verify --against LIST` checks \
-             the files against it, and `brwsum tag PATH --against LIST` also makes a manifest"
-        )
+    let tool = match digits {
+        _ if line.starts_with(b"%%%% HASHDEEP") => "hashdeep",
+        _ if tagged_sum => "`sha256sum --tag` or a tool like it",
+        _ if line.starts_with(b"-----BEGIN PGP SIGNED") => "another tool",
+        _ if is_sfv => "an SFV tool",
+        32 => "md5sum",
+        56 => "sha224sum",
+        96 => "sha384sum",
+        40 => "sha1sum",
+        64 => "sha256sum or b3sum",
+        128 => "sha512sum or b2sum",
+        _ => return None,
     };
-    let looks = match digits {
-        _ if line.starts_with(b"%%%% HASHDEEP") => list("hashdeep"),
-        _ if line.starts_with(b"b\0r\0") || line.starts_with(b"\0b\0r") => {
-            "it looks like UTF-16 without a byte-order mark".to_owned()
-        }
-        _ if tagged_sum => list("`sha256sum --tag` or a tool like it"),
-        _ if line.starts_with(b"-----BEGIN PGP SIGNED") => list("another tool"),
-        _ if is_sfv => list("an SFV tool"),
-        32 => list("md5sum"),
-        56 => list("sha224sum"),
-        96 => list("sha384sum"),
-        40 => list("sha1sum"),
-        64 => list("sha256sum or b3sum"),
-        128 => list("sha512sum or b2sum"),
-        _ => "a manifest starts with `brwsum 1`".to_owned(),
-    };
-    Error::damaged(format_args!("not a brwsum manifest: {looks}"))
+    Some(Error::damaged(format_args!(
+        "not a brwsum manifest: it looks like a list from {tool}, which has no key; \
+         `brwsum verify --against LIST` checks the files against it, and \
+         `brwsum tag PATH --against LIST` also makes a manifest"
+    )))
 }

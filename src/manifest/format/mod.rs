@@ -19,7 +19,7 @@ pub(crate) use columns::{Column, Metadata};
 pub use entry::Kind;
 pub(super) use entry::parse_entry;
 pub(crate) use entry::{Layout, Record};
-pub(crate) use foreign::looks_like_manifest;
+pub(crate) use foreign::{describe_list, looks_like_manifest};
 pub(super) use header::Field;
 pub use header::Header;
 pub(super) use lines::Lines;

@@ -15,7 +15,7 @@ pub use pattern_list::{PatternFile, read_pattern_list};
 use super::{DotBrwsum, JournalKind, Origin, Place};
 use crate::error::{Context, Error, Result};
 use crate::key::Kdf;
-use crate::manifest::{MAX_SIZE, TOO_LARGE, kdf_of};
+use crate::manifest::{MAX_SIZE, TOO_LARGE, describe_list, kdf_of};
 use crate::sys;
 
 /// Enough for the first three lines, in any encoding.
@@ -85,11 +85,15 @@ impl<'a> Input<'a> {
     }
 
     /// Looks at the header, to tell which kind of secret to ask for. If that part is damaged, the spare tells, or
-    /// else this is `None`.
+    /// else this is `None`. Another tool's list is an error, since no secret would help.
     ///
     /// This is **not authenticated**. Nothing is used up: the input can still be verified.
     pub fn peek_kdf(&mut self) -> Result<Option<Kdf>> {
-        match self.peek().map(|start| kdf_of(&start)) {
+        let own = self.peek().and_then(|start| match (kdf_of(&start), describe_list(&start)) {
+            (None, Some(error)) => Err(self.origin.name_in(error)),
+            (kdf, _) => Ok(kdf),
+        });
+        match own {
             Ok(Some(kdf)) => Ok(Some(kdf)),
             own => {
                 let other = self.origin.other_copies(&self.copies).iter().find_map(|(file, _)| kdf_in(file));

@@ -31,6 +31,7 @@ fn what_was_not_checked_is_no_success() {
     shell.run("brwsum verify --against m").fails(2, "this is a manifest");
     shell.run("brwsum verify --against list --label x").status(2);
     shell.run("brwsum verify list").fails(3, "`brwsum verify --against LIST`");
+    shell.run("unset BRWSUM_KEY; brwsum verify list").fails(3, "`brwsum verify --against LIST`");
     shell.ok("rm t/new; mv t/b b; ln -s ../b t/b; brwsum verify --against list");
     shell.run("brwsum verify --against list t").status(2).says("t/b: nothing was checked");
     shell.ok("rm t/b; mv b t; mv t/sub sub; ln -s ../sub t/sub; brwsum verify --against list");
