@@ -2,7 +2,7 @@
 
 use super::{protected, tree};
 use crate::shell::Shell;
-use crate::storage::CONTAINED;
+use crate::storage::exfat::on_exfat;
 
 /// With the parity of `t` in `disk/p`.
 fn elsewhere() -> Shell {
@@ -133,20 +133,8 @@ fn a_manifest_that_is_tagged_anew_is_known_to_have_none() {
 #[test]
 fn exfat_takes_only_the_parity_of_its_own_files() {
     let shell = tree();
-    let mounted = |script: &str| {
-        shell.write("script", format!("mount -t exfat-fuse -o loop image d >/dev/null; {script}"));
-        let format = "mkdir -p d; rm -f image; truncate -s 8M image; mkfs.exfat image >/dev/null";
-        format!("PATH=$PATH:/usr/sbin:/sbin; {format}; unshare {CONTAINED} bash -euo pipefail script")
-    };
-    if !shell.can("PATH=/usr/sbin:/sbin:$PATH; command -v mount.exfat-fuse || exit 127")
-        || !shell.can(&mounted("true"))
-    {
-        return;
-    }
     let script = ". tools; brwsum init t; brwsum protect t --parity-dir d/p || echo $?; find d -name '*.blocks'
         cp -r good d/t; brwsum init d/t --parity 5%; rm d/t/small; brwsum repair d/t --restore missing; cmp good/small d/t/small";
-    shell
-        .run(&mounted(script))
-        .gives(0, &["2", "small: REPAIRED from parity"])
-        .says("let other users read it");
+    let Some(ran) = on_exfat(&shell, script) else { return };
+    ran.gives(0, &["2", "small: REPAIRED from parity"]).says("let other users read it");
 }

@@ -4,6 +4,7 @@ use super::{REPAIRED, archive, archive_in, rotten};
 use crate::reading::no_cache::on_loop_device;
 use crate::shell::Shell;
 use crate::storage::CONTAINED;
+use crate::storage::exfat::on_exfat;
 use crate::trace;
 
 /// The calls that change the disk, or make a change last.
@@ -108,22 +109,13 @@ fn a_full_disk_leaves_the_old_file_and_does_not_stop_the_others() {
 #[test]
 fn real_exfat_is_repaired_and_takes_no_private_backup() {
     let shell = rotten();
-    let mounted = |script: &str| {
-        shell.write("script", format!("mount -t exfat-fuse -o loop image d >/dev/null; {script}"));
-        let format = "mkdir -p d; rm -f image; truncate -s 8M image; mkfs.exfat image >/dev/null";
-        format!("PATH=$PATH:/usr/sbin:/sbin; {format}; unshare {CONTAINED} bash -euo pipefail script")
-    };
-    if !shell.can("PATH=/usr/sbin:/sbin:$PATH; command -v mount.exfat-fuse || exit 127")
-        || !shell.can(&mounted("true"))
-    {
-        return;
-    }
     let script = ". tools; cp -r copy/t d; touch -d @1000000000 d/t/big; brwsum tag -C d t --metadata mode,mtime -o d/m
         rot d/t/big 5000; brwsum repair d/m -C d --from copy; brwsum verify d/m -C d; cmp bad d/m.replaced/t/big
         brwsum tag -C d t -o d/m --force; rm -r d/t/sub; brwsum repair d/m -C d --from copy --restore missing
         chmod 600 t/big; brwsum repair m --from copy --backup-dir d/kept >/dev/null || echo $?; cmp bad t/big";
     let lines = [REPAIRED, "t/sub: REPAIRED from the manifest", "t/sub/c: REPAIRED from copy", "2"];
-    shell.run(&mounted(script)).gives(0, &lines).says("would let other users read it");
+    let Some(ran) = on_exfat(&shell, script) else { return };
+    ran.gives(0, &lines).says("would let other users read it");
 }
 
 /// Runs `script` with the directory `store`, which holds `t`, shown at `d` by the mock of a share.

@@ -1,6 +1,6 @@
 //! Writing manifests and keys on file systems that are not local ext4.
 
-mod exfat;
+pub mod exfat;
 mod guards;
 mod interrupted;
 mod leftovers;
