@@ -195,6 +195,15 @@ impl Error {
         Self::from(source).about(operation)
     }
 
+    /// For a failure that no call of the system has reported, but that is of the same `kind`.
+    pub(crate) fn like_io(kind: io::ErrorKind, message: impl Display) -> Self {
+        Self::new(ErrorKind::Io(kind), message)
+    }
+
+    pub(crate) fn cannot_read(source: io::Error) -> Self {
+        Self::io("cannot read", source)
+    }
+
     pub(crate) fn cannot_write(source: io::Error) -> Self {
         Self::io("cannot write", source)
     }
@@ -222,6 +231,10 @@ impl Error {
             &format!("; {} was replaced all the same, and its seal is now {}", shown(file), hex(&seal));
         self.0.new_seal = Some(seal);
         self
+    }
+
+    pub(crate) fn at_line(self, number: u64) -> Self {
+        self.about(format_args!("line {number}"))
     }
 
     pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {

@@ -5,6 +5,7 @@ use std::io::Read;
 use zeroize::Zeroizing;
 
 use crate::error::{Error, Result};
+use crate::sys::retry;
 use crate::text::decode;
 
 pub(super) const MAX_PASSPHRASE: usize = 4096;
@@ -22,11 +23,9 @@ pub(super) fn read_text(mut file: impl Read) -> Result<(Zeroizing<Vec<u8>>, bool
             larger[..len].copy_from_slice(&raw);
             raw = larger;
         }
-        match file.read(&mut raw[len..]) {
-            Ok(0) => break,
-            Ok(count) => len += count,
-            Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(Error::io("cannot read", error)),
+        match retry(|| file.read(&mut raw[len..])).map_err(Error::cannot_read)? {
+            0 => break,
+            count => len += count,
         }
     }
     let more = len == MAX_FILE;

@@ -1,11 +1,10 @@
 //! The `.brwsum` in which a directory keeps its own manifest: how it is found, and which names in it are ours.
 
-use std::io;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use super::write::{after_temporary_name, check_creatable};
-use super::{JournalKind, OldJournal, ParityFile, SPARE};
+use super::{JournalKind, OldJournal, ParityFile, SPARE, create_directory, is_there};
 use crate::error::{Context, Error, Hint, Result};
 use crate::sys::{self, FileType, retry};
 
@@ -18,7 +17,7 @@ pub(crate) struct DotBrwsum {
 }
 
 impl DotBrwsum {
-    /// The directories in which others could hide names, as recorded paths. The others lie in the first.
+    /// `.brwsum` and those of its directories that a check lists, so that no foreign file can hide there.
     pub const LISTED: [&str; 3] = [NAME, ".brwsum/history", ".brwsum/parity"];
 
     /// What brwsum keeps under this `name` in this recorded `directory`, if anything.
@@ -51,7 +50,7 @@ impl DotBrwsum {
         Err(error.with_hint(Hint::Init(found.top)))
     }
 
-    /// The same, whatever it has.
+    /// Like [`Self::find`], even if it has neither.
     ///
     /// The path as it is typed comes before the real one, so a link in a tree does not lead the search out of it.
     pub fn nearest(directory: &Path) -> Result<Self> {
@@ -92,7 +91,7 @@ impl DotBrwsum {
                     Error::usage("it has a manifest already, which is never replaced").about_file(top);
                 return Err(error.with_hint(Hint::UpdateDirectory(new.top)));
             }
-            retry(|| std::fs::remove_file(&manifest)).context(&manifest, "cannot remove")?;
+            sys::remove_file(&manifest).context(&manifest, "cannot remove")?;
         }
         // A killed `init` may have come as far as the spare.
         if new.has_spare() && journal.is_none() {
@@ -130,7 +129,7 @@ impl DotBrwsum {
         self.history().read_dir().ok()?.filter_map(|file| file.ok()?.file_name().to_str()?.parse().ok()).max()
     }
 
-    /// That of `init`. A retag has another.
+    /// The journal of `init`. That of a retag lies beside the manifest.
     pub fn journal(&self) -> PathBuf {
         self.path().join("init.journal")
     }
@@ -166,34 +165,4 @@ fn above(path: &Path) -> impl Iterator<Item = &Path> {
         let parent = step.file_name().and(step.parent())?;
         (step.is_symlink() || device(step) == device(parent)).then_some(parent)
     })
-}
-
-/// Makes a directory in one that exists, unless it is there.
-pub(crate) fn create_directory(path: &Path) -> Result<()> {
-    let create = |(parent, name): (sys::Dir, Vec<u8>)| {
-        parent.create_directory(&name, 0o777).and_then(|()| parent.sync())
-    };
-    match sys::Dir::open_parent(path).and_then(create) {
-        Err(_) if is_there(path, FileType::Directory)? => Ok(()),
-        created => created.context(path, "cannot write"),
-    }
-}
-
-/// Whether `path` exists. It is an error if it is a link, or else not of the `wanted` type.
-pub(crate) fn is_there(path: &Path, wanted: FileType) -> Result<bool> {
-    let found = match retry(|| path.symlink_metadata()) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
-        found => found.context(path, "cannot look at it")?,
-    };
-    let problem = match wanted {
-        _ if found.is_symlink() => "it is a link, which brwsum neither follows nor replaces here",
-        FileType::Directory if !found.is_dir() => {
-            "it is not a directory, and brwsum keeps one under this name"
-        }
-        FileType::File if !found.is_file() => {
-            "it is not a regular file, and brwsum keeps one under this name"
-        }
-        _ => return Ok(true),
-    };
-    Err(Error::usage(problem).about_file(path))
 }

@@ -1,6 +1,6 @@
 //! Keeps two runs from writing one file at once.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::is_there;
 use super::write::lock_name;
-use crate::error::{Context, Error, ErrorKind, Result};
+use crate::error::{Context, Error, Result};
 use crate::sys::{self, Dir, FileType, retry};
 use crate::text::shown;
 use crate::warning::Warning;
@@ -59,8 +59,9 @@ pub(crate) fn lock_file(path: &Path, wait: bool) -> Result<File> {
     let file = file.context(path, "cannot write")?;
     while Flock::try_on(&file).context(path, "cannot lock")? == Flock::Busy {
         if !wait {
-            let busy = ErrorKind::Io(io::ErrorKind::WouldBlock);
-            return Err(Error::new(busy, "another run is writing here").about_file(path));
+            return Err(
+                Error::like_io(io::ErrorKind::WouldBlock, "another run is writing here").about_file(path)
+            );
         }
         std::thread::sleep(PAUSE);
     }
@@ -88,8 +89,7 @@ impl RenameLock {
                 Ok(Some(lock)) => return Ok(lock),
                 Ok(None) if is_overdue => {
                     let message = format!("another process holds {}, so nothing was written", shown(&path));
-                    let error = Error::new(ErrorKind::Io(io::ErrorKind::TimedOut), message);
-                    return Err(error.about_file(manifest));
+                    return Err(Error::like_io(io::ErrorKind::TimedOut, message).about_file(manifest));
                 }
                 Err(error) if is_overdue || !may_be_from_removal(&error) => {
                     return Err(error).context(manifest, &format!("cannot lock {}", shown(&path)));
@@ -128,7 +128,7 @@ impl RenameLock {
         };
         let flock = Flock::try_on(&file).inspect_err(|_| {
             if is_new {
-                let _ = retry(|| fs::remove_file(path));
+                let _ = sys::remove_file(path);
             }
         })?;
         let is_ours = match flock {
@@ -143,7 +143,7 @@ impl RenameLock {
 
     fn remove_file(&mut self) -> bool {
         // Only once: afterwards the name may be another process's lock.
-        self.is_removed = self.is_removed || retry(|| fs::remove_file(&self.path)).is_ok();
+        self.is_removed = self.is_removed || sys::remove_file(&self.path).is_ok();
         self.is_removed
     }
 }

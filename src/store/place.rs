@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use super::paths::{directory_of, from_current_directory, through_links};
 use crate::sys::{self, FileId, FileType, Stat};
 use crate::text::are_alike;
 
@@ -81,31 +82,4 @@ fn stored_name(path: &Path) -> Option<OsString> {
 fn stored_path(path: &Path) -> Option<Vec<OsString>> {
     let real = sys::canonicalize(path).ok()?;
     Some(real.ancestors().map(|step| stored_name(step).unwrap_or_else(|| step.into())).collect())
-}
-
-/// Follows the links at the end of `path`, so that their target is replaced and they stay links.
-pub(crate) fn through_links(path: &Path) -> PathBuf {
-    let next = |path: &PathBuf| Some(path.parent()?.join(sys::retry(|| path.read_link()).ok()?));
-    // A loop is cut off here, and fails when the path is used.
-    std::iter::successors(Some(path.to_owned()), next).take(40).last().unwrap_or_default()
-}
-
-/// The relative form of an absolute path that has no links in it.
-fn from_current_directory(path: &Path) -> Option<PathBuf> {
-    let current = std::env::current_dir().ok()?;
-    current.ancestors().enumerate().find_map(|(levels_up, ancestor)| {
-        let below = path.strip_prefix(ancestor).ok()?;
-        Some(PathBuf::from_iter(std::iter::repeat_n("..", levels_up)).join(below))
-    })
-}
-
-pub(crate) fn directory_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// `path` with `suffix` appended to its last name.
-pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut longer = path.to_owned();
-    longer.as_mut_os_string().push(suffix);
-    longer
 }

@@ -32,6 +32,16 @@ pub(crate) fn retry<T, E: Into<io::Error>>(mut call: impl FnMut() -> Result<T, E
     }
 }
 
+/// The next `len` bytes of `source`, or all that it has.
+pub(crate) fn read_start(source: impl Read, len: u64) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    source.take(len).read_to_end(&mut start).map(|_| start)
+}
+
+pub(crate) fn remove_file(path: &Path) -> io::Result<()> {
+    retry(|| std::fs::remove_file(path))
+}
+
 /// The path with these bytes. `None` only on Windows, if they are not Unicode.
 pub(crate) fn path_from(bytes: &[u8]) -> Option<PathBuf> {
     os_string(bytes.to_vec()).map(PathBuf::from)

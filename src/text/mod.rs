@@ -6,7 +6,7 @@ mod escape;
 
 pub(crate) use base16ct::lower::encode_string as hex;
 pub(crate) use case::{are_alike, folded};
-pub(crate) use decode::{decode, decode_block, sniff};
+pub(crate) use decode::{Charset, TextReader, decode};
 pub use escape::escape;
 pub(crate) use escape::{shown, unescape};
 

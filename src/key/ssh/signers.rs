@@ -8,6 +8,7 @@ use ssh_key::{HashAlg, PublicKey};
 
 use super::{NAMESPACE, check_strength};
 use crate::error::{Error, Result};
+use crate::sys::read_start;
 use crate::text::{decode, escape};
 
 const MAX_FILE: u64 = 16 << 20;
@@ -51,15 +52,14 @@ impl Signers {
     ///
     /// The option `namespaces` is honoured. Any other is an error, and so is a weak key, or a file that adds none.
     pub fn read(&mut self, file: impl Read) -> Result<()> {
-        let mut bytes = Vec::new();
-        file.take(MAX_FILE + 1).read_to_end(&mut bytes).map_err(|error| Error::io("cannot read", error))?;
+        let bytes = read_start(file, MAX_FILE + 1).map_err(Error::cannot_read)?;
         if bytes.len() as u64 > MAX_FILE {
             return Err(Error::usage("larger than the limit of 16 MiB for a file of signers"));
         }
         let (text, mut found) = (decode(&bytes, false).map_err(Error::usage)?, Vec::new());
         for (number, line) in (1..).zip(String::from_utf8_lossy(&text).lines().map(str::trim)) {
             if !line.is_empty() && !line.starts_with('#') {
-                found.extend(parse(line).map_err(|why| Error::usage(format_args!("line {number}: {why}")))?);
+                found.extend(parse(line).map_err(|why| Error::usage(why).at_line(number))?);
             }
         }
         if found.is_empty() {

@@ -3,11 +3,9 @@
 use std::io::Read;
 use std::ops::Range;
 
-use encoding_rs::{Decoder, UTF_8};
-
 use crate::error::{Error, Result};
 use crate::manifest::{LINE_TOO_LONG, MAX_LINE, MAX_SIZE, TOO_LARGE};
-use crate::text::{decode_block, sniff};
+use crate::text::{Charset, TextReader};
 
 /// Blocks start small, so that a wrong file is refused at once and a small one costs little.
 const FIRST_BLOCK: u64 = 16 << 10;
@@ -23,11 +21,9 @@ pub(in crate::manifest) struct Line {
 }
 
 pub(in crate::manifest) struct Lines<R> {
-    source: R,
-    decoder: Option<Decoder>,
+    source: TextReader<R>,
     block: u64,
     last_block: u64,
-    bytes_read: u64,
     /// Decoded. What lies before `taken` has been handed out.
     text: Vec<u8>,
     taken: usize,
@@ -35,7 +31,6 @@ pub(in crate::manifest) struct Lines<R> {
     number: u64,
     /// The bytes of line ends and trailing blanks so far, less those of text.
     blank: i64,
-    ended: bool,
     /// An error that is reported after the lines that come before it.
     pending_error: Option<Error>,
     /// Skips lines that are too long, such as a run of zeros from a bad disk.
@@ -43,22 +38,19 @@ pub(in crate::manifest) struct Lines<R> {
 }
 
 pub(super) fn at_line(number: u64, problem: impl std::fmt::Display) -> Error {
-    Error::damaged(format_args!("line {number}: {problem}"))
+    Error::damaged(problem).at_line(number)
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(source: R, lenient: bool) -> Self {
         Self {
-            source,
-            decoder: None,
+            source: TextReader::new(source, Some(Charset::UTF_8)),
             block: FIRST_BLOCK,
             last_block: LAST_BLOCK,
-            bytes_read: 0,
             text: Vec::new(),
             taken: 0,
             number: 1,
             blank: 0,
-            ended: false,
             pending_error: None,
             lenient,
         }
@@ -74,13 +66,17 @@ impl<R: Read> Lines<R> {
         if let Some(pending_error) = self.pending_error.take() {
             return Err(pending_error);
         }
-        if self.ended {
+        if self.source.has_ended {
             return Ok(None);
         }
         self.text.drain(..std::mem::take(&mut self.taken));
-        let start = self.text.len();
-        self.read_block()?;
-        let decoded = self.decode_from(start);
+        let decoded = self.source.read_block(self.block, &mut self.text).map_err(Error::cannot_read)?;
+        if self.source.bytes_read > MAX_SIZE {
+            return Err(Error::damaged(TOO_LARGE));
+        }
+        self.block = self.last_block.min(2 * self.block);
+        // The last line may lack its end.
+        self.text.extend((self.source.has_ended && decoded.is_ok()).then_some(b'\n'));
         let lines = self.split();
         if self.blank > MAX_BLANK {
             return Err(Error::damaged("past the limit of 16 MiB more white space than text"));
@@ -91,7 +87,7 @@ impl<R: Read> Lines<R> {
             self.refuse(LINE_TOO_LONG);
         }
         if let Err(problem) = decoded {
-            self.ended = true;
+            self.source.has_ended = true;
             self.refuse(problem);
         }
         Ok(Some((&self.text, lines)))
@@ -101,31 +97,6 @@ impl<R: Read> Lines<R> {
         if !self.lenient {
             self.pending_error.get_or_insert(at_line(self.number, problem));
         }
-    }
-
-    /// Appends the next block to the text, undecoded.
-    fn read_block(&mut self) -> Result<()> {
-        self.text.reserve(self.block as usize);
-        let read = self.source.by_ref().take(self.block).read_to_end(&mut self.text);
-        let count = read.map_err(|error| Error::io("cannot read", error))? as u64;
-        if self.bytes_read == 0 {
-            let (decoder, mark) = sniff(&self.text, UTF_8);
-            self.decoder = decoder;
-            self.text.drain(..mark);
-        }
-        self.ended = count < self.block;
-        self.block = self.last_block.min(2 * self.block);
-        self.bytes_read += count;
-        if self.bytes_read > MAX_SIZE { Err(Error::damaged(TOO_LARGE)) } else { Ok(()) }
-    }
-
-    /// Decodes the block at `start`. The last one gets a line end.
-    fn decode_from(&mut self, start: usize) -> Result<(), &'static str> {
-        if let Some(decoder) = &mut self.decoder {
-            decode_block(decoder, &self.text.split_off(start), self.ended, &mut self.text)?;
-        }
-        self.text.extend(self.ended.then_some(b'\n'));
-        Ok(())
     }
 
     /// Finds the whole lines, and moves them together as the seal covers them.

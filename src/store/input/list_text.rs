@@ -2,43 +2,27 @@
 
 use std::io::Read;
 
-use encoding_rs::UTF_8;
-
 use crate::error::{Error, Result};
-use crate::text::{decode_block, sniff};
+use crate::text::{Charset, TextReader};
 
 const BLOCK: u64 = 64 << 10;
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// Reads all of `source`, and `decodes` it if that is wanted.
+/// Reads all of `source`. Without a `charset`, it is not decoded.
 ///
 /// `check` gets each new piece of text and the length so far, so that it can refuse an endless source in time.
 pub(super) fn read_text(
-    mut source: impl Read,
-    decodes: bool,
+    source: impl Read,
+    charset: Option<Charset>,
     mut check: impl FnMut(&[u8], usize) -> Result<()>,
 ) -> Result<Vec<u8>> {
-    let cannot_read = |error| Error::io("cannot read", error);
-    let mut next_block = || {
-        let mut block = Vec::new();
-        source.by_ref().take(BLOCK).read_to_end(&mut block).map(|_| block).map_err(cannot_read)
-    };
-    let (mut block, mut text) = (next_block()?, Vec::new());
-    let (mut decoder, mut mark) = if decodes { sniff(&block, UTF_8) } else { (None, 0) };
-    loop {
-        let (piece, start, is_last) =
-            (&block[std::mem::take(&mut mark)..], text.len(), (block.len() as u64) < BLOCK);
-        text.try_reserve(2 * block.len()).map_err(|error| cannot_read(error.into()))?;
-        match &mut decoder {
-            Some(decoder) => decode_block(decoder, piece, is_last, &mut text).map_err(Error::usage)?,
-            None => text.extend_from_slice(piece),
-        }
+    let (mut source, mut text) = (TextReader::new(source, charset), Vec::new());
+    while !source.has_ended {
+        let start = text.len();
+        source.read_block(BLOCK, &mut text).map_err(Error::cannot_read)?.map_err(Error::usage)?;
         check(&text[start..], text.len())?;
-        if is_last {
-            return Ok(text);
-        }
-        block = next_block()?;
     }
+    Ok(text)
 }
 
 /// The lines of a list, empty ones too. They lack their ends, and the byte-order marks of joined files.

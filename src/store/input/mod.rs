@@ -112,7 +112,7 @@ impl<'a> Input<'a> {
         let outcome = self.source.by_ref().take(START).read_to_end(&mut start);
         let rest = std::mem::replace(&mut self.source, Box::new(io::empty()));
         self.source = Box::new(io::Cursor::new(start.clone()).chain(rest));
-        outcome.map(|_| start).map_err(|error| self.origin.name_in(Error::io("cannot read", error)))
+        outcome.map(|_| start).map_err(|error| self.origin.name_in(Error::cannot_read(error)))
     }
 
     pub(super) fn from_file(file: File, origin: Origin) -> Result<Self> {
@@ -125,8 +125,7 @@ impl<'a> Input<'a> {
 
 /// The `kdf` line of the manifest in a regular `file`.
 pub(crate) fn kdf_in(file: &Path) -> Option<Kdf> {
-    let mut start = Vec::new();
-    File::open(file).ok()?.take(START).read_to_end(&mut start).ok().and_then(|_| kdf_of(&start))
+    kdf_of(&sys::read_start(File::open(file).ok()?, START).ok()?)
 }
 
 impl fmt::Debug for Input<'_> {

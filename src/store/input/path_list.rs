@@ -7,6 +7,7 @@ use super::list_text::{lines, read_text};
 use crate::error::{Error, Hint, Result};
 use crate::manifest::MAX_LINE;
 use crate::sys;
+use crate::text::Charset;
 
 const MAX_BYTES: usize = 1 << 30;
 /// Empty ones count too.
@@ -25,9 +26,9 @@ pub enum Separator {
 ///
 /// An empty list is an error, since to most operations no paths would mean all.
 pub fn read_path_list(source: impl Read, separator: Separator) -> Result<Vec<PathBuf>> {
-    let mut progress = Progress::default();
-    let text =
-        read_text(source, separator == Separator::LineEnd, |piece, len| progress.add(piece, len, separator))?;
+    let (mut counts, charset) =
+        (Counts::default(), (separator == Separator::LineEnd).then_some(Charset::UTF_8));
+    let text = read_text(source, charset, |piece, len| counts.add(piece, len, separator))?;
     let is_path = |name: &&[u8]| !name.is_empty();
     let paths: Option<Vec<_>> = match separator {
         Separator::Zero => text.split(|&byte| byte == 0).filter(is_path).map(sys::path_from).collect(),
@@ -44,15 +45,15 @@ pub fn read_path_list(source: impl Read, separator: Separator) -> Result<Vec<Pat
 
 /// How far a list has got towards its limits.
 #[derive(Default)]
-struct Progress {
+struct Counts {
     /// How often each of the two bytes that can end a path has come.
     ends: [usize; 2],
     /// The length of the path that has not ended yet.
     last_len: usize,
 }
 
-impl Progress {
-    /// Fails if the list, which now has `len` bytes, has gone wrong with this `piece`.
+impl Counts {
+    /// Counts the next `piece` of the list, which now has `len` bytes. Fails past a limit, or at a stray zero byte.
     fn add(&mut self, piece: &[u8], len: usize, separator: Separator) -> Result<()> {
         if separator == Separator::LineEnd && piece.contains(&0) {
             return Err(Error::usage("the list has zero bytes in it").with_hint(Hint::ZeroTerminatedList));

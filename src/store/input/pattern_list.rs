@@ -9,6 +9,7 @@ use crate::error::{Context, Error, Result};
 use crate::manifest::{Excludes, RecordedPath, pattern_from_git, pattern_list, without_final};
 use crate::store::directory_of;
 use crate::sys;
+use crate::text::Charset;
 
 /// Reads patterns to exclude, one on each line, from a file saved in any way that a
 /// [list of paths](crate::read_path_list) may be. There may be none, or up to 100,000 in 4 MiB.
@@ -30,7 +31,7 @@ pub fn read_pattern_list(source: impl Read) -> Result<Vec<String>> {
 #[derive(Clone, Debug)]
 pub struct PatternFile {
     /// Those that are neither empty nor comments, each with its number.
-    lines: Vec<(String, u32)>,
+    lines: Vec<(String, u64)>,
     path: Option<PathBuf>,
     /// The real path of the directory that holds it, unless it is a stream.
     pub(crate) directory: Option<PathBuf>,
@@ -50,14 +51,15 @@ impl PatternFile {
 
     /// Reads a stream, which lies in no tree.
     pub fn read(source: impl Read) -> Result<Self> {
-        let text = read_text(source, true, |piece, len| match piece.contains(&0) {
+        let text = read_text(source, Some(Charset::UTF_8), |piece, len| match piece.contains(&0) {
             true => Err(Error::usage("the list has zero bytes in it; save it as UTF-8")),
             false => pattern_list::check_size(len).map_err(Error::usage),
         })?;
         let mut kept = Vec::new();
         for (line, number) in lines(&text).zip(1..) {
             for part in split_at_marks(line).filter(|part| !matches!(part, [] | [b'#', ..])) {
-                let part = str::from_utf8(part).map_err(|_| at_line(number, "the pattern is not UTF-8"))?;
+                let part = str::from_utf8(part)
+                    .map_err(|_| Error::usage("the pattern is not UTF-8").at_line(number))?;
                 kept.push((part.to_owned(), number));
                 pattern_list::check_count(kept.len()).map_err(Error::usage)?;
             }
@@ -68,9 +70,9 @@ impl PatternFile {
     /// The patterns of a file that lies in no tree.
     pub(crate) fn as_written(&self) -> Result<Vec<String>> {
         let patterns = self.lines.iter().map(|(line, number)| (without_final(line, &[' ', '\t']), *number));
-        let check = |(pattern, number): (&str, u32)| match Excludes::check(pattern) {
+        let check = |(pattern, number): (&str, u64)| match Excludes::check(pattern) {
             Ok(()) => Ok(pattern.to_owned()),
-            Err(problem) => Err(self.name_in(at_line(number, &problem))),
+            Err(problem) => Err(self.name_in(Error::usage(problem).at_line(number))),
         };
         patterns.filter(|(pattern, _)| !pattern.is_empty()).map(check).collect()
     }
@@ -101,8 +103,4 @@ fn split_at_marks(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     memchr::memmem::find_iter(line, BYTE_ORDER_MARK)
         .chain([line.len()])
         .map(move |end| &line[std::mem::replace(&mut start, end + BYTE_ORDER_MARK.len())..end])
-}
-
-fn at_line(number: u32, problem: &str) -> Error {
-    Error::usage(format_args!("line {number}: {problem}"))
 }

@@ -6,6 +6,7 @@
 use std::io::{self, Read};
 
 use crate::key::{MacKey, Tag};
+use crate::sys::read_start;
 
 /// A new frame starts once the last has this length. No valid frame is twice as long.
 const FRAME: usize = 1 << 20;
@@ -102,10 +103,7 @@ pub(crate) enum Flaw {
 impl Frame {
     /// `None` at the end of the journal.
     pub fn read(source: &mut impl Read) -> io::Result<Option<Result<Self, Flaw>>> {
-        let mut take = |len: usize| {
-            let mut bytes = Vec::new();
-            source.by_ref().take(len as u64).read_to_end(&mut bytes).map(|_| bytes)
-        };
+        let mut take = |len: usize| read_start(&mut *source, len as u64);
         let len = match take(4)?[..] {
             [] => return Ok(None),
             [a, b, c, d] => u32::from_le_bytes([a, b, c, d]) as usize,

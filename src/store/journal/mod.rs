@@ -4,7 +4,7 @@ mod frames;
 mod old;
 mod written;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -20,7 +20,7 @@ pub(crate) use written::{noted_output, written_by};
 
 use super::lock::{Flock, RenameLock};
 use super::write::{Access, Properties, write_file};
-use crate::error::{Context, Error, ErrorKind, Result};
+use crate::error::{Context, Error, Result};
 use crate::key::MacKey;
 use crate::run::{lock, spawn};
 use crate::sys::{self, Dir, retry};
@@ -153,7 +153,7 @@ fn remove_locked(path: &Path, open: impl Sized) -> Result<()> {
     let _held = sys::hold_interrupts();
     let _lock = RenameLock::take(path)?;
     drop(open);
-    retry(|| fs::remove_file(path)).context(path, "cannot remove")
+    sys::remove_file(path).context(path, "cannot remove")
 }
 
 fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
@@ -176,5 +176,5 @@ fn is_at(file: &File, path: &Path) -> Result<bool> {
 }
 
 fn in_use(path: &Path) -> Error {
-    Error::new(ErrorKind::Io(io::ErrorKind::WouldBlock), "another run is using this file").about_file(path)
+    Error::like_io(io::ErrorKind::WouldBlock, "another run is using this file").about_file(path)
 }

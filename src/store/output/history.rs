@@ -1,15 +1,16 @@
 //! The earlier manifests of a directory, each in `.brwsum/history` under its serial.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::fs::File;
+use std::io::{self, Seek};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result};
 use crate::manifest::serial_of;
-use crate::store::write::{Access, Properties, write_file};
+use crate::store::directories::create_like_parent;
+use crate::store::write::copy_file;
 use crate::store::{DotBrwsum, directory_of, is_temporary_name};
-use crate::sys::{self, Dir, retry};
+use crate::sys::{self, retry};
 
 /// Where a directory's manifest goes when it is replaced.
 pub(super) struct History {
@@ -33,27 +34,19 @@ impl History {
     }
 
     /// Copies the `manifest` into the history. Returns the files to remove once it has been replaced.
-    pub fn keep(&self, mut manifest: &File, properties: &Properties) -> Result<Vec<PathBuf>> {
+    pub fn keep(&self, manifest: &File) -> Result<Vec<PathBuf>> {
         let directory = self.dot_brwsum.history();
         if !self.dot_brwsum.has_history()? {
             create_like_parent(&directory).context(&directory, "cannot write")?;
         }
-        let path = directory.join(self.serial.to_string());
-        write_file(
-            &path,
-            Access::Like(properties),
-            |out| manifest.rewind().and_then(|()| io::copy(&mut manifest, out)).map_err(Error::cannot_write),
-            |new, name| new.rename_over(name).context(&path, "cannot write"),
-        )?;
+        copy_file(manifest, &directory.join(self.serial.to_string()))?;
 
         let (mut earlier, mut outdated) = (Vec::new(), Vec::new());
         for entry in retry(|| directory.read_dir()).context(&directory, "cannot read")?.map_while(Result::ok)
         {
             let name = entry.file_name();
-            match name
-                .to_str()
-                .and_then(|name| name.parse::<NonZeroU64>().ok().filter(|n| n.to_string() == name))
-            {
+            let serial = name.to_str().and_then(|name| name.parse::<NonZeroU64>().ok());
+            match serial.filter(|serial| name == *serial.to_string()) {
                 _ if !entry.file_type().is_ok_and(|found| found.is_file()) => {}
                 Some(serial) if serial <= self.serial => earlier.push(serial),
                 None if !is_temporary_name(name.as_encoded_bytes()) => {}
@@ -80,25 +73,13 @@ fn real_place(path: &Path) -> Option<(DotBrwsum, PathBuf)> {
 }
 
 pub(super) fn read_serial(mut manifest: &File) -> io::Result<Option<NonZeroU64>> {
-    let mut start = Vec::new();
     manifest.rewind()?;
-    manifest.take(4096).read_to_end(&mut start)?;
+    let start = sys::read_start(manifest, 4096)?;
     manifest.rewind().map(|()| serial_of(&start))
 }
 
-/// With the owner and mode of its parent where that is possible, so that one update by root shuts out nobody.
-fn create_like_parent(directory: &Path) -> io::Result<()> {
-    let (parent, name) = Dir::open_parent(directory)?;
-    parent.create_directory(&name, 0o777)?;
-    let like = File::open(directory_of(directory)).and_then(|parent| Properties::of(&parent));
-    if let (Ok(like), Ok(new)) = (like, parent.open_for_metadata(&name)) {
-        like.apply(&new);
-    }
-    parent.sync()
-}
-
 pub(super) fn remove(file: &Path) -> Result<()> {
-    match retry(|| fs::remove_file(file)) {
+    match sys::remove_file(file) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         outcome => outcome.context(file, "cannot remove"),
     }

@@ -46,8 +46,8 @@ impl Locked {
                 return Ok(locked);
             }
             if !wait {
-                let busy = ErrorKind::Io(io::ErrorKind::WouldBlock);
-                return Err(Error::new(busy, "another update is under way").about_file(&target));
+                let busy = Error::like_io(io::ErrorKind::WouldBlock, "another update is under way");
+                return Err(busy.about_file(&target));
             }
             std::thread::sleep(PAUSE);
         }
@@ -100,7 +100,7 @@ impl Locked {
         let (result, lost) = write_file(&path, Access::Like(&old), write, |new, name| {
             spare::before(new, &path, |new| {
                 if let Some(history) = &self.history {
-                    outdated = history.keep(&self.file, &old)?;
+                    outdated = history.keep(&self.file)?;
                 }
                 manifest::replace(new, name, &path, || self.close_if_current()).map(drop)
             })
@@ -112,7 +112,8 @@ impl Locked {
         Ok(result)
     }
 
-    /// Copies the manifest of `origin` to its spare, after `keep_old`. A run that has replaced it since has done so.
+    /// Calls `keep_old`, and copies the manifest of `origin` to its spare. If another run has replaced the manifest
+    /// meanwhile, that run has written the spare too, and nothing is done.
     pub fn renew_spare(origin: &Origin, keep_old: impl FnOnce() -> Result<()>) -> Result<()> {
         let Some((path, spare)) = origin.path().zip(origin.spare()) else { return Ok(()) };
         let locked = Self::open(path, true)?;

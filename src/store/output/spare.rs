@@ -3,12 +3,11 @@
 //! It is written before its manifest, so it is never the older of the two.
 
 use std::fs::File;
-use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use super::history::read_serial;
-use crate::error::{Context, Error, Result};
-use crate::store::write::{Access, PendingFile, Properties, write_file};
+use crate::error::Result;
+use crate::store::write::{PendingFile, copy_file};
 use crate::store::{DotBrwsum, is_there, through_links, with_suffix};
 use crate::sys::{self, FileType};
 
@@ -43,14 +42,7 @@ pub(super) fn before<T>(
 }
 
 /// The spare gets the rights of the `manifest`.
-pub(super) fn copy(mut manifest: &File, spare: &Path) -> Result<()> {
+pub(super) fn copy(manifest: &File, spare: &Path) -> Result<()> {
     is_there(spare, FileType::File)?;
-    let properties = Properties::of(manifest).context(spare, "cannot write")?;
-    write_file(
-        spare,
-        Access::Like(&properties),
-        |out| manifest.rewind().and_then(|()| io::copy(&mut manifest, out)).map_err(Error::cannot_write),
-        |new, name| new.rename_over(name).context(spare, "cannot write"),
-    )
-    .map(drop)
+    copy_file(manifest, spare)
 }

@@ -4,7 +4,7 @@
 //! removes it only if that file is still there, or if there was none and that run has written one. A new manifest
 //! whose old one was lost in a failed rename stays, and so does any other file with such a name.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::FileUse;
@@ -46,6 +46,6 @@ impl Leftovers {
 
     /// Call this only once a good file is known to be at the path.
     pub fn remove(self) {
-        self.0.iter().for_each(|file| _ = retry(|| fs::remove_file(file)));
+        self.0.iter().for_each(|file| _ = sys::remove_file(file));
     }
 }

@@ -17,8 +17,7 @@ use std::sync::Arc;
 
 pub(crate) use leftovers::Leftovers;
 use leftovers::output_for;
-pub(super) use names::after_temporary_name;
-pub(super) use names::lock_name;
+pub(super) use names::{after_temporary_name, lock_name};
 pub(crate) use names::{is_from_repair, is_temporary_name};
 pub(crate) use pending::{Access, PendingFile};
 pub(crate) use properties::{NotSet, Properties, SETGID, SETUID, SHARED, set_mtime};
@@ -38,13 +37,28 @@ pub(crate) fn create_file(path: &Path, access: Access, bytes: &[u8]) -> Result<(
 
 /// Writes or replaces a file that only its owner can read.
 pub(crate) fn write_private(path: &Path, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let fill = |out: &mut dyn Write| fill(out).map_err(Error::cannot_write);
-    let rename = |new: &mut PendingFile, name: &[u8]| new.rename_over(name).context(path, "cannot write");
-    write_file(path, Access::Mode(0o600), fill, rename).map(drop)
+    replace_file(path, Access::Mode(0o600), fill)
 }
 
-/// Has `fill` write a new file beside `path`, syncs it, has `rename` close it and give it the last name of `path`,
-/// syncs the directory, and removes what killed runs left of the same job. Interrupts wait while the file has a temporary name.
+/// Writes or replaces the file at `path` with the content and the properties of the `original`.
+pub(super) fn copy_file(mut original: &File, path: &Path) -> Result<()> {
+    let properties = Properties::of(original).context(path, "cannot write")?;
+    let fill = |out: &mut dyn Write| original.rewind().and_then(|()| io::copy(&mut original, out)).map(drop);
+    replace_file(path, Access::Like(&properties), fill)
+}
+
+fn replace_file(
+    path: &Path,
+    access: Access,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let fill = |out: &mut dyn Write| fill(out).map_err(Error::cannot_write);
+    write_file(path, access, fill, |new, name| new.rename_over(name).context(path, "cannot write")).map(drop)
+}
+
+/// Writes a new file for `path`: `fill` writes it, it is synced, `rename` closes it and gives it the last name of
+/// `path`, and the directory is synced. Then the [`Leftovers`] of killed runs are removed. Interrupts wait while the
+/// file has a temporary name.
 ///
 /// Returns the result of `fill`, and what the new file could not take over from the old one.
 pub(super) fn write_file<T>(

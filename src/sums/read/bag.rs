@@ -2,15 +2,14 @@
 
 use std::io::Read;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{UTF_16BE, UTF_16LE};
 
-use super::encoding::Charset;
 use super::hash_name::kind_named;
 use super::lines::Lines;
 use super::{Malformed, Quirk, SumList, hex_digest, is_comment, split_at_blank, sum_of};
 use crate::error::{Error, Result};
 use crate::sums::SumKind;
-use crate::text::escape;
+use crate::text::{Charset, escape};
 
 /// What `bagit.txt` says of the other files.
 pub(crate) struct BagDeclaration {
@@ -29,8 +28,8 @@ pub(crate) struct BagManifest {
 
 impl BagDeclaration {
     pub fn read(source: impl Read) -> Result<Self> {
-        let (mut is_old, mut charset) = (None, Charset::Standard(UTF_8));
-        Lines::open(source, None)?.for_each(|_, line| {
+        let (mut is_old, mut charset) = (None, Charset::UTF_8);
+        Lines::open(source, Charset::UTF_8)?.for_each(|_, line| {
             let mut parts = line.splitn(2, |&byte| byte == b':').map(<[u8]>::trim_ascii);
             match (&parts.next().unwrap_or_default().to_ascii_lowercase()[..], parts.next()) {
                 (b"bagit-version", Some(version)) => is_old = Some(version.starts_with(b"0.")),
@@ -46,7 +45,7 @@ impl BagDeclaration {
 
 fn charset_named(name: &[u8]) -> Result<Charset, Malformed> {
     Ok(match &name.to_ascii_uppercase()[..] {
-        b"UTF-8" | b"UTF8" | b"US-ASCII" | b"ASCII" => Charset::Standard(UTF_8),
+        b"UTF-8" | b"UTF8" | b"US-ASCII" | b"ASCII" => Charset::UTF_8,
         b"UTF-16" | b"UTF-16BE" => Charset::Standard(UTF_16BE),
         b"UTF-16LE" => Charset::Standard(UTF_16LE),
         b"ISO-8859-1" | b"LATIN1" => Charset::Latin1,
@@ -67,7 +66,7 @@ impl BagManifest {
     /// The list may be empty, since a bag may be.
     pub fn read(self, source: impl Read, declaration: &BagDeclaration) -> Result<SumList> {
         let mut list = SumList::default();
-        Lines::open(source, Some(declaration.charset))?.for_each(|number, line| {
+        Lines::open(source, declaration.charset)?.for_each(|number, line| {
             if line.trim_ascii().is_empty() || is_comment(line) {
                 return Ok(());
             }

@@ -6,22 +6,12 @@ use encoding_rs::Encoding;
 use oem_cp::code_table::DECODING_TABLE_CP_MAP;
 
 use crate::error::{Error, Result};
-use crate::text::escape;
+use crate::text::{Charset, escape};
 
 /// The encoding of a checksum list. It parses from the labels of the WHATWG Encoding Standard, such as
 /// `windows-1252` and `shift_jis`, and from those of DOS, such as `cp437` and `cp850`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ListEncoding(pub(super) Charset);
-
-/// An encoding that is declared outside the file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Charset {
-    Standard(&'static Encoding),
-    /// True ISO-8859-1. Under that label, an [`Encoding`] is Windows-1252.
-    Latin1,
-    /// A code page of DOS and of the Windows console, by its number.
-    Dos(u16),
-}
 
 impl FromStr for ListEncoding {
     type Err = Error;

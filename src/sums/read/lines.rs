@@ -6,41 +6,26 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::io::Read;
 
-use encoding_rs::{Decoder, UTF_8, mem::decode_latin1};
-use oem_cp::code_table::DECODING_TABLE_CP_MAP;
-
-use super::encoding::Charset;
 use super::{Malformed, SumList, at_line};
 use crate::error::{Error, Result};
 use crate::manifest::{LINE_TOO_LONG, MAX_LINE, MAX_SIZE};
-use crate::text::{decode_block, sniff};
+use crate::text::{Charset, TextReader};
 
 /// The first block holds a whole line in any encoding, and so shows how lines end.
-const BLOCK: usize = 4 * MAX_LINE;
+const BLOCK: u64 = 4 * MAX_LINE as u64;
 /// By how many the repeated lines may outnumber the others. This ends endless input.
 const MAX_REPEATS: u64 = 1_000_000;
 
 pub(super) struct Lines<R> {
-    source: R,
-    decoder: Option<Decoder>,
-    /// It counts only if there is no byte-order mark.
-    declared: Option<Charset>,
-    bytes_read: u64,
-    ended: bool,
+    source: TextReader<R>,
     /// Decoded but not yet handed out.
     text: Vec<u8>,
 }
 
 impl<R: Read> Lines<R> {
-    /// A byte-order mark wins over a `declared` encoding.
-    pub fn open(source: R, declared: Option<Charset>) -> Result<Self> {
-        let mut lines = Self { source, decoder: None, declared, bytes_read: 0, ended: false, text: vec![] };
+    pub fn open(source: R, charset: Charset) -> Result<Self> {
+        let mut lines = Self { source: TextReader::new(source, Some(charset)), text: Vec::new() };
         lines.read_block()?;
-        let unmarked = if let Some(Charset::Standard(encoding)) = declared { encoding } else { UTF_8 };
-        let (decoder, mark) = sniff(&lines.text, unmarked);
-        (lines.decoder, lines.declared) = (decoder, declared.filter(|_| mark == 0));
-        lines.text.drain(..mark);
-        lines.decode_from(0)?;
         if let [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] = lines.text[..] {
             return Err(Error::usage("it looks like UTF-16 without a byte-order mark"));
         }
@@ -57,7 +42,7 @@ impl<R: Read> Lines<R> {
         let (end, drops_cr) = self.line_end();
         let (mut number, mut distinct, hasher) = (1, HashSet::new(), RandomState::new());
         loop {
-            if self.ended {
+            if self.source.has_ended {
                 self.text.push(end);
             }
             let mut taken = 0;
@@ -76,16 +61,14 @@ impl<R: Read> Lines<R> {
                 check(line).and_then(|()| each(number, line)).map_err(|problem| at_line(number, problem))?;
                 (taken, number) = (at + 1, number + 1);
             }
-            if self.ended {
+            if self.source.has_ended {
                 return Ok(());
             }
             self.text.drain(..taken);
             if self.text.len() > MAX_LINE + 1 {
                 return Err(at_line(number, LINE_TOO_LONG));
             }
-            let start = self.text.len();
             self.read_block()?;
-            self.decode_from(start)?;
         }
     }
 
@@ -97,7 +80,7 @@ impl<R: Read> Lines<R> {
         // Zeros in a row are damage, and so is a zero in a list that has LFs and does not end in a zero.
         let is_zero_terminated = text.contains(&0)
             && memchr::memmem::find(text, &[0, 0]).is_none()
-            && (!self.ended || first_lf.is_none() || text.ends_with(&[0]));
+            && (!self.source.has_ended || first_lf.is_none() || text.ends_with(&[0]));
         match first_lf {
             _ if is_zero_terminated => (0, false),
             Some(at) => (b'\n', text[..at].ends_with(b"\r")),
@@ -106,30 +89,11 @@ impl<R: Read> Lines<R> {
     }
 
     fn read_block(&mut self) -> Result<()> {
-        let read = self.source.by_ref().take(BLOCK as u64).read_to_end(&mut self.text);
-        let count = read.map_err(|error| Error::io("cannot read", error))?;
-        self.ended = count < BLOCK;
-        self.bytes_read += count as u64;
-        if self.bytes_read > MAX_SIZE {
+        let decoded = self.source.read_block(BLOCK, &mut self.text).map_err(Error::cannot_read)?;
+        if self.source.bytes_read > MAX_SIZE {
             return Err(Error::usage(SumList::TOO_LARGE));
         }
-        Ok(())
-    }
-
-    fn decode_from(&mut self, start: usize) -> Result<()> {
-        let invalid = |name: &str| Error::usage(format_args!("invalid {name}"));
-        if let Some(decoder) = &mut self.decoder {
-            let name = decoder.encoding().name().trim_end_matches("LE").trim_end_matches("BE");
-            decode_block(decoder, &self.text.split_off(start), self.ended, &mut self.text)
-                .map_err(|_| invalid(name))?;
-        } else if let Some(Charset::Dos(page)) = self.declared {
-            let block = DECODING_TABLE_CP_MAP[&page].decode_string_checked(&self.text.split_off(start));
-            self.text.extend(block.ok_or_else(|| invalid(&format!("cp{page}")))?.bytes());
-        } else if self.declared == Some(Charset::Latin1) {
-            let block = self.text.split_off(start);
-            self.text.extend_from_slice(decode_latin1(&block).as_bytes());
-        }
-        Ok(())
+        decoded.map_err(Error::usage)
     }
 }
 

@@ -26,6 +26,7 @@ pub(crate) use spelling::{Quirk, Spelling};
 
 use super::{ListedHash, ListedSum, Sum, SumKind};
 use crate::error::{Error, Result};
+use crate::text::Charset;
 
 /// What a list says of one file, under one hash.
 #[derive(Debug)]
@@ -75,7 +76,7 @@ impl SumList {
         hash: Option<SumKind>,
         encoding: Option<ListEncoding>,
     ) -> Result<Self> {
-        let lines = Lines::open(source, encoding.map(|encoding| encoding.0))?;
+        let lines = Lines::open(source, encoding.map_or(Charset::UTF_8, |encoding| encoding.0))?;
         let mut armour = Armour::detect(lines.start());
         let naming = Naming { forced: hash, by_context: kind_in_file_name(file_name) };
         let mut list = Self { is_signed: armour != Armour::Absent, ..Self::default() };
@@ -178,7 +179,7 @@ fn is_comment(line: &[u8]) -> bool {
 }
 
 fn at_line(number: u64, problem: impl std::fmt::Display) -> Error {
-    Error::usage(format_args!("line {number}: {problem}"))
+    Error::usage(problem).at_line(number)
 }
 
 /// Decodes hex in either case.
