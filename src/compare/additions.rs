@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::moves::{Matcher, Wanted};
-use super::{Addition, Comparer, Comparison, Difference, Goal};
+use super::{Addition, Comparer, Comparison, Difference};
 use crate::error::Result;
 use crate::key::Content;
 use crate::manifest::{Entry, EntryIndex, Kind, Record};
@@ -23,6 +23,14 @@ struct Batch {
     read: Amount,
     /// The same, with the bytes that hard links saved.
     progress: Amount,
+}
+
+impl Batch {
+    fn add_unread(&mut self, observer: &mut Observer, item: &Item) -> Addition {
+        let seen = observer.describe(&item.path, item.policy.follow, item.policy.named);
+        self.records.extend(seen.map(|record| (item.index, record, None)));
+        Addition::Unread
+    }
 }
 
 impl<'a> Comparer<'a> {
@@ -46,12 +54,8 @@ impl<'a> Comparer<'a> {
             return Ok(());
         }
         let mut listing = self.tree.walk(roots)?;
-        self.only.inspect(|only| only.narrow(&mut listing, list, self.goal.is_update()));
-        let wanted = if self.goal.seeks_moves() {
-            Wanted::new(comparison, self.goal.mtimes())
-        } else {
-            Wanted::default()
-        };
+        self.only.inspect(|only| only.narrow(&mut listing, list, self.goal.is_update));
+        let wanted = Wanted::new(comparison, &self.goal);
         let mut estimate =
             listing.estimate(self.tree, |item, file| self.needs_record(item) || wanted.includes(file));
 
@@ -77,7 +81,7 @@ impl<'a> Comparer<'a> {
         self.tree.pool.in_order_with_pipes(listing.len(), &pipes, || self.observer(), work, deliver)?;
         comparison.listing = listing;
         drop(wanted);
-        if self.goal.seeks_moves() {
+        if self.goal.seeks_moves {
             Matcher { comparer: self, comparison }.match_all()?;
         }
         Ok(())
@@ -85,8 +89,8 @@ impl<'a> Comparer<'a> {
 
     fn reads_again(&self, entry: Entry, difference: &Difference) -> bool {
         match difference {
-            Difference::Changed(None) => self.goal.records_changes() && !self.leaves_stream(entry),
-            Difference::NeverRead => self.goal.records_added(),
+            Difference::Changed(None) => self.goal.records_changes && !self.leaves_stream(entry),
+            Difference::NeverRead => self.goal.records_added,
             _ => false,
         }
     }
@@ -96,23 +100,23 @@ impl<'a> Comparer<'a> {
         let old = entry.record();
         new.kind == old.kind
             && new.tag != old.tag
-            && self.goal.mtimes().is_rot(self.baseline.list(), &old, new.size, new.metadata.mtime)
+            && self.goal.mtimes.is_rot(self.baseline.list(), &old, new.size, new.metadata.mtime)
     }
 
     /// Whether this is an update of some paths, in a manifest that can tell rot.
     pub(super) fn seeks_rot_outside_selection(&self) -> bool {
         let has_mtimes =
             self.baseline.authentic().is_some_and(|manifest| manifest.header().columns.has_time());
-        let may_take_it =
-            matches!(self.goal, Goal::Update(update) if update.records_added || self.goal.reads_content());
+        let may_take_it = self.goal.is_update && (self.goal.records_added || self.goal.reads_content);
         has_mtimes && may_take_it && self.is_of_a_part()
     }
 
     /// Whether an update might take this item in. A move can need the directories on its way.
     fn needs_record(&self, item: &Item) -> bool {
-        let Goal::Update(update) = self.goal else { return false };
-        let is_needed = update.records_added || self.seeks_rot_outside_selection();
-        is_needed || item.directory.is_some() || self.baseline.list().find(&item.path).is_some()
+        let is_needed =
+            self.goal.records_added || self.seeks_rot_outside_selection() || item.directory.is_some();
+        self.goal.is_update && (is_needed || self.baseline.list().find(&item.path).is_some())
+            || self.baseline.list().find(&item.path).is_some()
     }
 
     /// Reads an item if it needs a record, or may be a file that has moved.
@@ -131,13 +135,8 @@ impl<'a> Comparer<'a> {
             may_be_file && item.file_stat(&mut observer.cursor).is_some_and(is_worth_reading)
         };
         let is_read = self.needs_record(item) || may_have_moved();
-        let unread = |observer: &mut Observer, batch: &mut Batch| {
-            let seen = observer.describe(&item.path, item.policy.follow, item.policy.named);
-            batch.records.extend(seen.map(|record| (item.index, record, None)));
-            Addition::Unread
-        };
         if !is_read {
-            return unread(observer, batch);
+            return batch.add_unread(observer, item);
         }
         let observed = observer.record(item);
         if let Ok(observed) = &observed {
@@ -161,12 +160,12 @@ impl<'a> Comparer<'a> {
                 batch.records.push((item.index, observed.record, observed.content.map(Box::new)));
                 Addition::New { is_candidate: observed.record.kind == Kind::File && may_be_matched }
             }
-            Err(cause) if self.goal.records_added() => {
+            Err(cause) if self.goal.records_added => {
                 batch.causes.push((item.index, cause));
                 Addition::Unreadable
             }
             // It was only opened in search of a move.
-            Err(_) => unread(observer, batch),
+            Err(_) => batch.add_unread(observer, item),
         }
     }
 }

@@ -109,6 +109,8 @@ pub(crate) struct Comparison<'a> {
     pub additions: Additions,
     /// How many entries are intact and have not been reported.
     pub intact: u64,
+    /// From two lists: how many entries of equal size may or may not have equal content.
+    pub uncompared: u64,
     /// Whether every selected file is missing, and was ignored.
     pub excused_everything: bool,
     pub read: Amount,
@@ -137,6 +139,7 @@ impl<'a> Comparison<'a> {
             listing: Listing::empty(),
             additions: Additions::none(list.columns()),
             intact: 0,
+            uncompared: 0,
             excused_everything: false,
             read: Amount::default(),
             coarse_mtimes: CoarseMtimes::default(),

@@ -1,280 +1,232 @@
 //! Compares one entry with what is at its path.
 
-use super::{Batch, Comparer, Difference, Goal};
+use super::{Batch, Comparer, Difference, Goal, Intact};
 use crate::manifest::{Entry, Kind, Metadata, Record, RecordedPath};
 use crate::run::Amount;
-use crate::sys::{FileType, Follow};
-use crate::tree::{Fault, Observed, Observer, Purpose, Seen};
+use crate::sys::{FileType, Follow, Time};
+use crate::tree::{Fault, Observed, Observer, Purpose, Seen, Tree};
 
 /// `None` is an intact entry.
 pub(super) type Outcome = Option<Difference>;
 
-/// An entry with its line parsed.
-pub(super) struct Recorded<'a> {
+/// The comparison of one entry, while it is under way.
+pub(super) struct EntryCheck<'a, 'o> {
+    pub comparer: &'a Comparer<'a>,
+    pub goal: &'a Goal,
+    pub tree: &'a Tree<'a>,
+    pub observer: &'a mut Observer<'o>,
+    pub batch: &'a mut Batch,
     pub entry: Entry<'a>,
     pub path: &'a RecordedPath,
-    pub record: Record,
+    pub old: &'a Record,
+    pub was_read: bool,
+    /// What has been seen of it so far.
+    now: Intact,
 }
 
 impl Comparer<'_> {
     /// Also notes in `batch` what was read, and what was added to a directory.
     pub(super) fn compare_entry(&self, observer: &mut Observer, entry: Entry, batch: &mut Batch) -> Outcome {
-        let old = Recorded { entry, path: &entry.path(), record: entry.record() };
-        let files_before = batch.read.files;
-        let mut outcome = self.examine_with_attributes(observer, &old, false, batch);
+        let (comparer, goal, tree, now) = (self, &self.goal, self.tree, Intact::default());
+        let (path, old) = (&*entry.path(), &entry.record());
+        EntryCheck { comparer, goal, tree, observer, batch, entry, path, old, was_read: false, now }.run()
+    }
+}
+
+impl EntryCheck<'_, '_> {
+    fn run(mut self) -> Outcome {
+        let (old, plan, files_before) = (self.old, self.comparer.plan, self.batch.read.files);
+        let mut outcome = self.examine_with_attributes(false);
         // An update does not offer other metadata for acceptance before it knows that the content is the same.
-        if self.goal.is_update() && matches!(outcome, Ok(Some(Difference::UnreadMetadata(_)))) {
-            outcome = self.examine_with_attributes(observer, &old, true, batch);
+        if self.goal.is_update && matches!(outcome, Ok(Some(Difference::UnreadMetadata(_)))) {
+            outcome = self.examine_with_attributes(true);
         }
-        if self.goal.is_update() && batch.seen.was_read && matches!(outcome, Ok(None)) {
-            let now = batch
-                .seen
-                .metadata
-                .written
-                .filter(|&now| old.record.metadata.written.is_some_and(|then| then != now));
-            batch.retimed.extend(now.map(|now| (entry.index, now)));
+        if self.goal.is_update && self.was_read && matches!(outcome, Ok(None)) {
+            let other_time =
+                old.metadata.written.zip(self.now.metadata.written).filter(|(old, new)| old != new);
+            self.batch.retimed.extend(other_time.map(|(_, new)| (self.entry.index, new)));
         }
         let is_unread =
-            batch.read.files == files_before && (outcome.is_err() || self.plan.extras.saved.is_none());
-        if old.record.kind.is_file() && self.goal.reads_content() && is_unread {
-            self.tree.pool.progress.skip(Amount::file(old.record.size));
+            self.batch.read.files == files_before && (outcome.is_err() || plan.extras.saved.is_none());
+        if old.kind.is_file() && self.goal.reads_content && is_unread {
+            self.tree.pool.progress.skip(Amount::file(old.size));
         }
-        let outcome = outcome.unwrap_or_else(|fault| match fault {
-            Fault::Gone(_) => Some(Difference::Missing),
-            Fault::Swapped => Some(Difference::Changed(None)),
-            Fault::OtherSize { size, mtime } => Some(self.goal.mtimes().other_content(
-                self.baseline.list(),
-                &old.record,
-                size,
-                Some(mtime),
-                None,
-            )),
-            Fault::Loop | Fault::TargetOutside | Fault::Io(_) => {
-                Some(Difference::Unreadable(fault.to_string().into()))
-            }
-        });
-        if matches!(
-            outcome,
-            Some(Difference::Changed(None) | Difference::Corrupt(None) | Difference::IsExcluded)
-        ) {
-            let found =
-                observer.describe(old.path, self.follows(&old.record), old.record.kind == Kind::Stream);
-            batch.unread.extend(found.map(|found| (entry.index, Box::new(found))));
+
+        let outcome = outcome.unwrap_or_else(|fault| Some(self.difference_for(fault)));
+        if let Some(Difference::Changed(None) | Difference::Corrupt(None) | Difference::IsExcluded) = outcome
+        {
+            let found = self.observer.describe(self.path, self.follows(), old.kind == Kind::Stream);
+            self.batch.unread.extend(found.map(|found| (self.entry.index, Box::new(found))));
+        }
+        if plan.has_extra_hashes() {
+            self.batch.all_seen.push(self.now);
         }
         outcome
     }
 
-    fn examine_with_attributes(
-        &self,
-        observer: &mut Observer,
-        old: &Recorded,
-        must_read: bool,
-        batch: &mut Batch,
-    ) -> Result<Outcome, Fault> {
-        batch.seen.was_read = false;
-        let outcome = self.examine(observer, old, must_read, batch)?;
-        Ok(match self.compare_attributes(observer, old, outcome, batch)? {
-            Some(Difference::Metadata(new)) if old.record.kind.is_file() && !batch.seen.was_read => {
+    fn difference_for(&self, fault: Fault) -> Difference {
+        match fault {
+            Fault::Gone(_) => Difference::Missing,
+            Fault::Swapped => Difference::Changed(None),
+            Fault::OtherSize { size, mtime } => self.other_content(size, Some(mtime), None),
+            Fault::Loop | Fault::TargetOutside | Fault::Io(_) => {
+                Difference::Unreadable(fault.to_string().into())
+            }
+        }
+    }
+
+    fn examine_with_attributes(&mut self, must_read: bool) -> Result<Outcome, Fault> {
+        self.was_read = false;
+        let mut outcome = self.examine(must_read)?;
+        if self.comparer.plan.columns.has_attributes() {
+            if let None | Some(Difference::Metadata(_)) = outcome {
+                let mut new = Record { metadata: self.now.metadata, ..*self.old };
+                self.now.second_attributes = self.observer.add_attributes(self.path, &mut new)?;
+                outcome = self.compare_metadata(new.metadata);
+            } else if let Some(new) = outcome.as_mut().and_then(Difference::new_record_mut) {
+                self.observer.add_attributes(self.path, new)?;
+            }
+        }
+        Ok(match outcome {
+            Some(Difference::Metadata(new)) if self.old.kind.is_file() && !self.was_read => {
                 Some(Difference::UnreadMetadata(new))
             }
             outcome => outcome,
         })
     }
 
-    fn examine(
-        &self,
-        observer: &mut Observer,
-        old: &Recorded,
-        must_read: bool,
-        batch: &mut Batch,
-    ) -> Result<Outcome, Fault> {
-        let Recorded { path, ref record, .. } = *old;
-        if self.goal.records_changes() && observer.cursor.is_the_manifest(path) {
+    /// Compares all but the extended attributes.
+    fn examine(&mut self, must_read: bool) -> Result<Outcome, Fault> {
+        let Self { goal, path, old, .. } = *self;
+        if goal.records_changes && self.observer.cursor.is_the_manifest(path) {
             return Ok(Some(Difference::IsTheManifest));
         }
-        if record.kind == Kind::Unreadable {
-            return Ok(Some(self.examine_never_read(observer, old)));
+        if old.kind == Kind::Unreadable {
+            return Ok(Some(self.examine_never_read()));
         }
-        if let Some(outcome) = self.examine_growth(observer, old, batch) {
+        if let Some(outcome) = self.examine_growth() {
             return Ok(outcome);
         }
-        let purpose = if self.goal.is_update() { Purpose::Record } else { Purpose::Check(record) };
+
+        let purpose = if goal.is_update { Purpose::Record } else { Purpose::Check(old) };
         // The usual case needs no stat first: the open file tells its kind and size.
-        let checks_content = matches!(self.goal, Goal::Check(check) if check.reads_content);
-        if checks_content && record.kind == Kind::File && !record.followed
-            || self.plan.stream_at(path).is_some()
-        {
-            return Ok(self.compare_content(
-                record,
-                observer.read(path, record.kind, false, purpose)?,
-                batch,
-            ));
+        let is_usual = !goal.is_update && goal.reads_content && old.kind == Kind::File && !old.followed;
+        if is_usual || self.comparer.plan.stream_at(path).is_some() {
+            let new = self.observer.read(path, old.kind, false, purpose)?;
+            return Ok(self.compare_content(new));
         }
 
-        let seen = observer.cursor.look(path, self.follows(record))?;
-        let stands_in_for_stream = match (record.kind, seen.kind(record.kind == Kind::Stream)) {
+        let seen = self.observer.cursor.look(path, self.follows())?;
+        let stands_in_for_stream = match (old.kind, seen.kind(old.kind == Kind::Stream)) {
             (Kind::Stream, Kind::File) => true,
             (Kind::Mount, Kind::Directory) => false,
             (recorded, found) if recorded == found => false,
-            _ => return self.other_kind(observer, old, &seen).map(Some),
+            _ => return self.other_kind(&seen).map(Some),
         };
         // A file that stands in for a stream cannot be expected to have the stream's metadata.
         let comparable =
-            |now: Metadata| if stands_in_for_stream { record.metadata } else { now.for_kind(record.kind) };
-        let is_listed = record.kind == Kind::Directory
-            || record.kind == Kind::Mount && !observer.cursor.is_mount_point(path, &seen)?;
+            |now: Metadata| if stands_in_for_stream { old.metadata } else { now.for_kind(old.kind) };
+
+        let is_listed = old.kind == Kind::Directory
+            || old.kind == Kind::Mount && !self.observer.cursor.is_mount_point(path, &seen)?;
         if is_listed && !self.tree.links.shallow {
-            let metadata = self.find_added(observer, old, &seen, batch)?;
-            return Ok(self.compare_metadata(record, comparable(metadata), batch));
+            let metadata = self.find_added(&seen)?;
+            return Ok(self.compare_metadata(comparable(metadata)));
         }
-        if record.kind.has_tag() {
+
+        if old.kind.has_tag() {
             // The size of a file that takes no room on a disk may lie, so only reading tells.
-            let believes_size =
-                seen.kind(false) == Kind::File && (seen.stat.stored || !self.goal.reads_content());
-            if believes_size && seen.stat.size != record.size {
-                let difference = self.goal.mtimes().other_content(
-                    self.baseline.list(),
-                    record,
-                    seen.stat.size,
-                    Some(seen.stat.modified),
-                    None,
-                );
-                // What has merely changed is read later, with the additions.
-                if !(self.goal.is_update()
-                    && self.goal.reads_content()
-                    && matches!(difference, Difference::Corrupt(_)))
-                {
+            let believes_size = seen.kind(false) == Kind::File && (seen.stat.stored || !goal.reads_content);
+            if believes_size && seen.stat.size != old.size {
+                let difference = self.other_content(seen.stat.size, Some(seen.stat.modified), None);
+                // An update reads rot now, and what has merely changed later, with the additions.
+                if !(goal.is_update && goal.reads_content && matches!(difference, Difference::Corrupt(_))) {
                     return Ok(Some(difference));
                 }
             }
-            if !self.leaves_stream(old.entry) && (must_read || self.needs_content(record, &seen)) {
-                let mut new = observer.read(path, record.kind, seen.followed, purpose)?;
+            if !self.comparer.leaves_stream(self.entry) && (must_read || self.needs_content(&seen)) {
+                let mut new = self.observer.read(path, old.kind, seen.followed, purpose)?;
                 new.record.metadata = comparable(new.record.metadata);
-                return Ok(self.compare_content(record, new, batch));
+                return Ok(self.compare_content(new));
             }
         }
-        Ok(self.compare_metadata(record, comparable((&seen.stat).into()), batch))
+        Ok(self.compare_metadata(comparable((&seen.stat).into())))
     }
 
     /// Whether the entry was made through a link at its path.
-    fn follows(&self, record: &Record) -> Follow {
+    fn follows(&self) -> Follow {
         // Where links are followed, only one without a target is recorded as a link.
-        (record.followed || record.kind == Kind::Link && self.tree.filter.follows_links()).into()
+        (self.old.followed || self.old.kind == Kind::Link && self.tree.filter.follows_links()).into()
     }
 
     /// Something of another kind than the recorded one is at the path.
-    fn other_kind(&self, observer: &mut Observer, old: &Recorded, seen: &Seen) -> Result<Difference, Fault> {
-        let is_listed = old.entry.parent().is_some();
-        Ok(match (seen.stat.file_type, self.goal) {
-            (FileType::Link, Goal::Update(_))
-                if old.record.followed && (is_listed || self.tree.filter.follows_links()) =>
-            {
-                let link = observer.read(old.path, Kind::Link, false, Purpose::Record)?.record;
-                Difference::TargetMissing(Some(Box::new(link)))
-            }
-            (FileType::Link, _) if old.record.followed => Difference::TargetMissing(None),
-            _ if self.has_become_excluded(observer, old) => Difference::IsExcluded,
-            _ => Difference::Changed(None),
-        })
+    fn other_kind(&mut self, seen: &Seen) -> Result<Difference, Fault> {
+        if seen.stat.file_type != FileType::Link || !self.old.followed {
+            return Ok(if self.has_become_excluded() {
+                Difference::IsExcluded
+            } else {
+                Difference::Changed(None)
+            });
+        }
+        let records_link =
+            self.goal.is_update && (self.entry.parent().is_some() || self.tree.filter.follows_links());
+        let link = records_link.then(|| self.observer.read(self.path, Kind::Link, false, Purpose::Record));
+        Ok(Difference::TargetMissing(link.transpose()?.map(|link| Box::new(link.record))))
     }
 
     /// Whether recording the path anew would enter a directory that a `name/` pattern keeps `tag` out of.
-    fn has_become_excluded(&self, observer: &mut Observer, old: &Recorded) -> bool {
-        let policy = self.tree.links.for_entry(old.entry);
-        old.record.kind != Kind::Directory
-            && old.entry.parent().is_some()
-            && !self.tree.links.is_root(old.path)
-            && self.tree.filter.excludes_only_directory(old.path)
-            && observer
-                .cursor
-                .look(old.path, policy.follow)
-                .is_ok_and(|seen| seen.kind(false) == Kind::Directory)
-    }
-
-    /// An update reads a pipe or device only if it is named. What it gives now need not be a new version
-    /// of what was tagged, and it may give nothing for ever.
-    pub(crate) fn leaves_stream(&self, entry: Entry) -> bool {
-        self.goal.is_update()
-            && entry.kind() == Kind::Stream
-            && !self.tree.links.named.contains(&entry.path())
+    fn has_become_excluded(&mut self) -> bool {
+        let Self { tree, entry, path, .. } = *self;
+        let is_directory = |seen: Seen| seen.kind(false) == Kind::Directory;
+        self.old.kind != Kind::Directory
+            && entry.parent().is_some()
+            && !tree.links.is_root(path)
+            && tree.filter.excludes_only_directory(path)
+            && self.observer.cursor.look(path, tree.links.for_entry(entry).follow).is_ok_and(is_directory)
     }
 
     /// A `u` entry never passes a check, even if its path is gone. An update must be able to drop it.
-    fn examine_never_read(&self, observer: &mut Observer, old: &Recorded) -> Difference {
-        let follow = self.tree.links.for_entry(old.entry).follow;
-        match self.goal {
-            Goal::Update(_) if matches!(observer.cursor.look(old.path, follow), Err(Fault::Gone(_))) => {
-                Difference::Missing
-            }
-            Goal::Update(_) if self.has_become_excluded(observer, old) => Difference::IsExcluded,
-            _ => Difference::NeverRead,
+    fn examine_never_read(&mut self) -> Difference {
+        let (follow, is_update) = (self.tree.links.for_entry(self.entry).follow, self.goal.is_update);
+        if is_update && matches!(self.observer.cursor.look(self.path, follow), Err(Fault::Gone(_))) {
+            return Difference::Missing;
         }
+        if is_update && self.has_become_excluded() { Difference::IsExcluded } else { Difference::NeverRead }
     }
 
-    fn needs_content(&self, record: &Record, seen: &Seen) -> bool {
-        let (time, now) = (record.metadata.time(), seen.stat.modified);
-        match self.goal {
+    fn needs_content(&self, seen: &Seen) -> bool {
+        let Self { goal, old, .. } = *self;
+        let (time, now) = (old.metadata.time(), seen.stat.modified);
+        let looks_untouched =
+            || seen.stat.size == old.size && time.is_some_and(|it| goal.mtimes.are_equal(it, now));
+        match old.kind {
             // A link's target is part of what it is, and costs nothing to read.
-            _ if record.kind == Kind::Link => true,
-            Goal::Update(update) if !self.goal.reads_content() => {
-                update.records_metadata && record.metadata.written.is_some() && time != Some(now)
-            }
-            Goal::Update(update) if update.trusts_mtime => {
-                seen.stat.size != record.size || !time.is_some_and(|time| update.mtimes.are_equal(time, now))
-            }
-            goal => goal.reads_content(),
+            Kind::Link => true,
+            _ if goal.reads_content => !(goal.trusts_mtime && looks_untouched()),
+            _ => goal.records_metadata && old.metadata.written.is_some() && time != Some(now),
         }
     }
 
-    fn compare_content(
-        &self,
-        old: &Record,
-        Observed { record: new, read, sums, second_tag, .. }: Observed,
-        batch: &mut Batch,
-    ) -> Outcome {
-        batch.read += read;
-        batch.seen.was_read = true;
-        if new.size == old.size && new.tag == old.tag {
-            (batch.seen.sums, batch.seen.second_tag) = (sums, second_tag);
-            return self.compare_metadata(old, new.metadata, batch);
+    fn compare_content(&mut self, Observed { record: new, read, sums, second_tag, .. }: Observed) -> Outcome {
+        self.batch.read += read;
+        self.was_read = true;
+        if new.size == self.old.size && new.tag == self.old.tag {
+            (self.now.sums, self.now.second_tag) = (sums, second_tag);
+            return self.compare_metadata(new.metadata);
         }
         // A check stops one byte after the recorded size, so it does not learn that of a longer stream.
-        let is_cut_off = new.size > old.size && matches!(self.goal, Goal::Check(_));
-        let record = Record { size: if is_cut_off { old.size } else { new.size }, ..new };
-        Some(self.goal.mtimes().other_content(
-            self.baseline.list(),
-            old,
-            new.size,
-            new.metadata.mtime,
-            Some(Box::new(record)),
-        ))
+        let size = if self.goal.is_update { new.size } else { new.size.min(self.old.size) };
+        Some(self.other_content(new.size, new.metadata.mtime, Some(Box::new(Record { size, ..new }))))
     }
 
-    pub(super) fn compare_metadata(&self, old: &Record, metadata: Metadata, batch: &mut Batch) -> Outcome {
-        batch.seen.metadata = metadata;
-        let differs = self.metadata_rule().differs(&old.metadata, &metadata);
-        differs.then(|| Difference::Metadata(Box::new(Record { metadata, ..*old })))
+    fn other_content(&self, size: u64, mtime: Option<Time>, new: Option<Box<Record>>) -> Difference {
+        let is_rot = self.goal.mtimes.is_rot(self.comparer.baseline.list(), self.old, size, mtime);
+        if is_rot { Difference::Corrupt(new) } else { Difference::Changed(new) }
     }
 
-    /// Adds extended attributes to an `outcome` that was reached without them.
-    fn compare_attributes(
-        &self,
-        observer: &mut Observer,
-        old: &Recorded,
-        mut outcome: Outcome,
-        batch: &mut Batch,
-    ) -> Result<Outcome, Fault> {
-        if !self.plan.columns.has_attributes() {
-            return Ok(outcome);
-        }
-        if matches!(outcome, None | Some(Difference::Metadata(_))) {
-            let mut now = Record { metadata: batch.seen.metadata, ..old.record };
-            batch.seen.second_attributes = observer.add_attributes(old.path, &mut now)?;
-            return Ok(self.compare_metadata(&old.record, now.metadata, batch));
-        }
-        if let Some(new) = outcome.as_mut().and_then(Difference::new_record_mut) {
-            observer.add_attributes(old.path, new)?;
-        }
-        Ok(outcome)
+    pub fn compare_metadata(&mut self, metadata: Metadata) -> Outcome {
+        self.now.metadata = metadata;
+        let differs = self.comparer.metadata_rule().differs(&self.old.metadata, &metadata);
+        differs.then(|| Difference::Metadata(Box::new(Record { metadata, ..*self.old })))
     }
 }

@@ -4,12 +4,10 @@
 //! path, and only a file's content can be tried under another.
 
 use super::change::fields_of;
-use super::{Check, Comparison, Difference, Finding, MetadataRule, Verdict};
+use super::{Comparison, Difference, Finding, Goal, MetadataRule, Verdict};
 use crate::error::Result;
-use crate::manifest::{Entry, EntryIndex, Excludes, Kind, List, Record, RecordedPathBuf};
+use crate::manifest::{Entry, Excludes, Kind, List, Record, RecordedPathBuf};
 use crate::run::Pool;
-
-const UNREAD_IN_NEW: &str = "it could not be read when the new manifest was made";
 
 pub(crate) struct ListComparer<'a> {
     pub old: &'a List,
@@ -19,30 +17,10 @@ pub(crate) struct ListComparer<'a> {
     /// Whether equal attributes have equal tags in both.
     pub compares_attributes: bool,
     /// With `reads_content`, equal tags mean equal content.
-    pub check: Check,
+    pub goal: Goal,
     /// The additions that are not reported.
     pub excused: &'a Excludes,
     pub pool: &'a Pool,
-}
-
-/// What two manifests show, beside their findings.
-pub(crate) struct ListComparison<'a> {
-    pub comparison: Comparison<'a>,
-    /// How many entries of equal size may or may not have equal content.
-    pub uncompared: u64,
-}
-
-/// How an old entry compares.
-#[derive(Default)]
-struct Outcome {
-    difference: Option<Difference>,
-    is_uncompared: bool,
-}
-
-impl From<Difference> for Outcome {
-    fn from(difference: Difference) -> Self {
-        Self { difference: Some(difference), is_uncompared: false }
-    }
 }
 
 /// The top of the latest subtree of some sort, such as an unreadable one, that the pass has entered.
@@ -63,29 +41,34 @@ impl Subtree {
 
 impl<'a> ListComparer<'a> {
     /// Gives all findings to `report`, in [their order](super::order).
-    pub fn compare(&self, mut report: impl FnMut(Finding) -> Result<()>) -> Result<ListComparison<'a>> {
-        let (mut comparison, mut uncompared) = (Comparison::new(self.old, None, self.rule()), 0);
+    pub fn compare(&self, mut report: impl FnMut(Finding) -> Result<()>) -> Result<Comparison<'a>> {
+        let rule = MetadataRule { mtimes: self.goal.mtimes, is_ignored: self.goal.ignores_metadata };
+        let mut comparison = Comparison::new(self.old, None, rule);
         // A check does not look into what has become a directory, and a tag cannot into what it cannot list.
         let (mut replaced, mut unread, mut added) = (Subtree::default(), Subtree::default(), Vec::new());
         let mut excused = Subtree::default();
         for (old, new) in self.pairs() {
             self.pool.fail_if_cancelled()?;
-            new.filter(|new| new.kind() == Kind::Unreadable).into_iter().for_each(|new| unread.meet(new));
+            if let Some(new) = new.filter(|new| new.kind() == Kind::Unreadable) {
+                unread.meet(new);
+            }
             let Some(old) = old else {
-                new.filter(|&new| self.is_excused(new)).into_iter().for_each(|new| excused.meet(new));
-                let new = new.filter(|&new| !self.is_excused(new) && !excused.holds(new));
-                added.extend(
-                    new.filter(|&new| !self.check.ignores_added && !replaced.holds(new)).map(|new| new.index),
-                );
+                match new {
+                    Some(new) if self.is_excused(new) => excused.meet(new),
+                    Some(new) if !excused.holds(new) && !replaced.holds(new) && !self.goal.ignores_added => {
+                        added.push(new)
+                    }
+                    _ => {}
+                }
                 continue;
             };
-            let Outcome { difference, is_uncompared } = match new {
-                _ if old.kind() == Kind::Unreadable => Difference::NeverRead.into(),
-                Some(new) => self.compare_entries(old, new),
-                None if unread.holds(old) => Difference::Unreadable(Box::new(UNREAD_IN_NEW.into())).into(),
-                None => Difference::Missing.into(),
+            let (difference, is_uncompared) = match new {
+                _ if old.kind() == Kind::Unreadable => (Some(Difference::NeverRead), false),
+                Some(new) => self.compare_records(old.record(), new.record(), rule),
+                None if unread.holds(old) => (Some(unread_in_new()), false),
+                None => (Some(Difference::Missing), false),
             };
-            uncompared += u64::from(is_uncompared);
+            comparison.uncompared += u64::from(is_uncompared);
             comparison.count_coarse_mtime(old.index, difference.as_ref());
             if matches!(difference, Some(Difference::Changed(_) | Difference::NeverRead))
                 && !old.kind().is_directory()
@@ -97,33 +80,27 @@ impl<'a> ListComparer<'a> {
                     comparison.differences.push((old.index, difference))
                 }
                 None if is_uncompared => {}
-                None if !self.check.reports_intact => comparison.intact += 1,
+                None if !self.goal.reports_intact => comparison.intact += 1,
                 difference => comparison.report_entry(old.index, difference.as_ref(), &mut report)?,
             }
         }
-        if self.check.ignores_missing {
+        if self.goal.ignores_missing {
             let all: Vec<_> = comparison.list.entries().map(|entry| entry.index).collect();
             comparison.excused_everything = comparison.is_all_missing(&all);
             comparison.differences.clear();
         }
         comparison.findings(|_, finding| report(finding))?;
-        let report_added = |index: EntryIndex| {
-            let entry = self.new.get(index);
+        for entry in added {
             let found = &fields_of(&entry.record(), self.new.columns());
-            report(Finding { found, ..Finding::new(&entry.path(), Verdict::Added) })
-        };
-        added.into_iter().try_for_each(report_added)?;
-        Ok(ListComparison { comparison, uncompared })
+            report(Finding { found, ..Finding::new(&entry.path(), Verdict::Added) })?;
+        }
+        Ok(comparison)
     }
 
     fn is_excused(&self, added: Entry) -> bool {
         !self.excused.is_empty()
             && self.excused.at_path(&added.path()).excludes(added.kind().is_directory())
             && added.parent().is_some()
-    }
-
-    fn rule(&self) -> MetadataRule {
-        MetadataRule { mtimes: self.check.mtimes, is_ignored: self.check.ignores_metadata }
     }
 
     /// The old and the new entry of each path that has either, in order.
@@ -137,41 +114,49 @@ impl<'a> ListComparer<'a> {
         })
     }
 
-    fn compare_entries(&self, old: Entry, new: Entry) -> Outcome {
-        let (old, mut new) = (old.record(), new.record());
-        if self.check.reads_content && old == new {
-            return Outcome::default();
+    /// Also tells whether the contents are of one size, and could not be compared.
+    fn compare_records(
+        &self,
+        old: Record,
+        mut new: Record,
+        rule: MetadataRule,
+    ) -> (Option<Difference>, bool) {
+        if self.goal.reads_content && old == new {
+            return (None, false);
         }
         if !self.compares_attributes {
             new.metadata.attributes =
                 new.metadata.attributes.comparable_without_keys(&old.metadata.attributes);
         }
-        // An entry that was followed also holds for its target in the link's place, but not the other way.
-        let has_become_link = new.followed && !old.followed;
-        match (old.kind, new.kind) {
-            (_, Kind::Unreadable) => Difference::Unreadable(Box::new(UNREAD_IN_NEW.into())).into(),
-            (_, Kind::Link) if old.followed && self.follows_links => Difference::TargetMissing(None).into(),
-            _ if has_become_link => Difference::Changed(Some(Box::new(new))).into(),
+        let differs = |difference| (Some(difference), false);
+        let compares_tags = match (old.kind, new.kind) {
+            (_, Kind::Unreadable) => return differs(unread_in_new()),
+            (_, Kind::Link) if old.followed && self.follows_links => {
+                return differs(Difference::TargetMissing(None));
+            }
+            // An entry that was followed also holds for its target in the link's place, but not the other way.
+            _ if new.followed && !old.followed => return differs(Difference::Changed(Some(new.into()))),
             // A file may stand in for a stream, whatever its metadata. But a tag covers its kind.
             (Kind::Stream, Kind::File) => {
-                self.compare_records(&old, Record { metadata: old.metadata, ..new }, false)
+                new.metadata = old.metadata;
+                false
             }
-            (Kind::Mount, Kind::Directory) => self.compare_records(&old, new, true),
-            (was, is) if was == is => self.compare_records(&old, new, self.check.reads_content),
-            _ => Difference::Changed(Some(Box::new(new))).into(),
-        }
-    }
+            (Kind::Mount, Kind::Directory) => true,
+            (was, is) if was == is => self.goal.reads_content,
+            _ => return differs(Difference::Changed(Some(new.into()))),
+        };
 
-    fn compare_records(&self, old: &Record, new: Record, compares_tags: bool) -> Outcome {
-        let mtimes = self.check.mtimes;
         if old.size != new.size || compares_tags && old.tag != new.tag {
-            return mtimes
-                .other_content(self.old, old, new.size, new.metadata.time(), Some(Box::new(new)))
-                .into();
+            let is_rot = rule.mtimes.is_rot(self.old, &old, new.size, new.metadata.time());
+            let difference = if is_rot { Difference::Corrupt } else { Difference::Changed };
+            return differs(difference(Some(new.into())));
         }
-        let differs = self.rule().differs(&old.metadata, &new.metadata);
         let is_uncompared = !compares_tags && old.size > 0;
         let difference = if is_uncompared { Difference::UnreadMetadata } else { Difference::Metadata };
-        Outcome { difference: differs.then(|| difference(Box::new(new))), is_uncompared }
+        (rule.differs(&old.metadata, &new.metadata).then(|| difference(new.into())), is_uncompared)
     }
+}
+
+fn unread_in_new() -> Difference {
+    Difference::Unreadable(Box::new("it could not be read when the new manifest was made".into()))
 }

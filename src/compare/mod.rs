@@ -28,8 +28,8 @@ use change::MetadataRule;
 pub(crate) use comparison::{Comparison, Difference};
 pub use finding::{Finding, Verdict};
 pub(crate) use found::{Addition, Additions};
-pub(crate) use goal::{Check, Goal, Update};
-pub(crate) use lists::{ListComparer, ListComparison};
+pub(crate) use goal::Goal;
+pub(crate) use lists::ListComparer;
 pub(crate) use moves::{Files, find_each};
 pub(crate) use mtime::{MtimeRule, Nanos, nanos};
 pub(crate) use only::Only;
@@ -69,7 +69,6 @@ pub(crate) struct Intact {
     pub sums: Vec<Sum>,
     pub second_tag: Option<Tag>,
     pub second_attributes: Attributes,
-    pub was_read: bool,
 }
 
 /// The results for neighbouring entries.
@@ -84,8 +83,7 @@ struct Batch {
     read: Amount,
     unread: Vec<(EntryIndex, Box<Record>)>,
     retimed: Vec<(EntryIndex, Written)>,
-    /// What has been seen so far of the entry that is being compared.
-    seen: Intact,
+
     /// One for each of the `outcomes`, if extras are wanted.
     all_seen: Vec<Intact>,
 }
@@ -113,22 +111,17 @@ impl<'a> Comparer<'a> {
         mut take: impl FnMut(Entry, Intact) -> Result<()> + Send,
     ) -> Result<Comparison<'a>> {
         let list = self.baseline.list();
-        if self.goal.reads_content() {
+        if self.goal.reads_content {
             let files = selected.iter().map(|&index| list.get(index)).filter(|entry| entry.kind().is_file());
             self.tree.pool.progress.expect(|| files.map(|entry| Amount::file(entry.size())).sum());
         }
-        let is_reported_early = |difference: Option<&Difference>| match (self.goal, difference) {
-            (Goal::Check(check), None) => check.reports_intact,
-            (Goal::Check(_), Some(difference)) => difference.comes_first(),
-            (Goal::Update(_), _) => false,
+        let is_reported_early = |difference: Option<&Difference>| {
+            !self.goal.is_update && difference.map_or(self.goal.reports_intact, Difference::comes_first)
         };
         let work = |observer: &mut Observer, position: usize, batch: &mut Batch| {
             let difference = self.compare_entry(observer, list.get(selected[position]), batch);
             let flush = if is_reported_early(difference.as_ref()) { Flush::Now } else { Flush::Later };
             batch.outcomes.push((selected[position], difference));
-            if self.plan.has_extra_hashes() {
-                batch.all_seen.push(std::mem::take(&mut batch.seen));
-            }
             flush
         };
         let (mut comparison, mut respelled) =
@@ -176,13 +169,11 @@ impl<'a> Comparer<'a> {
             (0..selected.len()).filter(|&position| is_pipe(list.get(selected[position]))).collect();
         self.tree.pool.in_order_with_pipes(selected.len(), &pipes, || self.observer(), work, deliver)?;
 
-        if let Goal::Check(check) = self.goal {
-            if check.ignores_missing {
-                self.excuse_missing(&mut comparison, selected);
-            }
-            if check.ignores_added {
-                roots.clear();
-            }
+        if self.goal.ignores_missing {
+            self.excuse_missing(&mut comparison, selected);
+        }
+        if self.goal.ignores_added {
+            roots.clear();
         }
         self.examine_additions(&mut comparison, roots)?;
         Ok(comparison)
@@ -200,6 +191,12 @@ impl<'a> Comparer<'a> {
         self.tree.retain_reachable(missing, |&(index, _)| list.get(index).path());
     }
 
+    /// An update reads a pipe or device only if it is named. What it gives now need not be a new version
+    /// of what was tagged, and it may give nothing for ever.
+    pub fn leaves_stream(&self, entry: Entry) -> bool {
+        self.goal.is_update && entry.kind() == Kind::Stream && !self.tree.links.named.contains(&entry.path())
+    }
+
     /// Whether paths or patterns limit the run.
     fn is_of_a_part(&self) -> bool {
         !self.tree.links.named.is_empty() || self.only.is_some()
@@ -207,8 +204,8 @@ impl<'a> Comparer<'a> {
 
     /// Without the seal, recorded metadata proves nothing.
     fn metadata_rule(&self) -> MetadataRule {
-        let is_ignored = self.goal.ignores_metadata() || self.baseline.authentic().is_none();
-        MetadataRule { mtimes: self.goal.mtimes(), is_ignored }
+        let is_ignored = self.goal.ignores_metadata || self.baseline.authentic().is_none();
+        MetadataRule { mtimes: self.goal.mtimes, is_ignored }
     }
 
     fn observer(&self) -> Observer<'a> {

@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::Difference;
 use crate::manifest::{List, Metadata, Record};
 use crate::sys::Time;
 
@@ -68,18 +67,6 @@ impl MtimeRule {
         size <= old.size
             && self.agree(old_time, mtime)
             && (size == old.size || list.fixed_time() != Some(old_time))
-    }
-
-    /// The difference of a file with other content than `old`. `new` is its record, if it has one.
-    pub(super) fn other_content(
-        self,
-        list: &List,
-        old: &Record,
-        size: u64,
-        mtime: Option<Time>,
-        new: Option<Box<Record>>,
-    ) -> Difference {
-        if self.is_rot(list, old, size, mtime) { Difference::Corrupt(new) } else { Difference::Changed(new) }
     }
 
     /// If nothing differs but mtimes that agree: a window in seconds that covers all such cases.

@@ -5,9 +5,9 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::shared::options::{Mtimes, Tolerance, options};
+use super::shared::options::options;
 use super::shared::{Report, Run, Scope, Session, Summary};
-use crate::compare::{Check, Comparer, Finding, Goal};
+use crate::compare::{Comparer, Finding, Goal};
 use crate::error::{Error, Result};
 use crate::key::Secret;
 use crate::manifest::{Baseline, Entry, Kind};
@@ -57,20 +57,19 @@ pub fn cat(
     origin.named_directory = None;
     let (baseline, typed) = (Baseline::Authentic(&manifest), path.as_ref());
     let (location, paths) = options.location().resolve(&[typed.into()], baseline, &origin)?;
-    let (files, tolerance) =
-        (RunFiles::of(origin), Tolerance { ignore_metadata: true, ..Tolerance::default() });
-    let check = Check { seeks_moves: false, ..tolerance.check(Mtimes::default()) };
+    let files = RunFiles::of(origin);
+    let goal = Goal { seeks_moves: false, ignores_metadata: true, ..Goal::check(Default::default()) };
     let scope = Scope { is_stream_only: source.is_some(), ..Scope::new(location, paths, &files) };
     let named = scope.paths.iter().next().and_then(|path| manifest.list().find(path));
     let entry = named.filter(|entry| entry.kind().is_file() || entry.kind() == Kind::Unreadable);
     let entry =
         entry.ok_or_else(|| Error::usage("the manifest has no file at this path").about_file(typed))?;
-    let session = Session::open(&run, baseline, Goal::Check(check), scope)?;
+    let session = Session::open(&run, baseline, goal, scope)?;
 
     let (mut summary, mut kept) = (Summary::of(&manifest), Draft::in_temporary_directory());
     let mut compare = |source: Option<&mut (dyn Read + Send)>| {
         let tee = source.map(|source| Mutex::new(Tee { source, copy: &mut kept }));
-        compare(&session, check, entry, tee.as_ref().map(|tee| SharedStream(tee)), &mut summary, &mut report)
+        compare(&session, entry, tee.as_ref().map(|tee| SharedStream(tee)), &mut summary, &mut report)
     };
     if source.is_some() {
         compare(source)?;
@@ -97,13 +96,13 @@ fn open(session: &Session, entry: Entry) -> Result<File, Fault> {
 /// Without a `stream`, this only gives the verdict on a file that does not open.
 fn compare(
     session: &Session,
-    check: Check,
+
     entry: Entry,
     stream: Option<SharedStream>,
     summary: &mut Summary,
     report: Report,
 ) -> Result<()> {
-    let (path, goal) = (entry.path(), Goal::Check(Check { reads_content: stream.is_some(), ..check }));
+    let (path, goal) = (entry.path(), Goal { reads_content: stream.is_some(), ..session.goal });
     let plan = session.plan(Extras { stream: stream.map(|stream| (&*path, stream)), ..Extras::default() })?;
     let comparer = Comparer { goal, ..session.comparer(&plan) };
     let comparison =

@@ -5,7 +5,7 @@ use std::io;
 
 use super::shared::options::{Expected, Reading, options};
 use super::shared::{GivenPatterns, Report, Run, Summary};
-use crate::compare::{Check, Finding, ListComparer, ListComparison, Verdict};
+use crate::compare::{Finding, Goal, ListComparer, Verdict};
 use crate::error::{Error, Hint, Result};
 use crate::key::Secret;
 use crate::manifest::{Authentic, Entry, Excludes, Header, pattern_list};
@@ -85,7 +85,10 @@ fn run(old: Input, new: Input, secret: &Secret, options: &DiffOptions, report: R
         follows_links: new.header().follow_links,
         compares_attributes: tag_obstacle.is_none()
             && old.header().binds_attributes() == new.header().binds_attributes(),
-        check: Check { reads_content: tag_obstacle.is_none(), ..options.tolerance().check(options.mtimes()) },
+        goal: Goal {
+            reads_content: tag_obstacle.is_none(),
+            ..options.tolerance().goal(options.mtime_window)
+        },
         excused: &excused,
         pool: &run.pool,
     };
@@ -95,7 +98,7 @@ fn run(old: Input, new: Input, secret: &Secret, options: &DiffOptions, report: R
     summary.key_positions.push(new.tagger().key_position);
     // Missing paths are reported before added ones.
     let (mut missing, mut respelled) = (HashMap::new(), None);
-    let ListComparison { comparison, uncompared } = comparer.compare(|finding| {
+    let comparison = comparer.compare(|finding| {
         match (finding.verdict, composed(finding.path)) {
             (Verdict::Missing, Some(path)) => {
                 drop(missing.insert(path.into_owned(), escape(finding.path).to_string()))
@@ -109,7 +112,7 @@ fn run(old: Input, new: Input, secret: &Secret, options: &DiffOptions, report: R
         summary.report(report, finding)
     })?;
     summary.warnings.extend(respelled);
-    (summary.entries, summary.uncompared) = (old.list().len() as u64, uncompared);
+    (summary.entries, summary.uncompared) = (old.list().len() as u64, comparison.uncompared);
     summary.set_trees(old.list().tops().map(|top| top.path()));
     summary.count_intact(comparison.intact);
     summary.hint_at_coarse_mtimes(&comparison);
@@ -123,7 +126,7 @@ fn run(old: Input, new: Input, secret: &Secret, options: &DiffOptions, report: R
     if !summary.errors.is_empty() {
         summary.hints.push(Hint::TagLike);
     }
-    if tag_obstacle.is_none() && uncompared > 0 {
+    if tag_obstacle.is_none() && comparison.uncompared > 0 {
         let why = "a file has taken the place of a pipe or device, and their tags differ in any case";
         summary.errors.push(format!("some contents could not be compared: {why}"));
     }

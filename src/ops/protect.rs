@@ -3,9 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use super::shared::options::{Tolerance, options};
+use super::shared::options::options;
 use super::shared::{Report, Run, Scope, Session, Summary, check_spare};
-use crate::compare::{Check, Finding, Goal};
+use crate::compare::{Finding, Goal};
 use crate::error::{Error, Result};
 use crate::key::Secret;
 use crate::manifest::{Authentic, Baseline, PathSet};
@@ -72,9 +72,9 @@ fn run(manifest: &Path, secret: &Secret, options: &ProtectOptions, report: Repor
     // All is protected, whichever of the manifest's directories was named.
     let (location, _) = options.location().resolve(&[], Baseline::Authentic(&manifest), &origin)?;
     let (list, files) = (manifest.list(), RunFiles::of(origin));
-    let check = Check { seeks_moves: false, ..Tolerance::default().check(options.mtimes()) };
+    let goal = Goal { seeks_moves: false, ..Goal::check(options.mtime_window) };
     let scope = Scope::new(location, PathSet::default(), &files);
-    let session = Session::open(&run, Baseline::Authentic(&manifest), Goal::Check(check), scope)?;
+    let session = Session::open(&run, Baseline::Authentic(&manifest), goal, scope)?;
     let (origin, named) = (&files.manifest, options.parity_directory.as_deref());
     let beside = origin.parity_directory(manifest.header());
     named.into_iter().chain(beside.as_deref()).try_for_each(|path| refuse_if_in_tree(&session, path))?;

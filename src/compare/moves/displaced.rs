@@ -156,8 +156,7 @@ impl<'a> Matcher<'_, 'a> {
             self.comparison.list.entries().filter(|entry| entry.kind() == Kind::File && entry.size() == 0)
         {
             let (name, time) = (folded_key(entry.path().name()), entry.record().metadata.time());
-            for mtimes in time.into_iter().flat_map(|time| self.comparer.goal.mtimes().agreeing(nanos(time)))
-            {
+            for mtimes in time.into_iter().flat_map(|time| self.comparer.goal.mtimes.agreeing(nanos(time))) {
                 for item in strangers.with_size(name, 0, mtimes).collect::<Vec<_>>() {
                     strangers.remove(self.comparison, item);
                 }
@@ -191,7 +190,7 @@ impl<'a> Matcher<'_, 'a> {
         let name = folded_key(entry.path().name());
         strangers.with_mtime(name, ANY_TIME).next().filter(|_| has_content(entry))?;
         let record = entry.record();
-        let agreeing = self.comparer.goal.mtimes().agreeing(nanos(record.metadata.time()?));
+        let agreeing = self.comparer.goal.mtimes.agreeing(nanos(record.metadata.time()?));
         let same_size =
             agreeing.iter().flat_map(|mtimes| strangers.with_size(name, record.size, mtimes.clone()));
         let mut candidates =
@@ -242,7 +241,7 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     fn is_rot(&self, entry: Entry, item: ItemIndex) -> bool {
-        let mtimes = self.comparer.goal.mtimes();
+        let mtimes = self.comparer.goal.mtimes;
         self.added_file(item).is_some_and(|new| {
             mtimes.is_rot(self.comparison.list, &entry.record(), new.size, new.metadata.time())
         })

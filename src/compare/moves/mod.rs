@@ -13,7 +13,7 @@ use expected::Expected;
 pub(crate) use search::{Files, find_each};
 
 use super::mtime::{MtimeRule, Nanos, nanos};
-use super::{Addition, Comparer, Comparison, Difference};
+use super::{Addition, Comparer, Comparison, Difference, Goal};
 use crate::error::Result;
 use crate::key::Content;
 use crate::manifest::{Entry, EntryIndex, Kind, List, RecordedPathBuf};
@@ -37,9 +37,9 @@ pub(super) struct Wanted {
 }
 
 impl Wanted {
-    pub fn new(comparison: &Comparison, rule: MtimeRule) -> Self {
-        let mut wanted = Self { rule, ..Self::default() };
-        for record in lost_files(comparison).map(Entry::record) {
+    pub fn new(comparison: &Comparison, goal: &Goal) -> Self {
+        let mut wanted = Self { rule: goal.mtimes, ..Self::default() };
+        for record in lost_files(comparison).take_while(|_| goal.seeks_moves).map(Entry::record) {
             wanted.sizes.push(record.size);
             let time = record.metadata.time().filter(|&time| Some(time) != comparison.list.fixed_time());
             wanted.mtimes.extend(time.map(nanos).map(clamped));
@@ -165,7 +165,7 @@ impl Matcher<'_, '_> {
         let fits =
             |from: u32, to: u32| self.fits(comparison.list.get(lost[from as usize]), added[to as usize]);
         let (old, new) = ((comparison.list, lost), (comparison, &added[..]));
-        let pairs = search::pair(&old, &new, self.comparer.goal.mtimes(), &fits);
+        let pairs = search::pair(&old, &new, self.comparer.goal.mtimes, &fits);
         pairs.map(|(from, to)| (lost[from as usize], added[to as usize])).collect()
     }
 

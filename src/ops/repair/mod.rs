@@ -36,7 +36,7 @@ use restore::Restorer;
 use run::{Repairs, Report};
 
 use super::scrub::StateDirectory;
-use super::shared::options::{Reading, Tolerance};
+use super::shared::options::Reading;
 use super::shared::{Run, Scope, Session, Summary};
 use crate::compare::{Goal, Verdict};
 use crate::error::{Choice, Hint, Result};
@@ -122,8 +122,7 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
         let restorer = ManifestRestorer { reading, protected, backups: backups.as_ref(), dry_run };
         origin = restorer.manifest(mended, origin, &mut summary, report)?;
     }
-    let (list, files, check) =
-        (manifest.list(), RunFiles::of(origin), Tolerance::default().check(options.mtimes()));
+    let (list, files, goal) = (manifest.list(), RunFiles::of(origin), Goal::check(options.mtime_window));
     let scope = Scope { only: &options.only, ..Scope::new(location, paths, &files) };
     // A copy that is read from cannot be the one to repair.
     let is_source = |choice: &Choice| {
@@ -131,7 +130,7 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
             |directory| options.from.iter().any(|from| sys::identity(from) == sys::identity(directory));
         choice.directory.as_deref().is_some_and(is_from)
     };
-    let mut session = Session::open(&run, Baseline::Authentic(&manifest), Goal::Check(check), scope)
+    let mut session = Session::open(&run, Baseline::Authentic(&manifest), goal, scope)
         .map_err(|error| error.without_choices(is_source))?;
     session.hint = session.hint.and_then(|hint| hint.without_choices(is_source));
     if let Some(tree) = session.own_directory() {
@@ -185,7 +184,6 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
     };
     let comparison = Repairs::new(&restorer, &mut summary, report).all(
         &session.comparer(&plan),
-        check,
         &selected.entries,
         selected.additions,
     )?;

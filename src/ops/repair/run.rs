@@ -8,7 +8,7 @@ use super::hard_links::{self, Outcomes};
 use super::outcome::{Attempt, Repair, Restored, Setback, refuse};
 use super::restore::Restorer;
 use super::task::Task;
-use crate::compare::{Check, Comparer, Comparison, Difference, Finding, Goal, Subject, Verdict};
+use crate::compare::{Comparer, Comparison, Difference, Finding, Goal, Subject, Verdict};
 use crate::error::{Error, Hint, Result};
 use crate::manifest::{Entry, EntryIndex, Kind, List, RecordedPathBuf};
 use crate::ops::Summary;
@@ -51,7 +51,7 @@ impl<'r> Repairs<'r> {
     pub fn all<'c>(
         mut self,
         comparer: &Comparer<'c>,
-        check: Check,
+
         selected: &[EntryIndex],
         added: Vec<Root>,
     ) -> Result<Comparison<'c>> {
@@ -76,7 +76,7 @@ impl<'r> Repairs<'r> {
         // A file is repaired under all of its recorded names, whichever were selected.
         let other_names = self.restorer.other_names(&in_place, selected);
         if !other_names.is_empty() {
-            let goal = Goal::Check(Check { seeks_moves: false, ..check });
+            let goal = Goal { seeks_moves: false, ..comparer.goal };
             Comparer { goal, ..*comparer }.compare(&other_names, Vec::new(), |finding| {
                 in_place.push(task_of(finding));
                 Ok(())
@@ -120,7 +120,7 @@ impl<'r> Repairs<'r> {
         self.restorer.directories.finish(self.summary);
         outcome?;
         if self.has_tried && !self.restorer.options.dry_run {
-            let goal = Goal::Check(Check { reads_content: false, seeks_moves: false, ..check });
+            let goal = Goal { reads_content: false, seeks_moves: false, ..comparer.goal };
             self.look_again(&Comparer { goal, ..*comparer }, selected)?;
         }
         Ok(comparison)

@@ -10,7 +10,6 @@ use std::path::Path;
 pub use options::RetagOptions;
 use target::Target;
 
-use super::shared::options::Tolerance;
 use super::shared::{Report, Resume, ResumeSettings, Run, Scope, Session, Summary};
 use crate::compare::{Finding, Goal, Intact};
 use crate::error::{Error, Hint, Result};
@@ -135,10 +134,7 @@ fn run(
         options.inputs().files(),
         outputs.into_iter().filter_map(|(role, file)| Some((role, file?))),
     )?;
-    let (goal, scope) = (
-        Goal::Check(Tolerance::default().check(options.mtimes())),
-        Scope::new(location, PathSet::default(), &files),
-    );
+    let (goal, scope) = (Goal::check(options.mtime_window), Scope::new(location, PathSet::default(), &files));
     let session = Session::open(&run, Baseline::Authentic(&old), goal, scope)?;
 
     let parity = match target.other_file() {

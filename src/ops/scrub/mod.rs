@@ -20,7 +20,7 @@ pub(super) use state_directory::StateDirectory;
 
 use super::shared::options::Reading;
 use super::shared::{GivenPatterns, Report, Run, Scope, Session, Summary, check_spare, result_path};
-use crate::compare::{Budget, Change, Check, Comparer, Comparison, Finding, Goal, Verdict};
+use crate::compare::{Budget, Change, Comparer, Comparison, Finding, Goal, Verdict};
 use crate::error::Result;
 use crate::key::Secret;
 use crate::manifest::{Authentic, Baseline, Entry, EntryIndex, PerEntry, RecordedPathBuf};
@@ -85,9 +85,9 @@ fn run(
     let files = RunFiles::new(origin, options.inputs().files(), named)?;
     let scope = Scope::new(location, paths, &files);
     let excused = GivenPatterns { typed: &options.excludes, files: &options.exclude_files };
-    let (scope, check) =
-        (Scope { excused, only: &options.only, ..scope }, options.tolerance().check(options.mtimes()));
-    let session = Session::open(&run, Baseline::Authentic(&manifest), Goal::Check(check), scope)?;
+    let (scope, goal) =
+        (Scope { excused, only: &options.only, ..scope }, options.tolerance().goal(options.mtime_window));
+    let session = Session::open(&run, Baseline::Authentic(&manifest), goal, scope)?;
 
     let mut summary = Summary::of(&manifest);
     let copies = Copies::identify(manifest.list(), &session.tree, manifest.journal_key());
@@ -103,14 +103,13 @@ fn run(
     let (history, doubts) = History::new(manifest.list(), copies, checks, &shown(&path));
     if options.coverage_only {
         for index in session.select_to_check(&mut summary)?.entries {
-            report_unread(manifest.list().get(index), &[], &history, check, &mut summary, report)?;
+            report_unread(manifest.list().get(index), &[], &history, goal, &mut summary, report)?;
         }
         summary.errors.extend(session.idle_patterns());
     } else {
         let plan = session.plan(Extras::default())?;
         let scrub = Scrub {
             comparer: session.comparer(&plan),
-            check,
             budget,
             history: &history,
             manifest: &manifest,
@@ -142,7 +141,6 @@ fn is_new_in_tree(state: &Path, session: &Session) -> bool {
 
 struct Scrub<'a> {
     comparer: Comparer<'a>,
-    check: Check,
     budget: Budget,
     history: &'a History<'a>,
     manifest: &'a Authentic,
@@ -153,7 +151,7 @@ struct Scrub<'a> {
 impl Scrub<'_> {
     fn check(&self, session: &Session, summary: &mut Summary, report: Report) -> Result<()> {
         let (list, selected) = (session.baseline.list(), session.select_to_check(summary)?);
-        let goal = Goal::Check(Check { reads_content: false, ..self.check });
+        let goal = Goal { reads_content: false, ..session.goal };
         let survey = Comparer { goal, budget: Some(&self.budget), ..self.comparer };
         let mut comparison = survey.compare(&selected.entries, selected.additions, |finding| {
             if let Some(entry) = list.find(&RecordedPathBuf::normalize(finding.path)) {
@@ -204,8 +202,8 @@ impl Scrub<'_> {
             checked,
             |finding| {
                 match finding.verdict {
-                    Verdict::Ok if !self.check.reports_intact => intact += 1,
-                    Verdict::Missing if self.check.ignores_missing => {}
+                    Verdict::Ok if !self.comparer.goal.reports_intact => intact += 1,
+                    Verdict::Missing if self.comparer.goal.ignores_missing => {}
                     _ => summary.report(report, finding)?,
                 }
                 Ok(())
@@ -217,7 +215,14 @@ impl Scrub<'_> {
         let mut unread: Vec<EntryIndex> = queue[done..].to_vec();
         unread.sort_unstable();
         for file in deferred.iter().filter(|file| unread.binary_search(&file.index).is_ok()) {
-            report_unread(list.get(file.index), &file.changes, self.history, self.check, summary, report)?;
+            report_unread(
+                list.get(file.index),
+                &file.changes,
+                self.history,
+                self.comparer.goal,
+                summary,
+                report,
+            )?;
         }
         let mut read = list.per_entry(false);
         queue[..done].iter().for_each(|&index| read[index] = true);
@@ -237,11 +242,11 @@ fn report_unread(
     entry: Entry,
     changes: &[Change],
     history: &History,
-    check: Check,
+    goal: Goal,
     summary: &mut Summary,
     report: Report,
 ) -> Result<()> {
-    let is_ignored = |verdict: &Verdict| *verdict == Verdict::Missing && check.ignores_missing;
+    let is_ignored = |verdict: &Verdict| *verdict == Verdict::Missing && goal.ignores_missing;
     let (damage, path) = (history.damage(entry).filter(|verdict| !is_ignored(verdict)), entry.path());
     let finding = match damage {
         Some(verdict) => Finding { is_from_earlier_run: true, ..Finding::new(&path, verdict) },

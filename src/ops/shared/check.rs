@@ -12,8 +12,8 @@ impl Session<'_> {
     /// The entries to check, and the named paths that are additions. A named path that is neither is an error.
     pub fn select_to_check(&self, summary: &mut Summary) -> Result<Selected<'_>> {
         let (baseline, selection, mut cursor) = (self.baseline, self.select(), self.tree.cursor());
-        let is_in_shard = |path: &RecordedPath| self.goal.shard().is_none_or(|shard| shard.contains(path));
-        let reports_added = !self.goal.ignores_added() && baseline.authentic().is_some();
+        let is_in_shard = |path: &RecordedPath| self.goal.shard.is_none_or(|shard| shard.contains(path));
+        let reports_added = !self.goal.ignores_added && baseline.authentic().is_some();
         let mut selected = Selected { entries: selection.entries, additions: Vec::new() };
         // A directory that is named is checked whole, even if no `d` entry lists it.
         let is_mount = |path: &&RecordedPath| {
@@ -49,7 +49,7 @@ impl Session<'_> {
         }
         self.narrow(&mut selected, summary)?;
         let is_checked = |entry: Entry| {
-            baseline.vouches_for(entry) && (self.goal.shard().is_none() || is_in_shard(&entry.path()))
+            baseline.vouches_for(entry) && (self.goal.shard.is_none() || is_in_shard(&entry.path()))
         };
         selected.entries.retain(|&index| is_checked(baseline.list().get(index)));
         summary.lead_with(self.hint.clone());
@@ -75,7 +75,7 @@ impl Session<'_> {
                 summary.warnings.push(Warning::absent_tree(&absence));
                 summary.hints.extend(absence.hint(self));
             }
-            if self.goal.reads_content() {
+            if self.goal.reads_content {
                 summary.hints.extend(manifest_copies::hints(manifest, origin, &self.tree, comparison));
             }
         }

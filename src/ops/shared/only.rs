@@ -13,19 +13,18 @@ impl Session<'_> {
         let Some(only) = &self.only else { return Ok(()) };
         let (list, mut selects, mut directories) = (self.baseline.list(), only.selector(), Vec::new());
         let lists =
-            !self.goal.ignores_added() && self.baseline.authentic().is_some() && !self.tree.links.shallow;
+            !self.goal.ignores_added && self.baseline.authentic().is_some() && !self.tree.links.shallow;
         selected.entries.retain(|&index| {
             let (entry, path) = (list.get(index), list.get(index).path());
             let is_selected = selects(&path, entry.kind().is_directory());
             let is_listed = lists && !is_selected && entry.kind() == Kind::Directory;
-            if is_listed && self.goal.shard().is_none_or(|shard| shard.contains(&path)) {
+            if is_listed && self.goal.shard.is_none_or(|shard| shard.contains(&path)) {
                 directories.push(entry);
             }
             is_selected
         });
-        let look = |cursor: &mut Cursor, at: usize| {
-            cursor.additions_in_entry(directories[at], !self.goal.is_update())
-        };
+        let look =
+            |cursor: &mut Cursor, at: usize| cursor.additions_in_entry(directories[at], !self.goal.is_update);
         let found = self.tree.pool.map(directories.len(), || self.tree.cursor(), look)?;
         for (directory, found) in directories.iter().zip(found) {
             match found {

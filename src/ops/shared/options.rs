@@ -1,12 +1,12 @@
 //! The groups of options that several operations have. Each is declared here, once.
 
-use crate::compare::{Check, MtimeRule};
+use crate::compare::Goal;
 use crate::key::Secret;
 use crate::manifest::Trust;
 use crate::store::{Origin, RunFile};
 
-/// Declares a struct with the fields of the named groups, and then its own. For each group it gets a method
-/// of that name, which gives those fields as one value.
+/// Declares a struct with the fields of the named groups, and then its own. For each group of a
+/// struct below it gets a method of that name, which gives those fields as one value.
 macro_rules! options {
     ($(#[$doc:meta])* $visibility:vis struct $name:ident: $($group:ident),+ { $($own:tt)* }) => {
         options!(@next [$(#[$doc])* $visibility struct $name] $name [$($group)+] { $($own)* });
@@ -57,10 +57,11 @@ macro_rules! options {
             against_signers: Option<crate::key::Signers>,
         });
     };
-    (@next $head:tt $name:ident [mtimes $($rest:ident)*] $fields:tt) => {
-        options!(@add $head $name [$($rest)*] $fields mtimes Mtimes {
+    (@next $head:tt $name:ident [mtimes $($rest:ident)*] { $($fields:tt)* }) => {
+        options!(@next $head $name [$($rest)*] {
+            $($fields)*
             /// Treat mtimes that are at most this far apart as equal.
-            mtime_window: std::time::Duration,
+            pub mtime_window: std::time::Duration,
         });
     };
     (@next $head:tt $name:ident [parity $($rest:ident)*] { $($fields:tt)* }) => {
@@ -113,7 +114,6 @@ options!(pub(in crate::ops) struct Expected: expected {});
 options!(pub(in crate::ops) struct Reading: reading {});
 options!(pub(in crate::ops) struct Inputs: inputs {});
 options!(pub(in crate::ops) struct Lists: lists {});
-options!(pub(in crate::ops) struct Mtimes: mtimes {});
 options!(pub(in crate::ops) struct Tolerance: tolerance {});
 
 impl Expected {
@@ -128,24 +128,15 @@ impl Inputs {
     }
 }
 
-impl Mtimes {
-    pub fn rule(self) -> MtimeRule {
-        MtimeRule { window: self.mtime_window }
-    }
-}
-
 impl Tolerance {
-    /// A check of all content, which finds moves.
-    pub fn check(&self, mtimes: Mtimes) -> Check {
-        Check {
-            reads_content: true,
-            seeks_moves: true,
+    /// A [check](Goal::check) that tolerates this much.
+    pub fn goal(&self, mtime_window: std::time::Duration) -> Goal {
+        Goal {
             reports_intact: self.report_ok,
             ignores_missing: self.ignore_missing,
             ignores_added: self.ignore_added,
             ignores_metadata: self.ignore_metadata,
-            shard: None,
-            mtimes: mtimes.rule(),
+            ..Goal::check(mtime_window)
         }
     }
 }

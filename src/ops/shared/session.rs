@@ -82,7 +82,7 @@ impl<'a> Session<'a> {
             manifest: baseline.authentic(),
             manifest_place: files.manifest.place.as_ref(),
             own_files: scope.hidden,
-            temporary_files: goal.is_update().then(Default::default),
+            temporary_files: goal.is_update.then(Default::default),
             excused: Excludes::default(),
             usage: PatternUsage::new(scope.watched),
             has_left_out: false.into(),
@@ -94,8 +94,8 @@ impl<'a> Session<'a> {
             recorded: baseline.list(),
             named: paths,
             // A check reports a new link as one addition, and does not look behind it.
-            follows_new_links: filter.follows_links() && goal.is_update(),
-            records_changes: goal.records_changes(),
+            follows_new_links: filter.follows_links() && goal.is_update,
+            records_changes: goal.records_changes,
             shallow,
             only_selects: baseline.authentic().is_some_and(Authentic::is_of_a_directory),
         };
@@ -103,7 +103,7 @@ impl<'a> Session<'a> {
         let excused = scope.excused.gather(|| tree.top_directories())?.all;
         tree.filter.excused = Excludes::of_recorded(&excused);
         let named_links =
-            if goal.is_update() { NamedLinks::default() } else { NamedLinks::select_targets(&mut tree) };
+            if goal.is_update { NamedLinks::default() } else { NamedLinks::select_targets(&mut tree) };
         let (reading, only) = (run.read_context(), Only::new(scope.only)?);
         let mut session =
             Self { named_links, only, excused, baseline, goal, tree, files, directory, reading, hint: None };
@@ -152,7 +152,7 @@ impl<'a> Session<'a> {
 
     /// How to read: for the manifest's tags and columns, and for the `extras`.
     pub fn plan<'s>(&'s self, extras: Extras<'s>) -> Result<ReadPlan<'s>> {
-        let described = self.baseline.authentic().filter(|_| !self.goal.ignores_metadata());
+        let described = self.baseline.authentic().filter(|_| !self.goal.ignores_metadata);
         ReadPlan::new(&self.reading, self.baseline.tagger(), described, extras)
     }
 

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use super::TagOptions;
 use super::record::Recorder;
-use crate::compare::{Finding, Goal, Verdict};
+use crate::compare::{Finding, Verdict};
 use crate::error::{Error, Result};
 use crate::key::Secret;
 use crate::manifest::{Authentic, Baseline, Excludes};
 use crate::ops::shared::against::{self, Judgement, ListSet, Required};
-use crate::ops::shared::options::{Location, Mtimes, options};
+use crate::ops::shared::options::{Location, options};
 use crate::ops::shared::{GivenPatterns, Report, Run, Scope, Session, SumLists, Summary};
 use crate::store::{Origin, RunFiles};
 use crate::tree::{Extras, Policy, recorded_paths};
@@ -52,7 +52,7 @@ fn run(options: &VerifyAgainstOptions, report: Report) -> Result<Summary> {
         Authentic::empty(TagOptions::default().header(&no_secret)?, &no_secret, run.kernel(), &run.pool)?;
     let files = RunFiles::of(Origin::stream("no manifest", None));
     let location = Location { directory: options.directory.clone(), map: Vec::new() };
-    let goal = Goal::Check(options.tolerance().check(Mtimes::default()));
+    let goal = options.tolerance().goal(Default::default());
     let session =
         Session::open(&run, Baseline::Authentic(&manifest), goal, Scope::new(location, paths, &files))?;
 

@@ -27,7 +27,7 @@ use super::shared::against::{self, Required};
 use super::shared::options::Location;
 use super::shared::{Report, Resume, Run, Scope, Session, SumLists, Summary};
 use super::{ProtectOptions, protect};
-use crate::compare::{Finding, Goal, Update, Verdict};
+use crate::compare::{Finding, Goal, Verdict};
 use crate::error::{Error, Hint, Result};
 use crate::key::{Secret, Signers};
 use crate::manifest::{Authentic, Baseline};
@@ -114,7 +114,7 @@ fn run(
     let old_lists = options.lists().read(only_stream, &run, Some(secret))?;
     let files = options.files(&output, &sums, &old_lists)?;
     let location = Location { directory: options.directory.clone(), map: Vec::new() };
-    let goal = Goal::Update(Update { records_added: true, ..Update::default() });
+    let goal = Goal { is_update: true, ..Goal::default() };
     let mut watched = Vec::new();
     let add_patterns = |manifest: &mut Authentic| {
         if !options.asks_for_patterns() {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use crate::compare::{Goal, Update};
+use crate::compare::{Goal, MtimeRule};
 use crate::error::{Error, Result};
 use crate::manifest::Authentic;
 use crate::ops::shared::GivenPatterns;
@@ -112,13 +112,16 @@ impl UpdateOptions {
     }
 
     pub(super) fn goal(&self) -> Goal {
-        Goal::Update(Update {
+        Goal {
+            is_update: true,
+            reads_content: self.accept.changed || self.accept.corrupt,
+            seeks_moves: true,
+            mtimes: MtimeRule { window: self.mtime_window },
             records_added: self.accept.added,
             records_changes: self.accept.changed,
-            records_rot: self.accept.corrupt,
             records_metadata: self.accept.metadata,
             trusts_mtime: self.trust_mtime,
-            mtimes: self.mtimes().rule(),
-        })
+            ..Goal::default()
+        }
     }
 }

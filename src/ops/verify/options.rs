@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::compare::{Check, Goal};
+use crate::compare::Goal;
 use crate::error::{Error, Result};
 use crate::manifest::{Baseline, PathSet, Shard};
 use crate::ops::SumsFile;
@@ -41,13 +41,13 @@ impl VerifyOptions {
         }
     }
 
-    pub(super) fn check(&self) -> Check {
-        Check {
+    pub(super) fn goal(&self) -> Goal {
+        Goal {
             reads_content: !self.no_content,
             // A move takes content to prove, and both of its ends in one run.
             seeks_moves: !self.no_content && self.shard.is_none(),
             shard: self.shard,
-            ..self.tolerance().check(self.mtimes())
+            ..self.tolerance().goal(self.mtime_window)
         }
     }
 
@@ -68,6 +68,6 @@ impl VerifyOptions {
             excused: GivenPatterns { typed: &self.excludes, files: &self.exclude_files },
             ..Scope::new(location, paths, files)
         };
-        Session::open(run, baseline, Goal::Check(self.check()), scope)
+        Session::open(run, baseline, self.goal(), scope)
     }
 }

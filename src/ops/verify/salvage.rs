@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use super::VerifyOptions;
-use crate::compare::{Check, Comparer, Goal};
+use crate::compare::{Comparer, Goal};
 use crate::error::{Error, ErrorKind, Result};
 use crate::manifest::{Baseline, Entry, Kind, PathSet, Salvaged};
 use crate::ops::shared::{Run, Summary};
@@ -26,10 +26,10 @@ pub(super) fn find_key(
     if lines.possible_keys() == 1 {
         return Ok(position(lines));
     }
-    let check = Check { reports_intact: false, seeks_moves: false, ..options.check() };
+    let goal = Goal { reports_intact: false, seeks_moves: false, ..options.goal() };
     let files = RunFiles::of(origin.clone());
     let is_read =
-        |entry: &Entry| entry.kind() == Kind::Link || entry.kind() == Kind::File && check.reads_content;
+        |entry: &Entry| entry.kind() == Kind::Link || entry.kind() == Kind::File && goal.reads_content;
     let mut entries: Vec<_> = Baseline::Salvaged(lines).list().entries().filter(is_read).collect();
     entries.sort_by_cached_key(|entry| entry.size());
     let mut entries: Vec<_> = entries.into_iter().map(|entry| entry.index).collect();
@@ -43,7 +43,7 @@ pub(super) fn find_key(
             let session =
                 options.open(run, Baseline::Salvaged(lines), location, PathSet::default(), &files)?;
             let plan = session.plan(Extras::default())?;
-            let comparer = Comparer { goal: Goal::Check(check), ..session.comparer(&plan) };
+            let comparer = Comparer { goal, ..session.comparer(&plan) };
             if comparer.compare(batch, Vec::new(), |_| Ok(()))?.intact > 0 {
                 return Ok(position(lines));
             }

@@ -26,7 +26,7 @@ pub(in crate::ops) fn hint(session: &Session) -> Result<Option<Hint>> {
     let mut trees = RecordedTree::all(list, &session.tree.map);
 
     let selects = |path: &RecordedPath| list.within(path).len() > 0;
-    let for_paths = if session.goal.is_update() {
+    let for_paths = if session.goal.is_update {
         None
     } else {
         search.for_paths(&trees, paths.iter().filter(|path| !selects(path)).take(MAX_PATHS))

@@ -115,11 +115,11 @@ fn run(
         new: &new,
         follows_links: false,
         compares_attributes: true,
-        check: options.check(),
+        goal: options.goal(),
         excused: &excused,
         pool: &run.pool,
     };
-    let comparison = comparer.compare(|finding| summary.report(report, finding))?.comparison;
+    let comparison = comparer.compare(|finding| summary.report(report, finding))?;
     if paths.is_empty() && only.is_none() && !options.ignore_added {
         strays.iter().try_for_each(|name| summary.report(report, Finding::new(name, Verdict::Added)))?;
     }
