@@ -10,10 +10,8 @@ use reed_solomon_simd::engine::{DefaultEngine, Engine, ShardsRefMut, utils::xor}
 use reed_solomon_simd::rate::{HighRateDecoder, RateDecoder};
 
 use super::layout::Layout;
+use crate::read::Buffer;
 use crate::run::Pool;
-
-/// The crate's unit of bytes.
-type Chunk = [u8; 64];
 
 const FITS: &str = "a layout is within the limits of the code";
 
@@ -22,57 +20,61 @@ pub(super) struct Encoder<'a> {
     pool: &'a Pool,
     engine: DefaultEngine,
     /// For each stripe, as many blocks as a band has rows.
-    sums: Vec<Chunk>,
+    sums: Buffer,
 }
 
 impl<'a> Encoder<'a> {
     pub fn new(layout: &'a Layout, pool: &'a Pool) -> Self {
-        Self { layout, pool, engine: DefaultEngine::new(), sums: vec![[0; 64]; layout.band_len() / 64] }
+        Self { layout, pool, engine: DefaultEngine::new(), sums: Buffer::zeros(layout.band_len()) }
     }
 
     /// Takes the `bytes` of the `blocks` of one band.
     pub fn add(&mut self, blocks: Range<usize>, bytes: &[u8]) {
         let Self { layout, engine, sums, .. } = self;
-        let (rows, chunks) = (layout.band_rows(), layout.block_len / 64);
+        let (rows, len) = (layout.band_rows(), layout.block_len);
         let (first_row, used_rows) = (blocks.start / layout.stripes, blocks.len().div_ceil(layout.stripes));
-        let add_stripe = |piece: &mut Vec<Chunk>, (stripe, sum): (usize, &mut [Chunk])| {
-            for (row, place) in piece.as_flattened_mut().chunks_mut(layout.block_len).enumerate() {
+        let add_stripe = |piece: &mut Buffer, (stripe, sum): (usize, &mut [u8])| {
+            for (row, place) in piece.chunks_mut(len).enumerate() {
                 match (row < used_rows).then(|| layout.block_at(first_row + row, stripe)) {
                     Some(block) if blocks.contains(&block) => {
-                        place.copy_from_slice(&bytes[(block - blocks.start) * place.len()..][..place.len()])
+                        place.copy_from_slice(&bytes[(block - blocks.start) * len..][..len])
                     }
                     _ => place.fill(0),
                 }
             }
-            engine.ifft(&mut ShardsRefMut::new(rows, chunks, piece), 0, rows, used_rows, first_row + rows);
-            xor(sum, piece);
+            engine.ifft(&mut shards(piece, rows), 0, rows, used_rows, first_row + rows);
+            xor(sum.as_chunks_mut().0, piece.as_chunks().0);
         };
-        let stripes = sums.par_chunks_mut(rows * chunks).enumerate();
-        self.pool.install(|| stripes.for_each_init(|| vec![[0; 64]; rows * chunks], add_stripe));
+        let stripes = sums.par_chunks_mut(rows * len).enumerate();
+        self.pool.install(|| stripes.for_each_init(|| Buffer::zeros(rows * len), add_stripe));
     }
 
     pub fn finish(self) -> Encoded<'a> {
         let Self { layout, pool, engine, mut sums } = self;
-        let (rows, chunks) = (layout.band_rows(), layout.block_len / 64);
-        let transform = |sum: &mut [Chunk]| {
-            engine.fft(&mut ShardsRefMut::new(rows, chunks, sum), 0, rows, layout.parity_rows, 0)
-        };
-        pool.install(|| sums.par_chunks_mut(rows * chunks).for_each(transform));
+        let rows = layout.band_rows();
+        let transform = |sum: &mut [u8]| engine.fft(&mut shards(sum, rows), 0, rows, layout.parity_rows, 0);
+        pool.install(|| sums.par_chunks_mut(rows * layout.block_len).for_each(transform));
         Encoded { layout, blocks: sums }
     }
+}
+
+/// Cuts `bytes` into `count` shards. The crate works in chunks of 64 bytes.
+fn shards(bytes: &mut [u8], count: usize) -> ShardsRefMut<'_> {
+    let chunks = bytes.as_chunks_mut().0;
+    ShardsRefMut::new(count, chunks.len() / count, chunks)
 }
 
 /// The parity of all bytes that an [`Encoder`] took.
 pub(super) struct Encoded<'a> {
     layout: &'a Layout,
-    blocks: Vec<Chunk>,
+    blocks: Buffer,
 }
 
 impl Encoded<'_> {
     pub fn block(&self, block: usize) -> &[u8] {
         let (layout, (row, stripe)) = (self.layout, self.layout.row_and_stripe(block));
         let position = stripe * layout.band_rows() + row - layout.data_rows;
-        &self.blocks.as_flattened()[position * layout.block_len..][..layout.block_len]
+        &self.blocks[position * layout.block_len..][..layout.block_len]
     }
 
     pub fn decoder(&self) -> Decoder<'_> {

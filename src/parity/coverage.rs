@@ -62,7 +62,9 @@ impl<'a> Files<'a> {
 
     /// The file that a group's parity is checked with.
     pub fn first_of(&self, group: &Group) -> Option<Entry<'a>> {
-        group.members.iter().find_map(|member| self.entry_of(member))
+        let first =
+            |find: fn(&Self, &Member) -> _| group.members.iter().find_map(|member| find(self, member));
+        first(Self::entry_of).or_else(|| first(Self::place_of))
     }
 
     fn with_tag(&self, tag: ShortTag) -> Option<Entry<'a>> {

@@ -8,7 +8,7 @@ use super::settings::Settings;
 use crate::error::{Context, Result};
 use crate::key::{MacKey, Tagger};
 use crate::manifest::Header;
-use crate::read::{RandomAccess, ReadContext};
+use crate::read::{Buffer, RandomAccess, ReadContext};
 use crate::store::{ParityFile, is_temporary_name, write_private};
 use crate::sys::{self, Dir, FileType, Follow};
 
@@ -94,16 +94,29 @@ impl<'a> Directory<'a> {
         Ok(self.open(ParityFile::Index(group.id))?.and_then(|file| group.read_tags(&file)))
     }
 
+    pub fn write_index(&self, group: &Group, tags: &[ShortTag], key: &MacKey) -> Result<()> {
+        self.write(ParityFile::Index(group.id), &|out| out.write_all(&group.write_index(tags, key)))
+    }
+
+    /// Writes the index of a `group` whose members have other tags now. If the old one is lost, the group is damaged.
+    pub fn rewrite_index(&self, group: &mut Group, key: &MacKey) -> Result<()> {
+        let Some((tags, _)) = self.tags(group)? else {
+            group.is_damaged = true;
+            return Ok(());
+        };
+        self.write_index(group, &tags, key)
+    }
+
     /// Reads a group's parity blocks into `buffer`, and tells for each whether it is good.
     pub fn read_blocks(
         &self,
         group: &Group,
         tagger: &Tagger,
         tags: &[ShortTag],
-        buffer: &mut Vec<u8>,
+        buffer: &mut Buffer,
     ) -> Result<Vec<bool>> {
-        buffer.clear();
-        buffer.resize(group.layout.parity_len(), 0);
+        let buffer = buffer.first(group.layout.parity_len());
+        buffer.fill(0);
         if let Some(file) = self.open(ParityFile::Blocks(group.id))? {
             let len = file.stat.size.min(buffer.len() as u64) as usize;
             let _ = file.read_skipping_errors(&mut buffer[..len], 0);

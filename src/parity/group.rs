@@ -22,7 +22,7 @@ pub(super) fn shorten(tag: &Tag) -> ShortTag {
     tag.0.as_chunks().0[0]
 }
 
-/// Names an entry whose file has taken the place of a member. Most of the member's blocks may still be in it.
+/// Names an entry whose file is not known to have the bytes of a member, as after an edit. It may have most of them.
 pub(super) fn inverted(tag: ShortTag) -> ShortTag {
     tag.map(|byte| !byte)
 }

@@ -15,13 +15,17 @@ const LEAST_WEIGHT: u64 = 2048;
 pub(super) struct Stretch {
     pub entry: EntryIndex,
     pub range: Range<u64>,
-    /// For a part of a file, once that is known to fit the file's tag.
+    /// For a part of a file, once it has been read.
     pub tag: Option<ShortTag>,
 }
 
 impl Stretch {
+    pub fn len(&self) -> u64 {
+        self.range.end - self.range.start
+    }
+
     pub fn weight(&self) -> u64 {
-        LEAST_WEIGHT.max(self.range.end - self.range.start)
+        LEAST_WEIGHT.max(self.len())
     }
 }
 

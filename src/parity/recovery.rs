@@ -12,7 +12,7 @@ use super::group::{Group, ShortTag};
 use super::{Parity, stream};
 use crate::error::{Error, Result};
 use crate::manifest::{Entry, EntryIndex, RecordedPathBuf};
-use crate::read::RandomAccess;
+use crate::read::{Buffer, RandomAccess};
 use crate::run::Amount;
 use crate::store::ScratchFile;
 use crate::sys;
@@ -134,7 +134,8 @@ impl<'a> Recovery<'a> {
         let (tags, _) =
             directory.tags(group)?.ok_or_else(|| Error::damaged("the index of its parity is lost"))?;
         self.tree.pool.progress.expect(|| Amount::bytes(layout.bytes));
-        let (mut encoder, mut band) = (Encoder::new(layout, self.tree.pool), vec![0; layout.band_len()]);
+        let (mut encoder, mut band) =
+            (Encoder::new(layout, self.tree.pool), Buffer::zeros(layout.band_len()));
         let mut lost = vec![Vec::new(); layout.stripes];
         for blocks in layout.bands() {
             let band = &mut band[..blocks.len() * layout.block_len];

@@ -12,7 +12,7 @@ use super::{Protection, Share};
 use crate::error::{Error, Result};
 use crate::key::MacKey;
 use crate::manifest::{Authentic, Entry, EntryIndex, Header, List};
-use crate::read::ReadContext;
+use crate::read::{Buffer, ReadContext};
 use crate::store::{Origin, ParityFile, is_there};
 use crate::sys::{self, FileType};
 use crate::text::shown;
@@ -80,7 +80,7 @@ impl<'a> Parity<'a> {
 
     /// Reads all parity of each group whose first member `is_due`. Returns each file that is damaged or gone.
     pub fn check(&mut self, is_due: impl Fn(Entry) -> bool) -> Result<Vec<PathBuf>> {
-        let (files, mut buffer) = (Files::of(self.manifest.list()), Vec::new());
+        let (files, mut buffer) = (Files::of(self.manifest.list()), Buffer::default());
         let mut damaged = Vec::from_iter(self.lost.iter().map(|&id| ParityFile::Index(id)));
         damaged.extend(self.settings.is_none().then_some(ParityFile::Settings));
         for group in &mut self.groups {

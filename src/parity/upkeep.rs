@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 
 use super::coverage::{Coverage, Files};
 use super::directory::Directory;
-use super::encode::GroupWriter;
+use super::fit::Checker;
 use super::group::{Group, inverted, shorten};
 use super::packing::{Stretch, pack};
 use super::set::{beside, find};
 use super::settings::Settings;
+use super::writer::GroupWriter;
 use super::{Parity, Share};
 use crate::error::{Context, Error, Result};
 use crate::key::Tag;
@@ -113,13 +114,8 @@ impl<'a> Parity<'a> {
                 member.former_tag = name(&old.unique_tag(), was_same);
                 (member.tag, has_changed) = (name(new, was_same && *is_same), true);
             }
-            match has_changed.then(|| self.directory.tags(group)).transpose()? {
-                Some(Some((tags, _))) => {
-                    let index = group.write_index(&tags, self.manifest.parity_key());
-                    self.directory.write(ParityFile::Index(group.id), &|out| out.write_all(&index))?;
-                }
-                Some(None) => group.is_damaged = true,
-                None => {}
+            if has_changed {
+                self.directory.rewrite_index(group, self.manifest.parity_key())?;
             }
         }
         Ok(())
@@ -157,11 +153,11 @@ impl<'a> Parity<'a> {
             tree,
             share,
             exposed_on: lock.filter(|lock| lock.mode.unwrap_or(0) & 0o044 != 0).map(|lock| lock.id.device),
-            unfit,
+            checker: Checker::new(self.manifest.tagger(), list, unfit),
             read: Amount::default(),
         };
         writer.write_all(packed, &mut self.groups)?;
-        Ok((writer.unfit, writer.read))
+        Ok((writer.checker.unfit, writer.read))
     }
 
     fn new_settings(&self) -> Result<Settings> {

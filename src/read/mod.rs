@@ -17,6 +17,7 @@ mod throttle;
 
 use std::io;
 
+pub(crate) use buffer::Buffer;
 use bypass::Bypass;
 pub(crate) use hard_links::HardLinks;
 pub(crate) use hashers::{Hashed, Hashers, WithPrefix};

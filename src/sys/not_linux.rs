@@ -24,6 +24,8 @@ impl Closer {
 
 pub(crate) fn unshare_credentials() {}
 
+pub(crate) fn prefer_huge_pages(_memory: &mut [u8]) {}
+
 pub(crate) fn widen_pipe(_pipe: &File) {}
 
 pub(crate) fn ensure_room(_file: &File) -> io::Result<()> {

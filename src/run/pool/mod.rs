@@ -121,6 +121,18 @@ impl Pool {
         job()
     }
 
+    /// Like [`Self::install`], while this thread does something that `waits`.
+    pub fn meanwhile<T>(&self, job: impl FnOnce() + Send, waits: impl FnOnce() -> T) -> T {
+        let Some(threads) = self.parallel() else {
+            self.install(job);
+            return waits();
+        };
+        threads.in_place_scope(|scope| {
+            scope.spawn(|_| job());
+            waits()
+        })
+    }
+
     /// The threads, if there is more than one.
     pub fn parallel(&self) -> Option<&rayon::ThreadPool> {
         if self.threads() > 1 { self.start() } else { None }

@@ -23,6 +23,18 @@ pub(crate) fn unshare_credentials() {
     let _ = rustix::thread::get_keep_capabilities().and_then(rustix::thread::set_keep_capabilities);
 }
 
+/// Asks for huge pages wherever one fits into `memory`, which saves most of its page faults.
+#[allow(unsafe_code)]
+pub(crate) fn prefer_huge_pages(memory: &mut [u8]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = memory.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+    if let Some(aligned) = memory.get_mut(skipped..).filter(|aligned| aligned.len() >= HUGE_PAGE) {
+        let len = aligned.len() - aligned.len() % HUGE_PAGE;
+        // SAFETY: the range is within `memory`, and this advice changes none of its bytes.
+        unsafe { libc::madvise(aligned.as_mut_ptr().cast(), len, libc::MADV_HUGEPAGE) };
+    }
+}
+
 /// Lets a pipe hold more, so that its writer and reader take fewer turns.
 pub(crate) fn widen_pipe(pipe: &File) {
     const SIZE: usize = 1 << 20;

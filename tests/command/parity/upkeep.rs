@@ -69,6 +69,35 @@ fn several_groups_are_each_written_kept_and_repaired_by_themselves() {
 }
 
 #[test]
+fn a_file_in_several_groups_is_read_once_and_protected_only_if_all_of_it_fits() {
+    const MIB: u64 = 1 << 20;
+    let shell = fill(Shell::new(), [("a", 2 * MIB), ("cut", 108 * MIB), ("z", 2 * MIB)]);
+    if !trace::works(&shell) {
+        return;
+    }
+    let blocks = || Vec::from_iter(parity_files(&shell).into_iter().filter(|(_, len)| *len > 10 * MIB));
+    // The kill leaves a group with rot in it, which only the end of the file would have shown.
+    let kill = "strace -f -o trace -P $PWD/t/z -e inject=pread64:signal=KILL brwsum protect t --parity 100%";
+    shell.run(&format!(". tools; brwsum init t; cp -a t/cut good; rot t/cut 5000; {kill}; :")).status(137);
+    assert_eq!(blocks().len(), 1);
+    shell.run("brwsum protect t").gives(1, &["cut: CORRUPT"]).says("protects 2 files");
+    assert_eq!(blocks(), []);
+
+    shell.ok("cp -a good t/cut; brwsum protect t --remove");
+    shell.run(&format!(". tools; rot t/cut 5000; {kill}; :")).status(137);
+    let with_rot = blocks();
+    shell.ok("cp -a good t/cut; brwsum protect t; brwsum scrub t");
+    assert!(blocks().len() == 2 && !blocks().contains(&with_rot[0]));
+    shell.ok(". tools; rot t/cut 5000; brwsum repair t --no-backup; cmp good t/cut");
+
+    let ran = shell.ok(
+        "brwsum protect t --remove; (brwsum protect t --parity 100% --no-mmap; cat /proc/$BASHPID/io; :)",
+    );
+    let read: u64 = ran.out.lines().find_map(|it| it.strip_prefix("rchar: ")).unwrap().parse().unwrap();
+    assert!((112 * MIB..116 * MIB).contains(&read), "{read}");
+}
+
+#[test]
 fn a_rotten_file_keeps_its_parity_while_its_neighbours_change() {
     for changes in [
         &["echo more >>t/b"][..],
