@@ -6,7 +6,7 @@ use encoding_rs::{UTF_16BE, UTF_16LE};
 
 use super::hash_name::kind_named;
 use super::lines::Lines;
-use super::{Malformed, Quirk, SumList, hex_digest, is_comment, split_at_blank, sum_of};
+use super::{Malformed, Quirk, Spelling, SumList, hex_digest, is_comment, split_at_blank, sum_of};
 use crate::error::{Error, Result};
 use crate::sums::SumKind;
 use crate::text::{Charset, escape};
@@ -77,7 +77,10 @@ impl BagManifest {
             if path.is_empty() {
                 return Err("the digest has no path after it".into());
             }
-            if path.starts_with(b"/") || path.split(|byte| b"/\\".contains(byte)).any(|name| name == b"..") {
+            let loosely_read = Spelling::LOOSEST_IN_A_BAG.path(path);
+            if loosely_read.starts_with(b"/")
+                || loosely_read.split(|&byte| byte == b'/').any(|name| name == b"..")
+            {
                 return Err("the path leads out of the bag".into());
             }
             if path.contains(&b'%') {

@@ -29,6 +29,10 @@ pub(crate) enum Quirk {
 pub(crate) struct Spelling(u8);
 
 impl Spelling {
+    /// The quirks by which a path in a bag can gain a `..` or a leading slash.
+    pub(super) const LOOSEST_IN_A_BAG: Self =
+        Self(1 << Quirk::Backslashes as u8 | 1 << Quirk::Padding as u8 | 1 << Quirk::Quotes as u8);
+
     /// Each choice among these quirks, starting with none.
     pub(super) fn subsets(self) -> impl Iterator<Item = Self> {
         (0..=self.0).filter(move |bits| bits & !self.0 == 0).map(Self)

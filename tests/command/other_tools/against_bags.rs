@@ -85,6 +85,11 @@ fn a_bad_bag_is_refused() {
             "sed -i s,data/sub,data/../.., manifest-md5.txt",
             "manifest-md5.txt: line 2: the path leads out of the bag",
         ),
+        (
+            r#"sed -i '2s,data/.*,"../bag/bagit.txt",' manifest-md5.txt"#,
+            "line 2: the path leads out of the bag",
+        ),
+        (r"sed -i '2s,data/.*,\\nowhere,' manifest-md5.txt", "line 2: the path leads out of the bag"),
         ("cp manifest-md5.txt manifest-sha1.txt", "manifest-sha1.txt: line 1: the digest has 32 hex digits"),
     ] {
         bagged().run(&format!("(cd bag; {edit}); {TAG}")).fails(2, message);
