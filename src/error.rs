@@ -1,6 +1,6 @@
 //! The error type of the operations.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
@@ -14,10 +14,12 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 ///
 /// Its message is one line, and safe to show on a terminal. If the system reported the failure, the
 /// [`io::Error`] is its [`source`](std::error::Error::source).
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
 pub struct Error(Box<Details>);
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
 struct Details {
     kind: ErrorKind,
     message: String,
@@ -95,7 +97,7 @@ pub enum Hint {
     UseAsPassphrase,
     /// Look for the files in this directory.
     Directory(PathBuf),
-    /// Take mtimes that are at most this far apart for equal: they seem to have lost precision.
+    /// Treat mtimes within this distance as equal: they seem to have lost precision.
     MtimeWindow(Duration),
     /// Allow a manifest without any file.
     AllowEmpty {
@@ -187,7 +189,7 @@ impl Error {
     }
 
     pub(crate) fn out_of_memory(message: impl Display) -> Self {
-        Self::new(ErrorKind::Io(io::ErrorKind::OutOfMemory), message)
+        Self::like_io(io::ErrorKind::OutOfMemory, message)
     }
 
     /// `operation` is what failed, such as "cannot read".
@@ -250,18 +252,6 @@ impl Error {
     pub(crate) fn with_hint(mut self, hint: Hint) -> Self {
         self.0.hint = Some(hint);
         self
-    }
-}
-
-impl Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)
-    }
-}
-
-impl std::error::Error for Error {
-    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        self.0.source.as_ref().map(|source| source as _)
     }
 }
 

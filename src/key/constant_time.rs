@@ -64,7 +64,7 @@ fn nothing_branches_on_a_secret() {
                 last = keys.tagger.tag(b'f', &content, b"path");
             }
             search(&keys, &message, last);
-            let mut sealer = keys.sealing.sealer(super::Purpose::Read);
+            let mut sealer = keys.sealer(super::SealUse::Read);
             sealer.update(b"text");
             black_box((sealer.finish() == last, keys.differing_check_bytes(&[0; 8])));
             assert_eq!(ask_valgrind(COUNT_ERRORS, &[]), 0, "{algorithm} on {kernel}");

@@ -5,24 +5,20 @@ use std::sync::Arc;
 use zeroize::Zeroizing;
 
 use super::ssh::{SignedText, Signing};
-use super::{Kdf, Key, MacKey, Purpose, Sealer, Secret, Signer, Tagger};
+use super::{Kdf, Key, MacKey, SealUse, Sealer, Secret, Signer, Tagger};
 use crate::error::Result;
 use crate::hash::{Algorithm, HashKey, Kernel};
 use crate::run::Pool;
 
-/// A key check with at most this many wrong bytes counts as damaged. A wrong key
-/// comes that close once in 2^43 tries. This only chooses a message: no wrong byte is ever accepted.
+/// A key check with at most this many wrong bytes counts as damaged. A wrong key comes that close once in 2^43
+/// tries. This only chooses a message: no wrong byte is ever accepted.
 const MAX_DAMAGED_BYTES: u32 = 2;
 
+/// The keys of a signed manifest are public, but for the one to resume with.
 pub(crate) struct Keys {
     pub check: [u8; 8],
+    /// All that a comparison needs. The other keys seal manifests, listings, journals and the indexes of parity.
     pub tagger: Tagger,
-    pub sealing: SealingKeys,
-}
-
-/// The keys that seal manifests, listings, journals and the indexes of parity. Only a holder of the secret has them.
-/// Those of a signed manifest are public, but for the key to resume with.
-pub(crate) struct SealingKeys {
     pub journal_key: MacKey,
     /// For a journal whose tags go into a manifest unread. `None` if there is no secret to derive it from.
     pub resume_key: Option<MacKey>,
@@ -75,16 +71,16 @@ impl Keys {
                 (Tagger::new(hash_key, tag_key, attribute_key, secret.position), Some(journal_key.clone()))
             }
         };
-        let (seal_key, listing_key) = (key("seal key"), key("listing key"));
-        let sealing = SealingKeys {
+        Ok(Self {
+            check,
+            tagger,
             journal_key,
             resume_key,
             signing: secret.signing.clone(),
             parity_key: MacKey(key("parity key")),
-            seal_key,
-            listing_key,
-        };
-        Ok(Self { check, tagger, sealing })
+            seal_key: key("seal key"),
+            listing_key: key("listing key"),
+        })
     }
 
     pub fn compare_check(&self, recorded: &[u8; 8]) -> KeyCheck {
@@ -99,10 +95,8 @@ impl Keys {
     pub fn differing_check_bytes(&self, recorded: &[u8; 8]) -> u32 {
         self.check.iter().zip(recorded).map(|(a, b)| (u32::from(a ^ b) + 255) >> 8).sum()
     }
-}
 
-impl SealingKeys {
-    pub fn sealer(&self, purpose: Purpose) -> Sealer {
+    pub fn sealer(&self, purpose: SealUse) -> Sealer {
         match &self.signing {
             Some(signing) => Sealer::of_signed(SignedText::new(signing, purpose)),
             None => Sealer::new(&self.seal_key),

@@ -68,8 +68,8 @@ impl Sealer {
         Ok(line)
     }
 
-    /// Fails unless `seal` and `signature` are those of the text. Returns who signed. With no signers, that is
-    /// anybody.
+    /// Fails unless `seal` and `signature` are those of the text. Returns who signed. If no signers were
+    /// given, any key's signature passes.
     pub fn check(&self, seal: Tag, signature: Option<&[u8]>) -> Result<Option<Signer>> {
         let mut hasher = self.hasher.clone();
         if let Some(signature) = signature {

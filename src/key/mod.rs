@@ -17,12 +17,12 @@ mod ssh;
 mod tag;
 
 pub(crate) use contents::Contents;
-pub(crate) use derive::{KeyCheck, Keys, SealingKeys};
+pub(crate) use derive::{KeyCheck, Keys};
 pub(crate) use fit::{HiddenPart, Parts, Wanted};
 pub use kdf::Kdf;
 pub(crate) use mac::{MacKey, Sealer};
 pub use secret::Secret;
-pub(crate) use ssh::Purpose;
+pub(crate) use ssh::SealUse;
 pub use ssh::{Signer, Signers, SigningKey};
 pub(crate) use tag::{Content, ContentHasher, Tag, Tagger};
 

@@ -6,7 +6,7 @@ use super::format::Layout;
 use super::{Authentic, Entry, Header, LINE_TOO_LONG, MAX_LINE, MAX_SIZE, Part, Record, TOO_LARGE};
 use super::{RecordedPath, RecordedPathBuf};
 use crate::error::{Error, Result};
-use crate::key::{Purpose, Sealer, Tag};
+use crate::key::{SealUse, Sealer, Tag};
 use crate::text::{escape, hex};
 
 /// Text is sealed and written in blocks of this size, which fills all the lanes of BLAKE3.
@@ -31,10 +31,7 @@ impl Section {
             self.first = Some(path.to_owned());
             self.text.reserve(SECTION);
         }
-        let start = self.text.len();
-        record.write(path, layout, &mut self.text);
-        let checked = check_entry(path, record, layout).and(check_line_lengths(&self.text[start..]));
-        if let Err(error) = checked.and(advance(&mut self.last, path)) {
+        if let Err(error) = push_entry(&mut self.text, &mut self.last, path, record, layout) {
             self.error.get_or_insert(error);
         }
     }
@@ -63,17 +60,13 @@ impl<W: Write> Writer<W> {
         let pending = Header { part, ..like.header().clone() }.to_string().into_bytes();
         like.check_writable()?;
         check_line_lengths(&pending)?;
-        let (layout, sealer) = (like.header().layout(), like.sealer(Purpose::Write));
+        let (layout, sealer) = (like.header().layout(), like.keys().sealer(SealUse::Write));
         Ok(Self { out, layout, sealer, pending, written: 0, last: None, may_be_empty: part.is_some() })
     }
 
     /// Adds an entry. Its path must come after the one before.
     pub fn push(&mut self, path: &RecordedPath, record: &Record) -> Result<()> {
-        advance(&mut self.last, path)?;
-        check_entry(path, record, self.layout)?;
-        let start = self.pending.len();
-        record.write(path, self.layout, &mut self.pending);
-        check_line_lengths(&self.pending[start..])?;
+        push_entry(&mut self.pending, &mut self.last, path, record, self.layout)?;
         self.write_whole_blocks()
     }
 
@@ -135,8 +128,19 @@ fn advance(last: &mut Option<RecordedPathBuf>, path: &RecordedPath) -> Result<()
     Ok(())
 }
 
-fn check_entry(path: &RecordedPath, record: &Record, layout: Layout) -> Result<()> {
-    layout.check_entry(path, record).map_err(|problem| Error::usage(problem).about(path))
+/// Appends the line of an entry to `text`, whose `last` path must come before it.
+fn push_entry(
+    text: &mut Vec<u8>,
+    last: &mut Option<RecordedPathBuf>,
+    path: &RecordedPath,
+    record: &Record,
+    layout: Layout,
+) -> Result<()> {
+    advance(last, path)?;
+    layout.check_entry(path, record).map_err(|problem| Error::usage(problem).about(path))?;
+    let start = text.len();
+    record.write(path, layout, text);
+    check_line_lengths(&text[start..])
 }
 
 fn check_line_lengths(text: &[u8]) -> Result<()> {

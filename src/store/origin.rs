@@ -74,13 +74,13 @@ impl Origin {
         }
     }
 
-    /// The path, if it is that of a regular file, or of none.
+    /// The path, if a regular file is there, or nothing is.
     fn regular_file(&self) -> Option<&Path> {
         let (path, place) = self.path().zip(self.place.as_ref())?;
         ((place.file.is_some() || !path.exists()) && sys::descriptor_named(path).is_none()).then_some(path)
     }
 
-    /// The same, unless it is in a history.
+    /// Like [`Self::regular_file`], unless the manifest is an earlier version in a history.
     pub fn current_file(&self) -> Option<&Path> {
         self.regular_file().filter(|path| self.dot_brwsum.is_none() || path.ends_with("manifest"))
     }
@@ -118,7 +118,7 @@ impl Origin {
         }
     }
 
-    /// Whether that directory has this manifest's settings.
+    /// Whether the [parity directory](Self::parity_directory) has settings for this manifest.
     pub fn has_parity(&self, header: &Header) -> bool {
         let settings = ParityFile::Settings.name(u64::from_be_bytes(header.key_check));
         self.parity_directory(header).is_some_and(|path| path.join(settings).exists())

@@ -43,11 +43,8 @@ impl Place {
     pub fn holds(&self, stat: &Stat, path: impl FnOnce() -> Option<PathBuf>) -> bool {
         let Some(own) = &self.file else { return false };
         // FUSE may give each spelling of a path its own inode number.
-        let has_same_path = || {
-            path()
-                .and_then(|path| stored_path(&path))
-                .is_some_and(|path| Some(path) == stored_path(&self.path))
-        };
+        let is_own_path = |path| Some(path) == stored_path(&self.path);
+        let has_same_path = || path().and_then(|path| stored_path(&path)).is_some_and(is_own_path);
         own.id == stat.id || (own.size, own.modified) == (stat.size, stat.modified) && has_same_path()
     }
 

@@ -28,12 +28,9 @@ impl RunFiles {
         let mut files = Vec::from_iter(inputs);
         let first_output = files.len() + 1;
         for (role, output) in std::iter::once(("the manifest", manifest.clone())).chain(outputs) {
-            let is_same = |(_, other): &&RunFile| {
-                output
-                    .place
-                    .as_ref()
-                    .zip(other.place.as_ref())
-                    .is_some_and(|(output, other)| output.is_same_file(other))
+            let is_same = |(_, other): &&RunFile| match (&output.place, &other.place) {
+                (Some(output), Some(other)) => output.is_same_file(other),
+                _ => false,
             };
             if let Some((other_role, _)) = files.iter().find(is_same) {
                 return Err(output.name_in(Error::usage(format_args!(

@@ -51,58 +51,57 @@ pub enum SumKind {
     Xxh128,
 }
 
-/// Among those of one length, the usual one comes first.
-const NAMES: [(SumKind, &str); 18] = [
-    (SumKind::Md5, "md5"),
-    (SumKind::Sha1, "sha1"),
-    (SumKind::Sha224, "sha224"),
-    (SumKind::Sha256, "sha256"),
-    (SumKind::Sha384, "sha384"),
-    (SumKind::Sha512, "sha512"),
-    (SumKind::Sha512_224, "sha512-224"),
-    (SumKind::Sha512_256, "sha512-256"),
-    (SumKind::Blake2b(64), "blake2b"),
-    (SumKind::Blake3, "blake3"),
-    (SumKind::Crc32, "crc32"),
-    (SumKind::Sha3_224, "sha3-224"),
-    (SumKind::Sha3_256, "sha3-256"),
-    (SumKind::Sha3_384, "sha3-384"),
-    (SumKind::Sha3_512, "sha3-512"),
-    (SumKind::Xxh64, "xxh64"),
-    (SumKind::Xxh3, "xxh3"),
-    (SumKind::Xxh128, "xxh128"),
+/// A hash function with its name, the bytes in its digest, and how to start it.
+type Row = (SumKind, &'static str, usize, fn() -> State);
+
+/// Among those of one length, the usual one comes first. Other lengths of BLAKE2b have no row.
+const HASHES: [Row; 18] = [
+    (SumKind::Md5, "md5", 16, State::of::<md5::Md5>),
+    (SumKind::Sha1, "sha1", 20, State::of::<sha1::Sha1>),
+    (SumKind::Sha224, "sha224", 28, State::of::<sha2::Sha224>),
+    (SumKind::Sha256, "sha256", 32, State::of::<sha2::Sha256>),
+    (SumKind::Sha384, "sha384", 48, State::of::<sha2::Sha384>),
+    (SumKind::Sha512, "sha512", 64, State::of::<sha2::Sha512>),
+    (SumKind::Sha512_224, "sha512-224", 28, State::of::<sha2::Sha512_224>),
+    (SumKind::Sha512_256, "sha512-256", 32, State::of::<sha2::Sha512_256>),
+    (SumKind::Blake2b(64), "blake2b", 64, || State::blake2b(64)),
+    (SumKind::Blake3, "blake3", 32, || State::Blake3(Box::default())),
+    (SumKind::Crc32, "crc32", 4, || State::Crc32(crc32fast::Hasher::new())),
+    (SumKind::Sha3_224, "sha3-224", 28, State::of::<sha3::Sha3_224>),
+    (SumKind::Sha3_256, "sha3-256", 32, State::of::<sha3::Sha3_256>),
+    (SumKind::Sha3_384, "sha3-384", 48, State::of::<sha3::Sha3_384>),
+    (SumKind::Sha3_512, "sha3-512", 64, State::of::<sha3::Sha3_512>),
+    (SumKind::Xxh64, "xxh64", 8, || State::Xxh64(Box::default())),
+    (SumKind::Xxh3, "xxh3", 8, || State::Xxh3(Box::default())),
+    (SumKind::Xxh128, "xxh128", 16, || State::Xxh3(Box::default())),
 ];
 
 impl SumKind {
     /// The hashes that a bare digest of `len` bytes may be from, the usual one first. A CRC is never bare.
     pub(crate) fn of_len(len: usize) -> impl Iterator<Item = Self> {
-        let named = NAMES
-            .into_iter()
-            .map(|(kind, _)| kind)
-            .filter(move |&kind| kind.len() == len && kind != Self::Crc32);
-        named.chain(matches!(len, 16 | 20 | 28 | 32 | 48).then_some(Self::Blake2b(len as u8)))
+        let named = HASHES.iter().map(|&(kind, ..)| kind).filter(move |kind| kind.len() == len);
+        named
+            .filter(|&kind| kind != Self::Crc32)
+            .chain(matches!(len, 16 | 20 | 28 | 32 | 48).then_some(Self::Blake2b(len as u8)))
     }
 
     /// The bytes in a digest.
     pub(crate) fn len(self) -> usize {
         match self {
-            Self::Crc32 => 4,
-            Self::Xxh64 | Self::Xxh3 => 8,
-            Self::Md5 | Self::Xxh128 => 16,
-            Self::Sha1 => 20,
-            Self::Sha224 | Self::Sha512_224 | Self::Sha3_224 => 28,
-            Self::Sha256 | Self::Sha512_256 | Self::Blake3 | Self::Sha3_256 => 32,
-            Self::Sha384 | Self::Sha3_384 => 48,
-            Self::Sha512 | Self::Sha3_512 => 64,
             Self::Blake2b(bytes) => bytes.clamp(1, 64).into(),
+            _ => self.row().expect("it has a row").2,
         }
+    }
+
+    fn row(self) -> Option<&'static Row> {
+        HASHES.iter().find(|row| row.0 == self)
     }
 }
 
 impl fmt::Display for SumKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match NAMES.iter().find(|(kind, _)| kind == self) {
-            Some((_, name)) => f.write_str(name),
+        match self.row() {
+            Some((_, name, ..)) => f.write_str(name),
             None => write!(f, "blake2b-{}", 8 * self.len()),
         }
     }
@@ -119,9 +118,9 @@ impl FromStr for SumKind {
             let bits: u16 = name.strip_prefix("blake2b")?.parse().ok()?;
             (bits.is_multiple_of(8) && (8..=512).contains(&bits)).then_some(Self::Blake2b((bits / 8) as u8))
         };
-        let named = NAMES.iter().find(|(_, known)| plain(known) == name).map(|&(kind, _)| kind);
+        let named = HASHES.iter().find(|(_, known, ..)| plain(known) == name).map(|&(kind, ..)| kind);
         named.or_else(blake2b).ok_or_else(|| {
-            let known = NAMES.map(|(_, name)| name).join(", ");
+            let known = HASHES.map(|(_, name, ..)| name).join(", ");
             let typed = escape(typed.as_bytes());
             Error::usage(format_args!("unknown hash `{typed}`; these are known: {known}"))
         })
@@ -147,30 +146,19 @@ enum State {
     Xxh3(Box<Xxh3Default>),
 }
 
+impl State {
+    fn of<D: DynDigest + Default + Send + Sync + 'static>() -> Self {
+        Self::Digest(Box::<D>::default())
+    }
+
+    fn blake2b(len: usize) -> Self {
+        Self::Blake2b(Box::new(blake2b_simd::Params::new().hash_length(len).to_state()))
+    }
+}
+
 impl SumHasher {
     pub fn new(kind: SumKind) -> Self {
-        let state = match kind {
-            SumKind::Md5 => State::Digest(Box::<md5::Md5>::default()),
-            SumKind::Sha1 => State::Digest(Box::<sha1::Sha1>::default()),
-            SumKind::Sha224 => State::Digest(Box::<sha2::Sha224>::default()),
-            SumKind::Sha256 => State::Digest(Box::<sha2::Sha256>::default()),
-            SumKind::Sha384 => State::Digest(Box::<sha2::Sha384>::default()),
-            SumKind::Sha512 => State::Digest(Box::<sha2::Sha512>::default()),
-            SumKind::Sha512_224 => State::Digest(Box::<sha2::Sha512_224>::default()),
-            SumKind::Sha512_256 => State::Digest(Box::<sha2::Sha512_256>::default()),
-            SumKind::Blake2b(_) => {
-                State::Blake2b(Box::new(blake2b_simd::Params::new().hash_length(kind.len()).to_state()))
-            }
-            SumKind::Blake3 => State::Blake3(Box::default()),
-            SumKind::Crc32 => State::Crc32(crc32fast::Hasher::new()),
-            SumKind::Sha3_224 => State::Digest(Box::<sha3::Sha3_224>::default()),
-            SumKind::Sha3_256 => State::Digest(Box::<sha3::Sha3_256>::default()),
-            SumKind::Sha3_384 => State::Digest(Box::<sha3::Sha3_384>::default()),
-            SumKind::Sha3_512 => State::Digest(Box::<sha3::Sha3_512>::default()),
-            SumKind::Xxh64 => State::Xxh64(Box::default()),
-            SumKind::Xxh3 | SumKind::Xxh128 => State::Xxh3(Box::default()),
-        };
-        Self(kind, state)
+        Self(kind, kind.row().map_or_else(|| State::blake2b(kind.len()), |(.., start)| start()))
     }
 
     pub fn update(&mut self, bytes: &[u8]) {

@@ -62,28 +62,24 @@ pub(crate) fn unescape(field: &[u8]) -> Option<Cow<'_, [u8]>> {
     if is_plain(field) {
         return (!field.is_empty()).then_some(field.into());
     }
-    let bytes = unescape_leniently(field)?;
-    (escape(&bytes).as_bytes() == field).then_some(bytes)
-}
-
-/// Like [`unescape`], but accepts needless escapes.
-fn unescape_leniently(mut field: &[u8]) -> Option<Cow<'_, [u8]>> {
-    let mut bytes = Vec::new();
-    while let Some(at) = memchr::memchr(b'\\', field) {
-        bytes.extend_from_slice(&field[..at]);
+    let (mut bytes, mut rest) = (Vec::new(), field);
+    while let Some(at) = memchr::memchr(b'\\', rest) {
+        bytes.extend_from_slice(&rest[..at]);
         let byte;
-        ([byte], field) = match &field[at + 1..] {
-            [b'\\', rest @ ..] => ([b'\\'], rest),
-            [b'x', high, low, rest @ ..] => (unhex(&[*high, *low])?, rest),
+        ([byte], rest) = match &rest[at + 1..] {
+            [b'\\', after @ ..] => ([b'\\'], after),
+            [b'x', high, low, after @ ..] => (unhex(&[*high, *low])?, after),
             _ => return None,
         };
         bytes.push(byte);
     }
-    if bytes.is_empty() {
-        return Some(field.into());
-    }
-    bytes.extend_from_slice(field);
-    Some(bytes.into())
+    let bytes = if bytes.is_empty() {
+        Cow::from(field)
+    } else {
+        bytes.extend_from_slice(rest);
+        bytes.into()
+    };
+    (escape(&bytes).as_bytes() == field).then_some(bytes)
 }
 
 #[cfg(test)]

@@ -1,25 +1,31 @@
 //! Why a path could not be looked at or read.
 
-use std::{fmt, io};
+use std::io;
 
+use crate::error::cause;
 use crate::sys::Time;
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
     /// Nothing is there.
+    #[error("{}", cause(.0))]
     Gone(io::Error),
     /// It became another kind of thing after it was first seen.
+    #[error("it was replaced while it was read")]
     Swapped,
     /// Its size is not the expected one, so it was not read.
-    OtherSize {
-        size: u64,
-        mtime: Time,
-    },
+    #[error("it has another size")]
+    OtherSize { size: u64, mtime: Time },
     /// A followed link leads to a directory that it is in.
+    #[error("the link makes a loop: it leads to a directory that it is in")]
     Loop,
     /// The chosen directory lacks the absolute target of a followed link, and other programs find one.
+    #[error(
+        "the link's absolute target is only there outside the chosen directory; run in that directory instead, or exclude the link"
+    )]
     TargetOutside,
-    Io(io::Error),
+    #[error("{}", cause(.0))]
+    Io(#[from] io::Error),
 }
 
 impl Fault {
@@ -28,26 +34,6 @@ impl Fault {
         match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Gone(error),
             _ => Self::Io(error),
-        }
-    }
-}
-
-impl From<io::Error> for Fault {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Gone(error) | Self::Io(error) => f.write_str(&crate::error::cause(error)),
-            Self::Swapped => f.write_str("it was replaced while it was read"),
-            Self::OtherSize { .. } => f.write_str("it has another size"),
-            Self::TargetOutside => f.write_str(
-                "the link's absolute target is only there outside the chosen directory; run in that directory instead, or exclude the link",
-            ),
-            Self::Loop => f.write_str("the link makes a loop: it leads to a directory that it is in"),
         }
     }
 }

@@ -4,7 +4,7 @@ mod signature;
 mod signers;
 mod signing_key;
 
-pub(crate) use signature::Purpose;
+pub(crate) use signature::SealUse;
 pub(super) use signature::SignedText;
 pub use signers::{Signer, Signers};
 pub use signing_key::SigningKey;

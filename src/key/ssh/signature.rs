@@ -9,9 +9,9 @@ use ssh_key::{Algorithm, PublicKey, SshSig};
 use super::{NAMESPACE, Signer, Signing, check_strength};
 use crate::error::{Error, ErrorKind, Result};
 
-/// What a text is hashed for.
+/// What a run does with the text that it seals.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub(crate) enum SealUse {
     Write,
     Read,
     /// The run has written it, so the signing key counts among the signers.
@@ -20,16 +20,16 @@ pub(crate) enum Purpose {
 
 pub(in crate::key) struct SignedText {
     signing: Arc<Signing>,
-    purpose: Purpose,
+    purpose: SealUse,
     hash: Sha512,
     /// Kept only for another program that is to sign it.
     text: Option<Vec<u8>>,
 }
 
 impl SignedText {
-    pub fn new(signing: &Arc<Signing>, purpose: Purpose) -> Self {
+    pub fn new(signing: &Arc<Signing>, purpose: SealUse) -> Self {
         let keeps_text =
-            purpose == Purpose::Write && signing.key.as_ref().is_some_and(|key| key.is_external());
+            purpose == SealUse::Write && signing.key.as_ref().is_some_and(|key| key.is_external());
         Self { signing: Arc::clone(signing), purpose, hash: Sha512::new(), text: keeps_text.then(Vec::new) }
     }
 
@@ -55,7 +55,7 @@ impl SignedText {
         let signature = decode(base64).ok_or_else(|| Error::damaged("the signature is malformed"))?;
         check(&signature, self.hash.clone()).map_err(Error::damaged)?;
         let (Signing { signers, key }, found) = (&*self.signing, Signer::new(signature.public_key(), ""));
-        let own = key.iter().map(|key| key.signer()).filter(|_| self.purpose == Purpose::ReadBack);
+        let own = key.iter().map(|key| key.signer()).filter(|_| self.purpose == SealUse::ReadBack);
         match signers.iter().chain(own).find(|signer| signer.key == found.key) {
             Some(signer) => Ok(signer.clone()),
             None if signers.is_empty() => Ok(found),

@@ -7,7 +7,7 @@ use crate::key::Tag;
 use crate::manifest::RecordedPath;
 use crate::text::{escape, push_hex, unescape, unhex_into};
 
-/// The work for an entry grows with the length of its path times the number of its names.
+/// The most names in a signed path. The work for an entry grows with the length of its path times the number of its names.
 const MAX_SIGNED_NAMES: usize = 256;
 
 /// What an entry describes. The value is its letter in the manifest.

@@ -12,7 +12,7 @@ use crate::manifest::pattern_list;
 use crate::text::{escape, hex, unescape, unhex};
 
 const WALK_NAMES: [&str; 3] = ["follow-links", "one-file-system", "dot-brwsum"];
-/// In bytes. Each may cost a step for each character of each name in the tree.
+/// The most bytes of patterns in a signed manifest. Each may cost a step for each character of each name in the tree.
 const MAX_SIGNED_PATTERNS: usize = 256 << 10;
 
 /// The lines of a manifest before its entries. `Display` gives them as they stand in the file.
@@ -44,8 +44,8 @@ pub struct Header {
     /// Glob patterns for what was left out of directories, as they are recorded. Before format 3, a `!` at the
     /// start of one is a character like any other.
     pub excludes: Vec<String>,
-    /// The manifest is of an earlier format than 3, or is made like one. Then neither attributes nor
-    /// a pattern that starts with `!` need 3, and both keep their earlier meaning.
+    /// The manifest is of format 1 or 2, or is made like one that is. There, the tags of attributes do not cover
+    /// their paths, and a `!` at the start of a pattern is an ordinary character.
     pub(crate) is_before_format_3: bool,
 }
 
@@ -218,15 +218,20 @@ impl Header {
         if serial.is_some() {
             if self.columns.has_attributes() && !self.binds_attributes() || *self.patterns() != self.excludes
             {
-                return Err(Error::usage(format_args!(
-                    "a serial would need format 3, and the manifest is of format {}: run `brwsum retag` on it first",
-                    self.version()
-                )));
+                return Err(self.too_old_for("a serial"));
             }
             self.is_before_format_3 = false;
         }
         self.serial = serial;
         Ok(())
+    }
+
+    /// The error for a `feature` of format 3 that cannot be added to this manifest.
+    pub(in crate::manifest) fn too_old_for(&self, feature: &str) -> Error {
+        Error::usage(format_args!(
+            "{feature} would need format 3, and the manifest is of format {}: run `brwsum retag` on it first",
+            self.version()
+        ))
     }
 
     /// The patterns, spelled so that they mean in format 3 what they mean here.

@@ -14,7 +14,7 @@ use crate::manifest::path::common_len;
 use crate::manifest::{RecordedPath, RecordedPathBuf, TOO_LARGE};
 use crate::sys::Time;
 
-/// One path in so many is kept whole.
+/// Every 16th path is kept whole.
 const WHOLE_PATH_EVERY: usize = 16;
 /// More than an entry takes beside its path.
 const MAX_PACKED: usize = 256;
@@ -72,7 +72,7 @@ impl List {
         Self::new(self.layout)
     }
 
-    /// One that describes nothing, for a tree without a manifest.
+    /// A list without entries, for a tree without a manifest.
     pub fn empty() -> Self {
         Self::new(Layout { tag_len: 0, columns: Columns::NONE, is_signed: false })
     }
@@ -116,10 +116,6 @@ impl List {
     pub(in crate::manifest) fn remove(&mut self, dropped: &PerEntry<bool>) {
         let mut dropped = dropped.0.iter();
         self.starts.retain(|_| dropped.next() == Some(&false));
-    }
-
-    pub(in crate::manifest) fn clear(&mut self) {
-        *self = Self::new(self.layout);
     }
 
     pub(in crate::manifest) fn nth(&self, position: usize) -> Option<Entry<'_>> {

@@ -132,7 +132,7 @@ pub(in crate::manifest) struct Parser {
     field: Option<Field>,
     /// Present once the header has ended.
     pub list: Option<List>,
-    /// The value of that line.
+    /// The value of the `signature` line.
     pub signature: Option<Vec<u8>>,
     pub seal: Option<Tag>,
     last_line: u64,
@@ -166,10 +166,7 @@ impl Parser {
         let of = |line: &Line| &text[line.span.clone()];
         self.last_line = lines.last().map_or(self.last_line, |line| line.number);
         while let ([line, rest @ ..], None) = (lines, &self.list) {
-            if self
-                .header_line(of(line))
-                .map_err(|error| error.about(format_args!("line {}", line.number)))?
-            {
+            if self.header_line(of(line)).map_err(|error| error.at_line(line.number))? {
                 lines = rest;
             } else {
                 self.check_version()?;
@@ -188,10 +185,8 @@ impl Parser {
         for line in lines {
             self.closing_line(of(line)).map_err(|problem| at_line(line.number, problem))?;
         }
-        Ok(entries
-            .first()
-            .zip(entries.last())
-            .map_or(&[], |(first, last)| &text[first.span.start..=last.span.end]))
+        let ends = entries.first().zip(entries.last());
+        Ok(ends.map_or(&[], |(first, last)| &text[first.span.start..=last.span.end]))
     }
 
     /// Parses a line after the entries: the signature, if the manifest is signed, and then the seal.

@@ -19,7 +19,7 @@ pub(crate) struct Fingerprinter {
 impl Fingerprinter {
     pub fn new(manifest: &Authentic) -> Self {
         Self {
-            mac: manifest.listing_mac(),
+            mac: manifest.keys().listing_mac(),
             layout: manifest.header().layout(),
             pending: Vec::new(),
             paths: 0,

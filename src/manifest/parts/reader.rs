@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use crate::error::{Error, Result};
-use crate::key::{Purpose, Sealer};
+use crate::key::{SealUse, Sealer};
 use crate::manifest::format::{Lines, Parser};
 use crate::manifest::{Authentic, Entry, Header, Part};
 use crate::run::Pool;
@@ -43,7 +43,7 @@ impl<R: Read> PartReader<R> {
     /// Begins to check the seal. `whole` must have the header that [`Self::open`] returned.
     pub fn start(&mut self, whole: &Authentic) {
         let header = Header { part: Some(self.part), ..whole.header().clone() };
-        let sealer = self.sealer.insert(whole.sealer(Purpose::Read));
+        let sealer = self.sealer.insert(whole.keys().sealer(SealUse::Read));
         sealer.update(header.to_string().as_bytes());
         sealer.update(&std::mem::take(&mut self.first_entries));
     }
@@ -76,7 +76,7 @@ impl<R: Read> PartReader<R> {
             self.is_authentic = true;
             return Ok(false);
         };
-        list.clear();
+        *list = list.emptied();
         self.taken = 1;
         sealer.update(self.parser.block(text, &lines, pool)?);
         Ok(true)

@@ -23,10 +23,10 @@ pub(super) enum Token {
 
 /// The error says what is wrong with the text.
 pub(super) fn parse(text: &str) -> Result<Vec<Token>, String> {
-    Parser { rest: text, depth: 0, braces: 0 }.sequence()
+    GlobParser { rest: text, depth: 0, braces: 0 }.sequence()
 }
 
-struct Parser<'a> {
+struct GlobParser<'a> {
     rest: &'a str,
     /// How many braces are open.
     depth: usize,
@@ -34,7 +34,7 @@ struct Parser<'a> {
     braces: usize,
 }
 
-impl Parser<'_> {
+impl GlobParser<'_> {
     /// Reads to the end of the glob, or of one alternative.
     fn sequence(&mut self) -> Result<Vec<Token>, String> {
         let mut tokens = Vec::new();
@@ -51,7 +51,7 @@ impl Parser<'_> {
                 '\\' => Token::Literal(self.take().ok_or("it ends in a backslash")?),
                 _ => Token::Literal(next),
             };
-            // Twice matches no more than once, and would cost twice as much.
+            // A repeated `*` or `**/` matches nothing more, and would cost twice as much.
             if !matches!(token, Token::WithinName | Token::Directories) || tokens.last() != Some(&token) {
                 tokens.push(token);
             }

@@ -29,13 +29,13 @@ impl Match {
         if is_directory { self.as_directory } else { self.as_file }
     }
 
-    /// What this or the `other` excludes.
+    /// Excludes whatever either of the two excludes.
     pub fn or(self, other: Self) -> Self {
         Self { as_directory: self.as_directory || other.as_directory, as_file: self.as_file || other.as_file }
     }
 }
 
-/// One pattern, read.
+/// A parsed pattern.
 struct Pattern {
     tokens: Vec<Token>,
     subject: Subject,

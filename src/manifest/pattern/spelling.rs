@@ -4,7 +4,7 @@ use super::class::{Class, Syntax};
 use crate::manifest::RecordedPath;
 use crate::text::escape;
 
-/// A pattern that matches `path` itself, and is safe to print. What is not, it matches with `?`.
+/// A pattern that matches `path`. It has a `?` for each character that is not safe to print.
 pub(crate) fn pattern_for(path: &RecordedPath) -> String {
     let mut pattern = String::new();
     for chunk in path.as_bytes().utf8_chunks() {

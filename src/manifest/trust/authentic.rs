@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 
 use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::hash::Kernel;
-use crate::key::{Keys, MacKey, Purpose, Sealer, SealingKeys, Secret, Signer, Tag, Tagger};
+use crate::key::{Keys, MacKey, SealUse, Secret, Signer, Tag, Tagger};
 use crate::manifest::write::SEAL_LINE;
 use crate::manifest::{
     Attributes, Entry, Excludes, Header, List, Manifest, Metadata, PerEntry, RecordedPath, pattern_list,
@@ -21,15 +21,13 @@ pub(crate) struct Authentic {
     header: Header,
     list: List,
     excludes: Excludes,
-    tagger: Tagger,
+    keys: Keys,
     seal: Option<Tag>,
     signer: Option<Signer>,
     size: u64,
-    /// For writing manifests and journals. A comparison needs only the fields above.
-    sealing: SealingKeys,
 }
 
-/// The grounds on which a manifest is believed: its secret or signers, and the label, seal and serial expected of it, if any.
+/// What a manifest must fit to be believed: a secret or signers, and any label, seal and serial that are expected.
 #[derive(Clone, Copy)]
 pub(crate) struct Trust<'a> {
     pub secret: &'a Secret,
@@ -43,20 +41,18 @@ impl Trust<'_> {
     pub fn authenticate(&self, source: impl Read, kernel: Kernel, pool: &Pool) -> Result<Authentic> {
         let (mut keys, mut size) = (None, SEAL_LINE);
         let manifest = Manifest::read_showing(source, pool, &mut |header, text| {
-            let derive = || {
-                header
-                    .checked_keys(self.secret, kernel, pool)
-                    .map(|keys| (keys.sealing.sealer(Purpose::Read), keys))
-            };
+            let with_sealer = |keys: Keys| (keys.sealer(SealUse::Read), keys);
+            let derive = || header.checked_keys(self.secret, kernel, pool).map(with_sealer);
             // A wrong secret is only reported of a manifest that is well formed.
             if let Ok((sealer, _)) = keys.get_or_insert_with(derive) {
                 sealer.update_in_parallel(pool, text);
             }
             size += text.len() as u64;
         })?;
-        let (sealer, Keys { tagger, sealing, .. }) = keys.expect("a manifest has a header")?;
+        let (sealer, keys) = keys.expect("a manifest has a header")?;
         if self.secret.lacks_signers() && self.seal.is_none() {
-            return Err(no_signer());
+            let error = Error::usage("the manifest is signed, and no signer was given");
+            return Err(error.with_hint(Hint::Signer));
         }
         let signer = sealer.check(manifest.seal, manifest.signature.as_deref())?;
         if let Some(part) = manifest.header.part {
@@ -66,7 +62,7 @@ impl Trust<'_> {
         let Manifest { header, list, seal, signature } = manifest;
         size += signature.map_or(0, |signature| "signature \n".len() + signature.len()) as u64;
         let excludes = Excludes::of_recorded(&header.patterns());
-        Ok(Authentic { header, list, excludes, tagger, seal: Some(seal), signer, size, sealing })
+        Ok(Authentic { header, list, excludes, keys, seal: Some(seal), signer, size })
     }
 
     fn check_expected(&self, manifest: &Manifest) -> Result<()> {
@@ -89,10 +85,6 @@ impl Trust<'_> {
     }
 }
 
-fn no_signer() -> Error {
-    Error::usage("the manifest is signed, and no signer was given").with_hint(Hint::Signer)
-}
-
 impl Authentic {
     /// A new manifest without entries. This fills in the key check of `header`.
     pub fn empty(mut header: Header, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Self> {
@@ -106,30 +98,24 @@ impl Authentic {
         Self::without_entries(header, excludes, keys)
     }
 
-    fn without_entries(
-        header: Header,
-        excludes: Excludes,
-        Keys { tagger, sealing, .. }: Keys,
-    ) -> Result<Self> {
-        let (list, signer) = (List::new(header.layout()), sealing.own_signer().cloned());
-        let manifest = Self { list, header, excludes, tagger, seal: None, signer, size: 0, sealing };
+    fn without_entries(header: Header, excludes: Excludes, keys: Keys) -> Result<Self> {
+        let (list, signer) = (List::new(header.layout()), keys.own_signer().cloned());
+        let manifest = Self { list, header, excludes, keys, seal: None, signer, size: 0 };
         manifest.check_writable().map(|()| manifest)
     }
 
     /// Fails if this is signed, and there is no key to sign its next version.
     pub fn check_writable(&self) -> Result<()> {
-        match self.header.is_signed() && self.next_signer().is_none() {
-            true => {
-                Err(Error::usage("a signed manifest is only written with a key that signs")
-                    .with_hint(Hint::Sign))
-            }
-            false => Ok(()),
+        if self.header.is_signed() && self.next_signer().is_none() {
+            let error = Error::usage("a signed manifest is only written with a key that signs");
+            return Err(error.with_hint(Hint::Sign));
         }
+        Ok(())
     }
 
     /// Reads a manifest that this run has written with these keys, to a place where it could have changed.
     pub fn read_back(&self, source: impl Read, pool: &Pool) -> Result<Manifest> {
-        let mut sealer = self.sealer(Purpose::ReadBack);
+        let mut sealer = self.keys.sealer(SealUse::ReadBack);
         let manifest = Manifest::read_showing(source, pool, &mut |_, text| sealer.update(text))?;
         sealer.check(manifest.seal, manifest.signature.as_deref())?;
         // One key signs many manifests.
@@ -151,13 +137,10 @@ impl Authentic {
 
     /// Gives the next version of this manifest other patterns, if its format can hold them.
     pub fn set_patterns(&mut self, patterns: Vec<String>) -> Result<()> {
-        if let Some(need) =
-            pattern_list::beyond_format_2(&patterns).filter(|_| self.header.is_before_format_3)
+        if let Some(need) = pattern_list::beyond_format_2(&patterns)
+            && self.header.is_before_format_3
         {
-            return Err(Error::usage(format_args!(
-                "{need} would need format 3, and the manifest is of format {}: run `brwsum retag` on it first",
-                self.header.version()
-            )));
+            return Err(self.header.too_old_for(need));
         }
         (self.excludes, self.header.excludes) = (Excludes::of_recorded(&patterns), patterns);
         self.header.check_if_signed().map_err(Error::usage)
@@ -206,7 +189,7 @@ impl Authentic {
 
     /// Who signs its next version.
     pub fn next_signer(&self) -> Option<&Signer> {
-        self.sealing.own_signer()
+        self.keys.own_signer()
     }
 
     /// The size in bytes of the manifest as it was written.
@@ -215,42 +198,38 @@ impl Authentic {
     }
 
     pub fn tagger(&self) -> &Tagger {
-        &self.tagger
+        &self.keys.tagger
     }
 
     /// The columns for these attributes of `path`. They must be sorted by name.
     pub fn tag_attributes(&self, all: &[(Vec<u8>, Vec<u8>)], path: &RecordedPath) -> Attributes {
-        Attributes::new(all, path, &self.header, &self.tagger)
+        Attributes::new(all, path, &self.header, self.tagger())
     }
 
     /// The metadata of `entry`, as it would be recorded at the path that it has moved `to`.
     pub fn moved_metadata(&self, entry: Entry, to: &RecordedPath) -> Metadata {
         let metadata = entry.record().metadata;
         Metadata {
-            attributes: metadata.attributes.moved(&entry.path(), to, &self.header, &self.tagger),
+            attributes: metadata.attributes.moved(&entry.path(), to, &self.header, self.tagger()),
             ..metadata
         }
     }
 
     pub fn journal_key(&self) -> &MacKey {
-        &self.sealing.journal_key
+        &self.keys.journal_key
     }
 
     /// The key of a journal to resume from. Whoever has it chooses the tags of files that are not read.
     pub fn resume_key(&self) -> Result<&MacKey> {
         let why = "a run that signs through an agent or a token cannot be resumed: it has no secret to guard a journal";
-        self.sealing.resume_key.as_ref().ok_or_else(|| Error::usage(why))
+        self.keys.resume_key.as_ref().ok_or_else(|| Error::usage(why))
     }
 
     pub fn parity_key(&self) -> &MacKey {
-        &self.sealing.parity_key
+        &self.keys.parity_key
     }
 
-    pub(in crate::manifest) fn sealer(&self, purpose: Purpose) -> Sealer {
-        self.sealing.sealer(purpose)
-    }
-
-    pub(in crate::manifest) fn listing_mac(&self) -> Sealer {
-        self.sealing.listing_mac()
+    pub(in crate::manifest) fn keys(&self) -> &Keys {
+        &self.keys
     }
 }

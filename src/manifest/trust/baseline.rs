@@ -22,7 +22,7 @@ impl<'a> Baseline<'a> {
     pub fn tagger(self) -> &'a Tagger {
         match self {
             Self::Authentic(manifest) => manifest.tagger(),
-            Self::Salvaged(lines) => &lines.tagger,
+            Self::Salvaged(lines) => &lines.taggers[0],
         }
     }
 

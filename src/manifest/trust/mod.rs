@@ -48,14 +48,8 @@ impl Header {
     }
 
     fn derive_keys(&self, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Keys> {
-        Keys::derive(
-            &self.pick_secret(secret, kernel, pool)?,
-            self.algorithm,
-            self.kdf,
-            &self.salt,
-            kernel,
-            pool,
-        )
+        let secret = self.pick_secret(secret, kernel, pool)?;
+        Keys::derive(&secret, self.algorithm, self.kdf, &self.salt, kernel, pool)
     }
 }
 

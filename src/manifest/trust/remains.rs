@@ -1,4 +1,4 @@
-//! What is left of a damaged manifest says whether an authentic one is the same.
+//! Tells whether an authentic manifest is a copy of a damaged one, from what is left of that.
 
 use std::collections::HashSet;
 
@@ -8,22 +8,22 @@ use crate::manifest::write::SEAL_LINE;
 use crate::manifest::{Header, serial_of};
 use crate::text::{hex, unhex};
 
-/// How an authentic manifest relates to the remains of one.
+/// How an authentic manifest relates to the remains of a damaged one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Likeness {
-    /// They end in its seal, or in enough of that.
+    /// The remains have its seal, or at least a quarter of that.
     SameSeal,
-    /// They have its serial, and no line that it lacks.
+    /// The remains have its serial, and no line that it lacks.
     SameSerial,
-    /// They have a lower serial.
+    /// The remains have a lower serial.
     Later,
-    /// They have no serial, and no line that it lacks. They may be empty.
+    /// The remains have no serial, and no line that it lacks. They may be empty.
     Unknown,
     Different,
 }
 
 impl Authentic {
-    /// `text` is this manifest's own.
+    /// Compares the `remains` of a damaged manifest with this one, whose own text is `text`.
     pub fn likeness(&self, text: &[u8], remains: &[u8]) -> Likeness {
         let whole_lines = &remains[..memchr::memrchr(b'\n', remains).map_or(0, |end| end + 1)];
         let end = &remains[remains.len().saturating_sub(SEAL_LINE as usize)..];

@@ -3,7 +3,7 @@
 //! A tag covers its entry's kind, size and path, so a line that still parses proves its own file.
 //! The list as a whole, the header's options and all metadata prove nothing without the seal.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 use std::io::Read;
 
 use super::wrong_secret;
@@ -23,57 +23,32 @@ const SAMPLE_BYTES: usize = 4 << 20;
 /// The lines of a damaged manifest that still parse. It can check tags, and can never be sealed.
 pub(crate) struct Salvaged {
     pub(super) list: List,
-    pub(super) tagger: Tagger,
-    /// The taggers of the other keys, if several were given and the key check is lost.
-    other_taggers: VecDeque<Tagger>,
+    /// The one in use comes first. There are others if several keys were given and the key check is lost.
+    pub(super) taggers: Vec<Tagger>,
     /// Lines that are neither an entry nor part of the header or the seal.
     pub lost_lines: usize,
 }
 
 impl Salvaged {
     pub fn read(source: impl Read, secret: &Secret, kernel: Kernel, pool: &Pool) -> Result<Self> {
-        let (mut header, mut seen) = (Header::blank(), Vec::new());
-        let (mut source, mut format) = (Lines::new(source, true), u32::MAX);
-        let (mut found, mut layout) = (Found::default(), None);
-        let layout_of = |header: &Header, seen: &[Field], sample: &[Box<[u8]>], format| {
-            let said = header.layout();
-            let is_lost = !seen.contains(&Field::Metadata);
-            Layout {
-                columns: if is_lost { guess_columns(sample, said, format) } else { said.columns },
-                ..said
-            }
-        };
+        let (mut source, mut found, mut layout) = (Lines::new(source, true), Sifter::new(), None);
         while let Some((text, lines)) = source.next_block()? {
-            found.lines += lines.len();
-            for line in lines.into_iter().map(|line| &text[line.span]) {
-                if let Some(said @ 1..) = line.strip_prefix(b"brwsum ").and_then(number) {
-                    format = format.min(said);
-                }
-                match Field::of(line) {
-                    Some((field, _)) if seen.contains(&field) => {}
-                    Some((field, value)) if header.set(field, value).is_ok() => seen.push(field),
-                    _ if line.starts_with(b"seal ") => {}
-                    _ => found.unsorted.push(line.into()),
-                }
-            }
+            lines.into_iter().for_each(|line| found.add(&text[line.span]));
             // The header comes first, so this also stops endless input that has none.
-            if let Some(lost) =
-                [Field::Algorithm, Field::Kdf, Field::Salt].iter().find(|field| !seen.contains(field))
-            {
+            let needed = [Field::Algorithm, Field::Kdf, Field::Salt];
+            if let Some(lost) = needed.iter().find(|field| !found.fields.contains(field)) {
                 return Err(Error::damaged(format_args!(
                     "nothing can be salvaged without the `{}` line",
                     lost.name()
                 )));
             }
-            if header.is_signed() {
+            if found.header.is_signed() {
                 return Err(Error::damaged(
                     "nothing can be salvaged: a line proves nothing without the signature",
                 ));
             }
             if layout.is_some() || found.has_sample() {
-                found.sort_out(
-                    *layout.get_or_insert_with(|| layout_of(&header, &seen, &found.unsorted, format)),
-                );
+                found.keep_entries(*layout.get_or_insert_with(|| found.layout()));
             }
             if found.lines > 2 * found.entries.len() + MAX_USELESS_LINES {
                 return Err(Error::damaged(
@@ -81,60 +56,85 @@ impl Salvaged {
                 ));
             }
         }
-        if let Some(part) = header.part {
+        if let Some(part) = found.header.part {
             return Err(part.refusal(ErrorKind::Damaged));
         }
-        let layout = layout.unwrap_or_else(|| layout_of(&header, &seen, &found.unsorted, format));
-        found.sort_out(layout);
-        let (lost_lines, list) = (found.lost_lines, found.into_list(layout)?);
+        let layout = layout.unwrap_or_else(|| found.layout());
+        found.keep_entries(layout);
+        let (list, Sifter { header, fields, lost_lines, .. }) = (found.to_list(layout)?, found);
 
-        let mut other_taggers = VecDeque::new();
-        let keys = if seen.contains(&Field::KeyCheck) {
+        let taggers = if fields.contains(&Field::KeyCheck) {
             let keys = header.derive_keys(secret, kernel, pool)?;
             if keys.compare_check(&header.key_check) == KeyCheck::Wrong {
                 return Err(wrong_secret(secret));
             }
-            keys
+            vec![keys.tagger]
         } else {
-            for other in secret.alternatives().skip(1) {
-                other_taggers.push_back(header.derive_keys(&other, kernel, pool)?.tagger);
-            }
-            header.derive_keys(&secret.first(), kernel, pool)?
+            let tagger = |key| Ok(header.derive_keys(&key, kernel, pool)?.tagger);
+            secret.alternatives().map(tagger).collect::<Result<_>>()?
         };
-        Ok(Self { list, tagger: keys.tagger, other_taggers, lost_lines })
+        Ok(Self { list, taggers, lost_lines })
     }
 
     /// How many keys may still be the right one.
     pub fn possible_keys(&self) -> usize {
-        1 + self.other_taggers.len()
+        self.taggers.len()
     }
 
     /// Checks tags with the next possible key from now on. After the last comes the first again.
     pub fn use_next_key(&mut self) {
-        if let Some(next) = self.other_taggers.pop_front() {
-            self.other_taggers.push_back(std::mem::replace(&mut self.tagger, next));
-        }
+        self.taggers.rotate_left(1);
     }
 }
 
-/// The lines so far. Only entries are kept, and each once.
-#[derive(Default)]
-struct Found {
+/// Sorts the lines so far into the header, entries and lost lines. Each entry is kept once.
+struct Sifter {
+    header: Header,
+    /// Those that `header` has a good line for.
+    fields: Vec<Field>,
+    /// The lowest that a first line names.
+    format: u32,
     lines: usize,
     /// They wait until the layout is known.
-    unsorted: Vec<Box<[u8]>>,
+    waiting: Vec<Box<[u8]>>,
     entries: HashSet<Box<[u8]>>,
     lost_lines: usize,
 }
 
-impl Found {
-    fn has_sample(&self) -> bool {
-        self.unsorted.len() >= SAMPLE_LINES
-            || self.unsorted.iter().map(|line| line.len()).sum::<usize>() >= SAMPLE_BYTES
+impl Sifter {
+    fn new() -> Self {
+        let (fields, waiting, entries) = Default::default();
+        Self { header: Header::blank(), fields, format: u32::MAX, lines: 0, waiting, entries, lost_lines: 0 }
     }
 
-    fn sort_out(&mut self, layout: Layout) {
-        for line in self.unsorted.drain(..) {
+    fn add(&mut self, line: &[u8]) {
+        self.lines += 1;
+        if let Some(said @ 1..) = line.strip_prefix(b"brwsum ").and_then(number) {
+            self.format = self.format.min(said);
+        }
+        match Field::of(line) {
+            Some((field, _)) if self.fields.contains(&field) => {}
+            Some((field, value)) if self.header.set(field, value).is_ok() => self.fields.push(field),
+            _ if line.starts_with(b"seal ") => {}
+            _ => self.waiting.push(line.into()),
+        }
+    }
+
+    fn layout(&self) -> Layout {
+        let said = self.header.layout();
+        match self.fields.contains(&Field::Metadata) {
+            true => said,
+            false => Layout { columns: guess_columns(&self.waiting, said, self.format), ..said },
+        }
+    }
+
+    fn has_sample(&self) -> bool {
+        self.waiting.len() >= SAMPLE_LINES
+            || self.waiting.iter().map(|line| line.len()).sum::<usize>() >= SAMPLE_BYTES
+    }
+
+    fn keep_entries(&mut self, layout: Layout) {
+        for line in self.waiting.drain(..) {
             match parse_entry(&line, layout) {
                 Ok(_) => drop(self.entries.insert(line)),
                 Err(_) => self.lost_lines += 1,
@@ -143,7 +143,7 @@ impl Found {
     }
 
     /// Rot can turn one path into another. Both lines stay, since either may be the true one.
-    fn into_list(self, layout: Layout) -> Result<List> {
+    fn to_list(&self, layout: Layout) -> Result<List> {
         let parse = |line| parse_entry(line, layout).expect("only lines that parse are kept");
         let mut entries = Vec::from_iter(self.entries.iter().map(|line| (parse(line).0, line)));
         entries.sort_unstable();

@@ -26,9 +26,9 @@ pub enum Separator {
 ///
 /// An empty list is an error, since to most operations no paths would mean all.
 pub fn read_path_list(source: impl Read, separator: Separator) -> Result<Vec<PathBuf>> {
-    let (mut counts, charset) =
-        (Counts::default(), (separator == Separator::LineEnd).then_some(Charset::UTF_8));
-    let text = read_text(source, charset, |piece, len| counts.add(piece, len, separator))?;
+    let (mut counter, charset) =
+        (PathCounter::default(), (separator == Separator::LineEnd).then_some(Charset::UTF_8));
+    let text = read_text(source, charset, |piece, len| counter.add(piece, len, separator))?;
     let is_path = |name: &&[u8]| !name.is_empty();
     let paths: Option<Vec<_>> = match separator {
         Separator::Zero => text.split(|&byte| byte == 0).filter(is_path).map(sys::path_from).collect(),
@@ -45,15 +45,15 @@ pub fn read_path_list(source: impl Read, separator: Separator) -> Result<Vec<Pat
 
 /// How far a list has got towards its limits.
 #[derive(Default)]
-struct Counts {
+struct PathCounter {
     /// How often each of the two bytes that can end a path has come.
     ends: [usize; 2],
     /// The length of the path that has not ended yet.
     last_len: usize,
 }
 
-impl Counts {
-    /// Counts the next `piece` of the list, which now has `len` bytes. Fails past a limit, or at a stray zero byte.
+impl PathCounter {
+    /// PathCounter the next `piece` of the list, which now has `len` bytes. Fails past a limit, or at a stray zero byte.
     fn add(&mut self, piece: &[u8], len: usize, separator: Separator) -> Result<()> {
         if separator == Separator::LineEnd && piece.contains(&0) {
             return Err(Error::usage("the list has zero bytes in it").with_hint(Hint::ZeroTerminatedList));

@@ -32,10 +32,10 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 pub(crate) struct Journal {
     path: PathBuf,
     key: MacKey,
-    /// The bytes of this journal without records, and their end.
+    /// The first line and the preamble, and the chain after them.
     head: (Vec<u8>, Chain),
     pending: Mutex<Pending>,
-    /// The file, and the end of what it is known to hold.
+    /// The file, and the chain after the last frame that was saved in it.
     saved: Mutex<(File, Chain)>,
     /// The first failure to save.
     failure: Mutex<Option<io::Error>>,

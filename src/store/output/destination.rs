@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::{history, manifest, spare};
-use crate::error::{Context, Error, ErrorKind, Hint, Result};
+use crate::error::{Context, Error, Hint, Result};
 use crate::manifest::looks_like_manifest;
 use crate::store::journal::{hash_of, written_by};
 use crate::store::lock::RenameLock;
@@ -15,7 +15,7 @@ use crate::sums::is_written_list;
 use crate::sys::{self, FileType, retry};
 use crate::warning::Warning;
 
-/// Opening one checks that it can be written, before any hashing.
+/// Where one output goes. Opening it checks that it can be written, before any hashing.
 pub(crate) struct Destination {
     pub origin: Origin,
     target: Target,
@@ -96,11 +96,8 @@ impl Destination {
 
     /// The path of a regular file, and whether one that exists there may be replaced.
     pub(super) fn file(&self) -> Option<(&Path, bool)> {
-        if let Target::File { path, replace, .. } = &self.target {
-            Some((path, *replace != Replace::Never))
-        } else {
-            None
-        }
+        let Target::File { path, replace, .. } = &self.target else { return None };
+        Some((path, *replace != Replace::Never))
     }
 
     /// Writes a list of sums.
@@ -162,8 +159,7 @@ fn replaceable(path: &Path, kind: FileKind, replace: Replace) -> Result<Option<P
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         metadata => metadata.context(path, "cannot write")?,
     };
-    let exists =
-        |message: &str| Error::new(ErrorKind::Io(io::ErrorKind::AlreadyExists), message).about_file(path);
+    let exists = |message: &str| Error::like_io(io::ErrorKind::AlreadyExists, message).about_file(path);
     if !matches!(replace, Replace::Only(_))
         && metadata.is_file()
         && let Some(top) = history::directory_with(path)

@@ -16,7 +16,7 @@ use crate::warning::Warning;
 
 const PAUSE: Duration = Duration::from_millis(50);
 
-/// The lock is on the manifest itself, so it needs no other file and ends with the process.
+/// A manifest that this run alone may replace. The lock is on the manifest itself, so it needs no other file and ends with the process.
 pub(crate) struct Locked {
     pub path: PathBuf,
     /// What the user should know about the lock.
@@ -118,10 +118,10 @@ impl Locked {
         let Some((path, spare)) = origin.path().zip(origin.spare()) else { return Ok(()) };
         let locked = Self::open(path, true)?;
         if origin.is_unchanged() {
-            keep_old().and_then(|()| spare::copy(&locked.file, &spare))
-        } else {
-            Ok(())
+            keep_old()?;
+            spare::copy(&locked.file, &spare)?;
         }
+        Ok(())
     }
 
     fn close_if_current(self) -> Result<()> {

@@ -34,7 +34,7 @@ pub(super) fn replace(
 }
 
 /// Puts `text` at `path`, in the place of the manifest of `origin`, which is damaged or gone. It gets the rights
-/// of that, or else of the file that it is `like`. `keep_old` is called just before.
+/// of the damaged file, or else those of the file `like`. `keep_old` is called just before the rename.
 pub(crate) fn restore_manifest(
     path: &Path,
     origin: &Origin,

@@ -25,13 +25,13 @@ use crate::warning::Warning;
 
 /// Where a new manifest goes. Making one checks that it can be written, before any hashing.
 pub struct Output<'a> {
-    target: Target<'a>,
+    target: Receiver<'a>,
     pub(crate) origin: Origin,
     /// Where the run keeps its journal, if it can be resumed.
     pub(crate) journal: Option<PathBuf>,
 }
 
-enum Target<'a> {
+enum Receiver<'a> {
     Destination(Box<Destination>),
     Writer(Box<dyn Write + 'a>),
 }
@@ -68,7 +68,7 @@ impl<'a> Output<'a> {
     /// Any other destination. Nothing is written to it until the manifest is complete.
     pub fn writer(out: impl Write + 'a) -> Self {
         let origin = Origin::stream("manifest", None);
-        Self { target: Target::Writer(Box::new(out)), origin, journal: None }
+        Self { target: Receiver::Writer(Box::new(out)), origin, journal: None }
     }
 
     /// Standard output. If that is a file, it may lie in a tree that is tagged.
@@ -83,13 +83,13 @@ impl<'a> Output<'a> {
     fn new(destination: Destination) -> Self {
         Self {
             origin: destination.origin.clone(),
-            target: Target::Destination(destination.into()),
+            target: Receiver::Destination(destination.into()),
             journal: None,
         }
     }
 
     fn regular_file(&self) -> Option<(&Path, bool)> {
-        if let Target::Destination(destination) = &self.target { destination.file() } else { None }
+        if let Receiver::Destination(destination) = &self.target { destination.file() } else { None }
     }
 
     /// The file that would be replaced, if there is one now.
@@ -138,8 +138,8 @@ impl<'a> Output<'a> {
         warnings: &mut Vec<Warning>,
     ) -> Result<Option<PathBuf>> {
         match self.target {
-            Target::Destination(destination) => destination.write_with(fill, complete, warnings),
-            Target::Writer(mut out) => {
+            Receiver::Destination(destination) => destination.write_with(fill, complete, warnings),
+            Receiver::Writer(mut out) => {
                 let written = fill(&mut out).and_then(|()| retry(|| out.flush()));
                 written.map(|()| None).map_err(|error| self.origin.name_in(Error::cannot_write(error)))
             }

@@ -29,7 +29,7 @@ pub(super) fn before<T>(
     path: &Path,
     rename: impl FnOnce(&mut PendingFile) -> Result<T>,
 ) -> Result<T> {
-    // One that `tag` writes into a `.brwsum` is not the directory's own, and would find its spare added.
+    // A manifest that `tag` writes into a `.brwsum` is not the directory's own: it would report a spare as added.
     let is_stray = || DotBrwsum::holding(path).is_some() && matches!(read_serial(new.file()), Ok(None));
     let Some(spare) = spare_of(path).filter(|_| !is_stray()) else { return rename(new) };
     copy(new.file(), &spare)?;

@@ -14,7 +14,7 @@ pub(super) const MASK: u8 = 0x10;
 pub(super) const OTHERS: u8 = 0x20;
 
 /// Whom it is for in 16 bits, their rights in 16, and their id in 32, all little-endian.
-type Entry = [u8; 8];
+type AclEntry = [u8; 8];
 const WHO: usize = 0;
 const RIGHTS: usize = 2;
 
@@ -36,18 +36,18 @@ impl Acl {
     /// Limits named users and groups likewise, except where `trusted` has the same entry.
     pub fn limit_named(&mut self, rights: u16, trusted: Option<&Self>) {
         let trusted = trusted.map_or(&[][..], Self::entries);
-        let is_named = |entry: &Entry| matches!(entry[WHO], NAMED_USER | NAMED_GROUP);
+        let is_named = |entry: &AclEntry| matches!(entry[WHO], NAMED_USER | NAMED_GROUP);
         self.limit_where(|entry| is_named(entry) && !trusted.contains(entry), rights);
     }
 
-    fn limit_where(&mut self, applies: impl Fn(&Entry) -> bool, rights: u16) {
+    fn limit_where(&mut self, applies: impl Fn(&AclEntry) -> bool, rights: u16) {
         let entries = self.0.get_mut(HEADER_LEN..).unwrap_or_default().as_chunks_mut().0;
         for entry in entries.iter_mut().filter(|entry| applies(entry)) {
             entry[RIGHTS] &= (rights & 0o7) as u8;
         }
     }
 
-    fn entries(&self) -> &[Entry] {
+    fn entries(&self) -> &[AclEntry] {
         self.0.get(HEADER_LEN..).unwrap_or_default().as_chunks().0
     }
 }

@@ -148,7 +148,8 @@ impl PendingFile {
         Self::named(directory, FileUse::Repair, take)?.check_taken(is_old, |taken| taken.rename_new(name))
     }
 
-    /// The temporary name now has what was taken from its place. Unless that `is_old`, it must not be removed.
+    /// Looks at the file that was just moved to the temporary name. If it is not the expected old one, it is
+    /// `put_back`, and never removed.
     fn check_taken(
         &mut self,
         is_old: impl Fn(&Stat) -> bool,

@@ -5,7 +5,7 @@ use std::io::Read;
 use encoding_rs::{UTF_16BE, UTF_16LE};
 
 use super::hash_name::kind_named;
-use super::lines::Lines;
+use super::lines::ListLines;
 use super::{Malformed, Quirk, Spelling, SumList, hex_digest, is_comment, split_at_blank, sum_of};
 use crate::error::{Error, Result};
 use crate::sums::SumKind;
@@ -29,7 +29,7 @@ pub(crate) struct BagManifest {
 impl BagDeclaration {
     pub fn read(source: impl Read) -> Result<Self> {
         let (mut is_old, mut charset) = (None, Charset::UTF_8);
-        Lines::open(source, Charset::UTF_8)?.for_each(|_, line| {
+        ListLines::open(source, Charset::UTF_8)?.for_each(|_, line| {
             let mut parts = line.splitn(2, |&byte| byte == b':').map(<[u8]>::trim_ascii);
             match (&parts.next().unwrap_or_default().to_ascii_lowercase()[..], parts.next()) {
                 (b"bagit-version", Some(version)) => is_old = Some(version.starts_with(b"0.")),
@@ -66,7 +66,7 @@ impl BagManifest {
     /// The list may be empty, since a bag may be.
     pub fn read(self, source: impl Read, declaration: &BagDeclaration) -> Result<SumList> {
         let mut list = SumList::default();
-        Lines::open(source, declaration.charset)?.for_each(|number, line| {
+        ListLines::open(source, declaration.charset)?.for_each(|number, line| {
             if line.trim_ascii().is_empty() || is_comment(line) {
                 return Ok(());
             }

@@ -9,12 +9,12 @@ use super::{Malformed, Quirk, SumList, at_line, coreutils, decimal, hex_digest, 
 use crate::error::Result;
 use crate::sums::SumKind;
 
-/// What a line does to a record, which is a digest with its hash and path.
+/// What a line does to a statement: a digest with its hash and path, which may take several lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Whole,
     Opens,
-    /// It adds to the record that is open.
+    /// It adds to the statement that is open.
     Continues,
     /// It has no digest.
     Remark,
@@ -66,7 +66,7 @@ enum Hash {
 }
 
 #[derive(Default)]
-struct Record {
+struct Statement {
     line: u64,
     hash: Option<Hash>,
     digest: Vec<u8>,
@@ -78,14 +78,14 @@ pub(super) struct Forms {
     naming: Naming,
     /// From the last comment, if that is a heading such as `# SHA512 HASH`.
     section: Option<Hash>,
-    records: Vec<Record>,
-    /// The last record may go on.
+    statements: Vec<Statement>,
+    /// The last statement may go on.
     is_open: bool,
 }
 
 impl Forms {
     pub fn new(naming: Naming) -> Self {
-        Self { naming, section: None, records: Vec::new(), is_open: false }
+        Self { naming, section: None, statements: Vec::new(), is_open: false }
     }
 
     /// Whether a list may start with `line`.
@@ -99,7 +99,7 @@ impl Forms {
             self.section = heading.and_then(Hash::named);
             return Ok(());
         }
-        if let Some(open) = self.records.last_mut().filter(|_| self.is_open)
+        if let Some(open) = self.statements.last_mut().filter(|_| self.is_open)
             && first_fit(line, true).is_some_and(|(_, more)| open.extend(more))
         {
             return Ok(());
@@ -107,35 +107,38 @@ impl Forms {
         self.is_open = false;
         let lacking = self.section.filter(|hash| matches!(hash, Hash::Lacking(..)));
         let in_lacking = lacking.and_then(|_| fit("<digest> <path>", line));
-        let (role, record) = match (in_lacking, coreutils::parse(line, self.naming())) {
-            (Some(record), _) => (Role::Whole, Record { hash: lacking, ..record }),
+        let (role, statement) = match (in_lacking, coreutils::parse(line, self.naming())) {
+            (Some(statement), _) => (Role::Whole, Statement { hash: lacking, ..statement }),
             (_, Ok(parsed)) => {
                 parsed.add_to(number, list);
                 return Ok(());
             }
             (_, Err(problem)) => first_fit(line, false).ok_or(problem)?,
         };
-        if record.path.as_ref().is_some_and(|path| path.ends_with(b"...") || path.ends_with("…".as_bytes()))
+        if statement
+            .path
+            .as_ref()
+            .is_some_and(|path| path.ends_with(b"...") || path.ends_with("…".as_bytes()))
         {
             return Err("PowerShell has cut the path short; have it write the list with Export-Csv".into());
         }
         if role == Role::Opens
-            && record.hash.is_some()
-            && record.path.as_ref().is_some_and(|path| path.starts_with(b"file "))
+            && statement.hash.is_some()
+            && statement.path.as_ref().is_some_and(|path| path.starts_with(b"file "))
         {
             list.quirks.insert(Quirk::FileWord);
         }
         if role != Role::Remark {
-            self.records.push(Record { line: number, ..record });
+            self.statements.push(Statement { line: number, ..statement });
         }
         self.is_open = role == Role::Opens;
         Ok(())
     }
 
-    /// Adds the records to the list. Fails if one leaves its file without a digest that can be checked.
+    /// Adds the statements to the list. Fails if one leaves its file without a digest that can be checked.
     pub fn finish(self, list: &mut SumList) -> Result<()> {
         let (mut sizes, mut unchecked) = (HashMap::new(), Vec::new());
-        for Record { line, hash, digest, path, size } in self.records {
+        for Statement { line, hash, digest, path, size } in self.statements {
             let mut unchecked_for = |problem: Malformed| unchecked.push((line, path.clone(), problem));
             match (hash, size) {
                 (_, Some(size)) => {
@@ -185,7 +188,7 @@ impl Hash {
     }
 }
 
-impl Record {
+impl Statement {
     /// Returns false if `more` would replace a field, or name the hash of a digest that has begun.
     fn extend(&mut self, more: Self) -> bool {
         let has_begun = self.hash.is_some() || !self.digest.is_empty();
@@ -198,16 +201,18 @@ impl Record {
     }
 }
 
-/// The first form that fits `line`, among those that continue a record or among the others.
-fn first_fit(line: &[u8], continues: bool) -> Option<(Role, Record)> {
+/// The first form that fits `line`, among those that continue a statement or among the others.
+fn first_fit(line: &[u8], continues: bool) -> Option<(Role, Statement)> {
     let forms = FORMS.iter().filter(|(role, _)| (*role == Role::Continues) == continues);
     let mut fitting = forms.filter_map(|&(role, form)| Some((role, fit(form, line)?)));
-    fitting.find(|(role, record)| *role != Role::Opens || !(1..MIN_FIRST_LINE).contains(&record.digest.len()))
+    fitting.find(|(role, statement)| {
+        *role != Role::Opens || !(1..MIN_FIRST_LINE).contains(&statement.digest.len())
+    })
 }
 
 /// The fields of `line`, if it has this `form`. A path ends at the last place where the form can go on.
-fn fit(mut form: &str, line: &[u8]) -> Option<Record> {
-    let (mut rest, mut record) = (line.trim_ascii(), Record::default());
+fn fit(mut form: &str, line: &[u8]) -> Option<Statement> {
+    let (mut rest, mut statement) = (line.trim_ascii(), Statement::default());
     while let Some(&next) = form.as_bytes().first() {
         let token;
         (token, form) = form.split_at(if next == b'<' { form.find('>')? + 1 } else { 1 });
@@ -224,15 +229,15 @@ fn fit(mut form: &str, line: &[u8]) -> Option<Record> {
         (field, rest) = rest.split_at(len);
         match token {
             _ if field.is_empty() => return None,
-            "<hash>" => record.hash = Some(Hash::named(field)?),
-            "<digest>" => record.digest = hex_digest(field)?,
-            "<groups>" => record.digest = grouped_digest(field)?,
-            "<size>" => record.size = Some(decimal(field)?),
-            "<path>" => record.path = Some(field.to_vec()),
+            "<hash>" => statement.hash = Some(Hash::named(field)?),
+            "<digest>" => statement.digest = hex_digest(field)?,
+            "<groups>" => statement.digest = grouped_digest(field)?,
+            "<size>" => statement.size = Some(decimal(field)?),
+            "<path>" => statement.path = Some(field.to_vec()),
             _ => {}
         }
     }
-    rest.is_empty().then_some(record)
+    rest.is_empty().then_some(statement)
 }
 
 /// Hex in one word, or in groups of up to 8 digits. So `DIGEST  cafe` is a line of its own.

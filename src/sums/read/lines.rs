@@ -16,13 +16,13 @@ const BLOCK: u64 = 4 * MAX_LINE as u64;
 /// By how many the repeated lines may outnumber the others. This ends endless input.
 const MAX_REPEATS: u64 = 1_000_000;
 
-pub(super) struct Lines<R> {
+pub(super) struct ListLines<R> {
     source: TextReader<R>,
     /// Decoded but not yet handed out.
     text: Vec<u8>,
 }
 
-impl<R: Read> Lines<R> {
+impl<R: Read> ListLines<R> {
     pub fn open(source: R, charset: Charset) -> Result<Self> {
         let mut lines = Self { source: TextReader::new(source, Some(charset)), text: Vec::new() };
         lines.read_block()?;

@@ -21,7 +21,7 @@ pub(crate) use bag::{BagDeclaration, BagManifest};
 pub use encoding::ListEncoding;
 use forms::Forms;
 use hash_name::{Naming, kind_in_file_name};
-use lines::Lines;
+use lines::ListLines;
 pub(crate) use spelling::{Quirk, Spelling};
 
 use super::{ListedHash, ListedSum, Sum, SumKind};
@@ -76,7 +76,7 @@ impl SumList {
         hash: Option<SumKind>,
         encoding: Option<ListEncoding>,
     ) -> Result<Self> {
-        let lines = Lines::open(source, encoding.map_or(Charset::UTF_8, |encoding| encoding.0))?;
+        let lines = ListLines::open(source, encoding.map_or(Charset::UTF_8, |encoding| encoding.0))?;
         let mut armour = Armour::detect(lines.start());
         let naming = Naming { forced: hash, by_context: kind_in_file_name(file_name) };
         let mut list = Self { is_signed: armour != Armour::Absent, ..Self::default() };

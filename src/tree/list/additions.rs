@@ -29,6 +29,8 @@ impl<'a> Cursor<'a> {
     /// to entries is looked into, and is no addition itself.
     pub fn additions_in(&mut self, top: &RecordedPath) -> Result<Vec<Root<'static>>, Fault> {
         let (links, is_rooted) = (&self.tree.links, self.tree.is_rooted());
+        let addition =
+            |path, file_type| Root { path: Cow::Owned(path), policy: links.for_new_path(), file_type };
         let (mut pending, mut additions) = (vec![top.to_owned()], Vec::new());
         while let Some(directory) = pending.pop() {
             let listed = match self.list(&directory, Follow::No) {
@@ -50,16 +52,10 @@ impl<'a> Cursor<'a> {
                     continue;
                 }
                 let leads_to_entries = spellings().any(|path| links.recorded.within(path).len() > 0)
-                    && self
-                        .look(&path, Follow::Yes)
-                        .is_ok_and(|seen| seen.stat.file_type == FileType::Directory);
+                    && self.is_directory(&path, Follow::Yes);
                 match leads_to_entries {
                     true => pending.push(path),
-                    false => additions.push(Root {
-                        path: Cow::Owned(path),
-                        policy: links.for_new_path(),
-                        file_type,
-                    }),
+                    false => additions.push(addition(path, file_type)),
                 }
             }
         }

@@ -37,7 +37,7 @@ impl Listing {
 }
 
 impl Estimate {
-    /// Puts what was `read` of the next `items` in the place of their share.
+    /// Replaces the estimate for the next `items` by what was really `read` of them.
     pub fn correct(&mut self, progress: &Meter, items: usize, read: Amount) {
         if !self.is_exact && self.items_left > 0 {
             let share = self.left.scaled(items as u64, self.items_left);

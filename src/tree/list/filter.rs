@@ -5,7 +5,7 @@ use std::io;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::names::Names;
+use super::names::{Names, may_be_directory};
 use crate::manifest::{
     Authentic, DirectoryExcludes, Excludes, Match, PatternUsage, RecordedPath, RecordedPathBuf,
 };
@@ -52,10 +52,8 @@ impl Filter<'_> {
 
     /// Whether a pattern leaves `path` out if it is a directory, and only then.
     pub fn excludes_only_directory(&self, path: &RecordedPath) -> bool {
-        let place = self.manifest.zip(path.split());
-        place.is_some_and(|(manifest, (directory, name))| {
-            manifest.excludes().at(directory, name) == Match { as_directory: true, as_file: false }
-        })
+        let only_directory = Match { as_directory: true, as_file: false };
+        self.manifest.is_some_and(|manifest| manifest.excludes().at_path(path) == only_directory)
     }
 }
 
@@ -100,12 +98,8 @@ impl Cursor<'_> {
             && !(is_temporary_name(name) && self.leaves_out_as_temporary(&directory.0.join(name)));
         if !is_admitted {
             self.tree.filter.has_left_out.store(true, Relaxed);
-            let may_be_directory = match file_type {
-                Some(FileType::Directory) | None => true,
-                Some(FileType::Link) => self.tree.filter.follows_links(),
-                Some(FileType::File | FileType::Special) => false,
-            };
-            self.tree.filter.usage.note_left_out(directory.0, name, may_be_directory);
+            let is_directory = may_be_directory(file_type, self.tree.filter.follows_links().into());
+            self.tree.filter.usage.note_left_out(directory.0, name, is_directory);
         }
         is_admitted
     }
@@ -132,8 +126,7 @@ impl Cursor<'_> {
         let found = matched(name).or(original.map(|name| matched(name.as_bytes())).unwrap_or_default());
         let is_directory = match file_type {
             Some(FileType::Link) | None if found.as_directory != found.as_file => {
-                let seen = self.look(&directory.join(name), self.tree.filter.follows_links().into());
-                seen.is_ok_and(|seen| seen.stat.file_type == FileType::Directory)
+                self.is_directory(&directory.join(name), self.tree.filter.follows_links().into())
             }
             _ => file_type == Some(FileType::Directory),
         };
@@ -171,7 +164,7 @@ impl Cursor<'_> {
         let Some(left_out) = &self.tree.filter.temporary_files else { return false };
         let is_temporary = is_temporary_name(path.name())
             && self.tree.links.recorded.find(path).is_none()
-            && !self.look(path, Follow::No).is_ok_and(|seen| seen.stat.file_type == FileType::Directory);
+            && !self.is_directory(path, Follow::No);
         if is_temporary {
             lock(left_out).insert(path.to_owned());
         }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use super::listing::{Listing, Slot};
 use crate::error::{Error, Result};
-use crate::sys::{FileType, Follow};
+use crate::sys::{FileId, FileType, Follow};
 use crate::tree::{Cursor, Tree};
 
 const FOLLOWS_IN_ANY_WALK: usize = 10_000;
@@ -17,8 +17,8 @@ const FOLLOWS_PER_LINK: usize = 100;
 /// The same for every path to one link.
 #[derive(PartialEq, Eq, Hash)]
 struct LinkId {
-    /// The device and inode of the directory that holds it. A root has none.
-    directory: Option<(u64, u64)>,
+    /// The directory that holds it. A root has none.
+    directory: Option<FileId>,
     name: Box<[u8]>,
 }
 
@@ -75,11 +75,8 @@ impl LinkLimit {
 
 /// `None` if the name is known not to be a link.
 fn link_at(listing: &Listing, slot: Slot) -> Option<LinkId> {
-    let directory = &listing.directories[slot.directory as usize];
-    let (name, file_type) = directory.names.get(slot.name as usize);
-    let directory = match &directory.outcome {
-        Some(Ok((_, id))) => Some((id.device, id.inode)),
-        _ => None,
-    };
+    let (name, file_type) = listing.at(slot);
+    let outcome = listing.directories[slot.directory as usize].outcome.as_ref();
+    let directory = outcome.and_then(|outcome| outcome.as_ref().ok()).map(|&(_, id)| id);
     matches!(file_type, Some(FileType::Link) | None).then(|| LinkId { directory, name: name.into() })
 }

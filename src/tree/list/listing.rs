@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
-use super::names::Names;
+use super::names::{Names, may_be_directory};
 use crate::manifest::{Kind, Record, RecordedPath, RecordedPathBuf};
 use crate::sys::{FileId, FileType, Follow, Stat};
 use crate::tree::{Cursor, Fault, Policy};
@@ -141,17 +141,15 @@ impl Listing {
 
     /// The positions of the items whose last name and type pass `test`. This builds no paths.
     pub fn positions(&self, test: impl Fn(&[u8], Option<FileType>) -> bool) -> impl Iterator<Item = usize> {
-        (0..self.len()).filter(move |&position| {
-            let slot = self.order[position];
-            let (_, file_type) = self.directories[slot.directory as usize].names.get(slot.name as usize);
-            test(self.name(ItemIndex(position as u32)), file_type)
-        })
+        let passes =
+            move |&index: &ItemIndex| test(self.name(index), self.at(self.order[index.position()]).1);
+        self.indices().filter(passes).map(ItemIndex::position)
     }
 
     /// The positions of the pipes that the user named, and of the `stream`.
     pub fn pipes(&self, cursor: &mut Cursor, stream: Option<&RecordedPath>) -> Vec<usize> {
         let mut is_pipe = |slot: Slot| {
-            let (path, file_type) = self.directories[0].names.get(slot.name as usize);
+            let (path, file_type) = self.at(slot);
             stream.is_some_and(|stream| stream.as_bytes() == path)
                 || self.policy(slot).named
                     && file_type != Some(FileType::File)
@@ -167,16 +165,12 @@ impl Listing {
 
     pub fn get(&self, index: ItemIndex) -> Item<'_> {
         let slot = self.order[index.0 as usize];
-        let Directory { names, subdirectories, .. } = &self.directories[slot.directory as usize];
-        let subdirectory =
-            subdirectories.binary_search_by_key(&slot.name, |subdirectory| subdirectory.name).ok();
-        let outcome = subdirectory
-            .and_then(|at| self.directories[subdirectories[at].directory as usize].outcome.as_ref());
+        let outcome = self.subdirectory(slot).and_then(|directory| directory.outcome.as_ref());
         Item {
             index,
             path: self.path(slot),
             policy: self.policy(slot),
-            file_type: names.get(slot.name as usize).1,
+            file_type: self.at(slot).1,
             directory: outcome.map(|outcome| outcome.as_ref().map(|(record, _)| record)),
         }
     }
@@ -207,11 +201,7 @@ impl Listing {
 
     /// The directories on other file systems, which were not entered, in order.
     pub fn mount_points(&self) -> Vec<&RecordedPath> {
-        let is_mount = |directory: &&Directory| {
-            matches!(directory.outcome, Some(Ok((Record { kind: Kind::Mount, .. }, _))))
-        };
-        let mut paths: Vec<_> =
-            self.directories.iter().filter(is_mount).map(|directory| &*directory.path).collect();
+        let mut paths = Vec::from_iter(self.directories_of_kind(Kind::Mount).map(|(path, _)| path));
         paths.sort_unstable();
         paths
     }
@@ -228,8 +218,12 @@ impl Listing {
 
     /// The directories that the walk listed, each with its identity.
     pub fn entered_directories(&self) -> impl Iterator<Item = (&RecordedPath, FileId)> {
-        self.directories.iter().filter_map(|directory| match &directory.outcome {
-            Some(Ok((record, id))) if record.kind == Kind::Directory => Some((&*directory.path, *id)),
+        self.directories_of_kind(Kind::Directory)
+    }
+
+    fn directories_of_kind(&self, kind: Kind) -> impl Iterator<Item = (&RecordedPath, FileId)> {
+        self.directories.iter().filter_map(move |directory| match &directory.outcome {
+            Some(Ok((record, id))) if record.kind == kind => Some((&*directory.path, *id)),
             _ => None,
         })
     }
@@ -241,18 +235,11 @@ impl Listing {
         wanted: impl Fn(&RecordedPath) -> bool,
         mut visit: impl FnMut(&RecordedPath, bool),
     ) {
-        for (directory, index) in self
-            .directories
-            .iter()
-            .zip(0..)
-            .filter(|(directory, index)| *index == 0 || wanted(&directory.path))
-        {
+        let all = self.directories.iter().zip(0..);
+        for (directory, index) in all.filter(|(directory, index)| *index == 0 || wanted(&directory.path)) {
             for slot in (0..directory.names.len() as u32).map(|name| Slot { directory: index, name }) {
                 if !self.policy(slot).named {
-                    let subdirectory = directory
-                        .subdirectories
-                        .binary_search_by_key(&slot.name, |subdirectory| subdirectory.name);
-                    visit(&self.path(slot), subdirectory.is_ok());
+                    visit(&self.path(slot), self.subdirectory(slot).is_some());
                 }
             }
         }
@@ -260,15 +247,24 @@ impl Listing {
 
     /// The last name in an item's path.
     pub fn name(&self, index: ItemIndex) -> &[u8] {
-        let slot = self.order[index.0 as usize];
-        // That of a root is kept as its whole path.
-        let (name, _) = self.directories[slot.directory as usize].names.get(slot.name as usize);
+        let (name, _) = self.at(self.order[index.position()]);
         &name[memchr::memrchr(b'/', name).map_or(0, |slash| slash + 1)..]
     }
 
+    /// The name that is kept there, which for a root is its whole path, and its type.
+    pub(super) fn at(&self, slot: Slot) -> (&[u8], Option<FileType>) {
+        self.directories[slot.directory as usize].names.get(slot.name as usize)
+    }
+
+    /// The directory that has this name, if it is one.
+    fn subdirectory(&self, slot: Slot) -> Option<&Directory> {
+        let all = &self.directories[slot.directory as usize].subdirectories;
+        let at = all.binary_search_by_key(&slot.name, |subdirectory| subdirectory.name).ok()?;
+        Some(&self.directories[all[at].directory as usize])
+    }
+
     pub(super) fn path(&self, slot: Slot) -> RecordedPathBuf {
-        let directory = &self.directories[slot.directory as usize];
-        directory.path.join(directory.names.get(slot.name as usize).0)
+        self.directories[slot.directory as usize].path.join(self.at(slot).0)
     }
 
     pub(super) fn policy(&self, slot: Slot) -> Policy {
@@ -279,12 +275,7 @@ impl Listing {
     pub(super) fn possible_directories(&self, directory: usize) -> impl Iterator<Item = Slot> {
         self.directories[directory].names.iter().zip(0..).filter_map(move |((_, file_type), name)| {
             let slot = Slot { directory: directory as u32, name };
-            let is_possible = match file_type {
-                Some(FileType::Directory) | None => true,
-                Some(FileType::Link) => self.policy(slot).follow == Follow::Yes,
-                Some(FileType::File | FileType::Special) => false,
-            };
-            is_possible.then_some(slot)
+            may_be_directory(file_type, self.policy(slot).follow).then_some(slot)
         })
     }
 

@@ -1,6 +1,6 @@
 //! The names in one directory, packed in one buffer.
 
-use crate::sys::FileType;
+use crate::sys::{FileType, Follow};
 
 #[derive(Default)]
 pub(crate) struct Names {
@@ -57,4 +57,9 @@ impl Names {
         items.shrink_to_fit();
         bytes.shrink_to_fit();
     }
+}
+
+/// Whether a name that is listed with this type may be a directory, or lead to one.
+pub(super) fn may_be_directory(file_type: Option<FileType>, follow: Follow) -> bool {
+    matches!((file_type, follow), (Some(FileType::Directory) | None, _) | (Some(FileType::Link), Follow::Yes))
 }

@@ -33,7 +33,7 @@ pub(crate) struct Observed {
     /// The [extras](super::Extras) that the run wants.
     pub sums: Vec<Sum>,
     pub second_tag: Option<Tag>,
-    /// What that tag was made of.
+    /// The content under the keys of the second manifest.
     pub second: Option<Content>,
 }
 
@@ -182,12 +182,10 @@ impl<'a> ContentReader<'a> {
             self.progress.advance(Amount::file(stat.size));
             let record = Record { tag: expected.unwrap_or(tag), size: stat.size, ..record };
             return Ok(Observed {
-                record,
-                content: None,
                 read: Amount::default(),
                 sums,
                 second_tag,
-                second: None,
+                ..Observed::without_content(record)
             });
         }
         let observed = self.regular_file(file, stat, path, record, purpose)?;

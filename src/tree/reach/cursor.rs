@@ -69,14 +69,8 @@ pub(crate) struct Cursor<'a> {
 
 impl<'a> Tree<'a> {
     pub fn cursor(&'a self) -> Cursor<'a> {
-        let path = RecordedPath::CURRENT.to_owned();
-        Cursor {
-            tree: self,
-            path,
-            open: VecDeque::new(),
-            descriptors: self.pool.directories(),
-            ignores_link_rule: false,
-        }
+        let (path, descriptors) = (RecordedPath::CURRENT.to_owned(), self.pool.directories());
+        Cursor { tree: self, path, open: VecDeque::new(), descriptors, ignores_link_rule: false }
     }
 
     /// Keeps those of `paths` that exist for other programs, which pass through every link.
@@ -167,6 +161,10 @@ impl<'a> Cursor<'a> {
     pub fn identify(&mut self, path: &RecordedPath) -> Result<FileId, Fault> {
         let stat = self.stat(path, Follow::No)?;
         Ok(if stat.file_type == FileType::Link { self.stat(path, Follow::Yes)? } else { stat }.id)
+    }
+
+    pub fn is_directory(&mut self, path: &RecordedPath, follow: Follow) -> bool {
+        self.look(path, follow).is_ok_and(|seen| seen.stat.file_type == FileType::Directory)
     }
 
     pub fn is_pipe(&mut self, path: &RecordedPath) -> bool {

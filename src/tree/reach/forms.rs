@@ -24,7 +24,7 @@ pub(crate) fn composed(name: &[u8]) -> Option<Cow<'_, str>> {
 pub(crate) struct NameForms(HashMap<Box<str>, Option<Box<[u8]>>>);
 
 impl NameForms {
-    /// Those that are on disk. A directory that cannot be listed has none.
+    /// The forms of the names in `directory`. A directory that cannot be listed has none.
     pub fn list(directory: &Dir) -> Self {
         let mut forms = Self::default();
         directory.list(b".", Follow::No, |name, _| forms.insert(name)).map(|_| forms).unwrap_or_default()

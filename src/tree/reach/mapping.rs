@@ -141,7 +141,7 @@ impl Redirect {
         if self.name == b"." { &self.path } else { directory_of(&self.path) }
     }
 
-    /// The part of `path`, which this holds for, that lies below the new place.
+    /// The rest of `path` after `old`, which it must start with.
     pub fn below(&self, path: &RecordedPath) -> RecordedPathBuf {
         path.with_prefix(&self.old, RecordedPath::CURRENT)
     }
