@@ -9,7 +9,7 @@ use crate::error::{Context, Result};
 use crate::key::{MacKey, Tagger};
 use crate::manifest::Header;
 use crate::read::{Buffer, RandomAccess, ReadContext};
-use crate::store::{ParityFile, is_temporary_name, write_private};
+use crate::store::{Access, ParityFile, is_temporary_name, replace_file};
 use crate::sys::{self, Dir, FileType, Follow};
 
 /// More than settings with two of the longest paths take.
@@ -126,7 +126,7 @@ impl<'a> Directory<'a> {
     }
 
     pub fn write(&self, file: ParityFile, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        write_private(&self.path_of(file), fill)
+        replace_file(&self.path_of(file), Access::Mode(0o600), fill)
     }
 
     /// Removes what killed runs have left, and each file that `is_unused`. That is told whether the file is

@@ -31,5 +31,5 @@ pub(crate) use place::Place;
 pub(crate) use run_files::{RunFile, RunFiles};
 pub(crate) use write::{
     Access, FileUse, Leftovers, NotSet, PendingFile, Properties, SETGID, SETUID, SHARED, ScratchFile,
-    create_file, is_from_repair, is_temporary_name, set_mtime, try_name, write_private,
+    create_file, is_from_repair, is_temporary_name, replace_file, set_mtime, try_name,
 };

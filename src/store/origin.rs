@@ -29,12 +29,12 @@ impl Origin {
     }
 
     pub(super) fn found_by(find: fn(&Path) -> Result<DotBrwsum>, path: &Path) -> Result<(PathBuf, Self)> {
-        let is_directory = retry(|| path.metadata()).is_ok_and(|found| found.is_dir());
-        let found = is_directory.then(|| find(path)).transpose()?;
-        let file = found.as_ref().map_or(path.into(), DotBrwsum::manifest);
-        let (dot_brwsum, named_directory) =
-            (found.or_else(|| DotBrwsum::holding(path)), is_directory.then(|| path.into()));
-        Ok((file.clone(), Self { dot_brwsum, named_directory, ..Self::file(&file) }))
+        if !retry(|| path.metadata()).is_ok_and(|found| found.is_dir()) {
+            return Ok((path.into(), Self { dot_brwsum: DotBrwsum::holding(path), ..Self::file(path) }));
+        }
+        let found = find(path)?;
+        let (file, named_directory) = (found.manifest(), Some(path.into()));
+        Ok((file.clone(), Self { dot_brwsum: Some(found), named_directory, ..Self::file(&file) }))
     }
 
     /// The top of the tree, if the user named a directory below it.

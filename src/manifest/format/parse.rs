@@ -4,17 +4,15 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::io::Read;
-use std::num::NonZeroU64;
 
 use rayon::prelude::*;
 
 use super::entry::parse_entry;
 use super::foreign::describe_foreign;
-use super::header::{Field, Header};
 use super::lines::{Line, Lines, at_line};
-use super::{Entry, List, number};
+use super::{Entry, Field, Header, List, number};
 use crate::error::{Error, Result};
-use crate::key::{Kdf, Tag};
+use crate::key::Tag;
 use crate::manifest::RecordedPathBuf;
 use crate::run::Pool;
 use crate::text::unhex;
@@ -43,11 +41,6 @@ impl Manifest {
     /// The entries, in order.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> {
         self.list.entries()
-    }
-
-    /// The entries that lie under no other.
-    pub(crate) fn tops(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.list.tops()
     }
 
     /// The seal that the manifest claims to have.
@@ -92,36 +85,6 @@ impl fmt::Debug for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Manifest").field("header", &self.header).finish_non_exhaustive()
     }
-}
-
-/// The `kdf` line of a manifest that starts with these bytes, if they have a good one.
-pub(crate) fn kdf_of(start: &[u8]) -> Option<Kdf> {
-    header_with(Field::Kdf, start).map(|header| header.kdf)
-}
-
-/// The same for the `salt` line.
-pub(crate) fn salt_of(start: &[u8]) -> Option<[u8; 16]> {
-    header_with(Field::Salt, start).map(|header| header.salt)
-}
-
-/// The same for the `serial` line.
-pub(crate) fn serial_of(start: &[u8]) -> Option<NonZeroU64> {
-    header_with(Field::Serial, start)?.serial
-}
-
-/// Whether a manifest that starts with these bytes is a part.
-pub(crate) fn is_part(start: &[u8]) -> bool {
-    header_with(Field::Part, start).is_some()
-}
-
-/// Parses only the `wanted` line of the header.
-fn header_with(wanted: Field, start: &[u8]) -> Option<Header> {
-    let mut source = Lines::new(start, true);
-    let (text, lines) = source.next_block().ok()??;
-    let mut fields = lines.into_iter().filter_map(|line| Field::of(&text[line.span]));
-    let (field, value) = fields.find(|&(field, _)| field == wanted)?;
-    let mut header = Header::blank();
-    header.set(field, value).ok().map(|()| header)
 }
 
 pub(in crate::manifest) struct Parser {

@@ -87,6 +87,6 @@ pub(super) fn other_trees_warning(file: &Path, roots: &[Root], pool: &Pool) -> O
     new.sort_unstable();
     let is_covered =
         |top: &RecordedPath| top.self_and_ancestors().any(|path| new.binary_search(&path).is_ok());
-    let lost = first_and_count(old.tops().map(|top| top.path()).filter(|top| !is_covered(top)))?;
+    let lost = first_and_count(old.list.tops().map(|top| top.path()).filter(|top| !is_covered(top)))?;
     Some(Warning::other_trees_replaced(shown(file), lost))
 }

@@ -35,11 +35,6 @@ pub(crate) fn create_file(path: &Path, access: Access, bytes: &[u8]) -> Result<(
     write_file(path, access, fill, |new, name| new.rename_new(name).context(path, "cannot write")).map(drop)
 }
 
-/// Writes or replaces a file that only its owner can read.
-pub(crate) fn write_private(path: &Path, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    replace_file(path, Access::Mode(0o600), fill)
-}
-
 /// Writes or replaces the file at `path` with the content and the properties of the `original`.
 pub(super) fn copy_file(mut original: &File, path: &Path) -> Result<()> {
     let properties = Properties::of(original).context(path, "cannot write")?;
@@ -47,7 +42,8 @@ pub(super) fn copy_file(mut original: &File, path: &Path) -> Result<()> {
     replace_file(path, Access::Like(&properties), fill)
 }
 
-fn replace_file(
+/// Writes a file, or replaces whatever has its name.
+pub(crate) fn replace_file(
     path: &Path,
     access: Access,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
