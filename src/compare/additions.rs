@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::moves::{Matcher, Wanted};
+use super::moves::{LostFiles, Matcher};
 use super::{Addition, Comparer, Comparison, Difference};
 use crate::error::Result;
 use crate::key::Content;
@@ -55,13 +55,13 @@ impl<'a> Comparer<'a> {
         }
         let mut listing = self.tree.walk(roots)?;
         self.only.inspect(|only| only.narrow(&mut listing, list, self.goal.is_update));
-        let wanted = Wanted::new(comparison, &self.goal);
+        let lost = LostFiles::new(comparison, &self.goal);
         let mut estimate =
-            listing.estimate(self.tree, |item, file| self.needs_record(item) || wanted.includes(file));
+            listing.estimate(self.tree, |item, file| self.needs_record(item) || lost.includes(file));
 
         let work = |observer: &mut Observer, position, batch: &mut Batch| {
             let item = listing.nth(position);
-            let addition = self.examine_item(observer, &item, &wanted, batch);
+            let addition = self.examine_item(observer, &item, &lost, batch);
             batch.additions.push((item.index, addition));
             Flush::Later
         };
@@ -80,7 +80,7 @@ impl<'a> Comparer<'a> {
         let pipes = listing.pipes(&mut self.tree.cursor(), None);
         self.tree.pool.in_order_with_pipes(listing.len(), &pipes, || self.observer(), work, deliver)?;
         comparison.listing = listing;
-        drop(wanted);
+        drop(lost);
         if self.goal.seeks_moves {
             Matcher { comparer: self, comparison }.match_all()?;
         }
@@ -124,14 +124,13 @@ impl<'a> Comparer<'a> {
         &self,
         observer: &mut Observer,
         item: &Item,
-        wanted: &Wanted,
+        lost: &LostFiles,
         batch: &mut Batch,
     ) -> Addition {
         let mut may_have_moved = || {
-            let may_be_file = !wanted.is_empty() && item.directory.is_none();
-            let is_worth_reading = |file: Stat| {
-                wanted.includes(&file) && self.budget.is_none_or(|budget| budget.take(file.size))
-            };
+            let may_be_file = !lost.is_empty() && item.directory.is_none();
+            let is_worth_reading =
+                |file: Stat| lost.includes(&file) && self.budget.is_none_or(|budget| budget.take(file.size));
             may_be_file && item.file_stat(&mut observer.cursor).is_some_and(is_worth_reading)
         };
         let is_read = self.needs_record(item) || may_have_moved();
@@ -156,7 +155,7 @@ impl<'a> Comparer<'a> {
         match observed {
             Ok(observed) => {
                 let may_be_matched =
-                    wanted.has_size(observed.record.size) || self.seeks_rot_outside_selection();
+                    lost.has_size(observed.record.size) || self.seeks_rot_outside_selection();
                 batch.records.push((item.index, observed.record, observed.content.map(Box::new)));
                 Addition::New { is_candidate: observed.record.kind == Kind::File && may_be_matched }
             }

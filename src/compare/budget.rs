@@ -60,7 +60,7 @@ impl Comparer<'_> {
     /// Starts the files of `queue` strictly in order: the first, and others while `budget` has time.
     /// Returns how many those were.
     ///
-    /// `checked` hears of each as soon as it is done, and `report` gets all their findings in order.
+    /// `checked` hears of each as soon as it is done, and `report` gets their findings in order.
     pub fn check_in_turn(
         &self,
         queue: &[EntryIndex],
@@ -99,8 +99,8 @@ impl Comparer<'_> {
             while let Some((difference, read, unread)) = waiting.remove(&reported) {
                 comparison.read += read;
                 comparison.unread.extend(unread);
-                comparison.count_coarse_mtime(queue[reported], Option::as_ref(&difference));
-                comparison.report_entry(queue[reported], difference.as_ref(), &mut report)?;
+                let is_early = self.goal.reports_intact || Option::is_some(&difference);
+                comparison.add(queue[reported], difference, is_early, &mut report)?;
                 reported += 1;
             }
             Ok(())

@@ -181,16 +181,6 @@ impl<'a> Comparison<'a> {
             || !missing.is_empty() && missing.len() == selected.len()
     }
 
-    pub(super) fn count_coarse_mtime(&mut self, index: EntryIndex, difference: Option<&Difference>) {
-        if let Some(Difference::Metadata(new) | Difference::UnreadMetadata(new)) = difference
-            && let Some(window) =
-                self.rule.mtimes.window_for(&self.list.get(index).record().metadata, &new.metadata)
-        {
-            self.coarse_mtimes.count += 1;
-            self.coarse_mtimes.window = self.coarse_mtimes.window.max(window);
-        }
-    }
-
     /// Whether this is a new path that no missing entry has been found at.
     pub fn is_unmatched(&self, item: ItemIndex) -> bool {
         matches!(self.additions[item], Addition::New { .. } | Addition::Unread)

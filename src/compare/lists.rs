@@ -69,19 +69,15 @@ impl<'a> ListComparer<'a> {
                 None => (Some(Difference::Missing), false),
             };
             comparison.uncompared += u64::from(is_uncompared);
-            comparison.count_coarse_mtime(old.index, difference.as_ref());
+
             if matches!(difference, Some(Difference::Changed(_) | Difference::NeverRead))
                 && !old.kind().is_directory()
             {
                 replaced.meet(old);
             }
-            match difference {
-                Some(difference) if !difference.comes_first() => {
-                    comparison.differences.push((old.index, difference))
-                }
-                None if is_uncompared => {}
-                None if !self.goal.reports_intact => comparison.intact += 1,
-                difference => comparison.report_entry(old.index, difference.as_ref(), &mut report)?,
+            if difference.is_some() || !is_uncompared {
+                let is_early = self.goal.reports_early(difference.as_ref());
+                comparison.add(old.index, difference, is_early, &mut report)?;
             }
         }
         if self.goal.ignores_missing {

@@ -115,12 +115,10 @@ impl<'a> Comparer<'a> {
             let files = selected.iter().map(|&index| list.get(index)).filter(|entry| entry.kind().is_file());
             self.tree.pool.progress.expect(|| files.map(|entry| Amount::file(entry.size())).sum());
         }
-        let is_reported_early = |difference: Option<&Difference>| {
-            !self.goal.is_update && difference.map_or(self.goal.reports_intact, Difference::comes_first)
-        };
+
         let work = |observer: &mut Observer, position: usize, batch: &mut Batch| {
             let difference = self.compare_entry(observer, list.get(selected[position]), batch);
-            let flush = if is_reported_early(difference.as_ref()) { Flush::Now } else { Flush::Later };
+            let flush = if self.goal.reports_early(difference.as_ref()) { Flush::Now } else { Flush::Later };
             batch.outcomes.push((selected[position], difference));
             flush
         };
@@ -143,21 +141,13 @@ impl<'a> Comparer<'a> {
                 if let Some(seen) = all_seen.next().filter(|_| difference.is_none()) {
                     take(list.get(index), seen)?;
                 }
-                if let Some(file) = self
-                    .budget
-                    .and_then(|_| Deferred::of(list.get(index), difference.as_ref(), comparison.rule))
-                {
+                let defer = |_| Deferred::of(list.get(index), difference.as_ref(), comparison.rule);
+                if let Some(file) = self.budget.and_then(defer) {
                     comparison.deferred.push(file);
                     continue;
                 }
-                comparison.count_coarse_mtime(index, difference.as_ref());
-                match difference {
-                    _ if is_reported_early(difference.as_ref()) => {
-                        comparison.report_entry(index, difference.as_ref(), &mut report_early)?
-                    }
-                    Some(difference) => comparison.differences.push((index, difference)),
-                    None => comparison.intact += 1,
-                }
+                let is_early = self.goal.reports_early(difference.as_ref());
+                comparison.add(index, difference, is_early, &mut report_early)?;
             }
             Ok(())
         };

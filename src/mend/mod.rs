@@ -40,13 +40,20 @@ pub(crate) trait Version: Sync {
 }
 
 /// How to put the right bytes together.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Recipe {
     /// Ranges that cover the file in order, each with the index of its version. Each starts at a block
     /// boundary, or where a version ends.
     pub stretches: Vec<(Range<u64>, usize)>,
     /// The bit to flip afterwards, as `8·offset + bit in byte`.
     pub flipped_bit: Option<u64>,
+}
+
+impl Recipe {
+    /// All `size` bytes from one version.
+    pub fn whole(size: u64, version: usize) -> Self {
+        Self { stretches: vec![(0..size, version)], flipped_bit: None }
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]

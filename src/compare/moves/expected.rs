@@ -19,9 +19,9 @@ type Move<'a> = (&'a RecordedPath, &'a RecordedPath);
 
 /// For each missing entry, the additions that are where it is expected, the likeliest first.
 #[derive(Default)]
-pub(super) struct Expected(Vec<(EntryIndex, ItemIndex)>);
+pub(super) struct ExpectedPlaces(Vec<(EntryIndex, ItemIndex)>);
 
-impl Expected {
+impl ExpectedPlaces {
     pub fn new(comparison: &Comparison) -> Self {
         let additions = comparison.missing().next().map(|_| Unmatched::new(comparison));
         let Some(additions) = additions.filter(|additions| !additions.by_key.is_empty()) else {

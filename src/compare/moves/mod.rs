@@ -9,7 +9,7 @@ mod search;
 
 use std::ops::RangeInclusive;
 
-use expected::Expected;
+use expected::ExpectedPlaces;
 pub(crate) use search::{Files, find_each};
 
 use super::mtime::{MtimeRule, Nanos, nanos};
@@ -26,9 +26,9 @@ const FOLLOWERS_AT_A_TIME: usize = 4096;
 /// A missing entry, and the addition that it has become.
 type Pair = (EntryIndex, ItemIndex);
 
-/// Tells from its size and mtime whether an added file must be read in the search for moves.
+/// The sizes and mtimes of the missing files. An added file that has one is read in the search for moves.
 #[derive(Default)]
-pub(super) struct Wanted {
+pub(super) struct LostFiles {
     /// Sorted, like the mtimes.
     sizes: Vec<u64>,
     /// A file that was cut short has only its mtime left.
@@ -36,17 +36,17 @@ pub(super) struct Wanted {
     rule: MtimeRule,
 }
 
-impl Wanted {
+impl LostFiles {
     pub fn new(comparison: &Comparison, goal: &Goal) -> Self {
-        let mut wanted = Self { rule: goal.mtimes, ..Self::default() };
+        let mut lost = Self { rule: goal.mtimes, ..Self::default() };
         for record in lost_files(comparison).take_while(|_| goal.seeks_moves).map(Entry::record) {
-            wanted.sizes.push(record.size);
+            lost.sizes.push(record.size);
             let time = record.metadata.time().filter(|&time| Some(time) != comparison.list.fixed_time());
-            wanted.mtimes.extend(time.map(nanos).map(clamped));
+            lost.mtimes.extend(time.map(nanos).map(clamped));
         }
-        wanted.sizes.sort_unstable();
-        wanted.mtimes.sort_unstable();
-        wanted
+        lost.sizes.sort_unstable();
+        lost.mtimes.sort_unstable();
+        lost
     }
 
     pub fn is_empty(&self) -> bool {
@@ -130,7 +130,7 @@ pub(super) struct Matcher<'m, 'a> {
 impl Matcher<'_, '_> {
     pub fn match_all(&mut self) -> Result<()> {
         self.match_by_content();
-        let expected = Expected::new(self.comparison);
+        let expected = ExpectedPlaces::new(self.comparison);
         self.match_without_content(&expected)?;
         self.match_displaced(&expected);
         Ok(())
@@ -170,7 +170,7 @@ impl Matcher<'_, '_> {
     }
 
     /// Empty files, links, directories, pipes and devices follow the files that were beside them.
-    fn match_without_content(&mut self, expected: &Expected) -> Result<()> {
+    fn match_without_content(&mut self, expected: &ExpectedPlaces) -> Result<()> {
         let can_follow =
             |entry: &Entry| !has_content(*entry) && !matches!(entry.kind(), Kind::Stream | Kind::Unreadable);
         let followers = self.comparison.missing().filter(can_follow).map(|entry| entry.index);
@@ -181,7 +181,7 @@ impl Matcher<'_, '_> {
             .try_for_each(|followers| self.match_followers(followers, expected))
     }
 
-    fn match_followers(&mut self, followers: &[EntryIndex], expected: &Expected) -> Result<()> {
+    fn match_followers(&mut self, followers: &[EntryIndex], expected: &ExpectedPlaces) -> Result<()> {
         let (comparer, comparison, list) = (self.comparer, &*self.comparison, self.comparison.list);
         let look = |observer: &mut Observer, position: usize| {
             let entry = list.get(followers[position]);

@@ -6,8 +6,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::content::{CHUNK, OldFile, append};
-use super::copies::{Ancestors, CopyDirectories, ancestors, identify};
+use super::copies::identify;
 use super::options::Backup;
+use super::protected::{Protected, ancestors};
 use crate::error::{Context, Error, Hint, Result};
 use crate::manifest::{Header, RecordedPath};
 use crate::store::{Access, DotBrwsum, FileUse, Origin, PendingFile, SHARED, set_mtime, with_suffix};
@@ -19,7 +20,7 @@ pub(super) struct Backups<'a> {
     /// The deepest part of `path` that exists. The directories of `missing` are made below it when needed.
     start: Dir,
     missing: Vec<Vec<u8>>,
-    protected: &'a CopyDirectories<'a>,
+    protected: &'a Protected<'a>,
 }
 
 /// A backup that is durable.
@@ -36,13 +37,12 @@ impl Kept {
 }
 
 impl<'a> Backups<'a> {
-    /// Writes nothing. `starts` are the places that the tree's paths start from.
+    /// Writes nothing.
     pub fn open(
         backup: &Backup,
         manifest: &Origin,
         header: &Header,
-        protected: &'a CopyDirectories<'a>,
-        starts: &[Ancestors],
+        protected: &'a Protected<'a>,
     ) -> Result<Option<Self>> {
         let dot_brwsum = manifest.dot_brwsum.as_ref().filter(|_| header.dot_brwsum);
         let path = match (backup, manifest.path().filter(|path| sys::descriptor_named(path).is_none())) {
@@ -74,10 +74,10 @@ impl<'a> Backups<'a> {
         let existing = existing.unwrap_or(Path::new("."));
         let start = Dir::open(existing).context(&path, "cannot keep replaced files here")?;
         let above = ancestors(existing);
-        if let Some(copy) = protected.copy_among(&above) {
-            return unfit(&format!("it lies in the copy {}, which is never written to", shown(copy)));
+        if let Err(setback) = protected.check(&above) {
+            return unfit(setback.reason());
         }
-        if missing.is_empty() && starts.iter().any(|start| start.first() == above.first()) {
+        if missing.is_empty() && above.first().is_some_and(|&id| protected.is_tree(id)) {
             return unfit("it is the tree itself");
         }
         let missing = missing.iter().map(|name| name.as_os_str().as_encoded_bytes().to_vec()).collect();

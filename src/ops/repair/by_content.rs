@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use super::copies::regular_file;
 use super::outcome::Donor;
 use super::restore::Restorer;
-use super::task::{Source, Task};
+use super::task::{FoundFile, Task};
 use crate::compare::{Files, MtimeRule, Nanos, find_each, nanos};
 use crate::error::Result;
 use crate::key::Content;
@@ -24,7 +24,7 @@ pub(super) const LIKELIEST: usize = 2;
 
 /// A file that has the size of one that is to be restored.
 struct Candidate {
-    path: RecordedPathBuf,
+    source: FoundFile,
     size: u64,
     mtime: Nanos,
     id: FileId,
@@ -46,7 +46,7 @@ impl Files for Vec<Candidate> {
     }
 
     fn path(&self, file: u32) -> RecordedPathBuf {
-        self[file as usize].path.clone()
+        self[file as usize].source.path.clone()
     }
 }
 
@@ -68,7 +68,7 @@ impl<'a> Finder<'a> {
     /// Gives a [`Task::source`] to each of the `tasks` that it can, and reads at most `most_reads` new candidates in
     /// each place for each. No worker may call this.
     pub fn find(&mut self, tasks: &[&Task], most_reads: usize) -> Result<()> {
-        let Restorer { manifest, options, tagger, copies, tree, reading, .. } = *self.restorer;
+        let Restorer { manifest, options, copies, tree, .. } = *self.restorer;
         if options.no_search || manifest.header().algorithm.has_thin_bound() {
             return Ok(());
         }
@@ -87,42 +87,34 @@ impl<'a> Finder<'a> {
             }
             let (candidates, entries) =
                 (&self.candidates[place], Vec::from_iter(sought.iter().map(|it| it.0)));
-            let find = |reader: &mut Reader, _| {
+            self.restorer.with_reader(|reader| {
                 let (reader, reads) = (RefCell::new(reader), RefCell::new(vec![0; sought.len()]));
                 let fits = |from: u32, to: u32| {
                     let (candidate, (entry, task)) = (&candidates[from as usize], sought[to as usize]);
-                    let (source, reads) = (
-                        || Source { copy, path: candidate.path.clone() },
-                        &mut reads.borrow_mut()[to as usize],
-                    );
-                    let is_new = candidate.content.get().is_none();
-                    if replaced.contains(&candidate.id)
-                        || candidate.path == task.path
-                        || is_new && *reads == most_reads
-                    {
+                    let (is_new, reads) =
+                        (candidate.content.get().is_none(), &mut reads.borrow_mut()[to as usize]);
+                    let is_damaged = replaced.contains(&candidate.id) || candidate.source.path == task.path;
+                    if is_damaged || is_new && *reads == most_reads {
                         return false;
                     }
                     *reads += usize::from(is_new);
-                    let read = || {
-                        let RandomAccess { file, stat, .. } = &self.restorer.open(&source()).ok()?.1;
-                        tree.pool.progress.expect(|| Amount::file(candidate.size));
-                        reader
-                            .borrow_mut()
-                            .read_up_to(file, stat, candidate.size, || tagger.hasher())
-                            .ok()
-                            .map(Box::new)
-                    };
+                    let content =
+                        candidate.content.get_or_init(|| self.read(&mut reader.borrow_mut(), candidate));
                     let fits =
                         |content| self.restorer.fits(task, &manifest.list().get(entry).record(), content);
-                    candidate.content.get_or_init(read).as_deref().is_some_and(fits)
-                        && task.source.set(source()).is_ok()
+                    content.as_deref().is_some_and(fits) && task.source.set(candidate.source.clone()).is_ok()
                 };
                 let mtimes = MtimeRule { window: options.mtime_window };
                 find_each(&(manifest.list(), &entries[..]), candidates, mtimes, &fits);
-            };
-            tree.pool.map(1, || Reader::new(reading), find)?;
+            })?;
         }
         tree.pool.fail_if_cancelled()
+    }
+
+    fn read(&self, reader: &mut Reader, Candidate { source, size, .. }: &Candidate) -> Option<Box<Content>> {
+        let RandomAccess { file, stat, .. } = &self.restorer.open(source).ok()?.1;
+        self.restorer.tree.pool.progress.expect(|| Amount::file(*size));
+        reader.read_up_to(file, stat, *size, || self.restorer.manifest.tagger().hasher()).ok().map(Box::new)
     }
 
     /// The entry that `task` is to restore, if that is a file with content.
@@ -137,9 +129,13 @@ impl<'a> Finder<'a> {
         let sizes =
             HashSet::<_>::from_iter(self.tasks.iter().filter_map(|task| Some(self.file_of(task)?.size())));
         let mut found = match copy {
-            Some(copy) => copies[copy].walk(manifest.list(), tree, protected, |copy, listing| {
-                look_at(copy, listing.len(), |position| listing.nth(position).path, &sizes)
-            })??,
+            Some(position) => {
+                let holds_tree = protected.copy_among(&[copies[position].id]).is_none();
+                let look = |tree: &Tree, all: &Listing| {
+                    look_at(tree, copy, all.len(), |at| all.nth(at).path, &sizes)
+                };
+                copies[position].walk(tree, holds_tree, look)??
+            }
             None => {
                 let recorded = manifest.list().entries().filter(|entry| sizes.contains(&entry.size()));
                 let mut paths = Vec::from_iter(recorded.map(Entry::path));
@@ -147,7 +143,7 @@ impl<'a> Finder<'a> {
                 paths.extend(self.additions.items().map(|item| item.path));
                 paths.sort_unstable();
                 paths.dedup();
-                look_at(tree, paths.len(), |position| paths[position].clone(), &sizes)?
+                look_at(tree, None, paths.len(), |position| paths[position].clone(), &sizes)?
             }
         };
         let mut known = HashSet::new();
@@ -164,6 +160,7 @@ fn identity(id: FileId) -> Option<FileId> {
 /// The regular files among `count` paths that have one of the `sizes`.
 fn look_at(
     tree: &Tree,
+    copy: Option<usize>,
     count: usize,
     path_at: impl Fn(usize) -> RecordedPathBuf + Sync,
     sizes: &HashSet<u64>,
@@ -171,14 +168,15 @@ fn look_at(
     let look = |cursor: &mut Cursor, position| {
         let path = path_at(position);
         let Stat { file_type, size, modified, id, .. } = cursor.look(&path, Follow::No).ok()?.stat;
-        (file_type == FileType::File && sizes.contains(&size))
-            .then(|| Box::new(Candidate { path, size, mtime: nanos(modified), id, content: OnceLock::new() }))
+        let (source, mtime, content) = (FoundFile { copy, path }, nanos(modified), OnceLock::new());
+        let is_candidate = file_type == FileType::File && sizes.contains(&size);
+        is_candidate.then(|| Box::new(Candidate { source, size, mtime, id, content }))
     };
     Ok(tree.pool.map(count, || tree.cursor(), look)?.into_iter().flatten().map(|found| *found).collect())
 }
 
 impl<'a> Restorer<'a> {
-    pub fn open(&self, Source { copy, path }: &Source) -> io::Result<(Donor, RandomAccess<'a>)> {
+    pub fn open(&self, FoundFile { copy, path }: &FoundFile) -> io::Result<(Donor, RandomAccess<'a>)> {
         let name = PathBuf::from(sys::os_string(path.as_bytes().to_vec()).unwrap_or_default());
         Ok(match copy.map(|copy| &self.copies[copy]) {
             Some(copy) => (

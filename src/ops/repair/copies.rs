@@ -1,4 +1,4 @@
-//! The copies of a tree: finding a path in them, and telling where nothing may be written.
+//! Finds a path in a copy of the tree.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use crate::error::{Error, Result};
-use crate::manifest::{Kind, List, RecordedPath, RecordedPathBuf};
+use crate::manifest::{List, RecordedPath, RecordedPathBuf};
 use crate::read::{RandomAccess, ReadContext};
 use crate::run::lock;
 use crate::store::{DotBrwsum, Properties};
@@ -19,6 +19,7 @@ use crate::tree::{Listing, NameForms, PathMap, Redirect, Root, Tree, composed, r
 pub(super) struct TreeCopy {
     pub path: PathBuf,
     root: Dir,
+    pub id: FileId,
     /// The directories in which a name was looked for in another Unicode form.
     forms: Mutex<HashMap<RecordedPathBuf, NameForms>>,
 }
@@ -29,7 +30,8 @@ impl TreeCopy {
             Error::usage(format_args!("cannot enter the copy: {}", crate::error::cause(&error)))
                 .about_file(path)
         })?;
-        Ok(Self { path: path.to_owned(), root, forms: Mutex::default() })
+        let id = identify(&root).map_err(|error| Error::from(error).about_file(path))?;
+        Ok(Self { path: path.to_owned(), root, id, forms: Mutex::default() })
     }
 
     /// Fails if this is a recorded directory of a copy that has its own manifest, and not the top of that.
@@ -59,22 +61,28 @@ impl TreeCopy {
         regular_file(file, reading)
     }
 
-    /// Lists all that belongs to this copy of `tree`, and gives that to `visit`.
+    /// Lists all that belongs to this copy of `tree`, and gives that to `visit`. If the copy `holds_tree`, only its
+    /// recorded trees belong to it.
     pub fn walk<T>(
         &self,
-        list: &List,
         tree: &Tree,
-        protected: &CopyDirectories,
+        holds_tree: bool,
         visit: impl FnOnce(&Tree, &Listing) -> T,
     ) -> Result<T> {
-        let tops = match identify(&self.root).ok().and_then(|id| protected.copy_among(&[id])) {
-            Some(_) => vec![RecordedPath::CURRENT.to_owned()],
-            None => list.tops().flat_map(|top| spellings(&top.path(), &tree.map)).collect(),
+        let list = tree.links.recorded;
+        let tops = match holds_tree {
+            false => vec![RecordedPath::CURRENT.to_owned()],
+            true => list.tops().flat_map(|top| spellings(&top.path(), &tree.map)).collect(),
         };
-        let nothing = list.emptied();
+        let nothing = List::empty();
         let copy = Tree::unrecorded(&self.path, tree.pool, &nothing)?;
         let roots = tops.iter().filter_map(|top| Root::named(&mut copy.cursor(), top).ok()).collect();
         Ok(visit(&copy, &copy.walk(roots)?))
+    }
+
+    /// The identity of what is at `path`, with links followed.
+    pub fn identify(&self, path: &RecordedPath) -> io::Result<FileId> {
+        Ok(self.at(path, |directory, name| directory.stat(name, Follow::Yes))?.id)
     }
 
     pub fn directory_properties(&self, path: &RecordedPath) -> io::Result<Properties> {
@@ -119,51 +127,6 @@ fn not_a_file() -> io::Error {
     io::Error::other("it is not a regular file")
 }
 
-/// The directories that belong to copies, in which nothing may be written.
-pub(super) struct CopyDirectories<'a>(HashMap<FileId, &'a Path>);
-
-impl<'a> CopyDirectories<'a> {
-    /// `starts` are the places that the tree's paths start from.
-    ///
-    /// All of a copy is protected. If it holds the tree, as `.` holds `backup`, only its recorded trees are.
-    pub fn new(copies: &'a [TreeCopy], list: &List, map: &PathMap, starts: &[Ancestors]) -> Result<Self> {
-        let mut ids = HashMap::new();
-        for copy in copies {
-            let id = identify(&copy.root).map_err(|error| Error::from(error).about_file(&copy.path))?;
-            if starts.iter().any(|start| start.first() == Some(&id)) {
-                return Err(
-                    Error::usage("this is the tree itself, and not a copy of it").about_file(&copy.path)
-                );
-            }
-            if !starts.iter().any(|start| start.contains(&id)) {
-                ids.insert(id, &*copy.path);
-            }
-            for top in list.tops().filter(|top| top.kind() == Kind::Directory) {
-                let found = copy.at(&top.path(), |directory, name| directory.stat(name, Follow::Yes));
-                ids.extend(found.map(|stat| (stat.id, &*copy.path)));
-            }
-            // A copy that holds the tree also holds the new places themselves.
-            for spelling in map.iter().filter_map(|redirect| redirect.spelling.as_ref()) {
-                let found = copy.at(spelling, |directory, name| directory.stat(name, Follow::Yes)).ok();
-                let is_of_copy = |id: &FileId| !starts.iter().any(|start| start.contains(id));
-                ids.extend(found.map(|stat| stat.id).filter(is_of_copy).map(|id| (id, &*copy.path)));
-            }
-        }
-        let protected = Self(ids);
-        match starts.iter().find_map(|start| protected.copy_among(start)) {
-            Some(copy) => {
-                Err(Error::usage("the tree lies in this copy, which is never written to").about_file(copy))
-            }
-            None => Ok(protected),
-        }
-    }
-
-    /// The copy that one of these directories belongs to.
-    pub fn copy_among(&self, directories: &[FileId]) -> Option<&'a Path> {
-        directories.iter().find_map(|id| self.0.get(id).copied())
-    }
-}
-
 /// The paths that a copy may have for `path`: the recorded one, and the one that it is mapped to.
 pub(super) fn spellings(path: &RecordedPath, map: &PathMap) -> Vec<RecordedPathBuf> {
     let respell = |redirect: &Redirect| Some(path.with_prefix(&redirect.old, redirect.spelling.as_ref()?));
@@ -173,18 +136,4 @@ pub(super) fn spellings(path: &RecordedPath, map: &PathMap) -> Vec<RecordedPathB
 
 pub(super) fn identify(directory: &Dir) -> io::Result<FileId> {
     Ok(directory.stat(b".", Follow::Yes)?.id)
-}
-
-/// A file or directory and those above it, the nearest first, as far up as the user may look.
-pub(super) type Ancestors = Vec<FileId>;
-
-pub(super) fn ancestors(directory: &Path) -> Ancestors {
-    let (mut path, mut ids) = (sys::with_real_parents(directory), Vec::new());
-    while let Ok(stat) = sys::stat_path(&path)
-        && !ids.contains(&stat.id)
-    {
-        ids.push(stat.id);
-        path.push("..");
-    }
-    ids
 }

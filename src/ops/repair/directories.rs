@@ -6,16 +6,16 @@ use std::io;
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::copies::{CopyDirectories, TreeCopy, identify, spellings};
+use super::copies::{TreeCopy, identify, spellings};
 use super::metadata::{self, Recorded};
 use super::outcome::{Attempt, OrFail, refuse};
+use super::protected::Protected;
 use crate::error::{Context, Result};
 use crate::manifest::{Authentic, Metadata, RecordedPath, RecordedPathBuf};
 use crate::ops::Summary;
 use crate::run::lock;
 use crate::store::Properties;
 use crate::sys::{Dir, FileType, Follow};
-use crate::text::shown;
 use crate::tree::Tree;
 use crate::warning::Warning;
 
@@ -26,7 +26,7 @@ pub(super) struct Directories<'a> {
     tree: &'a Tree<'a>,
     manifest: &'a Authentic,
     copies: &'a [TreeCopy],
-    protected: &'a CopyDirectories<'a>,
+    protected: &'a Protected<'a>,
     /// The directories that were made, with the properties that they get at the end.
     made: Mutex<BTreeMap<RecordedPathBuf, Properties>>,
     /// In a dry run: the directories that would have taken the place of something else.
@@ -41,7 +41,7 @@ impl<'a> Directories<'a> {
         tree: &'a Tree<'a>,
         manifest: &'a Authentic,
         copies: &'a [TreeCopy],
-        protected: &'a CopyDirectories<'a>,
+        protected: &'a Protected<'a>,
     ) -> Result<Self> {
         let root = match directory {
             Some(directory) => Dir::open(directory).context(directory, "cannot enter the directory")?,
@@ -179,12 +179,7 @@ impl<'a> Directories<'a> {
             }
             entered => entered.or_fail(format_args!("cannot enter {path}"))?,
         };
-        match self.protected.copy_among(&[id]) {
-            Some(copy) => {
-                refuse(format_args!("it lies in the copy {}, which is never written to", shown(copy)))
-            }
-            None => Ok(Some(directory)),
-        }
+        self.protected.check(&[id]).map(|()| Some(directory))
     }
 
     /// The metadata for a directory that is missing. Those above a recorded tree have none.

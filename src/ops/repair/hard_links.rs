@@ -8,7 +8,6 @@ use super::task::Task;
 use crate::error::Result;
 use crate::manifest::{Column, Entry, EntryIndex, Kind, Record};
 use crate::parity::Recovery;
-use crate::read::Reader;
 use crate::store::{FileUse, PendingFile};
 use crate::sys::Follow;
 
@@ -59,8 +58,7 @@ impl Restorer<'_> {
         for (position, &first) in names.iter().enumerate() {
             let Some(entry) = first.entry.filter(|_| outcomes[position].1.is_none()) else { continue };
             let record = self.manifest.list().get(entry).record();
-            let restore = |reader: &mut Reader, _| self.restore(reader, first, &record).transpose();
-            let outcome = match self.tree.pool.map(1, || Reader::new(self.reading), restore)?.remove(0) {
+            let outcome = match self.with_reader(|reader| self.restore(reader, first, &record).transpose())? {
                 Some(outcome) => outcome,
                 None => self.search(first, entry, recovery.as_deref_mut())?,
             };
@@ -91,7 +89,7 @@ impl Restorer<'_> {
     }
 
     fn link(&self, task: &Task, record: &Record, first: &Task, restored: &Restored) -> Attempt<()> {
-        let old = self.survey(task, record)?;
+        let old = self.old_file(task, record)?;
         if self.options.dry_run {
             return Ok(());
         }

@@ -56,14 +56,11 @@ impl Restorer<'_> {
     }
 
     fn reset_link(&self, task: &Task, record: &Record) -> Attempt<Problems> {
-        let (old, directory) = (self.survey(task, record)?, self.directories.find_parent(&task.path)?);
+        let (old, directory) = (self.old_file(task, record)?, self.directories.find_parent(&task.path)?);
         let Some((old, directory)) = old.zip(directory) else { return refuse(CHANGED_MEANWHILE) };
         refuse_other_names(&old.stat)?;
         let name = self.directories.name(&task.path);
-        if !directory
-            .read_link(name)
-            .is_ok_and(|target| self.fits(task, record, &self.tagger.content(&target)))
-        {
+        if !directory.read_link(name).is_ok_and(|target| self.link_fits(task, record, &target)) {
             return refuse(CHANGED_MEANWHILE);
         }
         let owner = self.recorded(task, &record.metadata).owner().filter(|_| !self.options.dry_run);
@@ -72,7 +69,7 @@ impl Restorer<'_> {
     }
 
     fn reset_file(&self, reader: &mut Reader, task: &Task, record: &Record) -> Attempt<Problems> {
-        let Some(old) = self.survey(task, record)? else { return refuse(CHANGED_MEANWHILE) };
+        let Some(old) = self.old_file(task, record)? else { return refuse(CHANGED_MEANWHILE) };
         refuse_other_names(&old.stat)?;
         if gains_privilege(&record.metadata, &old.stat) {
             return Ok(self.write_again(reader, task, record, old)?.warnings);

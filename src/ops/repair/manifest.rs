@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::backup::Backups;
 use super::content::OldFile;
-use super::copies::{CopyDirectories, ancestors};
-use super::outcome::{Donor, Repair, Restored, Setback, refuse};
+use super::outcome::{Attempt, Donor, Repair, Restored, Setback};
+use super::protected::{Protected, ancestors};
 use super::run::Report;
 use crate::compare::{Finding, Verdict};
 use crate::error::{Context, Error, ErrorKind, Result};
@@ -15,10 +15,9 @@ use crate::ops::shared::{Run, StandIn, Summary, check_spare, hint_at_salvage, op
 use crate::read::ReadContext;
 use crate::store::{Input, Locked, Origin, directory_of, restore_manifest, through_links};
 use crate::sys::{self, Dir};
-use crate::text::shown;
 
 /// A manifest that is yet to be put in the place of the damaged one.
-pub(super) struct Mended {
+pub(super) struct GoodManifest {
     text: Vec<u8>,
     from: Vec<Donor>,
     verdict: Verdict,
@@ -32,7 +31,7 @@ pub(super) fn open(
     Input { source, origin, .. }: Input,
     trust: Trust,
     copies: &[PathBuf],
-) -> Result<(Authentic, Origin, Option<Mended>)> {
+) -> Result<(Authentic, Origin, Option<GoodManifest>)> {
     let damage = match run.authenticate_text(source, &origin, trust) {
         Ok(manifest) => return Ok((manifest, origin, None)),
         Err(error) => origin.name_in(error),
@@ -50,76 +49,57 @@ pub(super) fn open(
         ErrorKind::Io(_) => Verdict::Unreadable,
         _ => Verdict::Corrupt,
     };
-    Ok((manifest, origin, Some(Mended { text, from, verdict, like: file })))
+    Ok((manifest, origin, Some(GoodManifest { text, from, verdict, like: file })))
 }
 
 pub(super) struct ManifestRestorer<'a> {
     pub reading: &'a ReadContext<'a>,
-    pub protected: &'a CopyDirectories<'a>,
+    pub protected: &'a Protected<'a>,
     pub backups: Option<&'a Backups<'a>>,
     pub dry_run: bool,
+    pub summary: &'a mut Summary,
+    pub report: Report<'a>,
 }
 
 impl ManifestRestorer<'_> {
     /// Puts the `mended` manifest in place. Returns the origin that it then has.
-    pub fn manifest(
-        &self,
-        mended: Mended,
-        origin: Origin,
-        summary: &mut Summary,
-        report: Report,
-    ) -> Result<Origin> {
+    pub fn manifest(self, mended: GoodManifest, origin: Origin) -> Result<Origin> {
         let Some(path) = origin.current_file() else { return Ok(origin) };
-        let Mended { text, from, verdict, like } = mended;
-        let target = through_links(path);
+        let (GoodManifest { text, from, verdict, like }, target) = (mended, through_links(path));
         let write = || restore_manifest(&target, &origin, &text, like.as_deref(), || self.keep(&target));
-        let name = result_path(path, &origin);
-        let is_repaired =
-            self.attempt(&target, Finding::new(&name, verdict), from, write, summary, report)?;
+        let outcome = self.check(&target).and_then(|()| self.attempt(write));
+        let is_repaired = self.conclude(Finding::new(&result_path(path, &origin), verdict), from, outcome)?;
         Ok(if is_repaired { origin.at(path) } else { origin })
     }
 
     /// Renews the spare of a good manifest, if it differs.
-    pub fn spare(
-        &self,
-        manifest: &Authentic,
-        origin: &Origin,
-        summary: &mut Summary,
-        report: Report,
-    ) -> Result<()> {
-        let Some((spare, verdict)) = check_spare(manifest, origin, self.reading)? else { return Ok(()) };
-        if self.protected.copy_among(&ancestors(directory_of(&spare))).is_some() {
+    pub fn spare(self, manifest: &Authentic, origin: &Origin) -> Result<()> {
+        let damaged = check_spare(manifest, origin, self.reading)?;
+        let Some((spare, verdict)) = damaged.filter(|(spare, _)| self.check(spare).is_ok()) else {
             return Ok(());
-        }
-        let write = || Locked::renew_spare(origin, || self.keep(&spare));
-        let name = result_path(&spare, origin);
-        self.attempt(&spare, Finding::new(&name, verdict), Vec::new(), write, summary, report).map(drop)
+        };
+        let outcome = self.attempt(|| Locked::renew_spare(origin, || self.keep(&spare)));
+        self.conclude(Finding::new(&result_path(&spare, origin), verdict), Vec::new(), outcome).map(drop)
     }
 
-    /// Has `write` replace `file`, reports that, and tells whether it was done.
-    fn attempt(
-        &self,
-        file: &Path,
-        finding: Finding,
-        from: Vec<Donor>,
-        write: impl FnOnce() -> Result<()>,
-        summary: &mut Summary,
-        report: Report,
-    ) -> Result<bool> {
-        let outcome = match self.protected.copy_among(&ancestors(directory_of(file))) {
-            Some(copy) => {
-                refuse(format_args!("it lies in the copy {}, which is never written to", shown(copy)))
-            }
-            None if self.dry_run => Ok(()),
-            None => write().map_err(|error| Setback::Failed(error.to_string())),
-        };
+    /// Refuses a `file` that lies in a copy.
+    fn check(&self, file: &Path) -> Attempt<()> {
+        self.protected.check(&ancestors(directory_of(file)))
+    }
+
+    fn attempt(&self, write: impl FnOnce() -> Result<()>) -> Attempt<()> {
+        if self.dry_run { Ok(()) } else { write().map_err(|error| Setback::Failed(error.to_string())) }
+    }
+
+    /// Counts and reports the `outcome`, and tells whether the file was repaired.
+    fn conclude(self, finding: Finding, from: Vec<Donor>, outcome: Attempt<()>) -> Result<bool> {
         if let Err(Setback::Failed(cause)) = &outcome {
-            summary.errors.push(cause.clone());
+            self.summary.errors.push(cause.clone());
         }
         let outcome = outcome.map(|()| Restored { from, ..Restored::default() });
         let repair = Repair::new(finding, Some(&outcome), self.dry_run);
-        summary.count_repair(finding.verdict, repair.repaired);
-        report(&repair).map(|()| repair.repaired).map_err(Error::cannot_report)
+        self.summary.count_repair(finding.verdict, repair.repaired);
+        (self.report)(&repair).map(|()| repair.repaired).map_err(Error::cannot_report)
     }
 
     /// Keeps a backup of `file` under its last name, if it is there.

@@ -18,34 +18,35 @@ mod metadata;
 mod options;
 mod outcome;
 mod parity;
+mod protected;
 mod restore;
 mod run;
 mod site;
 mod task;
 
 use std::io;
-use std::path::Path;
 
 use backup::Backups;
-use copies::{Ancestors, CopyDirectories, TreeCopy, ancestors};
+use copies::TreeCopy;
 use directories::Directories;
 use manifest::ManifestRestorer;
 pub use options::{Backup, RepairOptions, Restore};
 pub use outcome::{Donor, Repair};
+use protected::Protected;
 use restore::Restorer;
-use run::{Repairs, Report};
+use run::Report;
 
 use super::scrub::StateDirectory;
 use super::shared::options::Reading;
 use super::shared::{Run, Scope, Session, Summary};
-use crate::compare::{Goal, Verdict};
+use crate::compare::{Comparison, Goal, Selected, Verdict};
 use crate::error::{Choice, Hint, Result};
 use crate::key::Secret;
-use crate::manifest::{Baseline, Entry, List, RecordedPath, RecordedPathBuf};
+use crate::manifest::Baseline;
 use crate::run::Pool;
-use crate::store::{Input, RunFiles, directory_of};
+use crate::store::{Input, RunFiles};
 use crate::sys;
-use crate::tree::{Extras, PathMap, Redirect};
+use crate::tree::{Extras, PathMap};
 use crate::warning::Warning;
 
 /// What a thread has open beside its files in the copies: the old file, the new one, a backup, and the
@@ -113,16 +114,17 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
     let (location, paths) =
         options.location().resolve(&options.paths, Baseline::Authentic(&manifest), &origin)?;
     let mut summary = Summary::of(&manifest);
-    let (is_manifest_good, dry_run) = (mended.is_none(), options.dry_run);
+    let (list, header, dry_run) = (manifest.list(), manifest.header(), options.dry_run);
+    let is_manifest_good = mended.is_none();
     if let Some(mended) = mended {
-        let (map, reading) = (PathMap::default(), &run.read_context());
-        let starts = starts(manifest.list(), location.directory.as_deref(), &map);
-        let protected = &CopyDirectories::new(&copies, manifest.list(), &map, &starts)?;
-        let backups = Backups::open(&options.backup, &origin, manifest.header(), protected, &starts)?;
-        let restorer = ManifestRestorer { reading, protected, backups: backups.as_ref(), dry_run };
-        origin = restorer.manifest(mended, origin, &mut summary, report)?;
+        let protected = &Protected::new(&copies, list, location.directory.as_deref(), &PathMap::default())?;
+        let backups = Backups::open(&options.backup, &origin, header, protected)?;
+        let (reading, backups, summary) = (&run.read_context(), backups.as_ref(), &mut summary);
+        origin = ManifestRestorer { reading, protected, backups, dry_run, summary, report }
+            .manifest(mended, origin)?;
     }
-    let (list, files, goal) = (manifest.list(), RunFiles::of(origin), Goal::check(options.mtime_window));
+
+    let (files, goal) = (RunFiles::of(origin), Goal::check(options.mtime_window));
     let scope = Scope { only: &options.only, ..Scope::new(location, paths, &files) };
     // A copy that is read from cannot be the one to repair.
     let is_source = |choice: &Choice| {
@@ -137,22 +139,17 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
         copies.iter().try_for_each(|copy| copy.refuse_if_below_top(list, tree))?;
     }
 
-    let map = &session.tree.map;
-    let starts = starts(list, session.directory.as_deref(), map);
-    let protected = CopyDirectories::new(&copies, list, map, &starts)?;
-    let backups = Backups::open(&options.backup, &files.manifest, manifest.header(), &protected, &starts)?;
-    let directories =
-        Directories::open(session.directory.as_deref(), &session.tree, &manifest, &copies, &protected)?;
+    let (tree, reading, directory) = (&session.tree, &session.reading, session.directory.as_deref());
+    let protected = &Protected::new(&copies, list, directory, &tree.map)?;
+    let backups = Backups::open(&options.backup, &files.manifest, header, protected)?;
+    let (manifest, copies, backups) = (&manifest, &copies[..], backups.as_ref());
+    let directories = &Directories::open(directory, tree, manifest, copies, protected)?;
     if is_manifest_good || summary.repaired() > 0 {
-        ManifestRestorer {
-            reading: &session.reading,
-            protected: &protected,
-            backups: backups.as_ref(),
-            dry_run,
-        }
-        .spare(&manifest, &files.manifest, &mut summary, report)?;
+        let restorer =
+            ManifestRestorer { reading, protected, backups, dry_run, summary: &mut summary, report };
+        restorer.spare(manifest, &files.manifest)?;
     }
-    let parity = match session.parity(&manifest, options.parity_directory.as_deref()) {
+    let parity = match session.parity(manifest, options.parity_directory.as_deref()) {
         // The copies may well be enough.
         Err(error) if options.parity_directory.is_none() => {
             summary.warnings.push(Warning::parity_not_used(error));
@@ -160,75 +157,52 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
         }
         parity => parity?,
     };
-    let restorer = Restorer {
-        parity: parity.as_ref(),
+    let restorer = &Restorer {
         options,
-        tree: &session.tree,
-        reading: &session.reading,
-        manifest: &manifest,
-        tagger: manifest.tagger(),
-        copies: &copies,
-        protected: &protected,
-        directories: &directories,
-        backups: backups.as_ref(),
+        tree,
+        reading,
+        manifest,
+        parity: parity.as_ref(),
+        copies,
+        protected,
+        directories,
+        backups,
     };
-
     let plan = session.plan(Extras::default())?;
-    let selected = session.select_to_check(&mut summary)?;
-    let mut mended = Vec::new();
-    let report = &mut |repair: &Repair| {
-        mended.extend(
-            repair.repaired.then(|| list.find(&RecordedPathBuf::normalize(repair.finding.path))).flatten(),
-        );
-        report(repair)
-    };
-    let comparison = Repairs::new(&restorer, &mut summary, report).all(
-        &session.comparer(&plan),
-        &selected.entries,
-        selected.additions,
-    )?;
+    let Selected { entries, additions } = session.select_to_check(&mut summary)?;
+    let (comparison, restored) =
+        run::repair_all(restorer, &session.comparer(&plan), &entries, additions, &mut summary, report)?;
+
     if let Some(states) = &options.state_directory {
-        let noted = StateDirectory(states).note_mended(&mended, &manifest, &session.tree);
+        let noted = StateDirectory(states).note_mended(&restored, manifest, tree);
         summary.warnings.extend(noted.err().map(Warning::repairs_not_noted));
     }
 
-    if let Some(parity) = parity.filter(|parity| !options.dry_run && parity.why_read_only().is_none())
-        && let Err(error) = parity::renew(parity, &session.tree, list, &selected.entries, &mut summary)
+    if let Some(parity) = parity.filter(|parity| !dry_run && parity.why_read_only().is_none())
+        && let Err(error) = parity::renew(parity, tree, &entries, &mut summary)
     {
         run.pool.fail_if_cancelled()?;
         summary.errors.push(error.to_string());
     }
 
-    // The findings are reported. This adds all else that a check has to say.
-    let mut remarks = Summary::default();
-    session.conclude_check(&comparison, &mut remarks, &mut |_| Ok(()))?;
-    summary.errors.append(&mut remarks.errors);
-    session.summarize(&comparison, &mut summary);
-    if summary.count_left(Verdict::Missing) + summary.count_left(Verdict::Moved) > 0
-        && summary.repaired() == 0
-    {
-        remarks.warnings.retain(|warning| !summary.warnings.contains(warning));
-        summary.warnings.append(&mut remarks.warnings);
-        summary.hints.extend(remarks.hints.into_iter().filter(|hint| matches!(hint, Hint::Directory(_))));
-    }
+    conclude(&session, &comparison, &mut summary)?;
     if !options.no_cache {
         summary.warnings.retain(|warning| warning.kind() != "cache");
     }
     Ok(summary)
 }
 
-/// The places that the paths of `list` start from.
-fn starts(list: &List, directory: Option<&Path>, map: &PathMap) -> Vec<Ancestors> {
-    let is_used = |is_absolute| {
-        let starts_there =
-            |path: &RecordedPath| path.is_absolute() == is_absolute && map.covering(path).is_none();
-        list.entries().map(Entry::path).any(|path| starts_there(&path))
-    };
-    let used = [(".", false), ("/", true)].into_iter().filter(|&(_, is_absolute)| is_used(is_absolute));
-    let unmapped = used.map(|(start, _)| ancestors(directory.unwrap_or(Path::new(start))));
-    let mapped = |redirect: &Redirect| match &redirect.name[..] {
-        b"." => ancestors(&redirect.path),
-        _ => [vec![redirect.id], ancestors(directory_of(&redirect.path))].concat(),
-    };
-    unmapped.chain(map.iter().map(mapped)).collect()
+/// Adds all that a check has to say beside its findings. Advice about absent trees holds only if nothing was restored.
+fn conclude(session: &Session, comparison: &Comparison, summary: &mut Summary) -> Result<()> {
+    let mut remarks = Summary::default();
+    session.conclude_check(comparison, &mut remarks, &mut |_| Ok(()))?;
+    summary.errors.append(&mut remarks.errors);
+    session.summarize(comparison, summary);
+    let gone = summary.count_left(Verdict::Missing) + summary.count_left(Verdict::Moved);
+    if gone > 0 && summary.repaired() == 0 {
+        remarks.warnings.retain(|warning| !summary.warnings.contains(warning));
+        summary.warnings.append(&mut remarks.warnings);
+        summary.hints.extend(remarks.hints.into_iter().filter(|hint| matches!(hint, Hint::Directory(_))));
+    }
+    Ok(())
 }

@@ -12,7 +12,7 @@ use super::restore::Restorer;
 use super::task::Task;
 use crate::compare::Verdict;
 use crate::error::{Error, Result};
-use crate::manifest::{Entry, EntryIndex, List};
+use crate::manifest::{Entry, EntryIndex};
 use crate::mend::Recipe;
 use crate::ops::Summary;
 use crate::parity::{Merge, Parity, Patch, Recovery, Versions};
@@ -104,10 +104,11 @@ impl Patches<'_> {
 pub(super) fn renew(
     mut parity: Parity,
     tree: &Tree,
-    list: &List,
+
     selected: &[EntryIndex],
     summary: &mut Summary,
 ) -> Result<()> {
+    let list = tree.links.recorded;
     let is_selected = |entry: Entry| selected.binary_search(&entry.index).is_ok();
     if parity.check(is_selected)?.is_empty() && parity.is_in_order(list) {
         summary.protection = Some(parity.protection(list));

@@ -1,19 +1,22 @@
 //! Restores one entry. Directories and links are here, files in `file.rs`, and metadata in `in_place.rs`.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::backup::Backups;
-use super::copies::{CopyDirectories, TreeCopy, spellings};
+use super::copies::{TreeCopy, spellings};
 use super::directories::Directories;
 use super::metadata::Recorded;
 use super::options::RepairOptions;
 use super::outcome::{Attempt, Donor, OrFail, Restored, refuse};
+use super::protected::Protected;
 use super::task::Task;
 use crate::compare::Verdict;
-use crate::key::{Content, Tagger};
+use crate::error::Result;
+use crate::key::Content;
 use crate::manifest::{Authentic, Kind, Metadata, Record};
 use crate::parity::Parity;
 use crate::read::{ReadContext, Reader};
+use crate::run::lock;
 use crate::store::{FileUse, NotSet, PendingFile};
 use crate::sys::FileType;
 use crate::tree::Tree;
@@ -24,10 +27,10 @@ pub(super) struct Restorer<'a> {
     pub tree: &'a Tree<'a>,
     pub reading: &'a ReadContext<'a>,
     pub manifest: &'a Authentic,
-    pub tagger: &'a Tagger,
+
     pub parity: Option<&'a Parity<'a>>,
     pub copies: &'a [TreeCopy],
-    pub protected: &'a CopyDirectories<'a>,
+    pub protected: &'a Protected<'a>,
     pub directories: &'a Directories<'a>,
     pub backups: Option<&'a Backups<'a>>,
 }
@@ -54,10 +57,21 @@ impl Restorer<'_> {
         }
     }
 
+    /// Runs `work` on a thread that has a permit to read. No worker may call this.
+    pub fn with_reader<T: Send>(&self, work: impl FnOnce(&mut Reader) -> T + Send) -> Result<T> {
+        let work = Mutex::new(Some(work));
+        let work = |reader: &mut Reader, _| lock(&work).take().expect("there is one item")(reader);
+        Ok(self.tree.pool.map(1, || Reader::new(self.reading), work)?.remove(0))
+    }
+
     /// Whether `content` is what was recorded for the task's path.
     pub fn fits(&self, task: &Task, record: &Record, content: &Content) -> bool {
-        content.size == record.size
-            && self.tagger.tag(record.kind as u8, content, task.path.as_bytes()) == record.tag
+        let tag = self.manifest.tagger().tag(record.kind as u8, content, task.path.as_bytes());
+        content.size == record.size && tag == record.tag
+    }
+
+    pub fn link_fits(&self, task: &Task, record: &Record, target: &[u8]) -> bool {
+        self.fits(task, record, &self.manifest.tagger().content(target))
     }
 
     pub fn recorded<'r>(&'r self, task: &'r Task, metadata: &'r Metadata) -> Recorded<'r> {
@@ -69,7 +83,7 @@ impl Restorer<'_> {
             return refuse("a directory that cannot be listed is not replaced");
         }
         // One that is missing may have been made by now, for a file in it.
-        let old = if task.is_gone() { None } else { self.survey(task, record)? };
+        let old = if task.is_gone() { None } else { self.old_file(task, record)? };
         match (old, self.options.dry_run) {
             (None, true) => drop(self.directories.find(&task.path)?),
             (Some(_), true) => self.directories.plan(&task.path),
@@ -77,7 +91,7 @@ impl Restorer<'_> {
             (Some(old), false) => {
                 let parent = Arc::new(self.directories.make_parent(&task.path)?);
                 let name = self.directories.name(&task.path);
-                self.displace(&task.path, &parent, old, |is_old| {
+                self.replace_old(&task.path, &parent, old, |is_old| {
                     PendingFile::remove_if(&parent, name, is_old)
                 })?;
                 self.directories.make(&task.path)?;
@@ -87,11 +101,11 @@ impl Restorer<'_> {
     }
 
     fn restore_link(&self, task: &Task, record: &Record) -> Attempt<Restored> {
-        let old = self.survey(task, record)?;
+        let old = self.old_file(task, record)?;
         let spellings = spellings(&task.path, &self.tree.map);
         let fitting = |copy: &TreeCopy| {
             let mut targets = spellings.iter().filter_map(|path| copy.link_target(path).ok());
-            let target = targets.find(|target| self.fits(task, record, &self.tagger.content(target)))?;
+            let target = targets.find(|target| self.link_fits(task, record, target))?;
             Some((Donor::Copy(copy.path.clone()), target))
         };
         let Some((donor, target)) = self.copies.iter().find_map(fitting) else {

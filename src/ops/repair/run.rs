@@ -17,12 +17,12 @@ use crate::read::Reader;
 use crate::run::Flush;
 use crate::store::{PendingFile, Place, is_from_repair};
 use crate::sys::{FileType, Follow, Stat};
-use crate::tree::Root;
+use crate::tree::{Listing, Root};
 use crate::warning::Warning;
 
 pub(super) type Report<'r> = &'r mut (dyn FnMut(&Repair) -> io::Result<()> + Send);
 
-pub(super) struct Repairs<'r> {
+struct Repairs<'r> {
     restorer: &'r Restorer<'r>,
     summary: &'r mut Summary,
     report: Report<'r>,
@@ -34,31 +34,39 @@ pub(super) struct Repairs<'r> {
     recovery: Option<Recovery<'r>>,
 }
 
-impl<'r> Repairs<'r> {
-    pub fn new(restorer: &'r Restorer<'r>, summary: &'r mut Summary, report: Report<'r>) -> Self {
-        Self {
-            restorer,
-            summary,
-            report,
-            restored: Vec::new(),
-            left: HashSet::new(),
-            has_tried: false,
-            recovery: None,
-        }
+/// Reports every finding. Returns the comparison from before the repair, and the entries that were restored.
+pub(super) fn repair_all<'c>(
+    restorer: &Restorer,
+    comparer: &Comparer<'c>,
+    selected: &[EntryIndex],
+    added: Vec<Root>,
+    summary: &mut Summary,
+    report: Report,
+) -> Result<(Comparison<'c>, Vec<EntryIndex>)> {
+    let (restored, left) = Default::default();
+    let mut repairs = Repairs { restorer, summary, report, restored, left, has_tried: false, recovery: None };
+    let (comparison, in_place) = repairs.compare(comparer, selected, added)?;
+    let others = repairs.other_tasks(&comparison)?;
+    repairs.restore(in_place, others, &comparison.listing)?;
+    if repairs.has_tried && !restorer.options.dry_run {
+        let goal = Goal { reads_content: false, seeks_moves: false, ..comparer.goal };
+        repairs.look_again(&Comparer { goal, ..*comparer }, selected)?;
     }
+    Ok((comparison, repairs.restored))
+}
 
-    /// Reports every finding, and returns the comparison from before the repair.
-    pub fn all<'c>(
-        mut self,
+impl Repairs<'_> {
+    /// Also returns the tasks for the entries that are still at their paths.
+    fn compare<'c>(
+        &mut self,
         comparer: &Comparer<'c>,
-
         selected: &[EntryIndex],
         added: Vec<Root>,
-    ) -> Result<Comparison<'c>> {
+    ) -> Result<(Comparison<'c>, Vec<Task>)> {
         let (list, restore) = (comparer.baseline.list(), self.restorer.options.restore);
-        let (mut in_place, mut others, mut cursor) = (Vec::new(), Vec::new(), comparer.tree.cursor());
+        let (mut in_place, mut cursor) = (Vec::new(), comparer.tree.cursor());
         let mut may_be_damage = false;
-        let mut task_of = |finding: Finding| {
+        let mut add_task = |tasks: &mut Vec<Task>, finding: Finding| {
             let entry = list.find(&RecordedPathBuf::normalize(finding.path));
             let mut task = Task::new(&finding, entry.map(|entry| entry.index), restore);
             let mut look = || cursor.look(&task.path, Follow::No).ok().map(|seen| seen.stat);
@@ -67,24 +75,26 @@ impl<'r> Repairs<'r> {
             } else if task.verdict == Verdict::Changed && !may_be_damage {
                 may_be_damage = entry.zip(look()).is_some_and(|(entry, now)| looks_like_damage(entry, &now));
             }
-            task
-        };
-        let comparison = comparer.compare(selected, added, |finding| {
-            in_place.push(task_of(finding));
+            tasks.push(task);
             Ok(())
-        })?;
+        };
+        let comparison = comparer.compare(selected, added, |finding| add_task(&mut in_place, finding))?;
         // A file is repaired under all of its recorded names, whichever were selected.
         let other_names = self.restorer.other_names(&in_place, selected);
         if !other_names.is_empty() {
             let goal = Goal { seeks_moves: false, ..comparer.goal };
-            Comparer { goal, ..*comparer }.compare(&other_names, Vec::new(), |finding| {
-                in_place.push(task_of(finding));
-                Ok(())
-            })?;
+            Comparer { goal, ..*comparer }
+                .compare(&other_names, Vec::new(), |it| add_task(&mut in_place, it))?;
         }
         if may_be_damage && !self.has_kept_times(list) {
             self.summary.hints.push(Hint::RestoreChanged);
         }
+        Ok((comparison, in_place))
+    }
+
+    /// The tasks for what is missing, moved or added.
+    fn other_tasks(&mut self, comparison: &Comparison) -> Result<Vec<Task>> {
+        let (restore, mut others) = (self.restorer.options.restore, Vec::new());
         comparison.findings(|subject, finding| {
             let blocked = |reason| Task::blocked(&finding, reason, restore);
             others.push(match subject {
@@ -99,6 +109,11 @@ impl<'r> Repairs<'r> {
         })?;
         others.retain(|task| !self.remove_leftover(&task.finding()));
 
+        Ok(others)
+    }
+
+    fn restore(&mut self, mut in_place: Vec<Task>, others: Vec<Task>, additions: &Listing) -> Result<()> {
+        let list = self.restorer.manifest.list();
         self.recovery = self.restorer.recovery(in_place.iter().chain(&others));
 
         // A directory gets its mode before the repairs in it, unless that mode would forbid them. It may also
@@ -113,17 +128,12 @@ impl<'r> Repairs<'r> {
         };
         let (writable, read_only) = in_place.extract_if(.., is_of_directory).partition(is_writable);
         let stages = [writable, in_place, others, read_only];
-        let mut finder = Finder::new(self.restorer, stages.iter().flatten().collect(), &comparison.listing);
+        let mut finder = Finder::new(self.restorer, stages.iter().flatten().collect(), additions);
         let outcome = stages.iter().try_for_each(|tasks| self.work_through(list, tasks, &mut finder));
         // On FUSE and NFS, its scratch file shows under a hidden name until it is closed.
         self.recovery = None;
         self.restorer.directories.finish(self.summary);
-        outcome?;
-        if self.has_tried && !self.restorer.options.dry_run {
-            let goal = Goal { reads_content: false, seeks_moves: false, ..comparer.goal };
-            self.look_again(&Comparer { goal, ..*comparer }, selected)?;
-        }
-        Ok(comparison)
+        outcome
     }
 
     /// True if some file still has its recorded time. Then another time means an edit, and not a plain copy.
@@ -188,20 +198,16 @@ impl<'r> Repairs<'r> {
             batch.push((task, outcome));
             if task.entry.is_some() { Flush::Now } else { Flush::Later }
         };
-        restorer.tree.pool.in_order(
-            tasks.len(),
-            || Reader::new(restorer.reading),
-            work,
-            |batch| {
-                for (task, outcome) in batch {
-                    match outcome.map(Attempt::transpose) {
-                        Some(None) => lacking.push(task),
-                        outcome => self.conclude_names(vec![(task, outcome.flatten())])?,
-                    }
+        let deliver = |batch: Vec<(_, Option<Attempt<_>>)>| {
+            for (task, outcome) in batch {
+                match outcome.map(Attempt::transpose) {
+                    Some(None) => lacking.push(task),
+                    outcome => self.conclude_names(vec![(task, outcome.flatten())])?,
                 }
-                Ok(())
-            },
-        )?;
+            }
+            Ok(())
+        };
+        restorer.tree.pool.in_order(tasks.len(), || Reader::new(restorer.reading), work, deliver)?;
         Ok(lacking)
     }
 
@@ -250,7 +256,7 @@ impl<'r> Repairs<'r> {
         let may_have_changed =
             |entry: &EntryIndex| list.columns().links || list.get(*entry).kind().is_directory();
         let mut entries: Vec<_> = selected.iter().copied().filter(may_have_changed).collect();
-        entries.append(&mut self.restored);
+        entries.extend(&self.restored);
         entries.sort_unstable();
         entries.dedup();
         let mut report_if_new = |finding: Finding| {

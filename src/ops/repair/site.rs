@@ -21,7 +21,7 @@ pub(super) const MAY_BE_AN_EDIT: &str = "it may have been edited, and changed fi
 
 impl<'a> Restorer<'a> {
     /// Returns what is now at the task's path, and fails unless that may be replaced.
-    pub fn survey(&self, task: &Task, record: &Record) -> Attempt<Option<OldFile<'a>>> {
+    pub fn old_file(&self, task: &Task, record: &Record) -> Attempt<Option<OldFile<'a>>> {
         let name = self.directories.name(&task.path);
         let Some(directory) = self.directories.find_parent(&task.path)? else {
             return if task.is_gone() { Ok(None) } else { refuse(CHANGED_MEANWHILE) };
@@ -76,7 +76,7 @@ impl<'a> Restorer<'a> {
 
     /// Backs up `old`, and calls `replace` if it is still at `path`, in `directory`. That gets a test for
     /// the old file, and says whether it has replaced that one.
-    pub fn displace(
+    pub fn replace_old(
         &self,
         path: &RecordedPath,
         directory: &Dir,
@@ -120,7 +120,7 @@ impl<'a> Restorer<'a> {
     ) -> Attempt<()> {
         let name = self.directories.name(path);
         match old {
-            Some(old) => self.displace(path, directory, old, |is_old| {
+            Some(old) => self.replace_old(path, directory, old, |is_old| {
                 // Linux's SMB client may remove the old file and still fail. Then the new one must stay.
                 new.replace_if(name, is_old).inspect_err(|_| {
                     if directory.stat(name, Follow::No).is_err() {

@@ -10,7 +10,7 @@ use crate::sys::{FileType, Stat};
 
 /// A file in the tree, or in the copy at this position.
 #[derive(Clone)]
-pub(super) struct Source {
+pub(super) struct FoundFile {
     pub copy: Option<usize>,
     pub path: RecordedPathBuf,
 }
@@ -30,7 +30,7 @@ pub(super) struct Task {
     /// Why it is not tried, though this kind of difference was chosen.
     pub obstacle: Option<&'static str>,
     /// A file at another path that was found to have its content.
-    pub source: OnceLock<Source>,
+    pub source: OnceLock<FoundFile>,
 }
 
 impl Task {

@@ -11,11 +11,11 @@ pub use options::RetagOptions;
 use target::Target;
 
 use super::shared::{Report, Resume, ResumeSettings, Run, Scope, Session, Summary};
-use crate::compare::{Finding, Goal, Intact};
+use crate::compare::{Finding, Goal, Intact, Selected};
 use crate::error::{Error, Hint, Result};
 use crate::key::{Kdf, Secret};
-use crate::manifest::{Authentic, Baseline, Entry, Kind, Metadata, PathSet, Record, Writer};
-use crate::store::{Origin, Place, RunFiles};
+use crate::manifest::{Authentic, Baseline, Entry, Metadata, PathSet, Record, Writer};
+use crate::store::{Origin, RunFiles};
 use crate::tree::{Extras, ReadPlan};
 use crate::warning::Warning;
 
@@ -123,17 +123,11 @@ fn run(
     let (new, resume) =
         Resume::start_manifest(&run, header, next_secret, journal.as_deref(), settings, |_| Ok(()))?;
 
-    let outputs = [
-        ("the journal", journal.as_deref().map(Origin::file)),
-        ("the new manifest", target.other_file().cloned()),
-    ];
+    let outputs = journal.iter().map(|journal| ("the journal", Origin::file(journal)));
+    let outputs = outputs.chain(target.other_file().map(|new| ("the new manifest", new.clone())));
     // All of a manifest is made anew, whichever of its directories was named.
     let (location, _) = options.location().resolve(&[], Baseline::Authentic(&old), &origin)?;
-    let files = RunFiles::new(
-        origin,
-        options.inputs().files(),
-        outputs.into_iter().filter_map(|(role, file)| Some((role, file?))),
-    )?;
+    let files = RunFiles::new(origin, options.inputs().files(), outputs)?;
     let (goal, scope) = (Goal::check(options.mtime_window), Scope::new(location, PathSet::default(), &files));
     let session = Session::open(&run, Baseline::Authentic(&old), goal, scope)?;
 
@@ -153,9 +147,8 @@ fn run(
         else {
             return Ok(());
         };
-        if target.other_file().is_some()
-            && files.manifest.place.as_ref().is_some_and(|at| is_in_tree(&session, at))
-        {
+        let is_in_tree = |place| session.directories_holding(place).next().is_some();
+        if target.other_file().is_some() && files.manifest.place.as_ref().is_some_and(is_in_tree) {
             summary.warnings.push(Warning::old_manifest_in_tree(&files.manifest));
         }
         run.pool.fail_if_cancelled()?;
@@ -187,7 +180,7 @@ fn check_and_tag(
     summary: &mut Summary,
     report: Report,
 ) -> Result<Option<(Vec<u8>, [u8; 32])>> {
-    let (selected, mut text) = (session.select_to_check(summary)?, Vec::new());
+    let (Selected { entries, additions }, mut text) = (session.select_to_check(summary)?, Vec::new());
     let old_columns = session.baseline.list().columns();
     let mut writer = Writer::new(new, &mut text)?;
     let report_early = |finding: Finding| summary.report(report, finding);
@@ -197,19 +190,8 @@ fn check_and_tag(
             .with_columns_of(&old.metadata, old_columns);
         writer.push(&entry.path(), &Record { tag: seen.second_tag.unwrap_or_default(), metadata, ..old })
     };
-    let comparison = session.comparer(plan).compare_with_extras(
-        &selected.entries,
-        selected.additions,
-        report_early,
-        take,
-    )?;
+    let comparison = session.comparer(plan).compare_with_extras(&entries, additions, report_early, take)?;
     session.conclude_check(&comparison, summary, report)?;
     let seal = summary.is_success().then(|| writer.finish()).transpose()?;
     Ok(seal.map(|seal| (text, seal.0)))
-}
-
-fn is_in_tree(session: &Session, place: &Place) -> bool {
-    let mut cursor = session.tree.cursor();
-    let mut directories = session.baseline.list().entries().filter(|entry| entry.kind() == Kind::Directory);
-    directories.any(|entry| cursor.identify(&entry.path()).is_ok_and(|id| id == place.directory))
 }

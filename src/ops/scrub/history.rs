@@ -29,11 +29,11 @@ pub struct Coverage {
 /// The start of an entry's unique tag. That covers path and content, and stays as it is in an update.
 type EntryId = [u8; 16];
 
-/// The verdicts that count as damage. The state numbers them from 1, which is all that 1.1 wrote.
+/// The verdicts that count as damage. The state numbers them from 1.
 const DAMAGE: [Verdict; 4] = [Verdict::Changed, Verdict::Corrupt, Verdict::Unreadable, Verdict::Missing];
 
 #[derive(Clone, Copy)]
-struct Check {
+struct LastCheck {
     copy: CopyId,
     /// Nanoseconds since 1970. `None` if only the damage is known.
     time: Option<NonZeroU64>,
@@ -41,19 +41,19 @@ struct Check {
 }
 
 /// A record in the state: an entry, the copy, the time or 0, and the number of its damage or 0.
-pub(super) type Record = [u8; 33];
+pub(super) type StateRecord = [u8; 33];
 
 /// The last check of each entry that the state has.
 #[derive(Default)]
-pub(super) struct Checks(HashMap<EntryId, Check>);
+pub(super) struct Checks(HashMap<EntryId, LastCheck>);
 
 impl Checks {
     pub fn add_record(&mut self, record: &[u8]) {
-        let Ok([fields @ .., number]) = Record::try_from(record) else { return };
+        let Ok([fields @ .., number]) = StateRecord::try_from(record) else { return };
         let [copy, time] = [2, 3].map(|word| u64::from_le_bytes(fields.as_chunks().0[word]));
         let damage =
             number.checked_sub(1).map(|position| *DAMAGE.get(usize::from(position)).unwrap_or(&DAMAGE[0]));
-        self.0.insert(fields.as_chunks().0[0], Check { copy, time: NonZeroU64::new(time), damage });
+        self.0.insert(fields.as_chunks().0[0], LastCheck { copy, time: NonZeroU64::new(time), damage });
     }
 }
 
@@ -80,7 +80,7 @@ impl<'a> History<'a> {
                 }
                 Some(check) if check.time.is_some_and(|time| time.get() > latest) => {
                     in_future += 1;
-                    kept.0.insert(id, Check { time: None, ..check });
+                    kept.0.insert(id, LastCheck { time: None, ..check });
                 }
                 Some(check) => _ = kept.0.insert(id, check),
                 None => {}
@@ -94,9 +94,9 @@ impl<'a> History<'a> {
     }
 
     /// Notes what a file was found to be just now, and returns the record of that.
-    pub fn note(&self, entry: Entry, verdict: Verdict) -> Option<Record> {
+    pub fn note(&self, entry: Entry, verdict: Verdict) -> Option<StateRecord> {
         let (id, copy, mut checks) = (id_of(entry), self.copies.of(entry.index)?, lock(&self.checks));
-        let check = checks.0.entry(id).or_insert(Check { copy, time: None, damage: None });
+        let check = checks.0.entry(id).or_insert(LastCheck { copy, time: None, damage: None });
         if verdict == Verdict::Missing {
             // It may come back as it was.
             check.damage = check.damage.or(Some(verdict));
@@ -118,8 +118,8 @@ impl<'a> History<'a> {
     }
 
     /// Notes whether it is damaged now. Returns the record of that, if it is news.
-    pub fn note_parity(&self, entry: Entry, is_damaged: bool) -> Option<Record> {
-        let check = Check { copy: 0, time: None, damage: is_damaged.then_some(Verdict::Corrupt) };
+    pub fn note_parity(&self, entry: Entry, is_damaged: bool) -> Option<StateRecord> {
+        let check = LastCheck { copy: 0, time: None, damage: is_damaged.then_some(Verdict::Corrupt) };
         (is_damaged != self.had_damaged_parity(entry)).then(|| {
             lock(&self.checks).0.insert(parity_id(entry), check);
             record(&parity_id(entry), &check)
@@ -156,7 +156,7 @@ impl<'a> History<'a> {
         coverage
     }
 
-    pub fn records(&self) -> Vec<Record> {
+    pub fn records(&self) -> Vec<StateRecord> {
         lock(&self.checks).0.iter().map(|(id, check)| record(id, check)).collect()
     }
 }
@@ -169,7 +169,7 @@ fn parity_id(entry: Entry) -> EntryId {
     id_of(entry).map(|byte| !byte)
 }
 
-fn record(id: &EntryId, check: &Check) -> Record {
+fn record(id: &EntryId, check: &LastCheck) -> StateRecord {
     let number = DAMAGE.iter().position(|&verdict| check.damage == Some(verdict));
     let mut record = [number.map_or(0, |position| position as u8 + 1); 33];
     record[..16].copy_from_slice(id);

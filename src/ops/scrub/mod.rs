@@ -20,14 +20,14 @@ pub(super) use state_directory::StateDirectory;
 
 use super::shared::options::Reading;
 use super::shared::{GivenPatterns, Report, Run, Scope, Session, Summary, check_spare, result_path};
-use crate::compare::{Budget, Change, Comparer, Comparison, Finding, Goal, Verdict};
+use crate::compare::{Budget, Change, Comparer, Comparison, Finding, Goal, Selected, Verdict};
 use crate::error::Result;
 use crate::key::Secret;
 use crate::manifest::{Authentic, Baseline, Entry, EntryIndex, PerEntry, RecordedPathBuf};
 use crate::store::{Input, Journal, Origin, RunFiles, through_links};
 use crate::sys;
 use crate::text::shown;
-use crate::tree::Extras;
+use crate::tree::{Extras, Root};
 use crate::warning::Warning;
 
 /// Like [`verify`](crate::verify), but reads only the files that are most due, from their devices.
@@ -101,14 +101,16 @@ fn run(
     }
     let (mut state, checks) = State::read(&path, &manifest, !options.coverage_only)?;
     let (history, doubts) = History::new(manifest.list(), copies, checks, &shown(&path));
+    let Selected { entries, additions } = session.select_to_check(&mut summary)?;
     if options.coverage_only {
-        for index in session.select_to_check(&mut summary)?.entries {
+        for &index in &entries {
             report_unread(manifest.list().get(index), &[], &history, goal, &mut summary, report)?;
         }
         summary.errors.extend(session.idle_patterns());
     } else {
         let plan = session.plan(Extras::default())?;
         let scrub = Scrub {
+            session: &session,
             comparer: session.comparer(&plan),
             budget,
             history: &history,
@@ -116,7 +118,7 @@ fn run(
             parity_directory: options.parity_directory.as_deref(),
             journal: state.begin()?,
         };
-        scrub.journal.saving_during(|| scrub.check(&session, &mut summary, report))?;
+        scrub.journal.saving_during(|| scrub.check(&entries, additions, &mut summary, report))?;
         let records = history.records();
         let saved = scrub.journal.replace_with(records.iter().map(|record| &record[..]).chain([state::END]));
         let saved = saved.map(|lost| summary.warnings.extend(lost));
@@ -124,7 +126,7 @@ fn run(
     }
     summary.warnings.extend(state.warnings);
     summary.warnings.extend(doubts);
-    summary.coverage = Some(history.coverage(&session.selected_entries()));
+    summary.coverage = Some(history.coverage(&entries));
     Ok(summary)
 }
 
@@ -140,6 +142,7 @@ fn is_new_in_tree(state: &Path, session: &Session) -> bool {
 }
 
 struct Scrub<'a> {
+    session: &'a Session<'a>,
     comparer: Comparer<'a>,
     budget: Budget,
     history: &'a History<'a>,
@@ -149,11 +152,17 @@ struct Scrub<'a> {
 }
 
 impl Scrub<'_> {
-    fn check(&self, session: &Session, summary: &mut Summary, report: Report) -> Result<()> {
-        let (list, selected) = (session.baseline.list(), session.select_to_check(summary)?);
+    fn check(
+        &self,
+        entries: &[EntryIndex],
+        additions: Vec<Root>,
+        summary: &mut Summary,
+        report: Report,
+    ) -> Result<()> {
+        let (session, list) = (self.session, self.manifest.list());
         let goal = Goal { reads_content: false, ..session.goal };
         let survey = Comparer { goal, budget: Some(&self.budget), ..self.comparer };
-        let mut comparison = survey.compare(&selected.entries, selected.additions, |finding| {
+        let mut comparison = survey.compare(entries, additions, |finding| {
             if let Some(entry) = list.find(&RecordedPathBuf::normalize(finding.path)) {
                 self.note(entry, finding.verdict);
             }
@@ -194,38 +203,27 @@ impl Scrub<'_> {
         let (queue, damaged) = self.history.queue(&deferred);
         let affordable =
             affordable(queue.iter().map(|&index| list.get(index).size()), damaged, self.budget.bytes_left());
-        let (checked, mut intact) = (|entry: Entry, verdict| self.note(entry, verdict), 0);
-        let done = self.comparer.check_in_turn(
-            &queue[..affordable],
-            &self.budget,
-            comparison,
-            checked,
-            |finding| {
-                match finding.verdict {
-                    Verdict::Ok if !self.comparer.goal.reports_intact => intact += 1,
-                    Verdict::Missing if self.comparer.goal.ignores_missing => {}
-                    _ => summary.report(report, finding)?,
-                }
-                Ok(())
-            },
-        )?;
-        comparison.intact += intact;
+        let checked = |entry: Entry, verdict| self.note(entry, verdict);
+        let pass_on = |finding: Finding| match finding.verdict {
+            Verdict::Missing if self.session.goal.ignores_missing => Ok(()),
+            _ => summary.report(report, finding),
+        };
+        let done =
+            self.comparer.check_in_turn(&queue[..affordable], &self.budget, comparison, checked, pass_on)?;
         summary.entries -= (queue.len() - done) as u64;
 
-        let mut unread: Vec<EntryIndex> = queue[done..].to_vec();
-        unread.sort_unstable();
-        for file in deferred.iter().filter(|file| unread.binary_search(&file.index).is_ok()) {
+        let mut read = list.per_entry(false);
+        queue[..done].iter().for_each(|&index| read[index] = true);
+        for file in deferred.iter().filter(|file| !read[file.index]) {
             report_unread(
                 list.get(file.index),
                 &file.changes,
                 self.history,
-                self.comparer.goal,
+                self.session.goal,
                 summary,
                 report,
             )?;
         }
-        let mut read = list.per_entry(false);
-        queue[..done].iter().for_each(|&index| read[index] = true);
         Ok(read)
     }
 

@@ -9,7 +9,7 @@ use super::history::History;
 use super::state::{END, State};
 use crate::compare::Verdict;
 use crate::error::{Error, Result};
-use crate::manifest::{Authentic, Entry, RecordedPathBuf, pattern_for};
+use crate::manifest::{Authentic, Entry, EntryIndex, RecordedPathBuf, pattern_for};
 use crate::store::{create_private_directory, way_down};
 use crate::text::hex;
 use crate::tree::{Tree, recorded_path};
@@ -82,7 +82,7 @@ impl StateDirectory<'_> {
     }
 
     /// Notes in the state of this `tree`, if it has one, that the `mended` entries are intact.
-    pub fn note_mended(&self, mended: &[Entry], manifest: &Authentic, tree: &Tree) -> Result<()> {
+    pub fn note_mended(&self, mended: &[EntryIndex], manifest: &Authentic, tree: &Tree) -> Result<()> {
         let copies = Copies::identify(manifest.list(), tree, manifest.journal_key());
         let path = self.state_of(manifest, &copies);
         if mended.is_empty() || !path.exists() {
@@ -91,10 +91,12 @@ impl StateDirectory<'_> {
         let (mut state, checks) = State::read(&path, manifest, true)?;
         let ((history, _), journal) = (History::new(manifest.list(), copies, checks, ""), state.begin()?);
         journal.saving_during(|| {
-            let damaged = mended.iter().filter(|&&entry| history.damage(entry).is_some());
-            damaged
-                .filter_map(|&entry| history.note(entry, Verdict::Ok))
-                .for_each(|record| journal.add(&record));
+            for entry in mended.iter().map(|&index| manifest.list().get(index)) {
+                history
+                    .damage(entry)
+                    .and_then(|_| history.note(entry, Verdict::Ok))
+                    .inspect(|it| journal.add(it));
+            }
             journal.add(END);
         });
         journal.take_failure().map_or(Ok(()), Err)

@@ -42,9 +42,7 @@ impl Session<'_> {
         for directory in unlisted.into_iter().filter(|path| reports_added && is_in_shard(path)) {
             match cursor.additions_in(directory) {
                 Ok(additions) => selected.additions.extend(additions),
-                Err(fault) => {
-                    summary.errors.push(format!("{directory}: cannot list what was added: {fault}"))
-                }
+                Err(fault) => summary.cannot_list(directory, &fault),
             }
         }
         self.narrow(&mut selected, summary)?;
@@ -86,7 +84,7 @@ impl Session<'_> {
             summary.errors.push("nothing was checked: every selected file is missing".into());
         }
         for (path, fault) in comparison.listing.unlisted_directories() {
-            summary.errors.push(format!("{path}: cannot list what was added: {fault}"));
+            summary.cannot_list(path, fault);
         }
         self.summarize(comparison, summary);
         Ok(())

@@ -3,7 +3,7 @@
 use super::{Session, Summary};
 use crate::compare::{Only, Selected};
 use crate::error::Result;
-use crate::manifest::{EntryIndex, Kind};
+use crate::manifest::Kind;
 use crate::tree::Cursor;
 
 impl Session<'_> {
@@ -29,21 +29,10 @@ impl Session<'_> {
         for (directory, found) in directories.iter().zip(found) {
             match found {
                 Ok(additions) => selected.additions.extend(additions),
-                Err(fault) => {
-                    summary.errors.push(format!("{}: cannot list what was added: {fault}", directory.path()))
-                }
+                Err(fault) => summary.cannot_list(&directory.path(), &fault),
             }
         }
         Ok(())
-    }
-
-    /// The entries that both the paths and the patterns select.
-    pub fn selected_entries(&self) -> Vec<EntryIndex> {
-        let (list, mut entries) = (self.baseline.list(), self.select().entries);
-        if let Some(mut selects) = self.only.as_ref().map(Only::selector) {
-            entries.retain(|&index| selects(&list.get(index).path(), list.get(index).kind().is_directory()));
-        }
-        entries
     }
 
     /// An error for each pattern that has selected nothing so far.

@@ -157,16 +157,8 @@ impl<'a> Session<'a> {
     }
 
     pub fn comparer<'s>(&'s self, plan: &'s ReadPlan<'s>) -> Comparer<'s> {
-        let (baseline, goal) = (self.baseline, self.goal);
-        Comparer {
-            baseline,
-            tree: &self.tree,
-            plan,
-            goal,
-            budget: None,
-            may_grow: None,
-            only: self.only.as_ref(),
-        }
+        let Self { baseline, goal, ref tree, ref only, .. } = *self;
+        Comparer { baseline, tree, plan, goal, budget: None, may_grow: None, only: only.as_ref() }
     }
 
     /// The paths that the user named.
@@ -183,11 +175,17 @@ impl<'a> Session<'a> {
     /// True if something of this type at `place` lies in a recorded directory, and is not left out of it.
     pub fn would_list(&self, place: &Place, file_type: FileType) -> bool {
         let mut cursor = self.tree.cursor();
+        self.directories_holding(place)
+            .any(|path| cursor.admits((&path, place.directory), &place.name, Some(file_type)))
+    }
+
+    /// The recorded paths of the directory that `place` lies in.
+    pub fn directories_holding(&self, place: &Place) -> impl Iterator<Item = RecordedPathBuf> {
+        let mut cursor = self.tree.cursor();
         let directories = self.baseline.list().entries().filter(|entry| entry.kind() == Kind::Directory);
-        directories.map(Entry::path).any(|path| {
-            cursor.identify(&path).is_ok_and(|id| id == place.directory)
-                && cursor.admits((&path, place.directory), &place.name, Some(file_type))
-        })
+        directories
+            .map(Entry::path)
+            .filter(move |path| cursor.identify(path).is_ok_and(|id| id == place.directory))
     }
 
     pub fn select(&self) -> Selection<'_> {

@@ -11,10 +11,10 @@ use crate::error::{Error, Hint, Result};
 use crate::ops::{Coverage, Vouching};
 
 use crate::key::Signer;
-use crate::manifest::Authentic;
+use crate::manifest::{Authentic, RecordedPath};
 use crate::parity::Protection;
 use crate::run::Amount;
-use crate::tree::Listing;
+use crate::tree::{Fault, Listing};
 use crate::warning::Warning;
 
 /// The most paths that [`Summary::trees`] has.
@@ -299,6 +299,10 @@ impl Summary {
     /// Names each directory that was recorded as a mount point. Those of btrfs do not look like one.
     pub(crate) fn warn_not_entered(&mut self, listing: &Listing) {
         self.warnings.extend(listing.mount_points().into_iter().map(Warning::not_entered));
+    }
+
+    pub(crate) fn cannot_list(&mut self, directory: &RecordedPath, fault: &Fault) {
+        self.errors.push(format!("{directory}: cannot list what was added: {fault}"));
     }
 
     /// Adds a hint that may explain all findings, and so comes with the first.

@@ -30,13 +30,13 @@ impl SumsFile {
     }
 }
 
-struct List {
+struct PendingList {
     kind: SumKind,
     output: Destination,
     text: Vec<u8>,
 }
 
-pub(in crate::ops) struct SumLists(Vec<List>);
+pub(in crate::ops) struct SumLists(Vec<PendingList>);
 
 impl SumLists {
     /// Checks that each list can be written. One that the run of the `journal` wrote may be replaced.
@@ -48,7 +48,7 @@ impl SumLists {
                 return Err(Error::usage(format_args!("lists of {kind} can be read, and not written")));
             }
             let output = Destination::for_sums(path.as_deref(), replace, journal)?;
-            lists.push(List { kind, output, text: Vec::new() });
+            lists.push(PendingList { kind, output, text: Vec::new() });
         }
         Ok(Self(lists))
     }
@@ -85,7 +85,7 @@ impl SumLists {
 
     /// Writes the lists if the run has succeeded, and otherwise says that it did not.
     pub fn write(self, summary: &mut Summary, journal: Option<&Journal>) -> Result<()> {
-        for List { output, text, .. } in self.0 {
+        for PendingList { output, text, .. } in self.0 {
             if !summary.is_success() {
                 summary.warnings.push(Warning::sums_not_written(&output.origin));
                 continue;

@@ -11,29 +11,19 @@ use crate::sys::FileType;
 use crate::tree::Tree;
 
 /// The patterns that a manifest is to have, and what follows from them.
-pub(super) struct PatternChange {
-    patterns: Vec<String>,
-    watched: Vec<String>,
-    covered: Covered,
-}
-
-/// What a [`PatternChange`] leaves to report.
-#[derive(Default)]
 pub(super) struct NewPatterns {
+    all: Vec<String>,
+    /// The entries that `tag` would have left out under them.
+    dropped: PerEntry<bool>,
+    /// Their paths, in order, each with whether it is a directory.
+    pub excluded: Vec<(RecordedPathBuf, bool)>,
     /// These get a warning if they match nothing.
     pub watched: Vec<String>,
-    /// The dropped entries, in order, each with whether it is a directory.
-    pub excluded: Vec<(RecordedPathBuf, bool)>,
 }
 
-impl PatternChange {
+impl NewPatterns {
     /// `None` if the manifest has the `given` patterns already.
-    pub fn plan(
-        manifest: &Authentic,
-        given: GivenPatterns,
-        tree: &Tree,
-        summary: &mut Summary,
-    ) -> Result<Option<Self>> {
+    pub fn plan(manifest: &Authentic, given: GivenPatterns, tree: &Tree) -> Result<Option<Self>> {
         let (old, given) = (manifest.header().patterns(), given.gather(|| tree.top_directories())?);
         let patterns = pattern_list::joined(&old, &given.all);
         if patterns == *old {
@@ -43,32 +33,21 @@ impl PatternChange {
         let mut known: HashSet<_> = old.iter().collect();
         let watched: Vec<_> =
             given.watched.iter().filter(|&pattern| known.insert(pattern)).cloned().collect();
-        summary.warnings.extend(Excludes::of_recorded(&watched).warnings());
-        let covered = Covered::find(manifest, &Excludes::of_recorded(&patterns), tree)?;
-        Ok(Some(Self { patterns, watched, covered }))
+        let mut new =
+            Self { all: patterns, dropped: manifest.list().per_entry(false), excluded: Vec::new(), watched };
+        new.find_dropped(manifest, tree).map(|()| Some(new))
     }
 
-    pub fn apply(self, manifest: &mut Authentic) -> Result<NewPatterns> {
-        manifest.set_patterns(self.patterns)?;
-        manifest.remove(&self.covered.entries);
-        Ok(NewPatterns { watched: self.watched, excluded: self.covered.paths })
+    pub fn apply(&self, manifest: &mut Authentic, summary: &mut Summary) -> Result<()> {
+        summary.warnings.extend(Excludes::of_recorded(&self.watched).warnings());
+        manifest.set_patterns(self.all.clone()).map(|()| manifest.remove(&self.dropped))
     }
-}
 
-/// The entries that `tag` would have left out, had it been given other patterns.
-struct Covered {
-    entries: PerEntry<bool>,
-    /// In order, each with whether it is a directory.
-    paths: Vec<(RecordedPathBuf, bool)>,
-}
-
-impl Covered {
     /// It is an error if nothing but directories would be left.
-    fn find(manifest: &Authentic, patterns: &Excludes, tree: &Tree) -> Result<Self> {
-        let list = manifest.list();
-        let mut covered = Self { entries: list.per_entry(false), paths: Vec::new() };
+    fn find_dropped(&mut self, manifest: &Authentic, tree: &Tree) -> Result<()> {
+        let (list, patterns) = (manifest.list(), Excludes::of_recorded(&self.all));
         let (mut cursor, follow) = (tree.cursor(), manifest.header().follow_links.into());
-        // The last covered entry that lies under no other.
+        // The last dropped entry that lies under no other.
         let mut top: Option<RecordedPathBuf> = None;
         for entry in list.entries() {
             let path = entry.path();
@@ -84,18 +63,18 @@ impl Covered {
                 }
                 _ => entry.kind().is_directory(),
             };
-            let is_left_out = |parent: Entry| covered.entries[parent.index] || found.excludes(is_directory);
+            let is_left_out = |parent: Entry| self.dropped[parent.index] || found.excludes(is_directory);
             if entry.parent().is_some_and(is_left_out) && !was_named(manifest, entry) {
-                covered.entries[entry.index] = true;
-                covered.paths.push((path.clone(), is_directory));
+                self.dropped[entry.index] = true;
+                self.excluded.push((path.clone(), is_directory));
                 top = if is_below { top } else { Some(path) };
             }
         }
         let mut leaves = list.entries().filter(|&entry| !entry.kind().is_directory()).peekable();
-        if leaves.peek().is_some() && leaves.all(|entry| covered.entries[entry.index]) {
+        if leaves.peek().is_some() && leaves.all(|entry| self.dropped[entry.index]) {
             return Err(Error::usage("the patterns cover every recorded file, so nothing was written"));
         }
-        Ok(covered)
+        Ok(())
     }
 }
 

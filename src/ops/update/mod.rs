@@ -10,7 +10,7 @@ mod vouch;
 use std::io;
 use std::path::Path;
 
-use exclude::{NewPatterns, PatternChange};
+use exclude::NewPatterns;
 pub use options::{Accept, UpdateOptions};
 use plan::Plan;
 use vouch::Voucher;
@@ -18,14 +18,15 @@ use vouch::Voucher;
 use super::shared::advice::absence::Absence;
 use super::shared::advice::unused_patterns;
 use super::shared::against::Required;
-use super::shared::{Report, Run, Scope, Session, Summary};
+use super::shared::{Report, Run, Scope, Session, Summary, first_and_count};
 use crate::compare::{Comparer, Finding, Verdict};
 use crate::error::{Error, Hint, Result};
 use crate::key::{Secret, Tag};
-use crate::manifest::{Authentic, Baseline, Excludes, PathSet};
+use crate::manifest::{Authentic, Baseline, Entry, Excludes, PathSet};
 use crate::parity::Parity;
 use crate::store::{Input, Leftovers, Locked, RunFiles};
 use crate::tree::{Extras, Tree};
+use crate::warning::Warning;
 
 /// Authenticates the manifest in a file or [of a directory](Input::open), records the accepted differences, and replaces it.
 ///
@@ -63,6 +64,7 @@ pub fn update(
 }
 
 fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) -> Result<Summary> {
+    // Open.
     options.refuse_conflicts()?;
     let locked = (!options.dry_run).then(|| Locked::open(file, !options.no_wait)).transpose()?;
     let input = locked.as_ref().map_or_else(|| Input::open(file), Locked::input)?;
@@ -84,21 +86,21 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
     let lists = options.lists().read(None, &run, Some(secret))?;
     let is_revised = options.revise_header(&mut manifest).map_err(|error| files.manifest.name_in(error))?;
     summary.label = manifest.header().label.clone();
-    let mut change = None;
+    let mut patterns = None;
     if !options.patterns().is_empty() {
         let whole = Session::open(&run, Baseline::Authentic(&manifest), goal, scope(PathSet::default()))?;
-        change = PatternChange::plan(&manifest, options.patterns(), &whole.tree, &mut summary)?;
+        patterns = NewPatterns::plan(&manifest, options.patterns(), &whole.tree)?;
     }
-    let has_new_patterns = change.is_some();
-    let NewPatterns { watched, excluded } =
-        change.map(|change| change.apply(&mut manifest)).transpose()?.unwrap_or_default();
+    patterns.iter().try_for_each(|patterns| patterns.apply(&mut manifest, &mut summary))?;
+    let (watched, excluded) =
+        patterns.as_ref().map(|new| (&new.watched[..], &new.excluded[..])).unwrap_or_default();
 
-    let open = |paths| {
-        Session::open(&run, Baseline::Authentic(&manifest), goal, Scope { watched: &watched, ..scope(paths) })
-    };
+    let open =
+        |paths| Session::open(&run, Baseline::Authentic(&manifest), goal, Scope { watched, ..scope(paths) });
     let session =
         open(if options.no_recursion { select::known_paths(paths, open, &mut summary)? } else { paths })?;
     excluded.iter().for_each(|(path, is_directory)| session.tree.filter.usage.note(path, *is_directory));
+    // List.
     let may_grow = Excludes::new(&options.allow_growth).map_err(Error::usage)?;
     let mut selection = if options.no_recursion {
         select::paths_alone(&session)
@@ -112,6 +114,7 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
     let required = Required::beside_paths_unless(options.ignore_missing);
     let (voucher, tally) =
         (!lists.is_empty()).then(|| Voucher::new(lists, &session, &manifest, required)).transpose()?.unzip();
+    // Read.
     let note_read =
         voucher.as_ref().map(|voucher| |path: &_, observed: &_| voucher.note_read(path, observed));
     let reads = session.plan(Extras {
@@ -123,6 +126,7 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
     let comparer = Comparer { may_grow: Some(&may_grow), ..session.comparer(&reads) };
     let comparison = comparer.compare(&selection.entries, selection.additions, |_| Ok(()))?;
 
+    // Decide.
     session.idle_patterns().into_iter().try_for_each(|error| Err(Error::usage(error)))?;
     let is_named = |path: &_| session.tree.links.is_root(path);
     if let Some(absence) = Absence::find(&manifest, &session.tree, &comparison, is_named) {
@@ -138,33 +142,33 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
         let error = Error::usage("no file would be left, so nothing was written");
         return Err(files.manifest.name_in(error.with_hint(Hint::AllowEmpty { has_links: false })));
     }
+    // Write.
     run.pool.fail_if_cancelled()?;
-    if let Some(locked) = locked.filter(|_| is_revised || has_new_patterns || plan.changes_anything()) {
+    if let Some(locked) = locked.filter(|_| is_revised || patterns.is_some() || plan.changes_anything()) {
         (summary.written, summary.serial) = (Some(locked.path.clone()), manifest.header().serial);
         summary.new_signer = manifest.next_signer().cloned();
         summary.seal = Some(replace(locked, &plan, &manifest, parity, &session.tree, &mut summary)?.0);
     }
 
-    let mut pass_on = |finding: Finding| summary.report(report, finding);
-    let reported = excluded
-        .iter()
-        .try_for_each(|(path, _)| {
-            pass_on(Finding { accepted: Some(true), ..Finding::new(path, Verdict::Excluded) })
-        })
-        .and_then(|()| plan.findings(pass_on))
-        .and_then(|()| {
-            voucher.as_ref().zip(tally).map_or(Ok(()), |(voucher, tally)| {
-                voucher.conclude(tally, &comparison, |visit| plan.findings(visit), &mut summary, report)
-            })
-        });
-    reported.map_err(|error| match summary.written().zip(summary.seal) {
+    // Report.
+    let report_all = || {
+        for (path, _) in excluded {
+            summary
+                .report(report, Finding { accepted: Some(true), ..Finding::new(path, Verdict::Excluded) })?;
+        }
+        plan.findings(|finding| summary.report(report, finding))?;
+        let Some((voucher, tally)) = voucher.as_ref().zip(tally) else { return Ok(()) };
+        voucher.conclude(tally, &comparison, |visit| plan.findings(visit), &mut summary, report)
+    };
+    report_all().map_err(|error| match summary.written().zip(summary.seal) {
         Some((file, seal)) => error.after_replacing(file, seal),
         None => error,
     })?;
     remarks::add(&mut summary, &comparison, &plan, options.accept);
     if options.accept.changed {
         let streams = selection.entries.iter().map(|&index| manifest.list().get(index));
-        remarks::warn_of_streams(&mut summary, streams.filter(|&entry| comparer.leaves_stream(entry)));
+        let unread = streams.filter(|&entry| comparer.leaves_stream(entry)).map(Entry::path);
+        summary.warnings.extend(first_and_count(unread).map(Warning::stream_not_read));
     }
     summary.warnings.extend(unused_patterns::warnings(&session.tree, &comparison.listing));
     session.summarize(&comparison, &mut summary);

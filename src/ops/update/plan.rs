@@ -1,7 +1,6 @@
 //! Decides which differences are accepted, and writes the manifest that results.
 
-use std::collections::HashMap;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 
 use super::Accept;
@@ -56,8 +55,8 @@ impl<'a> Plan<'a> {
                 Difference::Changed(None) | Difference::Corrupt(None) => false,
                 Difference::Unreadable(_) | Difference::NeverRead => false,
             };
-            // Entries below a link that is bare or unrecorded are read through it, and nothing would list
-            // what is added there. So no other entry becomes a link, or makes room for one, above them.
+            // An entry becomes a link, or is dropped, only once all entries below it are dropped. Otherwise those
+            // would be read through a link, and nothing would list what is added beside them.
             let leaves_room = match difference.new_record() {
                 Some(new) => new.kind == Kind::Link,
                 None => difference.verdict() == Verdict::Missing,
@@ -92,23 +91,29 @@ impl<'a> Plan<'a> {
         self.accepted_entries[entry.index]
     }
 
+    /// What an entry becomes if it is accepted. `None` if it is then dropped.
+    fn replacement(&self, entry: Entry) -> Option<&Record> {
+        self.comparison.difference(entry.index)?.new_record()
+    }
+
     fn decide_additions(&mut self) {
         let Comparison { listing, additions, .. } = self.comparison;
         // Backwards, so that a directory is decided after the moved files that need it.
         let mut needed = HashSet::new();
         for index in listing.indices().rev() {
             let path = listing.get(index).path;
+            let is_wanted = match additions[index] {
+                Addition::Arrived { from, .. } => match self.comparison.difference(from) {
+                    Some(Difference::Followed(_)) => {
+                        self.accept.added || self.accept.moved || needed.remove(&path)
+                    }
+                    _ => self.accepted_entries[from],
+                },
+                Addition::New { .. } => self.accept.added || needed.remove(&path),
+                Addition::Unread | Addition::Unreadable | Addition::Recorded => false,
+            };
             let is_accepted =
-                match &additions[index] {
-                    Addition::Arrived { from, .. } => match self.comparison.difference(*from) {
-                        Some(Difference::Followed(_)) => {
-                            self.accept.added || self.accept.moved || needed.remove(&path)
-                        }
-                        _ => self.accepted_entries[*from],
-                    },
-                    Addition::New { .. } => self.accept.added || needed.remove(&path),
-                    Addition::Unread | Addition::Unreadable | Addition::Recorded => false,
-                } && self.voucher.is_none_or(|voucher| voucher.admits_addition(self.comparison, index));
+                is_wanted && self.voucher.is_none_or(|it| it.admits_addition(self.comparison, index));
             if is_accepted && !self.accept.added {
                 needed.extend(path.parent().map(ToOwned::to_owned));
             }
@@ -126,11 +131,8 @@ impl<'a> Plan<'a> {
     pub fn drops_every_file(&self) -> bool {
         let (list, may_be_file) =
             (self.comparison.list, |kind: Kind| kind.is_file() || kind == Kind::Unreadable);
-        let kind_after = |entry: Entry| match self.accepts(entry) {
-            true => {
-                self.comparison.difference(entry.index).and_then(Difference::new_record).map(|new| new.kind)
-            }
-            false => Some(entry.kind()),
+        let kind_after = |entry| {
+            if self.accepts(entry) { self.replacement(entry).map(|new| new.kind) } else { Some(entry.kind()) }
         };
         let mut kinds_after =
             list.entries().filter_map(kind_after).chain(self.new_entries().map(|(_, new)| new.kind));
@@ -199,16 +201,12 @@ impl<'a> Plan<'a> {
                 writer.push(&new_path, &record)?;
             }
             if let Some(&(_, written)) = retimed.next_if(|&&(index, _)| index == entry.index) {
-                let record = entry.record();
-                writer.push(
-                    &path,
-                    &Record { metadata: Metadata { written: Some(written), ..record.metadata }, ..record },
-                )?;
+                let mut record = entry.record();
+                record.metadata.written = Some(written);
+                writer.push(&path, &record)?;
             } else if !self.accepted_entries[entry.index] {
                 writer.copy(entry)?;
-            } else if let Some(record) =
-                self.comparison.difference(entry.index).and_then(Difference::new_record)
-            {
+            } else if let Some(record) = self.replacement(entry) {
                 writer.push(&path, record)?;
             }
         }

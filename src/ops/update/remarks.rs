@@ -13,22 +13,16 @@ pub(super) fn add(summary: &mut Summary, comparison: &Comparison, plan: &Plan, a
         let entry = comparison.list.get(*index);
         match difference {
             Difference::IsTheManifest => summary.warnings.push(Warning::manifest_left_out(entry.path())),
-            _ if plan.accepts(entry) && may_be_rot(entry, difference) => unexplained.push(*index),
+            _ if plan.accepts(entry) && may_be_rot(entry, difference) => unexplained.push(entry),
             _ => {}
         }
     }
-    if let Some(files) =
-        first_and_count(unexplained.into_iter().map(|index| comparison.list.get(index).path()))
-    {
-        summary.warnings.push(Warning::may_be_rot(files));
-    }
+    summary
+        .warnings
+        .extend(first_and_count(unexplained.into_iter().map(Entry::path)).map(Warning::may_be_rot));
     if accept.added {
         summary.warn_not_entered(&comparison.listing);
     }
-}
-
-pub(super) fn warn_of_streams<'a>(summary: &mut Summary, unread: impl Iterator<Item = Entry<'a>>) {
-    summary.warnings.extend(first_and_count(unread.map(Entry::path)).map(Warning::stream_not_read));
 }
 
 /// Whether a file has other content of the same size, and no mtime that could show a write.

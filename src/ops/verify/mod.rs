@@ -15,10 +15,10 @@ pub use options::VerifyOptions;
 use salvage::Replayable;
 
 use super::shared::{Report, Run, SumLists, Summary};
-use crate::compare::{Comparer, Finding};
+use crate::compare::{Comparer, Finding, Selected};
 use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::key::Secret;
-use crate::manifest::{Baseline, Entry, Excludes, Kind, List, PathSet, Salvaged};
+use crate::manifest::{Baseline, Entry, Excludes, Kind, List, PathSet};
 use crate::read::SharedStream;
 use crate::store::{Input, Origin, RunFiles};
 use crate::tree::{Extras, recorded_path};
@@ -112,79 +112,65 @@ fn run(
     report: Report,
 ) -> Result<Summary> {
     options.refuse_conflicts()?;
-    let (run, Input { source, origin, .. }) = (Run::new(options.reading()), manifest);
+    let (run, Input { source, origin, .. }) = (&Run::new(options.reading()), manifest);
     let mut source = Replayable { source, copy: options.salvage.then(Vec::new) };
-    let input = Input::new(&mut source, origin.clone());
-    match (run.authenticate(input, options.expected().trust(secret)), source.copy.take()) {
-        (Ok((manifest, _)), copy) => {
-            drop((source, copy));
-            check(
-                &run,
-                (Baseline::Authentic(&manifest), &origin),
-                options,
-                stream,
-                Summary::of(&manifest),
-                report,
-            )
+    let outcome = run.authenticate(Input::new(&mut source, origin.clone()), options.expected().trust(secret));
+    let verifier = Verifier { run, options, origin: &origin, stream };
+    match (outcome, source) {
+        (Ok((manifest, _)), source) => {
+            drop(source);
+            verifier.check(Baseline::Authentic(&manifest), Summary::of(&manifest), report)
         }
-        (Err(damage), Some(copy)) if damage.kind() == ErrorKind::Damaged => {
-            let again = io::Cursor::new(copy).chain(source.source);
-            let outcome = Salvaged::read(again, secret, run.kernel(), &run.pool).and_then(|mut lines| {
-                let key_position = salvage::find_key(&run, options, &origin, &mut lines)?;
-                let mut summary = salvage::summary(&damage, &lines);
-                summary.key_positions.extend(key_position);
-                check(&run, (Baseline::Salvaged(&lines), &origin), options, stream, summary, report)
-            });
+        (Err(damage), Replayable { source, copy: Some(copy) }) if damage.kind() == ErrorKind::Damaged => {
             // Whatever else goes wrong, the manifest is not authentic.
-            outcome.map_err(|error| match error.kind() {
-                ErrorKind::WrongSecret => origin.name_in(error),
-                ErrorKind::Cancelled => error,
-                _ => error.with_kind(ErrorKind::Damaged).about(&damage),
+            verifier.salvage(io::Cursor::new(copy).chain(source), &damage, secret, report).map_err(|error| {
+                match error.kind() {
+                    ErrorKind::WrongSecret => origin.name_in(error),
+                    ErrorKind::Cancelled => error,
+                    _ => error.with_kind(ErrorKind::Damaged).about(&damage),
+                }
             })
         }
         (Err(error), _) => Err(error),
     }
 }
 
-fn check(
-    run: &Run,
-    (baseline, origin): (Baseline, &Origin),
-    options: &VerifyOptions,
-    stream: Option<Stream>,
-    mut summary: Summary,
-    report: Report,
-) -> Result<Summary> {
-    let (list, (location, mut paths)) =
-        (baseline.list(), options.location().resolve(&options.paths, baseline, origin)?);
-    summary.selection = (options.shard.is_some() && !paths.is_empty()).then(|| hash_of(&paths));
-    let stream_path = stream.map(|(name, _)| entry_for_stream(list, name)).transpose()?.map(Entry::path);
-    stream_path.iter().for_each(|path| paths.insert(path));
-    let mut sums = SumLists::open(&options.sums, None)?;
-    let files = RunFiles::new(origin.clone(), options.inputs().files(), sums.files())?;
-    let session = options.open(run, baseline, location, paths, &files)?;
-    let may_grow = Excludes::new(&options.allow_growth).map_err(Error::usage)?;
+struct Verifier<'a> {
+    run: &'a Run,
+    options: &'a VerifyOptions,
+    origin: &'a Origin,
+    stream: Option<Stream<'a>>,
+}
 
-    let selected = session.select_to_check(&mut summary)?;
-    let entries = selected.entries.iter().map(|&index| list.get(index));
-    sums.check_names(entries.filter(|entry| entry.kind().is_file()).map(Entry::path))?;
+impl Verifier<'_> {
+    fn check(&self, baseline: Baseline, mut summary: Summary, report: Report) -> Result<Summary> {
+        let (Self { run, options, origin, stream }, list) = (self, baseline.list());
+        let (location, mut paths) = options.location().resolve(&options.paths, baseline, origin)?;
+        summary.selection = (options.shard.is_some() && !paths.is_empty()).then(|| hash_of(&paths));
+        let stream_path = stream.map(|(name, _)| entry_for_stream(list, name)).transpose()?.map(Entry::path);
+        stream_path.iter().for_each(|path| paths.insert(path));
+        let mut sums = SumLists::open(&options.sums, None)?;
+        let files = RunFiles::new(Origin::clone(origin), options.inputs().files(), sums.files())?;
+        let session = options.open(run, baseline, location, paths, &files)?;
 
-    let stream = stream_path.as_deref().zip(stream.map(|(_, stream)| stream));
-    let plan = session.plan(Extras { sums: sums.kinds(), stream, ..Extras::default() })?;
-    let comparer = Comparer { may_grow: Some(&may_grow), ..session.comparer(&plan) };
-    let report_early = |finding: Finding| summary.report(report, finding);
-    let comparison = comparer.compare_with_extras(
-        &selected.entries,
-        selected.additions,
-        report_early,
-        |entry, intact| {
-            sums.add(&entry.path(), &intact.sums);
-            Ok(())
-        },
-    )?;
+        let may_grow = Excludes::new(&options.allow_growth).map_err(Error::usage)?;
+        let Selected { entries, additions } = session.select_to_check(&mut summary)?;
+        let selected = entries.iter().map(|&index| list.get(index));
+        sums.check_names(selected.filter(|entry| entry.kind().is_file()).map(Entry::path))?;
 
-    session.conclude_check(&comparison, &mut summary, report)?;
-    sums.write(&mut summary, None)?;
-    Ok(summary)
+        let stream = stream_path.as_deref().zip(stream.map(|(_, stream)| stream));
+        let plan = session.plan(Extras { sums: sums.kinds(), stream, ..Extras::default() })?;
+        let comparer = Comparer { may_grow: Some(&may_grow), ..session.comparer(&plan) };
+        let report_early = |finding: Finding| summary.report(report, finding);
+        let comparison =
+            comparer.compare_with_extras(&entries, additions, report_early, |entry, intact| {
+                sums.add(&entry.path(), &intact.sums);
+                Ok(())
+            })?;
+        session.conclude_check(&comparison, &mut summary, report)?;
+        sums.write(&mut summary, None)?;
+        Ok(summary)
+    }
 }
 
 fn hash_of(paths: &PathSet) -> [u8; 32] {

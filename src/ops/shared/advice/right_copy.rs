@@ -14,7 +14,7 @@ const MAX_PATHS: usize = 16;
 const MAX_CHOICES: usize = 3;
 
 /// What is recorded as `old` seems to be at `new`.
-struct Found {
+struct Relocation {
     old: PathBuf,
     new: PathBuf,
 }
@@ -61,8 +61,9 @@ impl Search<'_> {
         let mut names = vec![typed.to_owned(), through_links(typed)];
         names.dedup();
         for manifest in &names {
-            let copy_of =
-                |tree: &RecordedTree| Some(Found { old: tree.path.clone(), new: copy_near(tree, manifest)? });
+            let copy_of = |tree: &RecordedTree| {
+                Some(Relocation { old: tree.path.clone(), new: copy_near(tree, manifest)? })
+            };
             let found: Vec<_> = trees.iter().filter_map(copy_of).collect();
             let Some(first) = found.first() else { continue };
             let message = match first.old.exists() {
@@ -84,7 +85,7 @@ impl Search<'_> {
     }
 
     /// The choice that looks where the run would, and says so.
-    fn recorded_places(&self, found: &[Found]) -> Option<Choice> {
+    fn recorded_places(&self, found: &[Relocation]) -> Option<Choice> {
         let places = found.iter().map(|found| found.old.clone());
         let absolute = self.list.within(RecordedPath::ROOT).len();
         let mut choice = Choice { places: places.clone().collect(), ..Choice::default() };
@@ -98,20 +99,20 @@ impl Search<'_> {
         Some(choice)
     }
 
-    /// For `strays`, which are named and not recorded: the choice that checks them as what they seem to be.
+    /// For named paths that are not recorded: the choice that checks each as the recorded tree or part that it resembles.
     fn for_paths<'p>(
         &self,
         trees: &[RecordedTree],
-        strays: impl Iterator<Item = &'p RecordedPath>,
+        unrecorded: impl Iterator<Item = &'p RecordedPath>,
     ) -> Option<Choice> {
-        let (mut found, mut paths) = (Vec::<Found>::new(), Vec::new());
-        for stray in strays {
-            let typed = system_path(stray)?;
+        let (mut found, mut paths) = (Vec::<Relocation>::new(), Vec::new());
+        for path in unrecorded {
+            let typed = system_path(path)?;
             let place =
                 self.directory.map_or_else(|| typed.clone(), |directory| directory.join(unrooted(&typed)));
             // Under a chosen directory, an absolute path may still be meant as it stands.
             let place = if place.exists() || typed.is_relative() { place } else { typed.clone() };
-            let is_addition = stray.ancestors().any(|above| self.list.find(above).is_some());
+            let is_addition = path.ancestors().any(|above| self.list.find(above).is_some());
             let mut copies = match place.is_dir() {
                 true => copies_in(trees, &place),
                 false => Vec::new(),
@@ -137,7 +138,7 @@ impl Search<'_> {
     }
 
     /// The entry that `place` seems to be, by the end of its path. A file may also be known by its size.
-    fn part_at(&self, trees: &[RecordedTree], place: &Path) -> Option<Found> {
+    fn part_at(&self, trees: &[RecordedTree], place: &Path) -> Option<Relocation> {
         let real = sys::canonicalize(place).ok()?;
         let fits = |tree: &RecordedTree, path: &RecordedPath| match self.list.find(path) {
             Some(entry) if entry.kind().is_file() => !real.is_dir(),
@@ -153,7 +154,7 @@ impl Search<'_> {
             Some(file.path())
         };
         let old = by_name.or_else(by_size).filter(|old| self.session.tree.map.covering(old).is_none())?;
-        Some(Found { old: system_path(&old)?, new: place.to_owned() })
+        Some(Relocation { old: system_path(&old)?, new: place.to_owned() })
     }
 
     /// Choices for the trees that are absent. They all lie at or below the run's directory.
@@ -162,18 +163,15 @@ impl Search<'_> {
         let absent = trees.iter().filter(|tree| tree.is_absent(self.directory));
         let found: Vec<_> =
             absent.map(|tree| self.copies_below(tree, start)).filter(|found| !found.is_empty()).collect();
-        match <[_; 1]>::try_from(found) {
-            Ok([copies]) => copies.iter().take(MAX_CHOICES).map(|copy| self.choice(copy, true)).collect(),
-            Err(several) => {
-                let firsts: Vec<_> =
-                    several.into_iter().flat_map(|copies| copies.into_iter().next()).flatten().collect();
-                Vec::from_iter((!firsts.is_empty()).then(|| self.choice(&firsts, true)))
-            }
+        if let [copies] = &found[..] {
+            return copies.iter().take(MAX_CHOICES).map(|copy| self.choice(copy, true)).collect();
         }
+        let firsts = Vec::from_iter(found.into_iter().flat_map(|mut copies| copies.remove(0)));
+        Vec::from_iter((!firsts.is_empty()).then(|| self.choice(&firsts, true)))
     }
 
     /// Each copy of `tree` that is `start`, or lies in it or in one of its directories. Or else its renamed files.
-    fn copies_below(&self, tree: &RecordedTree, start: &Path) -> Vec<Vec<Found>> {
+    fn copies_below(&self, tree: &RecordedTree, start: &Path) -> Vec<Vec<Relocation>> {
         let trees = std::slice::from_ref(tree);
         let direct = copies_in(trees, start);
         if !direct.is_empty() {
@@ -198,7 +196,7 @@ impl Search<'_> {
             let renamed = |entry: Entry| {
                 only(by_name().filter(|other| other.size() == entry.size()))?;
                 let (_, new) = only(sizes.iter().filter(|(size, _)| *size == entry.size()))?;
-                Some(Found { old: system_path(&entry.path())?, new: new.to_path_buf() })
+                Some(Relocation { old: system_path(&entry.path())?, new: new.to_path_buf() })
             };
             copies.extend(
                 Some(by_name().filter_map(renamed).collect::<Vec<_>>()).filter(|files| !files.is_empty()),
@@ -208,9 +206,9 @@ impl Search<'_> {
     }
 
     /// The choice that looks at all that was `found`. A directory or a mapping that the user chose always stays.
-    fn choice(&self, found: &[Found], may_choose_directory: bool) -> Choice {
+    fn choice(&self, found: &[Relocation], may_choose_directory: bool) -> Choice {
         let places = found.iter().map(|found| tidy(&found.new)).collect();
-        let mut starts: Vec<_> = found.iter().map(Found::start).collect();
+        let mut starts: Vec<_> = found.iter().map(Relocation::start).collect();
         starts.dedup();
         let is_free = self.directory.is_none() && self.session.tree.map.is_empty();
         if let [Some(start)] = &starts[..]
@@ -226,7 +224,7 @@ impl Search<'_> {
     }
 }
 
-impl Found {
+impl Relocation {
     /// The directory from which the recorded path leads to the new place, if there is one.
     fn start(&self) -> Option<PathBuf> {
         let (real, old) = (sys::canonicalize(&self.new).ok()?, unrooted(&self.old));
@@ -272,14 +270,15 @@ fn copy_near(tree: &RecordedTree, manifest: &Path) -> Option<PathBuf> {
 }
 
 /// Those of the `trees` that lie in `directory`, or are that.
-fn copies_in(trees: &[RecordedTree], directory: &Path) -> Vec<Found> {
+fn copies_in(trees: &[RecordedTree], directory: &Path) -> Vec<Relocation> {
     let copy_of = |tree: &RecordedTree| {
         let new = tree.places_in(directory).into_iter().find(|place| tree.is_at(place))?;
-        Some(Found { old: tree.path.clone(), new })
+        Some(Relocation { old: tree.path.clone(), new })
     };
     trees.iter().filter_map(copy_of).collect()
 }
 
+/// The item, if there is exactly one.
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
 }
@@ -298,7 +297,7 @@ fn spelled_from(place: &Path, directory: &Path) -> PathBuf {
     }
 }
 
-/// Without any `.` that it can do without.
+/// `path` without `.` components, or `.` if it has nothing else.
 fn tidy(path: &Path) -> PathBuf {
     let path: PathBuf = path.components().filter(|&name| name != Component::CurDir).collect();
     if path.as_os_str().is_empty() { ".".into() } else { path }

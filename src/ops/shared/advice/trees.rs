@@ -28,9 +28,9 @@ pub(super) struct RecordedTree<'a> {
     map: &'a PathMap,
 }
 
-/// How much speaks for a copy.
+/// What a name on disk has in common with the recorded one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Likeness {
+enum Resemblance {
     None,
     Name,
     NameAndSize,
@@ -102,8 +102,8 @@ impl<'a> RecordedTree<'a> {
     /// True if the directory `place` seems to be a copy, however damaged.
     pub fn is_at(&self, place: &Path) -> bool {
         let found = self.compare(&self.top, place).collect::<Vec<_>>();
-        let at_least = |least| found.iter().filter(|&&likeness| likeness >= least).count();
-        let (named, sized) = (at_least(Likeness::Name), at_least(Likeness::NameAndSize));
+        let at_least = |least| found.iter().filter(|&&resemblance| resemblance >= least).count();
+        let (named, sized) = (at_least(Resemblance::Name), at_least(Resemblance::NameAndSize));
         // One name in common, such as README, is not enough. One of the names that are found may be the manifest's.
         named > 0
             && (self.has_name_of(place)
@@ -111,8 +111,8 @@ impl<'a> RecordedTree<'a> {
                 || sized > 0 && (!self.is_entry() || 2 * sized + 1 >= found.len()))
     }
 
-    /// How like the recorded `directory` each name in `place` is.
-    fn compare(&self, directory: &RecordedPath, place: &Path) -> impl Iterator<Item = Likeness> {
+    /// Compares each name in `place` with the recorded `directory`.
+    fn compare(&self, directory: &RecordedPath, place: &Path) -> impl Iterator<Item = Resemblance> {
         let mut names = names_in(place);
         if names.len() == MAX_NAMES {
             let recorded = self.list.children(directory).take(MAX_PROBES);
@@ -120,7 +120,7 @@ impl<'a> RecordedTree<'a> {
         }
         names
             .into_iter()
-            .map(move |name| self.likeness(&self.recorded_as(directory, &name), &place.join(name)))
+            .map(move |name| self.resemblance(&self.recorded_as(directory, &name), &place.join(name)))
     }
 
     /// The path of `name` in `directory`, in the Unicode form that is recorded if one is.
@@ -133,28 +133,28 @@ impl<'a> RecordedTree<'a> {
         paths.find(|path| self.list.within(path).len() > 0).unwrap_or(as_found)
     }
 
-    /// A directory is as like as the first recorded file that is found in it.
-    fn likeness(&self, path: &RecordedPath, place: &Path) -> Likeness {
+    /// Compares `place` with the recorded `path`. In a directory, the first recorded file that is found decides.
+    fn resemblance(&self, path: &RecordedPath, place: &Path) -> Resemblance {
         let Some(first) = self.list.within(path).next().filter(|_| self.map.covering(path).is_none()) else {
-            return Likeness::None;
+            return Resemblance::None;
         };
         let entry = Some(first).filter(|first| *first.path() == *path);
         let follows = entry.is_none_or(Entry::is_followed);
         // The recorded link may lead to this very place.
         if follows && system_path(path).is_some_and(|recorded| identity(&recorded) == identity(place)) {
-            return Likeness::None;
+            return Resemblance::None;
         }
         let Ok(found) = (if follows { place.metadata() } else { place.symlink_metadata() }) else {
-            return Likeness::None;
+            return Resemblance::None;
         };
         match entry.filter(|entry| entry.kind().has_tag()) {
-            Some(entry) if found.len() == entry.size() && found.len() > 0 => Likeness::NameAndSize,
-            Some(_) if !found.is_dir() => Likeness::Name,
+            Some(entry) if found.len() == entry.size() && found.len() > 0 => Resemblance::NameAndSize,
+            Some(_) if !found.is_dir() => Resemblance::Name,
             None if found.is_dir() => self
                 .compare(path, place)
-                .find(|&likeness| likeness > Likeness::None)
-                .unwrap_or(Likeness::None),
-            _ => Likeness::None,
+                .find(|&resemblance| resemblance > Resemblance::None)
+                .unwrap_or(Resemblance::None),
+            _ => Resemblance::None,
         }
     }
 }

@@ -122,7 +122,11 @@ impl<'a> Directories<'a> {
 
     /// Whether the directory at `path` is `base`, or is or lies above one where the walk started.
     pub fn is_start(&self, path: &RecordedPath, base: Option<FileId>) -> bool {
-        path.parent().is_none_or(|up| !self.ids.contains_key(up)) || self.ids.get(path) == base.as_ref()
+        self.is_top(path) || self.ids.get(path) == base.as_ref()
+    }
+
+    fn is_top(&self, path: &RecordedPath) -> bool {
+        path.parent().is_none_or(|up| !self.ids.contains_key(up))
     }
 
     pub fn with_id(&self, id: FileId) -> Option<&Directory<'a>> {
@@ -164,9 +168,7 @@ impl<'a> Directories<'a> {
 
     fn tops(&self) -> &[(FileId, PathBuf)] {
         self.tops.get_or_init(|| {
-            let is_top =
-                |directory: &&Directory| directory.path.parent().is_none_or(|up| !self.ids.contains_key(up));
-            let tops = self.by_id.values().filter(is_top);
+            let tops = self.all().filter(|directory| self.is_top(&directory.path));
             tops.filter_map(|directory| Some((directory.id, self.tree.real_path(&directory.path)?))).collect()
         })
     }

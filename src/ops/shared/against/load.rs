@@ -26,6 +26,7 @@ pub(in crate::ops) struct ListSet {
     pub(super) lists: Vec<ListFile>,
 }
 
+#[derive(Default)]
 pub(super) struct ListFile {
     pub path: PathBuf,
     pub place: Option<Place>,
@@ -48,20 +49,17 @@ impl Lists {
     ) -> Result<Vec<ListSet>> {
         let signers = self.against_signers.clone().map(Secret::signed_by);
         let secret = signers.as_ref().or(secret);
-        let sets: Vec<_> = self
-            .against
-            .iter()
-            .map(|path| self.read_set(path, stream_name, run, secret))
-            .collect::<Result<_>>()?;
-        if let Some(other) = sets.iter().find(|set| signers.is_some() && !set.is_manifest()) {
-            return Err(Error::damaged("a signer was given, and this list is no signed manifest")
-                .about_file(&other.path));
-        }
-        if let Some(other) = sets.iter().find(|set| set.is_named_as_manifest() && !set.is_manifest()) {
-            return Err(Error::damaged(
-                "it is named as a manifest, and is a list that anybody could have written",
-            )
-            .about_file(&other.path));
+        let sets = self.against.iter().map(|path| self.read_set(path, stream_name, run, secret));
+        let sets = sets.collect::<Result<Vec<_>>>()?;
+        for set in sets.iter().filter(|set| !set.is_manifest()) {
+            let problem = match signers {
+                Some(_) => "a signer was given, and this list is no signed manifest",
+                None if set.is_named_as_manifest() => {
+                    "it is named as a manifest, and is a list that anybody could have written"
+                }
+                None => continue,
+            };
+            return Err(Error::damaged(problem).about_file(&set.path));
         }
         if sets.iter().filter(|set| set.is_manifest()).count() > 1 {
             return Err(Error::usage("only one of the lists can be a manifest"));
@@ -125,15 +123,17 @@ pub(in crate::ops) fn existing_paths(
         // Under a chosen directory, nothing else can be reached.
         bases.retain(|base| directory.is_none() || base.is_root);
         bases.dedup_by_key(|base| sys::identity(&base.path));
+        let recorded = |base: &Base, path: &[u8]| {
+            let start = match directory {
+                _ if path.starts_with(b"/") => Path::new("/"),
+                Some(_) => Path::new("."),
+                None => &base.path,
+            };
+            recorded_path(start)
+                .map(|start| RecordedPathBuf::normalize(&[start.as_bytes(), b"/", path].concat()))
+        };
         let find = |path: &[u8], if_unknown| -> Vec<_> {
-            let bases = bases.iter().filter(|base| base.has(path, if_unknown));
-            let recorded =
-                |base: &Base| recorded_path(if directory.is_some() { Path::new(".") } else { &base.path });
-            let start =
-                |base| if path.starts_with(b"/") { recorded_path("/".as_ref()) } else { recorded(base) };
-            let join =
-                |start: RecordedPathBuf| RecordedPathBuf::normalize(&[start.as_bytes(), b"/", path].concat());
-            bases.map(|base| start(base).map(join)).collect()
+            bases.iter().filter(|base| base.has(path, if_unknown)).map(|base| recorded(base, path)).collect()
         };
         for file in &set.lists {
             let mut listed: Vec<_> =
@@ -195,14 +195,7 @@ impl ListFile {
         let file = open(path)?;
         let place = if is_stdin(path) { Place::of_open(&file) } else { Place::of(path) };
         let list = read(file).map_err(|error| error.about_file(path))?;
-        Ok(Self {
-            path: path.to_owned(),
-            place,
-            list,
-            manifest: None,
-            is_for_payload: false,
-            may_split_payload: false,
-        })
+        Ok(Self { path: path.to_owned(), place, list, ..Self::default() })
     }
 
     /// The files and links of a manifest.

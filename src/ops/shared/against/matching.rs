@@ -15,8 +15,7 @@ use crate::ops::shared::Session;
 use crate::sums::{Listed, ListedHash, Quirk, Spelling};
 use crate::sys::{self, FileType, Follow};
 use crate::text::escape;
-use crate::tree::recorded_path;
-use crate::tree::{ItemIndex, Listing};
+use crate::tree::{ItemIndex, Listing, recorded_path};
 
 /// Which listed files must be there.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,7 +79,7 @@ struct Attempt<'f> {
 ///
 /// `stream` is the name of a stream that is tagged.
 pub(in crate::ops) fn match_paths(
-    sources: Vec<ListSet>,
+    sets: Vec<ListSet>,
     session: &Session,
     listing: &Listing,
     stream: Option<&RecordedPath>,
@@ -90,19 +89,19 @@ pub(in crate::ops) fn match_paths(
     let directories = Directories::new(&session.tree, listing, stream);
     let (mut claims, mut tally) = (Claims::default(), Tally::new(listing));
     let mut links = Vec::new();
-    for source in &sources {
-        let (base, attempts) = choose_base(source, directory, &directories);
+    for set in &sets {
+        let (base, attempts) = choose_base(set, directory, &directories);
         let found: Vec<_> = attempts.iter().flat_map(|attempt| &attempt.found).copied().collect();
         let payload =
-            if source.is_bag() { directories.files_under(&base.path.join("data")) } else { Vec::new() };
+            if set.is_bag() { directories.files_under(&base.path.join("data")) } else { Vec::new() };
         let is_read = |&index: &ItemIndex| {
             !is_recorded_as_link(listing, index) || directories.target_of(&listing.get(index).path).is_some()
         };
         if payload.is_empty() && !found.iter().any(is_read) {
-            return Err(covers_nothing(source));
+            return Err(covers_nothing(set));
         }
         let mut passed_over = HashSet::new();
-        for (file, attempt) in source.lists.iter().zip(&attempts) {
+        for (file, attempt) in set.lists.iter().zip(&attempts) {
             for (listed, location) in file.paths(attempt.spelling).zip(&attempt.locations) {
                 if let Err(untagged) = location {
                     let untagged = required.apply(untagged, &listed, &base, &directories);
@@ -126,7 +125,7 @@ pub(in crate::ops) fn match_paths(
             for (listed, location) in file.list.files.iter().zip(&attempt.locations) {
                 for &(_, index) in location.as_deref().unwrap_or_default() {
                     if !claims.add(listing.get(index).path, listed) {
-                        return Err(disagreement(file, listed, &sources));
+                        return Err(disagreement(file, listed, &sets));
                     }
                     if is_recorded_as_link(listing, index) {
                         links.push((index, &listed.sum));
@@ -134,7 +133,7 @@ pub(in crate::ops) fn match_paths(
                 }
             }
             if file.is_for_payload {
-                let lists = || source.lists.iter().zip(&attempts);
+                let lists = || set.lists.iter().zip(&attempts);
                 let is_elsewhere =
                     |index| lists().any(|(file, other)| file.is_for_payload && other.found.contains(index));
                 let unlisted = payload.iter().filter(|index| {
@@ -143,12 +142,12 @@ pub(in crate::ops) fn match_paths(
                 tally.added.extend(unlisted.map(|&index| listing.get(index).path));
             }
         }
-        tally.sources.push(ListTally {
-            list: describe(source, &base),
+        tally.used_lists.push(ListTally {
+            list: describe(set, &base),
             found,
             passed_over: passed_over.len() as u64,
-            is_signed: source.lists.iter().any(|file| file.list.is_signed),
-            guesses: source.lists.iter().flat_map(|file| file.list.guesses.clone()).collect(),
+            is_signed: set.lists.iter().any(|file| file.list.is_signed),
+            guesses: set.lists.iter().flat_map(|file| file.list.guesses.clone()).collect(),
             has_text_marks: attempts.iter().any(|attempt| attempt.spelling.has(Quirk::TextMark)),
         });
     }
@@ -157,22 +156,19 @@ pub(in crate::ops) fn match_paths(
             claims.add_for_link(link, listing.get(target).path, sum);
         }
     }
-    claims.manifest = sources.into_iter().flat_map(|source| source.lists).find_map(|file| file.manifest);
+    claims.manifest = sets.into_iter().flat_map(|set| set.lists).find_map(|file| file.manifest);
     Ok((claims, tally))
 }
 
 /// The directory from which most of the paths are tagged; on a tie, the list's own.
 fn choose_base<'f>(
-    source: &ListSet,
+    set: &ListSet,
     directory: Option<&Path>,
     directories: &'f Directories<'f>,
 ) -> (Base, Vec<Attempt<'f>>) {
     let try_base = |base: Base, endings: Option<&Endings<'f>>| {
         let mut locator = Locator::new(directories, base.clone());
-        (
-            base,
-            source.lists.iter().map(|file| choose_spelling(file, &mut locator, endings)).collect::<Vec<_>>(),
-        )
+        (base, Vec::from_iter(set.lists.iter().map(|file| choose_spelling(file, &mut locator, endings))))
     };
     let is_complete = |attempts: &[Attempt]| {
         attempts.iter().all(|attempt| attempt.count(|why| !matches!(why, Untagged::TheList)) == 0)
@@ -180,7 +176,7 @@ fn choose_base<'f>(
     let found = |attempts: &[Attempt]| attempts.iter().map(|attempt| attempt.found.len()).sum::<usize>();
     let beside_own =
         directories.tree.filter.has_dot_brwsum().then(|| Base { path: ".".into(), is_root: false });
-    let mut bases = source.bases(directory).into_iter().chain(beside_own);
+    let mut bases = set.bases(directory).into_iter().chain(beside_own);
     let mut best = try_base(bases.next().expect("a list has its own directory"), None);
     for base in bases {
         if is_complete(&best.1) {
@@ -191,7 +187,7 @@ fn choose_base<'f>(
             best = other;
         }
     }
-    if is_complete(&best.1) || !source.may_match_endings() {
+    if is_complete(&best.1) || !set.may_match_endings() {
         return best;
     }
     let endings = Endings::new(directories, &best.0);
@@ -245,36 +241,36 @@ fn is_recorded_as_link(listing: &Listing, index: ItemIndex) -> bool {
     item.file_type == Some(FileType::Link) && item.policy.follow == Follow::No
 }
 
-fn describe(source: &ListSet, base: &Base) -> UsedList {
-    let lines = || source.lists.iter().flat_map(|file| &file.list.files);
+fn describe(set: &ListSet, base: &Base) -> UsedList {
+    let lines = || set.lists.iter().flat_map(|file| &file.list.files);
     let hashes: BTreeSet<_> = lines()
         .map(|listed| &listed.sum.hash)
         .filter(|hash| !hash.is_guessed())
         .map(ListedHash::likeliest)
         .collect();
-    let is_absolute = !base.is_root && paths(source).all(|path| path.starts_with(b"/"));
+    let is_absolute = !base.is_root && paths(set).all(|path| path.starts_with(b"/"));
     let base = if is_absolute { PathBuf::from("/") } else { base.path.clone() };
     UsedList {
-        path: source.path.clone(),
+        path: set.path.clone(),
         base,
         hashes: hashes.into_iter().collect(),
-        is_manifest: source.is_manifest(),
+        is_manifest: set.is_manifest(),
     }
 }
 
-fn paths(source: &ListSet) -> impl Iterator<Item = Vec<u8>> {
-    source.lists.iter().flat_map(|file| file.paths(Spelling::default()))
+fn paths(set: &ListSet) -> impl Iterator<Item = Vec<u8>> {
+    set.lists.iter().flat_map(|file| file.paths(Spelling::default()))
 }
 
-fn covers_nothing(source: &ListSet) -> Error {
-    let example = paths(source).next().map(|first| format!(" (its first path is {})", escape(&first)));
+fn covers_nothing(set: &ListSet) -> Error {
+    let example = paths(set).next().map(|first| format!(" (its first path is {})", escape(&first)));
     let problem = "the list covers no file of this run, from its own directory or from the working directory";
-    Error::usage(format_args!("{problem}{}", example.unwrap_or_default())).about_file(&source.path)
+    Error::usage(format_args!("{problem}{}", example.unwrap_or_default())).about_file(&set.path)
 }
 
-fn disagreement(file: &ListFile, listed: &Listed, sources: &[ListSet]) -> Error {
+fn disagreement(file: &ListFile, listed: &Listed, sets: &[ListSet]) -> Error {
     let (line, path, kind) = (listed.line, escape(&listed.path), listed.sum.hash.likeliest());
-    let earlier = if sources.len() > 1 { "an earlier line or list" } else { "an earlier line" };
+    let earlier = if sets.len() > 1 { "an earlier line or list" } else { "an earlier line" };
     Error::usage(format_args!("line {line}: {earlier} gives {path} another digest of {kind}"))
         .about_file(&file.path)
 }

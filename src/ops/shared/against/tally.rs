@@ -59,8 +59,9 @@ pub(super) struct ListTally {
     pub has_text_marks: bool,
 }
 
+#[derive(Default)]
 pub(in crate::ops) struct Tally {
-    pub(super) sources: Vec<ListTally>,
+    pub(super) used_lists: Vec<ListTally>,
     judgements: PerItem<Judgement>,
     /// Each with a tagged name that is spelled much like it, if there is one.
     pub missing: BTreeMap<RecordedPathBuf, Option<Vec<u8>>>,
@@ -87,21 +88,7 @@ impl ListTally {
 
 impl Tally {
     pub(super) fn new(listing: &Listing) -> Self {
-        let (sources, missing, unreachable, added, gone_nearby, not_entered, has_hidden) = Default::default();
-        let judgements = listing.per_item(Judgement::Irrelevant);
-        let (by_ending, lists) = Default::default();
-        Self {
-            sources,
-            judgements,
-            missing,
-            unreachable,
-            added,
-            gone_nearby,
-            not_entered,
-            has_hidden,
-            by_ending,
-            lists,
-        }
+        Self { judgements: listing.per_item(Judgement::Irrelevant), ..Self::default() }
     }
 
     pub fn judgement(&self, index: ItemIndex) -> Judgement {
@@ -139,10 +126,10 @@ impl Tally {
     /// Fails if the files have decided for XXH128. Anyone can make a file whose XXH128 is the MD5 of another.
     pub fn refuse_forgeable_guess(&self) -> Result<()> {
         let is_forgeable =
-            |source: &&ListTally| source.guesses.iter().any(|guess| guess.candidates() == [SumKind::Xxh128]);
-        let Some(source) = self.sources.iter().find(is_forgeable) else { return Ok(()) };
+            |used: &&ListTally| used.guesses.iter().any(|guess| guess.candidates() == [SumKind::Xxh128]);
+        let Some(used) = self.used_lists.iter().find(is_forgeable) else { return Ok(()) };
         let message = "the files fit it as xxh128, but if it is of md5 they are forged";
-        Err(Error::usage(message).about_file(&source.list.path).with_hint(Hint::NameTheHash))
+        Err(Error::usage(message).about_file(&used.list.path).with_hint(Hint::NameTheHash))
     }
 
     /// Reports what no read could show, and returns whether the lists allow a manifest.
@@ -170,22 +157,22 @@ impl Tally {
         let by_ending = self.by_ending.iter().map(|&index| listing.get(index).path);
         summary.warnings.extend(first_and_count(by_ending).map(Warning::listed_elsewhere));
         summary.warnings.extend(self.spelling_warnings().take(MAX_SPELLING_WARNINGS));
-        self.sources.iter().for_each(|source| self.remark_on(source, summary));
+        self.used_lists.iter().for_each(|used| self.remark_on(used, summary));
 
         let unvouched = listing
             .indices()
             .filter(|&index| matches!(judgements[index], Judgement::Unlisted | Judgement::Link));
         let unvouched_paths: Vec<_> =
             unvouched.map(|index| listing.get(index).path.as_bytes().to_vec()).collect();
-        let mut listed_items = self.sources.iter().flat_map(|source| &source.found);
+        let mut listed_items = self.used_lists.iter().flat_map(|used| &used.found);
         let all_hold =
             listed_items.all(|&index| matches!(self.judgements[index], Judgement::Vouched | Judgement::Link));
         summary.vouching = Some(Vouching {
             vouched: judged(Judgement::Vouched).count() as u64,
             unvouched: unvouched_paths.len() as u64,
             unvouched_paths,
-            passed_over: self.sources.iter().map(|source| source.passed_over).sum(),
-            lists: self.sources.into_iter().map(ListTally::into_list).collect(),
+            passed_over: self.used_lists.iter().map(|used| used.passed_over).sum(),
+            lists: self.used_lists.into_iter().map(ListTally::into_list).collect(),
         });
         let all_are_there = self.missing.is_empty() && self.unreachable.is_empty();
         Ok(all_hold && all_are_there && self.added.is_empty() && !self.has_hidden)
@@ -203,16 +190,16 @@ impl Tally {
         })
     }
 
-    fn remark_on(&self, source: &ListTally, summary: &mut Summary) {
-        let name = shown(&source.list.path);
-        let has = |wanted| source.found.iter().any(|&index| self.judgements[index] == wanted);
-        if source.is_signed {
+    fn remark_on(&self, used: &ListTally, summary: &mut Summary) {
+        let name = shown(&used.list.path);
+        let has = |wanted| used.found.iter().any(|&index| self.judgements[index] == wanted);
+        if used.is_signed {
             summary.warnings.push(Warning::signature_not_checked(&name));
         }
-        if source.has_text_marks && has(Judgement::Changed) {
+        if used.has_text_marks && has(Judgement::Changed) {
             summary.warnings.push(Warning::list_in_text_mode(&name));
         }
-        for candidates in source.guesses.iter().map(|guess| guess.candidates()) {
+        for candidates in used.guesses.iter().map(|guess| guess.candidates()) {
             if candidates.len() < 2 || !has(Judgement::Changed) || has(Judgement::Vouched) {
                 continue;
             }
