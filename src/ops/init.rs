@@ -4,13 +4,15 @@ use std::io;
 use std::path::Path;
 
 use super::scrub::StateDirectory;
+use super::shared::Report;
 use super::{Summary, TagOptions, tag};
 use crate::compare::Finding;
 use crate::error::{Error, Hint, Result};
 use crate::key::Secret;
 use crate::store::{DotBrwsum, Output};
+use crate::tree::{Extras, KnownFiles};
 
-/// [Tags](tag) a directory with paths relative to it, and keeps the manifest in its `.brwsum`.
+/// [Tags](crate::tag) a directory with paths relative to it, and keeps the manifest in its `.brwsum`.
 ///
 /// Every operation then takes the directory in the place of a manifest, wherever it is moved or copied to.
 /// A run that was interrupted is carried on, if it had the same secret and options. A manifest is never replaced.
@@ -35,12 +37,22 @@ pub fn init(
     directory: impl AsRef<Path>,
     secret: &Secret,
     options: &TagOptions,
-    report: impl FnMut(&Finding) -> io::Result<()> + Send,
+    mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
+) -> Result<Summary> {
+    run(directory.as_ref(), secret, options, None, &mut report)
+}
+
+pub(super) fn run(
+    directory: &Path,
+    secret: &Secret,
+    options: &TagOptions,
+    known: Option<KnownFiles>,
+    report: Report,
 ) -> Result<Summary> {
     if !options.paths.is_empty() || options.directory.is_some() || options.shard.is_some() {
         return Err(Error::usage("a directory's own manifest covers all of it, and nothing else"));
     }
-    let dot_brwsum = DotBrwsum::vacant(directory.as_ref())?;
+    let dot_brwsum = DotBrwsum::vacant(directory)?;
     dot_brwsum.create()?;
     let mut options = options.clone();
     if let Some(states) = &options.state_directory {
@@ -50,7 +62,7 @@ pub fn init(
     (options.dot_brwsum, options.is_init) = (true, true);
     let outcome = Output::create(dot_brwsum.manifest()).and_then(|mut output| {
         output.journal = Some(dot_brwsum.journal());
-        tag(output, secret, &options, report)
+        tag::run(output, secret, &options, Extras { known, ..Extras::default() }, report)
     });
     dot_brwsum.remove_if_empty();
     outcome.map_err(|error| match error.hint() {

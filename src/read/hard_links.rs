@@ -6,15 +6,12 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::Hashed;
 use crate::run::{Gate, lock};
-use crate::sys::{FileId, Stat, Time};
-
-/// A file in one state. Any write changes the key, so that the file is read again.
-type Key = (FileId, u64, Time, Time);
+use crate::sys::{FileState, Stat};
 
 #[derive(Default)]
 pub(crate) struct HardLinks {
     /// `None` while a thread reads the file.
-    files: Mutex<HashMap<Key, Option<Box<Known>>>>,
+    files: Mutex<HashMap<FileState, Option<Box<Known>>>>,
     has_read: Condvar,
 }
 
@@ -37,7 +34,7 @@ impl HardLinks {
         gate: &Gate,
         read: impl FnOnce() -> io::Result<Hashed>,
     ) -> io::Result<Hashed> {
-        let key = (stat.id, stat.size, stat.modified, stat.changed);
+        let key = stat.state();
         let is_being_read = |files: &mut HashMap<_, Option<_>>| files.get(&key).is_some_and(Option::is_none);
         let mut files = lock(&self.files);
         if is_being_read(&mut files) {
@@ -68,7 +65,7 @@ impl HardLinks {
 /// Ends the wait of other threads, however the read ends. After a failure, each tries for itself.
 struct Claim<'a> {
     links: &'a HardLinks,
-    key: Key,
+    key: FileState,
     known: Option<Box<Known>>,
 }
 

@@ -116,10 +116,18 @@ pub(crate) struct Stat {
 }
 
 /// Changes when a file is written to or replaced, but not when it is renamed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FileVersion(FileId, u64, Time);
 
+/// Changes whenever a file does, and no user can set it back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FileState(FileVersion, Time);
+
 impl Stat {
+    pub fn state(&self) -> FileState {
+        FileState(self.version(), self.changed)
+    }
+
     pub fn version(&self) -> FileVersion {
         FileVersion(self.id, self.size, self.modified)
     }

@@ -1,6 +1,6 @@
 //! Reads a destination back from its device, has its manifest cover it, and checks that against what was read.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::destination::{CONFLICT, Destination, State};
 use super::home::{Home, NewManifest};
@@ -9,10 +9,10 @@ use super::{Job, Log};
 use crate::compare::{Finding, Verdict};
 use crate::error::Result;
 use crate::key::{Content, Tagger};
-use crate::manifest::{Kind, RecordedPathBuf};
+use crate::manifest::{Kind, RecordedPath, RecordedPathBuf};
 use crate::ops::{UpdateOptions, init, update};
 use crate::read::{Hashers, Reader};
-use crate::sys::{self, FileType};
+use crate::sys::{self, FileState, FileType, Stat};
 use crate::tree::{Cursor, Fault};
 
 /// The source, and what the tagger made of each of its items.
@@ -41,8 +41,8 @@ fn check(
 ) -> Result<()> {
     let source = original.0;
     let manifest = known.map(|home| &home.manifest).or(new.map(|new| &new.keys));
-    let equal =
-        read_back(job, original, manifest.expect("it has a manifest, or needs one").tagger(), copy, log)?;
+    let own = manifest.expect("it has a manifest, or needs one").tagger();
+    let equal = read_back(job, original, own, copy, log)?;
 
     // What differs from the source must not be recorded as if it were the copy.
     let is_unrecorded = |item: &Item| known.is_none_or(|home| home.entry(&item.path).is_none());
@@ -52,21 +52,29 @@ fn check(
     }
     let top = known.filter(|_| !copy.takes_manifest).map_or(&copy.real, |home| &home.top).clone();
     let mut unsettled = Vec::new();
-    let note = |finding: &Finding| {
+    let mut note = |finding: &Finding| {
         if finding.accepted != Some(true) {
             unsettled.push((finding.path.to_vec(), finding.verdict, finding.error.map(str::to_owned)));
         }
         Ok(())
     };
+    let content_of = |tagger: &Tagger, path: &RecordedPath, now: &Stat| {
+        let relative = known.map_or_else(|| path.to_owned(), |home| home.relative(path.as_bytes()));
+        let ReadBack { content, state } = equal.get(&source.position(&relative)?)?;
+        (tagger.is_same_as(own) && *state == Some(now.state())).then(|| content.clone())
+    };
     let recorded = match (known, new) {
-        (None, Some(new)) => init(&top, job.secret, &new.options, note)?,
-        _ => update(&top, job.secret, &update_options(job, source, known, copy), note)?,
+        (None, Some(new)) => init::run(&top, job.secret, &new.options, Some(&content_of), &mut note)?,
+        _ => {
+            let options = update_options(job, source, known, copy);
+            update::run(&top, job.secret, &options, Some(&content_of), &mut note)?
+        }
     };
     log.summary.errors.extend_from_slice(recorded.errors());
     log.summary.warnings.extend_from_slice(recorded.warnings());
 
     let (home, mut named) = (Home::open(job, top, &copy.real)?, HashSet::new());
-    for (at, content) in equal {
+    for (at, ReadBack { content, .. }) in equal {
         let item = &source.items[at];
         let (path, kind) = (home.recorded(&item.path), item.kind());
         let record = home.manifest.list().find(&path).map(|entry| entry.record());
@@ -108,15 +116,22 @@ fn update_options(job: &Job, source: &Source, known: Option<&Home>, copy: &Desti
     options
 }
 
-/// Returns the position of each file and link that equals the source, and its content under the `own` keys of
-/// the destination.
+/// A file or link that equals the source.
+struct ReadBack {
+    /// Under the keys of the destination.
+    content: Content,
+    /// That of a file when it was read.
+    state: Option<FileState>,
+}
+
+/// Returns all that equals the source, by the positions of the items. `own` has the keys of the destination.
 fn read_back(
     job: &Job,
     (source, tagger, contents): Original,
     own: &Tagger,
     copy: &mut Destination,
     log: &mut Log,
-) -> Result<Vec<(usize, Content)>> {
+) -> Result<BTreeMap<usize, ReadBack>> {
     let mut due = Vec::new();
     for (at, item) in source.items.iter().enumerate() {
         match (copy.states[at], &contents[at]) {
@@ -131,7 +146,8 @@ fn read_back(
         let item = &source.items[at];
         if item.kind() == Kind::Link {
             let target = cursor.read_link(&item.path)?;
-            return Ok((tagger.content(&target) == *expected).then(|| own.content(&target)));
+            return Ok((tagger.content(&target) == *expected)
+                .then(|| ReadBack { content: own.content(&target), state: None }));
         }
         let file = cursor.open(&item.path)?;
         let stat = sys::stat_file(&file)?;
@@ -145,15 +161,18 @@ fn read_back(
         let hashers =
             || Hashers { content: tagger.hasher(), second: second.map(Tagger::hasher), sums: Vec::new() };
         let hashed = reader.read_up_to(&file, &stat, expected.size, hashers)?;
-        Ok((hashed.content == *expected).then(|| hashed.second.unwrap_or(hashed.content)))
+        Ok((hashed.content == *expected).then(|| ReadBack {
+            content: hashed.second.unwrap_or(hashed.content),
+            state: Some(stat.state()),
+        }))
     };
     let found = tree.pool.map(due.len(), || (tree.cursor(), Reader::new(&job.device)), read)?;
 
-    let mut equal = Vec::new();
+    let mut equal = BTreeMap::new();
     for (&(at, _), found) in due.iter().zip(found) {
         let (verdict, why) = match found {
-            Ok(Some(content)) => {
-                equal.push((at, content));
+            Ok(Some(read)) => {
+                equal.insert(at, read);
                 continue;
             }
             Ok(None) if copy.states[at] == State::Present => (Verdict::Changed, CONFLICT.into()),

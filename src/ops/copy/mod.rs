@@ -4,7 +4,9 @@ mod check;
 mod destination;
 mod home;
 mod names;
+mod prepare;
 mod source;
+mod tee;
 mod transfer;
 
 use std::fmt::Display;
@@ -155,7 +157,7 @@ fn run(
     let job =
         Job { run: &run, secret, options, device: ReadContext::new(&run.pool, &options.resources, true) };
     let mut log = Log { summary: Summary::default(), report };
-    let places = destination::resolve(from, to)?;
+    let places = prepare::resolve(from, to)?;
     let source = Source::open(&job, from, &mut log)?;
     let open = |(typed, real)| Destination::new(&job, typed, real, &source, &mut log);
     let mut copies = to.iter().map(PathBuf::as_path).zip(places).map(open).collect::<Result<Vec<_>>>()?;
@@ -166,7 +168,8 @@ fn run(
 
     let mut seen = source.identities();
     for copy in &mut copies {
-        copy.prepare(&job, &source, &mut seen, &mut log)?;
+        let outcome = copy.prepare(&job, &source, &mut seen, &mut log);
+        copy.give_up_on(outcome, &mut log)?;
     }
     if !options.dry_run {
         let contents = transfer::all(&job, &source, tagger, &mut copies, &mut log)?;

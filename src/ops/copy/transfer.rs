@@ -3,19 +3,21 @@
 //! This goes in batches: write under temporary names, sync, rename. So no partial file ever has its name, and many
 //! small files share one sync.
 
-use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::collections::{HashMap, HashSet};
+use std::io;
 use std::sync::Mutex;
+
+use rayon::prelude::*;
 
 use super::destination::{Destination, Directory, State, keep};
 use super::source::{Item, Source};
+use super::tee::Tee;
 use super::{Job, Log};
 use crate::compare::Verdict;
 use crate::error::Result;
-use crate::key::{Content, ContentHasher, Tagger};
+use crate::key::{Content, Tagger};
 use crate::manifest::RecordedPath;
-use crate::read::{Reader, Sink};
+use crate::read::Reader;
 use crate::run::{Amount, lock};
 use crate::store::{Access, FileUse, NotSet, PendingFile, Properties};
 use crate::sys::{self, FileType};
@@ -25,10 +27,6 @@ use crate::tree::{Cursor, Fault};
 const BATCH: Amount = Amount { files: 20_000, bytes: 1 << 30 };
 /// The most directories that a batch has open.
 const MAX_DIRECTORIES: usize = 1024;
-/// The device is given a large file in stretches of this size, while the next is read.
-const STRETCH: u64 = 8 << 20;
-/// The size of the smallest hole.
-const BLOCK: usize = 4096;
 
 /// Returns the content of each file and link, unless the source failed to give it.
 pub(super) fn all(
@@ -78,7 +76,18 @@ pub(super) fn all(
             };
             let tasks;
             (tasks, rest) = rest.split_at(rest.iter().take_while(has_room).count());
-            let outcomes = Batch { job, source, tagger, copies, parents }.write(tasks)?;
+            let batch = Batch { job, source, tagger, copies, parents };
+            let (mut outcomes, mut synced) = (batch.write(tasks)?, Vec::new());
+            let drafts = outcomes.iter().flatten().flat_map(|outcome| &outcome.drafts);
+            let written = HashSet::<usize>::from_iter(drafts.map(|&(to, _)| to));
+            let sync =
+                |(to, copy): (usize, &Destination)| if written.contains(&to) { copy.sync() } else { Ok(()) };
+            let sync = || synced = batch.copies.par_iter().enumerate().map(sync).collect();
+            pool.meanwhile(sync, || batch.read_again(tasks, &mut outcomes))?;
+            drop(batch);
+            for (copy, outcome) in copies.iter_mut().zip(synced) {
+                copy.give_up_on(outcome, log)?;
+            }
             settle(job, source, tasks.iter().zip(outcomes), &mut contents, copies, log)?;
         }
     }
@@ -112,16 +121,20 @@ struct Batch<'a> {
 
 impl Batch<'_> {
     fn write(&self, tasks: &[Task]) -> Result<Vec<Result<Outcome, Fault>>> {
-        let (Job { run, options, device, .. }, items) = (self.job, &self.source.items);
+        let run = self.job.run;
         let (tree, context) = (self.source.tree(self.job)?, run.read_context());
         let write = |(cursor, reader): &mut (Cursor, Reader), at: usize| {
             let outcome = self.write_item(cursor, reader, &tasks[at]);
             run.pool.progress.advance(Amount::file(0));
             outcome
         };
-        let mut outcomes = run.pool.map(tasks.len(), || (tree.cursor(), Reader::new(&context)), write)?;
+        run.pool.map(tasks.len(), || (tree.cursor(), Reader::new(&context)), write)
+    }
 
-        // A card reader can return wrong bytes without an error.
+    /// Reads what no manifest vouches for from its device. A card reader can return wrong bytes without an error.
+    fn read_again(&self, tasks: &[Task], outcomes: &mut [Result<Outcome, Fault>]) -> Result<()> {
+        let (Job { run, options, device, .. }, items) = (self.job, &self.source.items);
+        let tree = self.source.tree(self.job)?;
         let is_doubtful = |&at: &usize| {
             let is_unvouched =
                 outcomes[at].as_ref().is_ok_and(|it| matches!(it.verdict, None | Some(Verdict::Added)));
@@ -145,7 +158,7 @@ impl Batch<'_> {
                 outcomes[at] = Err(fault);
             }
         }
-        Ok(outcomes)
+        Ok(())
     }
 
     fn write_item(&self, cursor: &mut Cursor, reader: &mut Reader, task: &Task) -> Result<Outcome, Fault> {
@@ -184,8 +197,7 @@ impl Batch<'_> {
                     .push((to, linked.and_then(Result::err).map(|error| NotSet::new("hard link", error))));
             }
             let outputs = Mutex::new(outputs);
-            let tee =
-                || Tee { hasher: self.tagger.hasher(), outputs: &outputs, done: 0, has_holes: stat.sparse };
+            let tee = || Tee::new(self.tagger.hasher(), &outputs, stat.sparse);
             let content = reader.record(&file, &stat, tee)?;
             for ((to, unlinked), new) in unlinked.into_iter().zip(lock(&outputs).drain(..)) {
                 let finish = |mut new: PendingFile| {
@@ -226,7 +238,7 @@ fn link(parent: &Directory, item: &Item, target: &[u8]) -> Draft {
     Ok((new, outcomes.into_iter().filter_map(|(part, it)| Some(NotSet::new(part, it.err()?))).collect()))
 }
 
-/// Reports on a batch, syncs it, and gives their names to the drafts of all that the source gave rightly.
+/// Reports on a batch that has been synced, and gives their names to the drafts of all that the source gave rightly.
 fn settle<'t>(
     job: &Job,
     source: &Source,
@@ -253,20 +265,19 @@ fn settle<'t>(
                 log.summary.read += Amount::file(content.size);
                 log.summary.count_intact(1);
                 contents[at] = Some(content);
-                good.extend(drafts.into_iter().map(|(to, draft)| (at, to, draft)));
+                good.extend(drafts.into_iter().map(|(to, draft)| (at, to, Mutex::new(Some(draft)))));
             }
         }
     }
-    for (position, copy) in copies.iter_mut().enumerate() {
-        if good.iter().any(|&(_, to, _)| to == position) {
-            copy.sync(log)?;
-        }
-    }
+    good.retain(|&(_, to, _)| copies[to].is_working());
+    let rename = |_: &mut (), position: usize| {
+        let (at, _, draft) = &good[position];
+        let (mut new, lost) = lock(draft).take().expect("each is renamed once")?;
+        new.rename_new(source.items[*at].path.name()).map(|()| lost)
+    };
     // A destination that fills up keeps the files that it has room for, so that the next run gets further.
-    let is_synced: Vec<_> = copies.iter().map(Destination::is_working).collect();
-    for (at, to, draft) in good.into_iter().filter(|&(_, to, _)| is_synced[to]) {
-        job.run.pool.fail_if_cancelled()?;
-        match draft.and_then(|(mut new, lost)| new.rename_new(source.items[at].path.name()).map(|()| lost)) {
+    for (&(at, to, _), renamed) in good.iter().zip(job.run.pool.map(good.len(), || (), rename)?) {
+        match renamed {
             Ok(lost) => {
                 copies[to].states[at] = State::Written;
                 copies[to].note_lost(lost);
@@ -275,53 +286,4 @@ fn settle<'t>(
         }
     }
     Ok(())
-}
-
-/// Hashes bytes, and writes the same to several files. One that fails is dropped, and the others go on.
-struct Tee<'a> {
-    hasher: ContentHasher<'a>,
-    outputs: &'a Mutex<Vec<io::Result<PendingFile>>>,
-    done: u64,
-    has_holes: bool,
-}
-
-impl Tee<'_> {
-    fn write(&mut self, bytes: &[u8]) {
-        for output in lock(self.outputs).iter_mut() {
-            if let Ok(new) = output
-                && let Err(error) = self.write_to(new.file(), bytes)
-            {
-                *output = Err(error);
-            }
-        }
-        self.done += bytes.len() as u64;
-    }
-
-    fn write_to(&self, mut file: &File, bytes: &[u8]) -> io::Result<()> {
-        let step = if self.has_holes { BLOCK } else { bytes.len().max(1) };
-        for (piece, offset) in bytes.chunks(step).zip((self.done..).step_by(step)) {
-            if !self.has_holes || *piece != [0; BLOCK][..piece.len()] {
-                file.seek(SeekFrom::Start(offset))?;
-                file.write_all(piece)?;
-            }
-        }
-        if (self.done + bytes.len() as u64) / STRETCH > self.done / STRETCH {
-            sys::start_writing_out(file);
-        }
-        Ok(())
-    }
-}
-
-impl Sink for Tee<'_> {
-    type Output = Content;
-
-    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.write(bytes);
-        self.hasher.append(bytes)
-    }
-
-    fn finish(mut self, last: &[u8], size: u64) -> io::Result<Content> {
-        self.write(last);
-        Sink::finish(self.hasher, last, size)
-    }
 }

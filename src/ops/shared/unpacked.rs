@@ -1,6 +1,6 @@
 //! The tree that unpacking an archive would give, with each file's content hashed and nothing written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::Run;
 use crate::archive::{Archive, Body, Member, refusal};
@@ -50,13 +50,20 @@ pub(in crate::ops) struct Unpacked {
     pub read: Amount,
 }
 
+/// The members so far.
+#[derive(Default)]
+struct Unpacker {
+    nodes: HashMap<RecordedPathBuf, Node>,
+    read: Amount,
+}
+
 impl Unpacked {
     /// Reads all of `archive`. A file of over `largest` bytes is passed over, and gets only its size.
     pub fn read(archive: &mut Archive, run: &Run, tagger: &Tagger, largest: u64) -> Result<Self> {
         let context = run.read_context();
         let plan = ReadPlan::new(&context, tagger, None, Extras::default())?;
         let mut reader = ContentReader::new(&plan);
-        let mut tree = Self { nodes: BTreeMap::new(), read: Amount::default() };
+        let mut tree = Unpacker::default();
         // Each later name of a file, and its first.
         let mut first_names = BTreeMap::new();
         let outcome = archive.read(|member| {
@@ -76,9 +83,11 @@ impl Unpacked {
         for (later, first) in first_names {
             tree.nodes.insert(later, tree.nodes[&first].clone());
         }
-        Ok(tree)
+        Ok(Self { nodes: tree.nodes.into_iter().collect(), read: tree.read })
     }
+}
 
+impl Unpacker {
     fn add(&mut self, member: Member, reader: &mut ContentReader, largest: u64) -> Result<()> {
         let Member { path, body, metadata } = member;
         self.make_room(&path, matches!(body, Body::Directory))?;

@@ -35,7 +35,7 @@ use crate::parity::Share;
 use crate::read::SharedStream;
 use crate::store::Output;
 use crate::text::shown;
-use crate::tree::{Extras, Item, NamedStream, recorded_path, recorded_paths};
+use crate::tree::{Extras, Item, recorded_path, recorded_paths};
 use crate::warning::Warning;
 
 /// Tags files and trees, and writes their sealed manifest.
@@ -71,7 +71,7 @@ pub fn tag(
     options: &TagOptions,
     mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
-    run(output, secret, options, None, &mut report)
+    run(output, secret, options, Extras::default(), &mut report)
 }
 
 /// Like [`tag`], and also records the bytes of `stream` as a file called `name`.
@@ -86,17 +86,20 @@ pub fn tag_stream(
     mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
     let (name, stream) = (recorded_path(name.as_ref())?, Mutex::new(stream));
-    run(output, secret, options, Some((&name, SharedStream(&stream))), &mut report)
+    let given = Extras { stream: Some((&name, SharedStream(&stream))), ..Extras::default() };
+    run(output, secret, options, given, &mut report)
 }
 
-fn run(
+/// The caller may have `given` a stream, and files that it knows.
+pub(super) fn run(
     output: Output,
     secret: &Secret,
     options: &TagOptions,
-    stream: Option<NamedStream>,
+    given: Extras,
     report: Report,
 ) -> Result<Summary> {
     // Open.
+    let stream = given.stream;
     if options.parity.is_some()
         && (output.origin.path().is_none() || stream.is_some() || options.shard.is_some())
     {
@@ -155,8 +158,7 @@ fn run(
         // Read.
         let (claims, expected) = (claims.as_ref(), claims.as_ref().map(|claims| claims as _));
         let second = claims.and_then(|claims| claims.manifest.as_ref());
-        let plan =
-            session.plan(Extras { sums: sums.kinds(), expected, second, saved, stream, on_read: None })?;
+        let plan = session.plan(Extras { sums: sums.kinds(), expected, second, saved, ..given })?;
         let recorder = Recorder {
             tree,
             plan: &plan,

@@ -25,7 +25,7 @@ use crate::key::{Secret, Tag};
 use crate::manifest::{Authentic, Baseline, Entry, Excludes, PathSet};
 use crate::parity::Parity;
 use crate::store::{Input, Leftovers, Locked, RunFiles};
-use crate::tree::{Extras, Tree};
+use crate::tree::{Extras, KnownFiles, Tree};
 use crate::warning::Warning;
 
 /// Authenticates the manifest in a file or [of a directory](Input::open), records the accepted differences, and replaces it.
@@ -60,10 +60,16 @@ pub fn update(
     options: &UpdateOptions,
     mut report: impl FnMut(&Finding) -> io::Result<()> + Send,
 ) -> Result<Summary> {
-    run(manifest.as_ref(), secret, options, &mut report)
+    run(manifest.as_ref(), secret, options, None, &mut report)
 }
 
-fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) -> Result<Summary> {
+pub(super) fn run(
+    file: &Path,
+    secret: &Secret,
+    options: &UpdateOptions,
+    known: Option<KnownFiles>,
+    report: Report,
+) -> Result<Summary> {
     // Open.
     options.refuse_conflicts()?;
     let locked = (!options.dry_run).then(|| Locked::open(file, !options.no_wait)).transpose()?;
@@ -121,6 +127,7 @@ fn run(file: &Path, secret: &Secret, options: &UpdateOptions, report: Report) ->
         expected: voucher.as_ref().map(|voucher| &voucher.claims as _),
         second: voucher.as_ref().and_then(|voucher| voucher.claims.manifest.as_ref()),
         on_read: note_read.as_ref().map(|note| note as _),
+        known,
         ..Extras::default()
     })?;
     let comparer = Comparer { may_grow: Some(&may_grow), ..session.comparer(&reads) };

@@ -35,6 +35,8 @@ struct State {
     working: usize,
     /// Threads that have stopped in the middle of a file. They go on before anything new begins.
     paused: usize,
+    /// Threads that sleep until the next event.
+    watching: usize,
     /// Raised at each change, to wake the watching thread.
     events: u64,
 }
@@ -191,10 +193,13 @@ impl Gate {
     /// Sleeps until there is a new event, or a sample is due. `saw` counts the events seen so far.
     pub(super) fn watch(&self, saw: &mut u64) {
         let tick = if self.limits.is_fixed() { Duration::MAX } else { lock(self.tuning()).tuner.tick() };
-        let state = lock(&self.state);
+        let mut state = lock(&self.state);
+        state.watching += 1;
         self.naps.fetch_add(u64::from(state.events == *saw), Relaxed);
         let waited = self.has_changed.wait_timeout_while(state, tick, |state| state.events == *saw);
-        *saw = waited.unwrap_or_else(PoisonError::into_inner).0.events;
+        (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        (*saw, state.watching) = (state.events, state.watching - 1);
+        drop(state);
         if !self.limits.is_fixed() {
             self.tune();
         }
@@ -240,8 +245,11 @@ impl Gate {
         }
         state.events += 1;
         self.publish(&state);
-        drop(state);
-        self.has_changed.notify_all();
+        // Waking nobody would cost a system call all the same.
+        if state.paused + state.watching > 0 {
+            drop(state);
+            self.has_changed.notify_all();
+        }
     }
 
     fn publish(&self, state: &State) {

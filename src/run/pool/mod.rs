@@ -99,7 +99,7 @@ impl Pool {
         self.spare_descriptors.fetch_update(Relaxed, Relaxed, take).is_ok()
     }
 
-    /// Rayon's threads, for work that never waits, unless the system refuses them.
+    /// Rayon's threads, for work that needs no tuning, unless the system refuses them.
     fn start(&self) -> Option<&rayon::ThreadPool> {
         let build = || {
             // The threads inherit the signal mask, so that interrupts reach the caller's thread only.

@@ -103,13 +103,18 @@ impl<'a> ContentReader<'a> {
             plan.extras.saved.filter(|_| kind == Kind::File),
             kind == Kind::File && matches!(purpose, Purpose::Record),
         );
-        let is_plain = is_new_file && saved.is_none() && !plan.has_extra_hashes();
+        let known = plan.extras.known.filter(|_| kind == Kind::File && !plan.has_extra_hashes());
+        let is_plain = is_new_file && saved.is_none() && known.is_none() && !plan.has_extra_hashes();
         if is_plain && let Some((stat, content)) = self.reader.record_if_small(&file, || plan.tagger.hasher())
         {
             self.reader.close(file, &stat);
             return Ok(self.tagged(record(&stat), content.into(), path));
         }
         let mut stat = sys::stat_file(&file)?;
+        if let Some(content) = known.and_then(|known| known(plan.tagger, path, &stat)) {
+            self.progress.advance(Amount::file(stat.size));
+            return Ok(self.tagged(record(&stat), content.into(), path));
+        }
         match (stat.file_type, saved) {
             (FileType::File, Some(saved)) => {
                 let (stat, is_settled) = wait_until_settled(&file, stat)?;

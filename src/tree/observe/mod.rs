@@ -9,5 +9,5 @@ mod saved_tags;
 pub(crate) use content::ContentReader;
 pub(crate) use content::{Observed, Purpose};
 pub(crate) use observer::Observer;
-pub(crate) use plan::{Expectations, Extras, NamedStream, ReadPlan};
+pub(crate) use plan::{Expectations, Extras, KnownFiles, ReadPlan};
 pub(crate) use saved_tags::{SavedRecords, SavedTags};

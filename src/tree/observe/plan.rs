@@ -2,11 +2,11 @@
 
 use super::{Observed, SavedTags};
 use crate::error::{Error, Result};
-use crate::key::Tagger;
+use crate::key::{Content, Tagger};
 use crate::manifest::{Authentic, Columns, RecordedPath};
 use crate::read::{HardLinks, Hashers, ReadContext, SharedStream};
 use crate::sums::{ListedHash, ListedSum, Sum, SumHasher, SumKind};
-use crate::sys;
+use crate::sys::{self, Stat};
 
 /// What other tools' lists say of files.
 pub(crate) trait Expectations: Sync {
@@ -29,7 +29,7 @@ pub(super) enum Pass {
 }
 
 /// A stream of the caller's, and the path that it stands for.
-pub(crate) type NamedStream<'a> = (&'a RecordedPath, SharedStream<'a>);
+type NamedStream<'a> = (&'a RecordedPath, SharedStream<'a>);
 
 /// What a run wants beside the tags of its manifest. The default is nothing.
 #[derive(Default)]
@@ -42,11 +42,16 @@ pub(crate) struct Extras<'a> {
     pub second: Option<&'a Authentic>,
     /// Where tags are saved and recalled, in a run that can be resumed.
     pub saved: Option<&'a SavedTags>,
+    /// Files that the caller has just read, and that need not be read again.
+    pub known: Option<KnownFiles<'a>>,
     /// It is read in place of what is at its path.
     pub stream: Option<NamedStream<'a>>,
     /// It is shown the result of each read that makes a tag.
     pub on_read: Option<OnRead<'a>>,
 }
+
+/// Gives the content, under this tagger, of the file at a path if it is still in the state in which it was read.
+pub(crate) type KnownFiles<'a> = &'a (dyn Fn(&Tagger, &RecordedPath, &Stat) -> Option<Content> + Sync);
 
 type OnRead<'a> = &'a (dyn Fn(&RecordedPath, &Observed) + Sync);
 

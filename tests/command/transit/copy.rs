@@ -179,3 +179,14 @@ fn what_changes_in_the_source_during_the_run_fails_it() {
         kill -STOP $!; echo ONE >s/a; touch s/new; kill -CONT $!; wait $!";
     shell.run(script).gives(1, &["s/a: CHANGED", "s/new: ADDED"]).says("during the copy");
 }
+
+#[test]
+fn a_destination_is_read_back_once_and_not_again_for_its_manifest() {
+    let script = "mkdir card disk; head -c 1000000 /dev/urandom >card/a; sleep 0.1
+        for to in disk/new disk/new/joined; do
+            (brwsum copy card $to --no-mmap; grep rchar /proc/$BASHPID/io; :); brwsum verify -q disk/new
+        done";
+    let ran = Shell::new().ok(script);
+    let millions = ran.out.lines().map(|line| line["rchar: ".len()..].parse::<u64>().unwrap() / 1_000_000);
+    assert_eq!(Vec::from_iter(millions), [3, 3], "two reads of the source, and one of the copy");
+}

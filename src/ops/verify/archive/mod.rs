@@ -169,7 +169,7 @@ fn by_recorded_path<'a>(
     names: &Names,
     list: &List,
 ) -> (BTreeMap<RecordedPathBuf, &'a Node>, Vec<&'a RecordedPath>) {
-    let (mut found, mut strays) = (BTreeMap::new(), Vec::new());
+    let (mut found, mut strays) = (Vec::new(), Vec::new());
     for (name, node) in nodes {
         let mut paths: Vec<_> = names.recorded(name).collect();
         let is_on_the_way = node.kind() == Kind::Directory && names.leads_to_any(name);
@@ -183,7 +183,7 @@ fn by_recorded_path<'a>(
         }
         found.extend(first.filter(|_| paths.is_empty()).into_iter().chain(paths).map(|path| (path, node)));
     }
-    (found, strays)
+    (found.into_iter().collect(), strays)
 }
 
 /// Whether a check of a directory would pass over this path, which is not recorded, and all in it.
