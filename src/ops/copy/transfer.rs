@@ -1,9 +1,9 @@
 //! Reads each file of the source, and writes it to every destination that lacks it.
 //!
 //! This goes in batches: write under temporary names, sync, rename. So no partial file ever has its name, and many
-//! small files share one sync.
+//! small files share one sync. One batch is synced while the next is written.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::io;
 use std::sync::Mutex;
 
@@ -23,9 +23,9 @@ use crate::store::{Access, FileUse, NotSet, PendingFile, Properties};
 use crate::sys::{self, FileType};
 use crate::tree::{Cursor, Fault};
 
-/// A batch ends at this, which is the most that an interruption loses beside one file.
-const BATCH: Amount = Amount { files: 20_000, bytes: 1 << 30 };
-/// The most directories that a batch has open.
+/// A batch ends at this. An interruption loses two at the most.
+const BATCH: Amount = Amount { files: 10_000, bytes: 512 << 20 };
+/// The most directories that two batches have open.
 const MAX_DIRECTORIES: usize = 1024;
 
 /// Returns the content of each file and link, unless the source failed to give it.
@@ -38,7 +38,7 @@ pub(super) fn all(
 ) -> Result<Vec<Option<Content>>> {
     let (pool, items) = (&job.run.pool, &source.items);
     let mut shares = std::iter::successors(Some(MAX_DIRECTORIES), |count| (*count > 1).then_some(count / 2));
-    let directories = shares.find(|&count| pool.reserve_descriptors(count)).unwrap_or(1) / copies.len();
+    let directories = shares.find(|&count| pool.reserve_descriptors(count)).unwrap_or(1) / (2 * copies.len());
 
     // The further names of a file come last, when there is something to link them to.
     let (mut first_names, mut rounds) = (HashMap::new(), [Vec::new(), Vec::new()]);
@@ -58,40 +58,36 @@ pub(super) fn all(
         pool.progress.expect(|| Amount { files: 1, bytes: item.stat.size.saturating_mul(reads) });
     }
 
-    let mut contents = vec![None; items.len()];
+    let (mut contents, mut unsynced) = (vec![None; items.len()], Vec::new());
     for mut rest in rounds.iter().map(Vec::as_slice) {
-        while !rest.is_empty() && copies.iter().any(Destination::is_working) {
-            let (mut parents, mut amount) = (HashMap::new(), Amount::default());
-            let has_room = |task: &&Task| {
-                let is_full =
-                    amount.files >= BATCH.files || amount.bytes >= BATCH.bytes || parents.len() > directories;
-                if !is_full {
-                    let parent = items[task.at].parent();
-                    parents
-                        .entry(parent)
-                        .or_insert_with(|| copies.iter().map(|copy| copy.open(parent)).collect());
-                    amount += items[task.at].amount();
-                }
-                !is_full
-            };
+        while !rest.is_empty() || !unsynced.is_empty() {
+            let mut batch = Batch { job, source, tagger, copies, parents: HashMap::new() };
             let tasks;
-            (tasks, rest) = rest.split_at(rest.iter().take_while(has_room).count());
-            let batch = Batch { job, source, tagger, copies, parents };
-            let (mut outcomes, mut synced) = (batch.write(tasks)?, Vec::new());
-            let drafts = outcomes.iter().flatten().flat_map(|outcome| &outcome.drafts);
-            let written = HashSet::<usize>::from_iter(drafts.map(|&(to, _)| to));
-            let sync =
-                |(to, copy): (usize, &Destination)| if written.contains(&to) { copy.sync() } else { Ok(()) };
-            let sync = || synced = batch.copies.par_iter().enumerate().map(sync).collect();
-            pool.meanwhile(sync, || batch.read_again(tasks, &mut outcomes))?;
-            drop(batch);
+            (tasks, rest) = batch.take_from(rest, directories);
+            let mut synced = Vec::new();
+            let outcomes =
+                pool.meanwhile(|| synced = sync(batch.copies, &unsynced), || batch.write(tasks))?;
             for (copy, outcome) in copies.iter_mut().zip(synced) {
                 copy.give_up_on(outcome, log)?;
             }
-            settle(job, source, tasks.iter().zip(outcomes), &mut contents, copies, log)?;
+            let earlier = std::mem::replace(&mut unsynced, tasks.iter().zip(outcomes).collect());
+            settle(job, source, earlier, &mut contents, copies, log)?;
         }
     }
     Ok(contents)
+}
+
+type Written<'t> = Vec<(&'t Task, Result<Outcome, Fault>)>;
+
+/// Syncs each destination that has any of these drafts.
+fn sync(copies: &[Destination], written: &Written) -> Vec<Result<()>> {
+    let drafts = || written.iter().flat_map(|(_, outcome)| outcome).flat_map(|outcome| &outcome.drafts);
+    let is_due = |position| drafts().any(|&(to, _)| to == position);
+    copies
+        .par_iter()
+        .enumerate()
+        .map(|(position, copy)| if is_due(position) { copy.sync() } else { Ok(()) })
+        .collect()
 }
 
 /// The position of an item, and that of an earlier name of the same file.
@@ -120,6 +116,25 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
+    /// Splits off the next `tasks`, and opens their parents, of which there may be so many `directories`.
+    fn take_from<'t>(&mut self, tasks: &'t [Task], directories: usize) -> (&'t [Task], &'t [Task]) {
+        if !self.copies.iter().any(Destination::is_working) {
+            return (&[], &[]);
+        }
+        let mut amount = Amount::default();
+        for (position, task) in tasks.iter().enumerate() {
+            if amount.files >= BATCH.files || amount.bytes >= BATCH.bytes || self.parents.len() > directories
+            {
+                return tasks.split_at(position);
+            }
+            let item = &self.source.items[task.at];
+            let open = || self.copies.iter().map(|copy| copy.open(item.parent())).collect();
+            self.parents.entry(item.parent()).or_insert_with(open);
+            amount += item.amount();
+        }
+        (tasks, &[])
+    }
+
     fn write(&self, tasks: &[Task]) -> Result<Vec<Result<Outcome, Fault>>> {
         let run = self.job.run;
         let (tree, context) = (self.source.tree(self.job)?, run.read_context());
@@ -128,7 +143,8 @@ impl Batch<'_> {
             run.pool.progress.advance(Amount::file(0));
             outcome
         };
-        run.pool.map(tasks.len(), || (tree.cursor(), Reader::new(&context)), write)
+        let mut outcomes = run.pool.map(tasks.len(), || (tree.cursor(), Reader::new(&context)), write)?;
+        self.read_again(tasks, &mut outcomes).map(|()| outcomes)
     }
 
     /// Reads what no manifest vouches for from its device. A card reader can return wrong bytes without an error.
@@ -239,10 +255,10 @@ fn link(parent: &Directory, item: &Item, target: &[u8]) -> Draft {
 }
 
 /// Reports on a batch that has been synced, and gives their names to the drafts of all that the source gave rightly.
-fn settle<'t>(
+fn settle(
     job: &Job,
     source: &Source,
-    outcomes: impl Iterator<Item = (&'t Task, Result<Outcome, Fault>)>,
+    outcomes: Written,
     contents: &mut [Option<Content>],
     copies: &mut [Destination],
     log: &mut Log,

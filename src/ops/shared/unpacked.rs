@@ -21,9 +21,9 @@ pub(in crate::ops) struct Node {
 }
 
 impl Node {
-    pub fn implied() -> Self {
+    pub fn implied() -> Box<Self> {
         let record = Record::untagged(Kind::Directory, false, Metadata::default());
-        Self { record, content: None, is_implied: true }
+        Box::new(Self { record, content: None, is_implied: true })
     }
 
     pub fn kind(&self) -> Kind {
@@ -46,14 +46,14 @@ impl Node {
 
 pub(in crate::ops) struct Unpacked {
     /// By their names in the archive. `.` is here only if it is a member.
-    pub nodes: BTreeMap<RecordedPathBuf, Node>,
+    pub nodes: BTreeMap<RecordedPathBuf, Box<Node>>,
     pub read: Amount,
 }
 
 /// The members so far.
 #[derive(Default)]
 struct Unpacker {
-    nodes: HashMap<RecordedPathBuf, Node>,
+    nodes: HashMap<RecordedPathBuf, Box<Node>>,
     read: Amount,
 }
 
@@ -111,7 +111,7 @@ impl Unpacker {
                 let first = self.nodes.get(&target).filter(|node| node.kind() != Kind::Directory);
                 let absent =
                     || refusal(format_args!("it is a hard link to {target}, which is no earlier file"));
-                let Node { record, content, .. } = first.ok_or_else(absent)?.clone();
+                let Node { record, content, .. } = Node::clone(first.ok_or_else(absent)?);
                 // Some unpackers apply the metadata of each name, and others that of the first.
                 if record.metadata.differs_from(&metadata) {
                     return Err(refusal(format_args!("it is a hard link to {target}, with other metadata")));
@@ -121,7 +121,7 @@ impl Unpacker {
             Body::Directory => (untagged(Kind::Directory), None),
             Body::Other => (untagged(Kind::Other), None),
         };
-        self.nodes.insert(path, Node { record, content, is_implied: false });
+        self.nodes.insert(path, Box::new(Node { record, content, is_implied: false }));
         Ok(())
     }
 
@@ -135,7 +135,7 @@ impl Unpacker {
             _ => {}
         }
         for above in path.ancestors().filter(|&above| above != RecordedPath::CURRENT) {
-            match self.nodes.get(above).map(Node::kind) {
+            match self.nodes.get(above).map(|node| node.kind()) {
                 Some(Kind::Directory) => break,
                 Some(kind) => {
                     return Err(refusal(format_args!("it lies beneath {above}, which is a {}", kind.name())));

@@ -154,7 +154,7 @@ fn run(
 
 const BACKUPS: &[u8] = b".brwsum/replaced";
 
-type Nodes = BTreeMap<RecordedPathBuf, Node>;
+type Nodes = BTreeMap<RecordedPathBuf, Box<Node>>;
 
 /// For a directory's own manifest: the outermost directory in the archive that has a `.brwsum`.
 fn top_among<'a>(nodes: &'a Nodes, manifest: &Authentic) -> Option<&'a RecordedPath> {
@@ -181,7 +181,7 @@ fn by_recorded_path<'a>(
         if paths.len() > 1 || is_on_the_way {
             paths.retain(|path| list.find(path).is_some());
         }
-        found.extend(first.filter(|_| paths.is_empty()).into_iter().chain(paths).map(|path| (path, node)));
+        found.extend(first.filter(|_| paths.is_empty()).into_iter().chain(paths).map(|path| (path, &**node)));
     }
     (found.into_iter().collect(), strays)
 }
