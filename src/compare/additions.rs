@@ -1,170 +1,98 @@
-//! Walks what is not recorded, reads as much of it as is needed, and finds moves in it.
+//! What the paths that are not recorded turned out to be, packed.
 
-use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::{Index, IndexMut};
 
-use super::moves::{LostFiles, Matcher};
-use super::{Addition, Comparer, Comparison, Difference};
-use crate::error::Result;
-use crate::key::Content;
-use crate::manifest::{Entry, EntryIndex, Kind, Record};
-use crate::run::{Amount, Flush};
-use crate::sys::Stat;
-use crate::tree::{Item, ItemIndex, Observer, Root};
+use crate::error::{Error, Result};
+use crate::key::{Content, Contents, Tagger};
+use crate::manifest::{Columns, EntryIndex, Layout, Record, TOO_LARGE};
+use crate::tree::{ItemIndex, Listing, PerItem};
 
-/// The results for neighbouring items.
-#[derive(Default)]
-struct Batch {
-    additions: Vec<(ItemIndex, Addition)>,
-    /// Contents are boxed, so that no copy of a digest is left behind.
-    records: Vec<(ItemIndex, Record, Option<Box<Content>>)>,
-    causes: Vec<(ItemIndex, String)>,
-    /// New results for entries that were read again.
-    differences: Vec<(EntryIndex, Difference)>,
-    read: Amount,
-    /// The same, with the bytes that hard links saved.
-    progress: Amount,
+/// What a path turned out to be that was found in the walk of the additions.
+#[derive(Clone, Copy)]
+pub(crate) enum Addition {
+    New {
+        /// It is a file that the search for moves tries.
+        is_candidate: bool,
+    },
+    /// There was no need to read it.
+    Unread,
+    Unreadable,
+    /// The [destination](super::Difference::destination) of an entry.
+    Arrived {
+        from: EntryIndex,
+        has_other_metadata: bool,
+    },
+    /// A recorded path that was read again. It is among the differences.
+    Recorded,
 }
 
-impl Batch {
-    fn add_unread(&mut self, observer: &mut Observer, item: &Item) -> Addition {
-        let seen = observer.describe(&item.path, item.policy.follow, item.policy.named);
-        self.records.extend(seen.map(|record| (item.index, record, None)));
-        Addition::Unread
+/// An [`Addition`] for each item of a listing, and what was seen of it.
+///
+/// The records have no tags. A tag follows from the content, which the search for moves needs anyway.
+pub(crate) struct Additions {
+    layout: Layout,
+    /// Each with where its record starts, or zero.
+    items: PerItem<(Addition, u32)>,
+    records: Vec<u8>,
+    contents: Contents,
+    /// Why items are unreadable.
+    pub(super) causes: HashMap<ItemIndex, String>,
+}
+
+impl Additions {
+    /// Of each record, this keeps the `columns` and a time.
+    pub(super) fn none(columns: Columns) -> Self {
+        let columns = Columns { written: columns.written || !columns.mtime, ..columns };
+        Self {
+            layout: Layout { tag_len: 0, columns, is_signed: false },
+            items: PerItem::default(),
+            records: vec![0],
+            contents: Contents::default(),
+            causes: HashMap::new(),
+        }
     }
-}
 
-impl<'a> Comparer<'a> {
-    /// Completes a comparison in which each entry has been compared with its own path.
-    pub(super) fn examine_additions(
-        &self,
-        comparison: &mut Comparison<'a>,
-        mut roots: Vec<Root>,
-    ) -> Result<()> {
-        let list = self.baseline.list();
-        // An entry that needs a new record may have become a whole tree, so it is walked like an addition.
-        for (index, difference) in &comparison.differences {
-            let entry = list.get(*index);
-            if !self.reads_again(entry, difference) {
-                continue;
-            }
-            let path = Cow::Owned(entry.path());
-            roots.push(Root { path, policy: self.tree.links.for_entry(entry), file_type: None });
-        }
-        if roots.is_empty() {
-            return Ok(());
-        }
-        let mut listing = self.tree.walk(roots)?;
-        self.only.inspect(|only| only.narrow(&mut listing, list, self.goal.is_update));
-        let lost = LostFiles::new(comparison, &self.goal);
-        let mut estimate =
-            listing.estimate(self.tree, |item, file| self.needs_record(item) || lost.includes(file));
+    pub(super) fn make_room_for(&mut self, listing: &Listing, tagger: &Tagger) {
+        self.items = listing.per_item((Addition::Unread, 0));
+        self.contents = Contents::new(listing.len(), tagger);
+    }
 
-        let work = |observer: &mut Observer, position, batch: &mut Batch| {
-            let item = listing.nth(position);
-            let addition = self.examine_item(observer, &item, &lost, batch);
-            batch.additions.push((item.index, addition));
-            Flush::Later
-        };
-        comparison.additions.make_room_for(&listing, self.baseline.tagger());
-        let deliver = |batch: Batch| {
-            estimate.correct(&self.tree.pool.progress, batch.additions.len(), batch.progress);
-            batch.additions.into_iter().for_each(|(item, addition)| comparison.additions[item] = addition);
-            for (item, record, content) in &batch.records {
-                comparison.additions.note(*item, record, content.as_deref())?;
-            }
-            comparison.additions.causes.extend(batch.causes);
-            batch.differences.into_iter().for_each(|(entry, found)| comparison.set_difference(entry, found));
-            comparison.read += batch.read;
-            Ok(())
-        };
-        let pipes = listing.pipes(&mut self.tree.cursor(), None);
-        self.tree.pool.in_order_with_pipes(listing.len(), &pipes, || self.observer(), work, deliver)?;
-        comparison.listing = listing;
-        drop(lost);
-        if self.goal.seeks_moves {
-            Matcher { comparer: self, comparison }.match_all()?;
-        }
+    pub(super) fn note(&mut self, item: ItemIndex, record: &Record, content: Option<&Content>) -> Result<()> {
+        let too_many = |_| Error::usage(format_args!("a list of what was added would be {TOO_LARGE}"));
+        self.items[item].1 = self.records.len().try_into().map_err(too_many)?;
+        record.pack(self.layout, &mut self.records);
+        content.into_iter().for_each(|content| self.contents.set(item.position(), content));
         Ok(())
     }
 
-    fn reads_again(&self, entry: Entry, difference: &Difference) -> bool {
-        match difference {
-            Difference::Changed(None) => self.goal.records_changes && !self.leaves_stream(entry),
-            Difference::NeverRead => self.goal.records_added,
-            _ => false,
-        }
+    /// What an item looks like, whether or not it was read.
+    pub(super) fn seen(&self, item: ItemIndex) -> Option<Record> {
+        let start = self.items[item].1 as usize;
+        (start > 0).then(|| Record::unpack(&self.records[start..], self.layout))
     }
 
-    /// A file that was replaced by a link to its own rotten copy is no less corrupt.
-    fn is_rot_behind_link(&self, entry: Entry, new: &Record) -> bool {
-        let old = entry.record();
-        new.kind == old.kind
-            && new.tag != old.tag
-            && self.goal.mtimes.is_rot(self.baseline.list(), &old, new.size, new.metadata.mtime)
+    /// The entry that would be added for an item, but for its tag.
+    pub fn record(&self, item: ItemIndex) -> Option<Record> {
+        matches!(self[item], Addition::New { .. } | Addition::Arrived { .. }).then(|| self.seen(item))?
     }
 
-    /// Whether this is an update of some paths, in a manifest that can tell rot.
-    pub(super) fn seeks_rot_outside_selection(&self) -> bool {
-        let has_mtimes =
-            self.baseline.authentic().is_some_and(|manifest| manifest.header().columns.has_time());
-        let may_take_it = self.goal.is_update && (self.goal.records_added || self.goal.reads_content);
-        has_mtimes && may_take_it && self.is_of_a_part()
+    /// What was read of an item.
+    pub fn content(&self, item: ItemIndex) -> Option<Content> {
+        self.contents.get(item.position(), self.seen(item)?.size)
     }
+}
 
-    /// Whether an update might take this item in. A move can need the directories on its way.
-    fn needs_record(&self, item: &Item) -> bool {
-        let is_needed =
-            self.goal.records_added || self.seeks_rot_outside_selection() || item.directory.is_some();
-        self.goal.is_update && (is_needed || self.baseline.list().find(&item.path).is_some())
-            || self.baseline.list().find(&item.path).is_some()
+impl Index<ItemIndex> for Additions {
+    type Output = Addition;
+
+    fn index(&self, item: ItemIndex) -> &Addition {
+        &self.items[item].0
     }
+}
 
-    /// Reads an item if it needs a record, or may be a file that has moved.
-    fn examine_item(
-        &self,
-        observer: &mut Observer,
-        item: &Item,
-        lost: &LostFiles,
-        batch: &mut Batch,
-    ) -> Addition {
-        let mut may_have_moved = || {
-            let may_be_file = !lost.is_empty() && item.directory.is_none();
-            let is_worth_reading =
-                |file: Stat| lost.includes(&file) && self.budget.is_none_or(|budget| budget.take(file.size));
-            may_be_file && item.file_stat(&mut observer.cursor).is_some_and(is_worth_reading)
-        };
-        let is_read = self.needs_record(item) || may_have_moved();
-        if !is_read {
-            return batch.add_unread(observer, item);
-        }
-        let observed = observer.record(item);
-        if let Ok(observed) = &observed {
-            batch.read += observed.read;
-            batch.progress += observed.progress();
-        }
-        if let Some(entry) = self.baseline.list().find(&item.path) {
-            let difference = match observed.map(|observed| Box::new(observed.record)) {
-                Ok(record) if entry.kind() == Kind::Unreadable => Difference::NowReadable(record),
-                Ok(record) if self.is_rot_behind_link(entry, &record) => Difference::Corrupt(Some(record)),
-                Ok(record) => Difference::Changed(Some(record)),
-                Err(cause) => Difference::Unreadable(cause.into()),
-            };
-            batch.differences.push((entry.index, difference));
-            return Addition::Recorded;
-        }
-        match observed {
-            Ok(observed) => {
-                let may_be_matched =
-                    lost.has_size(observed.record.size) || self.seeks_rot_outside_selection();
-                batch.records.push((item.index, observed.record, observed.content.map(Box::new)));
-                Addition::New { is_candidate: observed.record.kind == Kind::File && may_be_matched }
-            }
-            Err(cause) if self.goal.records_added => {
-                batch.causes.push((item.index, cause));
-                Addition::Unreadable
-            }
-            // It was only opened in search of a move.
-            Err(_) => batch.add_unread(observer, item),
-        }
+impl IndexMut<ItemIndex> for Additions {
+    fn index_mut(&mut self, item: ItemIndex) -> &mut Addition {
+        &mut self.items[item].0
     }
 }

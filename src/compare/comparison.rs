@@ -67,16 +67,6 @@ impl Difference {
         }
     }
 
-    pub(super) fn new_record_mut(&mut self) -> Option<&mut Record> {
-        match self {
-            Self::Changed(record) | Self::Corrupt(record) | Self::TargetMissing(record) => {
-                record.as_deref_mut()
-            }
-            Self::Metadata(record) | Self::NowReadable(record) => Some(record),
-            _ => None,
-        }
-    }
-
     /// The addition that the entry has become.
     pub fn destination(&self) -> Option<ItemIndex> {
         match *self {

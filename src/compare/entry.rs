@@ -79,12 +79,18 @@ impl EntryCheck<'_, '_> {
         self.was_read = false;
         let mut outcome = self.examine(must_read)?;
         if self.comparer.plan.columns.has_attributes() {
-            if let None | Some(Difference::Metadata(_)) = outcome {
-                let mut new = Record { metadata: self.now.metadata, ..*self.old };
-                self.now.second_attributes = self.observer.add_attributes(self.path, &mut new)?;
-                outcome = self.compare_metadata(new.metadata);
-            } else if let Some(new) = outcome.as_mut().and_then(Difference::new_record_mut) {
-                self.observer.add_attributes(self.path, new)?;
+            match &mut outcome {
+                None | Some(Difference::Metadata(_)) => {
+                    let mut new = Record { metadata: self.now.metadata, ..*self.old };
+                    self.now.second_attributes = self.observer.add_attributes(self.path, &mut new)?;
+                    outcome = self.compare_metadata(new.metadata);
+                }
+                Some(
+                    Difference::Changed(Some(new))
+                    | Difference::Corrupt(Some(new))
+                    | Difference::TargetMissing(Some(new)),
+                ) => _ = self.observer.add_attributes(self.path, new)?,
+                Some(_) => {}
             }
         }
         Ok(match outcome {

@@ -39,12 +39,8 @@ impl Comparison<'_> {
             let (old_bytes, new_bytes) = (old.as_bytes(), new.as_bytes());
             // What lies under such a name needs no warning of its own.
             (folded(old_bytes) == folded(new_bytes) && old.name() != new.name()).then(|| {
-                let how = if composed(old_bytes).is_some_and(|old| Some(old) == composed(new_bytes)) {
-                    "Unicode form"
-                } else {
-                    "letter case"
-                };
-                Warning::spelled_alike(&old, &new, how)
+                let is_other_form = composed(old_bytes).is_some_and(|old| Some(old) == composed(new_bytes));
+                Warning::spelled_alike(&old, &new, if is_other_form { "Unicode form" } else { "letter case" })
             })
         };
         self.listing.indices().filter_map(|item| warn(self.listing.get(item).path)).take(MAX_HINTS).collect()

@@ -23,6 +23,7 @@ use std::ops::Range;
 use candidate::Candidate;
 use judge::Judge;
 use stretch::Stretch;
+pub(crate) use stretch::overlay;
 use survey::Survey;
 
 use crate::error::{Error, ErrorKind, Result};

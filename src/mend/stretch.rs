@@ -26,7 +26,7 @@ pub(super) fn clip(stretches: &[Stretch], bounds: Range<u64>) -> impl Iterator<I
 }
 
 /// `over`, and `under` in its gaps.
-pub(super) fn overlay(under: &[Stretch], over: &[Stretch]) -> Vec<Stretch> {
+pub(crate) fn overlay(under: &[Stretch], over: &[Stretch]) -> Vec<Stretch> {
     let (mut all, mut done) = (Vec::new(), 0);
     for (range, version) in over {
         clip(under, done..range.start).for_each(|stretch| push(&mut all, stretch));

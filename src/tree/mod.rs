@@ -31,7 +31,8 @@ const MAX_EXITS: usize = 10;
 
 /// Where a run's paths lead, and what its directories hold. It does not change once it is open.
 pub(crate) struct Tree<'a> {
-    root: Dir,
+    /// The directory that recorded paths start from.
+    pub root: Dir,
     /// The real path of the root, if the user chose a directory.
     directory: Option<PathBuf>,
     pub map: PathMap,

@@ -194,15 +194,11 @@ impl Matcher<'_, '_> {
         };
         let found = comparer.tree.pool.map(followers.len(), || comparer.observer(), look)?;
         for (entry, alike) in followers.iter().map(|&entry| list.get(entry)).zip(found) {
-            if let Some((item, observed)) =
-                alike.into_iter().find(|&(item, _)| self.comparison.is_unmatched(item))
-            {
-                self.comparison.additions.note(item, &observed.record, observed.content.as_ref())?;
-                self.join(
-                    entry,
-                    if entry.kind().has_tag() { Difference::Moved(item) } else { Difference::Followed(item) },
-                );
-            }
+            let free = alike.into_iter().find(|&(item, _)| self.comparison.is_unmatched(item));
+            let Some((item, observed)) = free else { continue };
+            self.comparison.additions.note(item, &observed.record, observed.content.as_ref())?;
+            let difference = if entry.kind().has_tag() { Difference::Moved } else { Difference::Followed };
+            self.join(entry, difference(item));
         }
         Ok(())
     }
@@ -220,14 +216,11 @@ impl Matcher<'_, '_> {
 
     /// Marks the addition that `difference` leads to, which has been read, as coming from `entry`.
     fn arrive(&mut self, entry: Entry, difference: &Difference) {
-        let to = difference.destination().expect("it has moved");
-        let record = self.comparison.additions.seen(to).expect("it was read to be matched");
+        let (to, comparison) = (difference.destination().expect("it has moved"), &mut *self.comparison);
+        let record = comparison.additions.seen(to).expect("it was read to be matched");
         let has_other_metadata = !matches!(difference, Difference::Displaced { .. })
-            && self
-                .comparison
-                .rule
-                .differs(&self.comparison.moved(entry.index, to).metadata, &record.metadata);
-        self.comparison.additions[to] = Addition::Arrived { from: entry.index, has_other_metadata };
+            && comparison.rule.differs(&comparison.moved(entry.index, to).metadata, &record.metadata);
+        comparison.additions[to] = Addition::Arrived { from: entry.index, has_other_metadata };
     }
 }
 

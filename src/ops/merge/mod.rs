@@ -13,7 +13,7 @@ use super::shared::{Report, Summary};
 use crate::compare::{Finding, Verdict};
 use crate::error::{Error, ErrorKind, Result};
 use crate::key::Secret;
-use crate::manifest::{Entry, Kind, RecordedPathBuf, Writer};
+use crate::manifest::{Entry, Kind, Writer};
 use crate::run::{Pool, Resources};
 use crate::store::{Input, Output, RunFiles};
 use crate::warning::Warning;
@@ -88,11 +88,16 @@ fn run(
     let (mut parts, whole) = Parts::open(parts, secret, &pool)?;
     let mut replaced =
         output.existing_file().map(|file| Replaced::new(file, &whole, &pool, &options.resources));
-    let (scratch, mut counts) = (output.scratch_file()?, EntryCounts::default());
+    let (scratch, mut summary) = (output.scratch_file()?, Summary::default());
+    let (mut unreadable, mut named) = (0, Vec::new());
     let mut writer = Writer::new(&whole, scratch.file())?;
     let copy = |entry: Entry| {
         replaced.iter_mut().try_for_each(|replaced| replaced.refuse_if_recorded_by(entry))?;
-        counts.add(entry);
+        summary.entries += 1;
+        if entry.kind() == Kind::Unreadable {
+            unreadable += 1;
+            named.extend((named.len() < MAX_NAMED).then(|| entry.path()));
+        }
         writer.copy(entry).map_err(|error| scratch.name_in(error))
     };
     match parts.check_set().and_then(|()| parts.interleave(copy)) {
@@ -100,53 +105,25 @@ fn run(
         Err(error) if error.kind() == ErrorKind::Usage => return parts.authenticate_rest().and(Err(error)),
         outcome => outcome?,
     }
-    let (found, total) = (counts.entries, parts.total());
+    let (found, total) = (summary.entries, parts.total());
     if found != total {
         let problem = format_args!("the parts have {found} entries, and say that they have {total}");
         return Err(Error::damaged(problem));
     }
     let seal = writer.finish().map_err(|error| scratch.name_in(error))?;
-    let mut summary = counts.summarize(report)?;
+    summary.count_intact(found - unreadable);
+    for path in &named {
+        let error = Some("it could not be read when its part was tagged");
+        summary.report(report, Finding { error, ..Finding::new(path, Verdict::Unreadable) })?;
+    }
+    if let unnamed @ 1.. = unreadable - named.len() as u64 {
+        summary.count_unreadable(unnamed);
+        summary.warnings.push(Warning::more_unreadable(unreadable, MAX_NAMED));
+    }
     (summary.seal, summary.label) = (Some(seal.0), whole.header().label.clone());
     (summary.serial, summary.signer) = (whole.header().serial, whole.signer().cloned());
     summary.key_positions.push(whole.tagger().key_position);
     summary.written =
         output.write_with(&|out| scratch.copy_to(out), summary.is_success(), &mut summary.warnings)?;
     Ok(summary)
-}
-
-/// What the summary says of the entries.
-#[derive(Default)]
-struct EntryCounts {
-    entries: u64,
-    unreadable: u64,
-    first_unreadable: Vec<RecordedPathBuf>,
-}
-
-impl EntryCounts {
-    fn add(&mut self, entry: Entry) {
-        self.entries += 1;
-        if entry.kind() == Kind::Unreadable {
-            self.unreadable += 1;
-            if self.first_unreadable.len() < MAX_NAMED {
-                self.first_unreadable.push(entry.path());
-            }
-        }
-    }
-
-    fn summarize(self, report: Report) -> Result<Summary> {
-        let mut summary = Summary::default();
-        summary.entries = self.entries;
-        summary.count_intact(self.entries - self.unreadable);
-        for path in &self.first_unreadable {
-            let error = Some("it could not be read when its part was tagged");
-            summary.report(report, Finding { error, ..Finding::new(path, Verdict::Unreadable) })?;
-        }
-        let unnamed = self.unreadable - self.first_unreadable.len() as u64;
-        if unnamed > 0 {
-            summary.count_unreadable(unnamed);
-            summary.warnings.push(Warning::more_unreadable(self.unreadable, MAX_NAMED));
-        }
-        Ok(summary)
-    }
 }

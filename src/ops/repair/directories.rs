@@ -3,14 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::Path;
 use std::sync::Mutex;
 
 use super::copies::{TreeCopy, identify, spellings};
 use super::metadata::{self, Recorded};
 use super::outcome::{Attempt, OrFail, refuse};
 use super::protected::Protected;
-use crate::error::{Context, Result};
 use crate::manifest::{Authentic, Metadata, RecordedPath, RecordedPathBuf};
 use crate::ops::Summary;
 use crate::run::lock;
@@ -20,9 +18,6 @@ use crate::tree::Tree;
 use crate::warning::Warning;
 
 pub(super) struct Directories<'a> {
-    root: Dir,
-    /// The way from the root to where absolute paths start.
-    absolute: &'static [u8],
     tree: &'a Tree<'a>,
     manifest: &'a Authentic,
     copies: &'a [TreeCopy],
@@ -36,20 +31,14 @@ pub(super) struct Directories<'a> {
 }
 
 impl<'a> Directories<'a> {
-    pub fn open(
-        directory: Option<&Path>,
+    pub fn new(
         tree: &'a Tree<'a>,
-        manifest: &'a Authentic,
         copies: &'a [TreeCopy],
-        protected: &'a Protected<'a>,
-    ) -> Result<Self> {
-        let root = match directory {
-            Some(directory) => Dir::open(directory).context(directory, "cannot enter the directory")?,
-            None => Dir::current(),
-        };
+        manifest: &'a Authentic,
+        protected: &'a Protected,
+    ) -> Self {
         let (made, planned, unsynced) = Default::default();
-        let absolute = if directory.is_some() { b"." } else { b"/" };
-        Ok(Self { root, absolute, tree, manifest, copies, protected, made, planned, unsynced })
+        Self { tree, manifest, copies, protected, made, planned, unsynced }
     }
 
     /// The directory at `path`, or `None` if it is missing and could be made.
@@ -138,8 +127,11 @@ impl<'a> Directories<'a> {
             }
             None => {
                 let top = if path.is_absolute() { RecordedPath::ROOT } else { RecordedPath::CURRENT };
-                let start = if path.is_absolute() { self.absolute } else { b"." };
-                (top.to_owned(), Some(self.root.enter(start, Follow::No).or_fail("cannot enter the tree")?))
+                let start = if path.is_absolute() && !self.tree.is_rooted() { b"/" } else { b"." };
+                (
+                    top.to_owned(),
+                    Some(self.tree.root.enter(start, Follow::No).or_fail("cannot enter the tree")?),
+                )
             }
         };
         for name in below.names() {

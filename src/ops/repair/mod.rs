@@ -1,9 +1,10 @@
 //! Undoes differences, with bytes that fit their tags.
 //!
-//! A check finds the differences, and each becomes a [`task`]. [`restore`] takes one: it looks at the
-//! [`site`], finds the [`content`] in the [`copies`] or [`by_content`], writes it beside its place, keeps a [`backup`], and
-//! renames. Other names of that file become [`hard_links`]. Metadata alone is set [`in_place`].
-//! A second look at names and metadata then reports what the [`run`] itself has left wrong.
+//! A check finds the differences, and each becomes a [`task`]. [`restore`] takes one: it looks at what is at
+//! the [`site`] now, and finds good [`content`] in the [`copies`], in [`parity`] or [`by_content`]. It writes the new
+//! file beside the old one, keeps a [`backup`], and renames. Other names of that file become [`hard_links`].
+//! Metadata alone is set [`in_place`]. Nothing is written in a directory that is [`protected`]. A second look at
+//! names and metadata then reports what the [`run`] itself has left wrong.
 
 mod backup;
 mod by_content;
@@ -143,7 +144,7 @@ fn run(manifest: Input, secret: &Secret, options: &RepairOptions, report: Report
     let protected = &Protected::new(&copies, list, directory, &tree.map)?;
     let backups = Backups::open(&options.backup, &files.manifest, header, protected)?;
     let (manifest, copies, backups) = (&manifest, &copies[..], backups.as_ref());
-    let directories = &Directories::open(directory, tree, manifest, copies, protected)?;
+    let directories = &Directories::new(tree, copies, manifest, protected);
     if is_manifest_good || summary.repaired() > 0 {
         let restorer =
             ManifestRestorer { reading, protected, backups, dry_run, summary: &mut summary, report };

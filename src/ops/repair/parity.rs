@@ -13,7 +13,7 @@ use super::task::Task;
 use crate::compare::Verdict;
 use crate::error::{Error, Result};
 use crate::manifest::{Entry, EntryIndex};
-use crate::mend::Recipe;
+use crate::mend::{Recipe, overlay};
 use crate::ops::Summary;
 use crate::parity::{Merge, Parity, Patch, Recovery, Versions};
 use crate::read::RandomAccess;
@@ -83,19 +83,12 @@ impl Patches<'_> {
 
     /// Lays these over the file itself. `versions` has that first, if it is there, and these last.
     pub fn recipe(&self, versions: &[Version], size: u64) -> Option<Recipe> {
-        let itself = versions.first().filter(|first| first.donor == Donor::Itself).map(|_| 0);
-        let (mut stretches, mut done) = (Vec::new(), 0);
-        for ((range, ..), position) in self.runs.iter().zip(versions.len() - self.runs.len()..) {
-            if done < range.start {
-                stretches.push((done..range.start, itself?));
-            }
-            stretches.push((range.clone(), position));
-            done = range.end;
-        }
-        if done < size {
-            stretches.push((done..size, itself?));
-        }
-        Some(Recipe { stretches, flipped_bit: None })
+        let has_itself = versions.first().is_some_and(|first| first.donor == Donor::Itself);
+        let patches =
+            self.runs.iter().map(|(range, ..)| range.clone()).zip(versions.len() - self.runs.len()..);
+        let stretches = overlay(&[(0..size, 0)], &Vec::from_iter(patches));
+        let is_all_patched = self.runs.iter().map(|(range, ..)| range.end - range.start).sum::<u64>() == size;
+        (has_itself || is_all_patched).then_some(Recipe { stretches, flipped_bit: None })
     }
 }
 

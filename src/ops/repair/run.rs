@@ -136,7 +136,8 @@ impl Repairs<'_> {
         outcome
     }
 
-    /// True if some file still has its recorded time. Then another time means an edit, and not a plain copy.
+    /// True if some file still has its recorded time. If none has, the tree was copied without its times, and a
+    /// CHANGED file may as well be damaged.
     fn has_kept_times(&self, list: &List) -> bool {
         let mut cursor = self.restorer.tree.cursor();
         let has_its_time = |entry: Entry| {

@@ -150,7 +150,7 @@ impl<'a> Restorer<'a> {
 
     /// Whether the file's kind, size or mtime say that someone has written to it.
     fn shows_write(&self, task: &Task, record: &Record, stat: &Stat) -> bool {
-        // Another time than the one that is only evidence may just mean a copy.
+        // Without a strict mtime, another time on an unreadable file may only mean that it was copied.
         let is_as_recorded = self.is_rot(record, stat)
             || record.metadata.mtime.is_none()
                 && task.verdict == Verdict::Unreadable

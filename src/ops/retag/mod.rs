@@ -71,7 +71,8 @@ fn run(
         let message = "several keys were given and no change was asked for, so the manifest would keep the key that it has";
         return Err(Error::usage(message).with_hint(Hint::NewSecret));
     }
-    // After a kill just behind the rename, the manifest is the new one, and is made once more from itself.
+    // The run that is resumed may have been killed right after its rename. The manifest is then already under the
+    // new secret, and is retagged once more.
     let file = &Origin::of_manifest(manifest)?.0;
     let has_replaced = Target::is_replaced_already(file, options);
     let has_new_secret = new_secret.is_some();

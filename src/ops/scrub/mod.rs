@@ -254,8 +254,8 @@ fn report_unread(
     summary.report(report, Finding { changes, ..finding })
 }
 
-/// How many of the files with these `sizes` are read for `bytes`. The first always is. So is the first
-/// after the `damaged` ones while any bytes are left, or a large one could wait for ever.
+/// How many of the queued files, which have these `sizes`, a budget of `bytes` pays for. The first is always read.
+/// So is the first after the `damaged` ones, if any bytes are left: otherwise a large file could wait for ever.
 fn affordable(sizes: impl Iterator<Item = u64>, damaged: usize, mut bytes: u64) -> usize {
     let is_read = |&(turn, size): &(usize, u64)| {
         let is_read = turn == 0 || size <= bytes && (size > 0 || bytes > 0) || turn == damaged && bytes > 0;

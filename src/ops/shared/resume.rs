@@ -40,8 +40,9 @@ pub(in crate::ops) struct ResumeSettings {
     /// From a retag: the earlier run has already replaced the old manifest.
     pub has_replaced: bool,
     pub shard: Option<Shard>,
-    /// The user did not ask for a journal. So one that does not fit is started again, and none outlasts the manifest.
-    pub is_unasked: bool,
+    /// The user did not ask for a journal. So an old one that does not fit is replaced, and the journal is removed
+    /// once any manifest is written.
+    pub is_automatic: bool,
 }
 
 /// The place of a run's journal, and the one that an earlier run left there.
@@ -73,10 +74,10 @@ impl Resume {
             let mut manifest = Authentic::empty(header, secret, run.kernel(), &run.pool)?;
             complete(&mut manifest)?;
             if let Some(refusal) = manifest.resume_key().err().filter(|_| resume.is_some()) {
-                return if settings.is_unasked { Ok((manifest, None)) } else { Err(refusal) };
+                return if settings.is_automatic { Ok((manifest, None)) } else { Err(refusal) };
             }
             match resume.as_mut().map(|resume| (resume.check(&manifest), resume)) {
-                Some((Err(_), resume)) if settings.is_unasked => resume.is_stale = true,
+                Some((Err(_), resume)) if settings.is_automatic => resume.is_stale = true,
                 Some((Err(refusal), _)) => return Err(refusal),
                 _ => return Ok((manifest, resume)),
             }
@@ -92,11 +93,11 @@ impl Resume {
         work: impl FnOnce(Option<&SavedTags>, &mut Summary) -> Result<()>,
     ) -> Result<()> {
         let Some(resume) = resume else { return work(None, summary) };
-        let (path, is_unasked) = (shown(&resume.path), resume.settings.is_unasked);
+        let (path, is_automatic) = (shown(&resume.path), resume.settings.is_automatic);
         let saved = resume.load(manifest, summary)?;
         work(Some(&saved), summary)?;
         summary.resumed = saved.recalled();
-        summary.warnings.extend(match summary.is_success() || is_unasked && summary.written.is_some() {
+        summary.warnings.extend(match summary.is_success() || is_automatic && summary.written.is_some() {
             true => saved.journal.remove().err().map(Warning::journal_not_removed),
             false => Some(
                 saved.journal.take_failure().map_or(Warning::journal_kept(path), Warning::journal_incomplete),
@@ -110,7 +111,7 @@ impl Resume {
         let resume = Self { path: path.to_owned(), settings, found, is_stale: false };
         match resume.found.as_ref().map(OldJournal::start) {
             None | Some(Opening::Nothing | Opening::Preamble(_)) => Ok(resume),
-            Some(Opening::Damaged) if settings.is_unasked => Ok(resume),
+            Some(Opening::Damaged) if settings.is_automatic => Ok(resume),
             Some(Opening::Damaged) => Err(resume.refusal("the journal is damaged or forged")),
             Some(Opening::Other) => {
                 Err(Error::usage("the file exists and is not a journal, so it is not replaced")

@@ -16,7 +16,7 @@ use crate::run::lock;
 use crate::store::{Origin, Place, RunFiles};
 use crate::sys::{FileType, Follow};
 use crate::text::are_alike;
-use crate::tree::{Cursor, Extras, Filter, LinkRule, ReadPlan, Root, Tree};
+use crate::tree::{Cursor, Extras, Filter, LinkRule, Listing, ReadPlan, Root, Tree};
 use crate::warning::Warning;
 
 /// The part of the file system that a run is about.
@@ -166,10 +166,10 @@ impl<'a> Session<'a> {
         &self.tree.links.named
     }
 
-    /// True if the user named the file at `place`.
-    pub fn names(&self, place: &Place) -> bool {
+    /// True if the user named the file at `place`, or it lies in a directory of the `listing`.
+    pub fn has_listed(&self, listing: &Listing, place: &Place) -> bool {
         let mut cursor = self.tree.cursor();
-        self.paths().iter().any(|path| cursor.is_at(path, place))
+        listing.has_entered(place.directory) || self.paths().iter().any(|path| cursor.is_at(path, place))
     }
 
     /// True if something of this type at `place` lies in a recorded directory, and is not left out of it.

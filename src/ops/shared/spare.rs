@@ -47,25 +47,22 @@ impl Run {
         let (remains, spare) = (read(path, &reading)?, origin.spare().map(|spare| read(&spare, &reading)));
         let spare = spare.transpose()?.unwrap_or_default();
         let last_replaced = origin.dot_brwsum.as_ref().and_then(DotBrwsum::last_in_history);
+        // An older manifest is authentic too. The remains, the spare or an expected seal must show that it is not one.
         let is_current = |manifest: &Authentic, text: &[u8], is_own: bool| {
             let likeness = manifest.likeness(text, &remains);
             // Under another key, only the seal tells a damaged salt from a manifest that was made anew.
             if likeness == Likeness::SameSeal || damage.kind() == ErrorKind::WrongSecret {
                 return likeness == Likeness::SameSeal;
             }
-            let is_shown = match likeness {
+            let is_like_spare =
+                || matches!(manifest.likeness(text, &spare), Likeness::SameSeal | Likeness::SameSerial);
+            let seems_current = match likeness {
                 Likeness::SameSerial => true,
-                Likeness::Later | Likeness::Unknown => {
-                    is_own
-                        || matches!(
-                            manifest.likeness(text, &spare),
-                            Likeness::SameSeal | Likeness::SameSerial
-                        )
-                }
+                Likeness::Later | Likeness::Unknown => is_own || is_like_spare(),
                 _ => false,
             };
             trust.seal.is_some()
-                || is_shown && last_replaced.is_none_or(|last| manifest.header().serial > Some(last))
+                || seems_current && last_replaced.is_none_or(|last| manifest.header().serial > Some(last))
         };
 
         let whole = sources.into_iter().map(|(file, copy)| (read(&file, &reading), Some(file), copy));
@@ -102,7 +99,7 @@ impl Run {
         refusal.filter(|_| damage.kind() != ErrorKind::WrongSecret).map_or(Ok(None), Err)
     }
 
-    /// Adds to the `error` of a manifest what can help.
+    /// Adds to the `error` of a manifest the hint to repair or to salvage it, if one of those would work.
     pub(super) fn advise(&self, error: Error, origin: &Origin, trust: Trust) -> Error {
         match (self.find_stand_in(origin, &error, trust, &[]), error.kind()) {
             (Ok(Some(_)), ErrorKind::WrongSecret) => {

@@ -3,12 +3,12 @@
 #[cfg(feature = "archive")]
 mod archive;
 mod like;
-mod lists_alone;
 mod options;
 mod own_files;
 mod part;
 mod patterns;
 mod record;
+mod verify_against;
 
 mod roots;
 
@@ -18,9 +18,9 @@ use std::sync::Mutex;
 
 #[cfg(feature = "archive")]
 pub use archive::tag_archive;
-pub use lists_alone::{VerifyAgainstOptions, verify_against};
 pub use options::TagOptions;
 use record::Recorder;
+pub use verify_against::{VerifyAgainstOptions, verify_against};
 
 use super::shared::advice::unused_patterns;
 use super::shared::against::{self, Required};
@@ -28,10 +28,9 @@ use super::shared::options::Location;
 use super::shared::{Report, Resume, Run, Scope, Session, SumLists, Summary};
 use super::{ProtectOptions, protect};
 use crate::compare::{Finding, Goal, Verdict};
-use crate::error::{Error, Hint, Result};
+use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::key::{Secret, Signers};
-use crate::manifest::{Authentic, Baseline};
-use crate::parity::Share;
+use crate::manifest::{Authentic, Baseline, Writer};
 use crate::read::SharedStream;
 use crate::store::Output;
 use crate::text::shown;
@@ -100,12 +99,7 @@ pub(super) fn run(
 ) -> Result<Summary> {
     // Open.
     let stream = given.stream;
-    if options.parity.is_some()
-        && (output.origin.path().is_none() || stream.is_some() || options.shard.is_some())
-    {
-        return Err(Error::usage("parity needs a whole manifest in a file, and no stream"));
-    }
-    part::check_request(options, stream.is_some(), &output)?;
+    options.refuse_conflicts(stream.is_some(), &output)?;
     let (header, paths) = (options.header(secret)?, recorded_paths(&options.paths)?);
     let (run, stream_name) = (Run::new(options.reading()), stream.map(|(name, _)| name));
     for path in paths.iter().chain(stream_name) {
@@ -131,110 +125,97 @@ pub(super) fn run(
     };
     let (journal, settings) = (output.journal.as_deref(), options.resume_settings());
     let (manifest, resume) = Resume::start_manifest(&run, header, secret, journal, settings, add_patterns)?;
-    let scope = Scope { watched: &watched, ..Scope::new(location, paths, &files) };
-    let session = Session::open(&run, Baseline::Authentic(&manifest), goal, scope)?;
+    let (manifest, scope) = (&manifest, Scope { watched: &watched, ..Scope::new(location, paths, &files) });
+    let session = &Session::open(&run, Baseline::Authentic(manifest), goal, scope)?;
 
     // List.
-    let (tree, mut summary) = (&session.tree, Summary::of(&manifest));
+    let (tree, mut summary) = (&session.tree, Summary::of(manifest));
     (summary.directory, summary.backups) = (session.real_directory(), session.backups());
     summary.warnings.extend(manifest.excludes().warnings());
-    let roots = roots::find(&session, stream_name, &mut summary)?;
+    let roots = roots::find(session, stream_name, &mut summary)?;
     let other_trees =
         output.existing_file().and_then(|old| roots::other_trees_warning(old, &roots, &run.pool));
     let mut listing = tree.walk(roots)?;
-    own_files::refuse_if_listed(&session, &listing)?;
+    own_files::refuse_if_listed(session, &listing)?;
     if !options.allow_empty {
         roots::refuse_if_empty(tree, &listing, &summary)?;
     }
-    let part =
-        options.shard.map(|shard| part::narrow(&mut listing, shard, &manifest, &session)).transpose()?;
+    let part = options.shard.map(|shard| part::narrow(&mut listing, shard, manifest, session)).transpose()?;
     sums.check_names(listing.items().filter(Item::may_be_read_as_file).map(|item| item.path))?;
     let required = Required::beside_paths_unless(options.ignore_missing);
-    let match_paths = || against::match_paths(old_lists, &session, &listing, stream_name, required);
+    let match_paths = || against::match_paths(old_lists, session, &listing, stream_name, required);
     let (claims, mut tally) = (!options.against.is_empty()).then(match_paths).transpose()?.unzip();
     summary.warnings.extend(output.unused_journal().map(|path| Warning::journal_not_resumed(shown(path))));
 
-    Resume::with_saved_tags(resume, &manifest, &mut summary, |saved, summary| {
+    Resume::with_saved_tags(resume, manifest, &mut summary, |saved, summary| {
         // Read.
-        let (claims, expected) = (claims.as_ref(), claims.as_ref().map(|claims| claims as _));
+        let (listing, claims) = (&listing, claims.as_ref());
         let second = claims.and_then(|claims| claims.manifest.as_ref());
-        let plan = session.plan(Extras { sums: sums.kinds(), expected, second, saved, ..given })?;
-        let recorder = Recorder {
-            tree,
-            plan: &plan,
-            manifest: &manifest,
-            listing: &listing,
-            claims,
-            skips_unlisted: false,
+        let expected = claims.map(|claims| claims as _);
+        let plan = &session.plan(Extras { sums: sums.kinds(), expected, second, saved, ..given })?;
+        let name_output = |error: Error| match error.kind() {
+            ErrorKind::Io(_) => output.origin.name_in(error),
+            _ => error,
         };
-        let mut draft = output.draft();
-        recorder.record_all(
-            (&mut draft, &output.origin, part),
-            &mut sums,
-            tally.as_mut(),
-            summary,
-            report,
-        )?;
+        let (mut draft, recorder) = (output.draft(), Recorder { session, plan, manifest, listing, claims });
+        let mut writer = Writer::for_part(manifest, part, &mut draft)?;
+        let append = &mut |entries| writer.append(entries).map_err(name_output);
+        let links = recorder.read_all(append, &mut sums, tally.as_mut(), summary, report)?;
+        (summary.seal, summary.entries) =
+            (Some(writer.finish().map_err(name_output)?.0), listing.len() as u64);
+        summary.links_out = Some(tree.count_links_out(links.len(), &|at| listing.get(links[at]).path)?);
 
         // Conclude.
         let found_in_reading = summary.unaccepted();
-        if !tally.map_or(Ok(true), |tally| tally.conclude(&listing, summary, report))? {
+        if !tally.map_or(Ok(true), |tally| tally.conclude(listing, summary, report))? {
             summary.seal = None;
         }
         let lists = sums.files().filter_map(|(_, list)| list.place).collect::<Vec<_>>();
         let journal = saved.map(|saved| &saved.journal);
         sums.write(summary, journal)?;
         // A part's own files lie outside the trees.
-        if let Some(partial) = output
-            .partial_file()
-            .filter(|_| summary.seal.is_some() && part.is_none() && !summary.is_success())
-        {
-            own_files::leave_out(&partial, &mut draft, &manifest, tree, summary)?;
-        } else if summary.is_success() && part.is_none() {
+        if part.is_none() && summary.is_success() {
             summary.warnings.extend(other_trees);
-            own_files::record(&lists, &listing, &mut draft, &manifest, &session, summary)?;
+            own_files::record(&lists, listing, &mut draft, manifest, session, summary)?;
+        } else if part.is_none()
+            && summary.seal.is_some()
+            && let Some(partial) = output.partial_file()
+        {
+            own_files::leave_out(&partial, &mut draft, manifest, tree, summary)?;
         }
-        summary
-            .count_intact(summary.entries.saturating_sub(found_in_reading + summary.count(Verdict::Added)));
-        summary.warn_not_entered(&listing);
-        summary.warnings.extend(unused_patterns::warnings(tree, &listing));
+        let differing = found_in_reading + summary.count(Verdict::Added);
+        summary.count_intact(summary.entries.saturating_sub(differing));
+        summary.warn_not_entered(listing);
+        summary.warnings.extend(unused_patterns::warnings(tree, listing));
         let secret_file = options.secret_file.as_deref();
-        summary.warnings.extend(secret_file.and_then(|file| roots::secret_warning(file, &session, &listing)));
+        summary.warnings.extend(secret_file.and_then(|file| roots::secret_warning(file, session, listing)));
 
         // Write.
         if summary.seal.is_some() {
             if let Some(journal) = journal {
-                journal.note_output(
-                    draft.hash().map_err(|error| output.origin.name_in(Error::cannot_write(error)))?,
-                );
+                journal.note_output(draft.hash().map_err(Error::cannot_write).map_err(name_output)?);
             }
             summary.written =
                 output.write_with(&|out| draft.copy_to(out), summary.is_success(), &mut summary.warnings)?;
         }
         if options.parity.is_none() && summary.written.is_some() && summary.is_success() {
-            summary.warnings.extend(session.parity_of_another(&manifest));
+            summary.warnings.extend(session.parity_of_another(manifest));
         }
         summary.warnings.extend(session.warnings());
         Ok(())
     })?;
-    if let Some(share) = options.parity.filter(|_| summary.is_success()) {
-        protect_new(share, secret, options, &mut summary, report);
+    if options.parity.is_some() && summary.is_success() {
+        protect_new(secret, options, &mut summary, report);
     }
     Ok(summary)
 }
 
 /// The manifest is written by now, so a failure is an error in its summary.
-fn protect_new(share: Share, secret: &Secret, options: &TagOptions, summary: &mut Summary, report: Report) {
+fn protect_new(secret: &Secret, options: &TagOptions, summary: &mut Summary, report: Report) {
     let Some(file) = summary.written.clone() else { return };
-    let TagOptions { directory, no_cache, resources, .. } = options.clone();
-    let options = ProtectOptions {
-        share: Some(share),
-        seal: summary.seal,
-        directory,
-        no_cache,
-        resources,
-        ..Default::default()
-    };
+    let (TagOptions { directory, no_cache, resources, parity: share, .. }, seal) =
+        (options.clone(), summary.seal);
+    let options = ProtectOptions { share, seal, directory, no_cache, resources, ..Default::default() };
     // The signers may be those of another manifest, and the seal is enough.
     let nobody = Secret::signed_by(Signers::default());
     match protect(file, if secret.is_for_signatures() { &nobody } else { secret }, &options, |finding| {

@@ -74,6 +74,24 @@ options! {
 }
 
 impl TagOptions {
+    /// Refuses what cannot go with parity or a shard, before any work.
+    pub(super) fn refuse_conflicts(&self, has_stream: bool, output: &Output) -> Result<()> {
+        let is_whole_file = output.origin.path().is_some() && !has_stream && self.shard.is_none();
+        let conflict = match self.shard {
+            _ if self.parity.is_some() && !is_whole_file => {
+                "parity needs a whole manifest in a file, and no stream"
+            }
+            None => return Ok(()),
+            _ if self.salt.is_none() => "all parts need the same salt, so it must be given",
+            _ if has_stream => "a stream cannot be tagged in parts: only one of them would read it",
+            _ if !self.against.is_empty() => {
+                "a list of checksums cannot be checked in parts: none could vouch for it all"
+            }
+            _ => return output.existing_file().map_or(Ok(()), super::part::refuse_unless_part),
+        };
+        Err(Error::usage(conflict))
+    }
+
     pub(super) fn files(&self, output: &Output, sums: &SumLists, lists: &[ListSet]) -> Result<RunFiles> {
         let inputs = lists.iter().flat_map(ListSet::files);
         let secret = self.secret_file.iter().map(|file| ("the secret", Origin::file(file)));
@@ -88,7 +106,7 @@ impl TagOptions {
             has_fixed_salt: self.salt.is_some(),
             may_change_patterns: self.gitignore || !self.against.is_empty(),
             shard: self.shard,
-            is_unasked: self.is_init,
+            is_automatic: self.is_init,
             ..Default::default()
         }
     }
@@ -118,12 +136,9 @@ impl TagOptions {
         if self.salt.is_none() {
             fill_randomly(&mut salt)?;
         }
+        let needs_blake3 = is_signed && self.algorithm == Algorithm::default();
         let mut header = Header {
-            algorithm: if is_signed && self.algorithm == Algorithm::default() {
-                Algorithm::blake3()
-            } else {
-                self.algorithm
-            },
+            algorithm: if needs_blake3 { Algorithm::blake3() } else { self.algorithm },
             kdf,
             salt,
             key_check: [0; 8],

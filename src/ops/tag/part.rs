@@ -5,32 +5,16 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 
-use super::TagOptions;
 use crate::error::{Context, Error, Result};
 use crate::manifest::{Authentic, Fingerprinter, Kind, Part, Shard, is_part};
 use crate::ops::shared::Session;
-use crate::store::Output;
 use crate::sys::{FileType, Follow};
 use crate::tree::{Cursor, Item, Listing};
 
-/// Refuses what cannot go with a shard, before any work.
-pub(super) fn check_request(options: &TagOptions, has_stream: bool, output: &Output) -> Result<()> {
-    if options.shard.is_none() {
-        return Ok(());
-    }
-    if options.salt.is_none() {
-        return Err(Error::usage("all parts need the same salt, so it must be given"));
-    }
-    if has_stream {
-        return Err(Error::usage("a stream cannot be tagged in parts: only one of them would read it"));
-    }
-    if !options.against.is_empty() {
-        return Err(Error::usage(
-            "a list of checksums cannot be checked in parts: none could vouch for it all",
-        ));
-    }
-    let Some(old) = output.existing_file() else { return Ok(()) };
+/// Fails if the `old` output is a whole manifest.
+pub(super) fn refuse_unless_part(old: &Path) -> Result<()> {
     let mut start = Vec::new();
     File::open(old).and_then(|file| file.take(4096).read_to_end(&mut start)).context(old, "cannot read")?;
     match start.is_empty() || is_part(&start) {
@@ -44,11 +28,7 @@ pub(super) fn check_request(options: &TagOptions, has_stream: bool, output: &Out
 /// Excluding its name is not enough, since it has a temporary one first. A journal lies beside its part.
 fn refuse_outputs_in_tree(session: &Session, listing: &Listing) -> Result<()> {
     for output in [&session.files.manifest].into_iter().chain(&session.files.outputs) {
-        if output
-            .place
-            .as_ref()
-            .is_some_and(|place| listing.has_entered(place.directory) || session.names(place))
-        {
+        if output.place.as_ref().is_some_and(|place| session.has_listed(listing, place)) {
             return Err(output.name_in(Error::usage(
                 "the file lies in the tagged tree, where the other parts would see it; \
                  write it outside, or in a directory that is excluded",

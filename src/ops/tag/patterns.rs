@@ -58,12 +58,12 @@ fn from_gitignores(session: &Session, overriding: &[String]) -> Result<Vec<Strin
     }
     while let Some((depth, level)) = by_depth.pop_first() {
         let level = Vec::from_iter(level);
-        let survey = |cursor: &mut Cursor, index: usize| {
-            survey(cursor, &level[index], session.paths().contains(&level[index]))
+        let look = |cursor: &mut Cursor, index: usize| {
+            look_into(cursor, &level[index], session.paths().contains(&level[index]))
         };
-        let (surveys, mut cursor) = (tree.pool.map(level.len(), || tree.cursor(), survey)?, tree.cursor());
-        for (directory, survey) in level.iter().zip(surveys) {
-            let Some(Survey { has_gitignore, subdirectories }) = survey else { continue };
+        let (contents, mut cursor) = (tree.pool.map(level.len(), || tree.cursor(), look)?, tree.cursor());
+        for (directory, contents) in level.iter().zip(contents) {
+            let Some(Contents { has_gitignore, subdirectories }) = contents else { continue };
             if has_gitignore {
                 let path = directory.join(GITIGNORE);
                 let in_file = |error: Error| error.about_entry(&path);
@@ -91,13 +91,13 @@ fn from_gitignores(session: &Session, overriding: &[String]) -> Result<Vec<Strin
 
 const GITIGNORE: &[u8] = b".gitignore";
 
-struct Survey {
+struct Contents {
     has_gitignore: bool,
     subdirectories: Vec<RecordedPathBuf>,
 }
 
 /// `None` for a directory that the walk will not enter, or will report as unreadable.
-fn survey(cursor: &mut Cursor, directory: &RecordedPath, is_named: bool) -> Option<Survey> {
+fn look_into(cursor: &mut Cursor, directory: &RecordedPath, is_named: bool) -> Option<Contents> {
     let seen = cursor.look(directory, is_named.into()).ok()?;
     if !is_named && cursor.is_mount_point(directory, &seen).ok()? {
         return None;
@@ -110,7 +110,7 @@ fn survey(cursor: &mut Cursor, directory: &RecordedPath, is_named: bool) -> Opti
     // It counts even if a pattern has kept it out of the names.
     let has_gitignore = is_a(FileType::File, GITIGNORE, None);
     let subdirectories = names.iter().filter(|&(name, listed)| is_a(FileType::Directory, name, listed));
-    Some(Survey {
+    Some(Contents {
         has_gitignore,
         subdirectories: subdirectories.map(|(name, _)| directory.join(name)).collect(),
     })

@@ -1,25 +1,23 @@
 //! Turns a listing into the text of a new manifest.
 
 use crate::compare::{Finding, Verdict};
-use crate::error::{Error, ErrorKind, Result};
-use crate::manifest::{Authentic, Kind, Metadata, Part, Record, Section, Writer};
+use crate::error::Result;
+use crate::manifest::{Authentic, Kind, Metadata, Record, Section};
 use crate::ops::shared::against::{Claims, Judgement, Tally};
-use crate::ops::shared::{Report, SumLists, Summary};
+use crate::ops::shared::{Report, Session, SumLists, Summary};
 use crate::run::{Amount, Flush};
-use crate::store::{Draft, Origin};
 use crate::sums::Sum;
-use crate::tree::{Fault, Item, ItemIndex, Listing, Observer, ReadPlan, Tree};
+use crate::tree::{Fault, Item, ItemIndex, Listing, Observer, ReadPlan};
 
 /// A run whose trees have been listed.
 pub(super) struct Recorder<'a> {
-    pub tree: &'a Tree<'a>,
+    /// Unless it is to record, only what the `claims` speak of is read.
+    pub session: &'a Session<'a>,
     pub plan: &'a ReadPlan<'a>,
     pub manifest: &'a Authentic,
     pub listing: &'a Listing,
     /// What other tools' lists say of the files, if there are any.
     pub claims: Option<&'a Claims>,
-    /// Read only what the `claims` speak of.
-    pub skips_unlisted: bool,
 }
 
 /// The results for neighbouring items. It ends at an item that is unreadable or differs from a list, so that
@@ -42,35 +40,8 @@ struct Batch<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    /// Reads and formats every item on all threads, and writes the sealed text to `draft`.
-    pub fn record_all(
-        &self,
-        (draft, output, part): (&mut Draft, &Origin, Option<Part>),
-        sums: &mut SumLists,
-        tally: Option<&mut Tally>,
-        summary: &mut Summary,
-        report: Report,
-    ) -> Result<()> {
-        let Self { tree, listing, .. } = self;
-        let name_output = |error: Error| match error.kind() {
-            ErrorKind::Io(_) => output.name_in(error),
-            _ => error,
-        };
-        let mut writer = Writer::for_part(self.manifest, part, draft)?;
-        let links = self.read_all(
-            &mut |entries| writer.append(entries).map_err(name_output),
-            sums,
-            tally,
-            summary,
-            report,
-        )?;
-        (summary.seal, summary.entries) =
-            (Some(writer.finish().map_err(name_output)?.0), listing.len() as u64);
-        summary.links_out = Some(tree.count_links_out(links.len(), &|at| listing.get(links[at]).path)?);
-        Ok(())
-    }
-
-    /// Gives the entries to `append`, in order. Returns the items that are links.
+    /// Reads and formats every item on all threads, and gives the entries to `append`, in order.
+    /// Returns the items that are links.
     pub fn read_all(
         &self,
         append: &mut (dyn FnMut(Section) -> Result<()> + Send),
@@ -79,7 +50,7 @@ impl<'a> Recorder<'a> {
         summary: &mut Summary,
         report: Report,
     ) -> Result<Vec<ItemIndex>> {
-        let Self { tree, plan, listing, .. } = self;
+        let Self { session: Session { tree, .. }, plan, listing, .. } = self;
         let mut estimate = listing.estimate(tree, |item, _| !self.skips(item));
         let work = |observer: &mut Observer, position, batch: &mut Batch<'a>| {
             self.record(observer, listing.nth(position), batch)
@@ -110,7 +81,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn skips(&self, item: &Item) -> bool {
-        self.skips_unlisted
+        !self.session.goal.is_update
             && item.directory.is_none()
             && !self.claims.is_some_and(|claims| claims.has(&item.path))
     }

@@ -76,8 +76,7 @@ pub(super) fn refuse_if_empty(tree: &Tree, listing: &Listing, summary: &Summary)
 
 /// A warning if the `file` that the secret came from was named, or lies in a directory that was listed.
 pub(super) fn secret_warning(file: &Path, session: &Session, listing: &Listing) -> Option<Warning> {
-    let place = Place::of(file)?;
-    (listing.has_entered(place.directory) || session.names(&place)).then(Warning::secret_in_tree)
+    session.has_listed(listing, &Place::of(file)?).then(Warning::secret_in_tree)
 }
 
 /// A warning if the manifest in `file` has a tree that none of `roots` covers, as after a typing error.

@@ -76,25 +76,18 @@ options! {
 
 impl UpdateOptions {
     pub(super) fn refuse_conflicts(&self) -> Result<()> {
-        if !self.against.is_empty() && !self.allow_growth.is_empty() {
-            return Err(Error::usage(
-                "growth cannot be allowed in an update against lists, since none vouches for it",
-            ));
-        }
-        if self.no_recursion && self.paths.is_empty() {
-            return Err(Error::usage("an update without recursion needs at least one path"));
-        }
-        if !self.patterns().is_empty() && !self.paths.is_empty() {
-            return Err(Error::usage(
-                "a pattern holds for the whole manifest, so it cannot go with paths; quote it, if the shell expanded it",
-            ));
-        }
-        if !self.patterns().is_empty() && !self.only.is_empty() {
-            return Err(Error::usage(
-                "a pattern to exclude holds for the whole manifest, so it cannot go with one that selects",
-            ));
-        }
-        Ok(())
+        let has_patterns = !self.patterns().is_empty();
+        Err(Error::usage(if !self.against.is_empty() && !self.allow_growth.is_empty() {
+            "growth cannot be allowed in an update against lists, since none vouches for it"
+        } else if self.no_recursion && self.paths.is_empty() {
+            "an update without recursion needs at least one path"
+        } else if has_patterns && !self.paths.is_empty() {
+            "a pattern holds for the whole manifest, so it cannot go with paths; quote it, if the shell expanded it"
+        } else if has_patterns && !self.only.is_empty() {
+            "a pattern to exclude holds for the whole manifest, so it cannot go with one that selects"
+        } else {
+            return Ok(());
+        }))
     }
 
     pub(super) fn patterns(&self) -> GivenPatterns<'_> {

@@ -21,7 +21,7 @@ pub(in crate::ops) struct Absence {
 }
 
 impl Absence {
-    /// The first absent tree, other than those whose absence `is_meant`.
+    /// The first absent tree. One that the user has named as gone, as `is_meant` tells, does not count.
     pub fn find(
         manifest: &Authentic,
         tree: &Tree,
@@ -90,8 +90,8 @@ impl fmt::Display for Absence {
     }
 }
 
-/// The directory that the files seem to have moved into with their whole paths, as they do when a run starts
-/// above the tree: if none is left in place, or if most have gone to where the manifest is.
+/// The subdirectory that holds the tree `.`, if the run has started above it. The files then seem to have moved
+/// there with their whole paths. That is believed if none is left in place, or if most went to the manifest's directory.
 fn new_home_of_current(tree: &Tree, cursor: &mut Cursor, comparison: &Comparison) -> Option<RecordedPathBuf> {
     let list = comparison.list;
     list.find(RecordedPath::CURRENT)?;
@@ -103,10 +103,10 @@ fn new_home_of_current(tree: &Tree, cursor: &mut Cursor, comparison: &Comparison
         let Some(item) = difference.destination() else { continue };
         moved += 1;
         let (old, new) = (list.get(*index).path(), comparison.listing.get(item).path);
-        let prefix = new.as_bytes().strip_suffix(old.as_bytes()).and_then(|prefix| prefix.strip_suffix(b"/"));
-        prefix
-            .into_iter()
-            .for_each(|prefix| *directories.entry(RecordedPathBuf::normalize(prefix)).or_default() += 1);
+        if let Some(prefix) = new.as_bytes().strip_suffix(old.as_bytes()).and_then(|it| it.strip_suffix(b"/"))
+        {
+            *directories.entry(RecordedPathBuf::normalize(prefix)).or_default() += 1;
+        }
     }
     let (directory, count) = directories.into_iter().find(|&(_, count)| 2 * count > moved)?;
     let files = list.entries().filter(|entry| entry.kind().is_file()).count();
@@ -134,8 +134,8 @@ fn has_any_file(cursor: &mut Cursor, comparison: &Comparison, top: Option<&Recor
     entries.filter(|entry| entry.kind().is_file() && is_inside(&entry.path())).any(is_found)
 }
 
-/// The `d` entry at the top of the tree that `file` is in, if it is in one. `tops` remembers the answer for what
-/// is in each entry on the way, so that no way up is taken twice.
+/// The `d` entry at the top of the tree that `file` is in, if it is in one. `tops` caches the answer for each
+/// directory on the way up.
 fn top_of_tree<'a>(
     manifest: &'a Authentic,
     file: &RecordedPath,

@@ -57,12 +57,12 @@ impl Claims {
         self.entries.entry(path).or_default().push(entry.index);
     }
 
-    /// Whether a read of `path` would settle anything.
+    /// Whether any list speaks of `path`.
     pub fn has(&self, path: &RecordedPath) -> bool {
         self.sums.contains_key(path) || self.entries.contains_key(path)
     }
 
-    /// Has the read of `target` settle what is listed for a `link` to it. All other claims must be in by now.
+    /// Checks the `sum` that is listed for a `link` when its `target` is read. Call this after all other claims are added.
     pub(super) fn add_for_link(&mut self, link: ItemIndex, target: RecordedPathBuf, sum: &ListedSum) {
         self.sums.entry(target.clone()).or_default().push(sum.clone());
         self.links.entry(target).or_default().push(link);

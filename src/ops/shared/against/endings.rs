@@ -50,13 +50,13 @@ impl<'f> Endings<'f> {
         Self { directories, files }
     }
 
-    /// Gives new `locations` to those of the `paths` that lead nowhere. A file that has a line keeps to it.
+    /// Gives new `locations` to those of the `paths` that lead nowhere. A file that already has a line gets no other.
     pub fn relocate(&self, paths: &[RecordedPathBuf], locations: &mut [Located<'f>], locator: &Locator<'f>) {
         let mut taken: HashSet<_> = locations.iter().flatten().map(|items| items[0].1).collect();
-        let lost: Vec<_> = (0..paths.len()).filter(|&line| locations[line].is_err()).collect();
+        let unlocated: Vec<_> = (0..paths.len()).filter(|&line| locations[line].is_err()).collect();
         // Once a path has led to its file, the list is about this tree, and a file that has moved in it is gone.
         let is_from_here = !taken.is_empty();
-        let is_free = |line: usize| {
+        let may_relocate = |line: usize| {
             (!is_from_here || starts_elsewhere(&paths[line])) && locator.leads_nowhere(&paths[line])
         };
         let longest = |line: usize| {
@@ -65,11 +65,11 @@ impl<'f> Endings<'f> {
             let (items, start) = (*file).filter(|(items, _)| !taken.contains(&items[0].1))?;
             Some((line, cut, paths[line].as_bytes().len() - cut.len(), items, start))
         };
-        let wishes: Vec<_> = lost.iter().filter_map(|&line| longest(line)).collect();
+        let matches: Vec<_> = unlocated.iter().filter_map(|&line| longest(line)).collect();
 
         // A file goes to the path that has its longest ending, if only one path has.
         let mut winners = HashMap::new();
-        for &(line, _, len, items, _) in &wishes {
+        for &(line, _, len, items, _) in &matches {
             let best = winners.entry(items[0].1).or_insert((0, None));
             if len > best.0 {
                 *best = (len, Some(&paths[line]));
@@ -78,8 +78,8 @@ impl<'f> Endings<'f> {
             }
         }
         let (mut starts, mut first_start) = (HashMap::new(), None);
-        for (line, cut, _, items, start) in wishes {
-            if winners[&items[0].1].1 == Some(&paths[line]) && is_free(line) {
+        for (line, cut, _, items, start) in matches {
+            if winners[&items[0].1].1 == Some(&paths[line]) && may_relocate(line) {
                 locations[line] = Ok(items);
                 taken.insert(items[0].1);
                 starts.entry(cut).or_insert(start);
@@ -89,8 +89,8 @@ impl<'f> Endings<'f> {
 
         // The other lines belong where their neighbours were found, and are missing from there.
         let (Some(first_start), mut locators) = (first_start, HashMap::new()) else { return };
-        for line in lost {
-            if locations[line].is_ok() || !is_free(line) {
+        for line in unlocated {
+            if locations[line].is_ok() || !may_relocate(line) {
                 continue;
             }
             let known = cuts(paths[line].as_bytes())

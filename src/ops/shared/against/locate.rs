@@ -92,7 +92,8 @@ impl<'f> Locator<'f> {
         self.look_in(directory, name)
     }
 
-    /// Whether nothing is at `path`, and it is not simply gone from a directory that belongs to the list or the run.
+    /// Whether `path` may be another machine's. It is not if something is there, or if its directory is tagged or
+    /// lies below the base: then its file is simply gone.
     pub fn leads_nowhere(&self, path: &RecordedPath) -> bool {
         let Some((parent, _)) = path.split() else { return false };
         let directory = self.reached.get(parent).and_then(|reached| reached.as_ref().ok());
@@ -180,7 +181,7 @@ impl<'f> Locator<'f> {
         self.directories.subdirectory(parent, parent.name_like(name)?)
     }
 
-    /// What holds for `name` in a directory that is `untagged`.
+    /// Why `name` has no item, given why its directory has none.
     fn below(&self, mut untagged: Untagged, name: &[u8], is_directory: bool) -> Untagged {
         if let Untagged::GoneNearby(path) | Untagged::Missing(path, _) | Untagged::Unreadable(path, _) =
             &mut untagged

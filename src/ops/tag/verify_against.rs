@@ -49,12 +49,12 @@ fn run(options: &VerifyAgainstOptions, report: Report) -> Result<Summary> {
     // A reader needs a manifest to make tags for. These are thrown away.
     let no_secret = Secret::key(&[0; 32]);
     let manifest =
-        Authentic::empty(TagOptions::default().header(&no_secret)?, &no_secret, run.kernel(), &run.pool)?;
+        &Authentic::empty(TagOptions::default().header(&no_secret)?, &no_secret, run.kernel(), &run.pool)?;
     let files = RunFiles::of(Origin::stream("no manifest", None));
     let location = Location { directory: options.directory.clone(), map: Vec::new() };
     let goal = options.tolerance().goal(Default::default());
     let session =
-        Session::open(&run, Baseline::Authentic(&manifest), goal, Scope::new(location, paths, &files))?;
+        &Session::open(&run, Baseline::Authentic(manifest), goal, Scope::new(location, paths, &files))?;
 
     let (tree, mut summary) = (&session.tree, Summary::default());
     let patterns = GivenPatterns { typed: &options.excludes, files: &options.exclude_files };
@@ -68,63 +68,42 @@ fn run(options: &VerifyAgainstOptions, report: Report) -> Result<Summary> {
     } else {
         summary.set_trees(roots.iter().map(|root| &root.path));
     }
-    let listing = tree.walk(roots)?;
+    let listing = &tree.walk(roots)?;
     let required = match () {
         () if options.ignore_missing => Required::Nothing,
         () if takes_all => Required::All,
         () => Required::UnderPaths,
     };
-    let (claims, mut tally) = against::match_paths(lists, &session, &listing, None, required)?;
+    let (claims, mut tally) = against::match_paths(lists, session, listing, None, required)?;
 
-    let plan = session.plan(Extras { expected: Some(&claims), ..Extras::default() })?;
-    let recorder = Recorder {
-        tree,
-        plan: &plan,
-        manifest: &manifest,
-        listing: &listing,
-        claims: Some(&claims),
-        skips_unlisted: true,
-    };
-    recorder.read_all(
-        &mut |_| Ok(()),
-        &mut SumLists::open(&[], None)?,
-        Some(&mut tally),
-        &mut summary,
-        report,
-    )?;
+    let plan = &session.plan(Extras { expected: Some(&claims), ..Extras::default() })?;
+    let recorder = Recorder { session, plan, manifest, listing, claims: Some(&claims) };
+    let no_sums = &mut SumLists::open(&[], None)?;
+    recorder.read_all(&mut |_| Ok(()), no_sums, Some(&mut tally), &mut summary, report)?;
 
     for item in listing.items() {
-        let problem = match tally.judgement(item.index) {
-            Judgement::Vouched if options.report_ok => {
-                summary.report(report, Finding::new(&item.path, Verdict::Ok))?;
-                continue;
-            }
-            Judgement::Vouched => {
-                summary.count_intact(1);
-                continue;
-            }
-            Judgement::Link => "it is a link that leads out of the paths; name it as one",
-            Judgement::Unlisted if !takes_all && item.policy.named => "no list has this file",
+        let mut not_checked =
+            |problem| summary.errors.push(format!("{}: nothing was checked: {problem}", item.path));
+        match tally.judgement(item.index) {
+            Judgement::Link => not_checked("it is a link that leads out of the paths; name it as one"),
+            Judgement::Unlisted if !takes_all && item.policy.named => not_checked("no list has this file"),
             Judgement::Unlisted if !takes_all && !tally.is_a_list(item.index) => {
-                tally.added.insert(item.path);
-                continue;
+                _ = tally.added.insert(item.path)
             }
-            Judgement::Unlisted => {
-                tally.note_judgement(item.index, Judgement::Irrelevant);
-                continue;
+            Judgement::Unlisted => _ = tally.note_judgement(item.index, Judgement::Irrelevant),
+            Judgement::Vouched if options.report_ok => {
+                summary.report(report, Finding::new(&item.path, Verdict::Ok))?
             }
-            _ => continue,
-        };
-        summary.errors.push(format!("{}: nothing was checked: {problem}", item.path));
+            Judgement::Vouched => summary.count_intact(1),
+            _ => {}
+        }
     }
-    let behind = tally
-        .not_entered
-        .iter()
-        .map(|link| format!("{link}: the listed paths behind this link were not checked"));
-    summary.errors.extend(behind);
+    for link in &tally.not_entered {
+        summary.errors.push(format!("{link}: the listed paths behind this link were not checked"));
+    }
     let excused = Excludes::of_recorded(&summary.excused);
     tally.added.retain(|path| !options.ignore_added && !excused.covers_file(path));
-    tally.conclude(&listing, &mut summary, report)?;
+    tally.conclude(listing, &mut summary, report)?;
     summary.entries = summary.count(Verdict::Ok) + summary.differences() - summary.count(Verdict::Added);
     if summary.entries == 0 {
         summary.errors.push("nothing was checked: every listed file is missing".into());
