@@ -5,8 +5,8 @@ use crate::key::Secret;
 use crate::manifest::Trust;
 use crate::store::{Origin, RunFile};
 
-/// Declares a struct with the fields of the named groups, and then its own. For each group of a
-/// struct below it gets a method of that name, which gives those fields as one value.
+/// Declares a struct with the fields of the named groups, and then its own. Where a group has a struct
+/// below, such as [`Location`], it also gets a method with the group's name, which gives those fields as that struct.
 macro_rules! options {
     ($(#[$doc:meta])* $visibility:vis struct $name:ident: $($group:ident),+ { $($own:tt)* }) => {
         options!(@next [$(#[$doc])* $visibility struct $name] $name [$($group)+] { $($own)* });

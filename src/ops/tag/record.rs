@@ -11,7 +11,7 @@ use crate::tree::{Fault, Item, ItemIndex, Listing, Observer, ReadPlan};
 
 /// A run whose trees have been listed.
 pub(super) struct Recorder<'a> {
-    /// Unless it is to record, only what the `claims` speak of is read.
+    /// If its goal is a check, as for `verify_against`, only the files that are in the `claims` are read.
     pub session: &'a Session<'a>,
     pub plan: &'a ReadPlan<'a>,
     pub manifest: &'a Authentic,
