@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from . import data, hashing
-from .measure import CORES, build, compile_c, figure, need, need_root, output, race, run
+from .measure import CORES, PROJECT, build, compile_c, figure, need, need_root, output, race, run
 
 B3SUM_ON_ONE_CORE = "b3sum --no-mmap --num-threads 1"
 
@@ -50,6 +50,24 @@ def tiny():
     b3sum, tag, verify, _ = race(500, "b3sum tiny", "brwsum tag tiny", "brwsum verify tiny.brwsum", "brwsum -V")
     figure("tag, as long as b3sum", tag / b3sum, at_most=1)
     figure("verify, as long as b3sum", verify / b3sum)
+
+
+def static():
+    """the static binary of the packages, or else $BRWSUM_STATIC, beside the usual one"""
+    need("b3sum")
+    binary = os.environ.get("BRWSUM_STATIC")
+    if not binary:
+        need("cargo", "dpkg-deb")
+        tarball, _ = output([PROJECT / "scripts/package", "packages"]).splitlines()
+        run(["tar", "xf", tarball, "--strip-components=1", "-C", "packages"])
+        binary = "packages/bin/brwsum"
+    for make in [data.tree, data.large, data.tiny]:
+        make()
+    for command in ["tag tree", "verify tree.brwsum", "tag large"]:
+        usual, ours = race(31, f"brwsum {command}", f"{binary} {command}")
+        figure(f"{command}, as long as the usual binary", ours / usual, at_most=1.05)
+    b3sum, ours = race(500, "b3sum tiny", f"{binary} tag tiny")
+    figure("tag of 5 bytes, as long as b3sum", ours / b3sum, at_most=1)
 
 
 def chart():

@@ -15,6 +15,19 @@ static BEFORE_THE_RUNTIME: extern "C" fn() = prepare;
 extern "C" fn prepare() {
     super::memory::catch_aborts();
     plug_closed_streams();
+    #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
+    look_up_users_in_files_only();
+}
+
+/// Without `HOME`, as under systemd, glibc looks the user up. For any source but `/etc/passwd` it would load a
+/// library of the system, which can crash a static binary.
+#[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
+fn look_up_users_in_files_only() {
+    unsafe extern "C" {
+        fn __nss_configure_lookup(database: *const libc::c_char, sources: *const libc::c_char) -> libc::c_int;
+    }
+    // SAFETY: nss.h declares it like this, both strings end in a zero byte, and there is no other thread yet.
+    unsafe { __nss_configure_lookup(c"passwd".as_ptr(), c"files".as_ptr()) };
 }
 
 /// The runtime puts `/dev/null` in the place of a closed stream, so `tag >&-` would lose its manifest
