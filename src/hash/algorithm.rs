@@ -241,7 +241,7 @@ impl Algorithm {
     }
 
     /// True if the collision bound is too weak for repair's searches.
-    pub(crate) fn has_thin_bound(self) -> bool {
+    pub(crate) fn has_weak_bound(self) -> bool {
         self.family.construction == Construction::Clhash
     }
 

@@ -94,7 +94,7 @@ pub(crate) fn search(wanted: &Wanted, versions: &[&dyn Version], pool: &Pool) ->
 }
 
 fn search_within(wanted: &Wanted, versions: &[&dyn Version], pool: &Pool, limits: Limits) -> Result<Outcome> {
-    if wanted.algorithm().has_thin_bound() {
+    if wanted.algorithm().has_weak_bound() {
         let reason = format!("there is no search under {}, whose bound is too thin", wanted.algorithm());
         return Ok(Outcome::NotFound(reason));
     }

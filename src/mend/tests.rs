@@ -103,7 +103,7 @@ impl Case {
 
 fn searchable() -> impl Iterator<Item = Algorithm> {
     Algorithm::all()
-        .filter(|algorithm| algorithm.require_fit_for_tags().is_ok() && !algorithm.has_thin_bound())
+        .filter(|algorithm| algorithm.require_fit_for_tags().is_ok() && !algorithm.has_weak_bound())
 }
 
 fn in_blocks(stretches: &[(u64, u64, usize)]) -> Vec<Stretch> {

@@ -58,7 +58,7 @@ fn run(
     let work = |reader: &mut Reader, position: usize, batch: &mut Vec<_>| {
         let digest = match &mut *lock(&sources[position]) {
             Source::Path(path) => {
-                hash_path(reader, are_pipes[position].then(|| pool.gate.step_aside()), &key, path)
+                hash_path(reader, are_pipes[position].then(|| pool.gate.lend_permit()), &key, path)
                     .map_err(|error| Error::from(error).about_file(path))
             }
             Source::Stream(stream) => {

@@ -38,7 +38,7 @@ impl HardLinks {
         let is_being_read = |files: &mut HashMap<_, Option<_>>| files.get(&key).is_some_and(Option::is_none);
         let mut files = lock(&self.files);
         if is_being_read(&mut files) {
-            let _aside = gate.step_aside();
+            let _lent = gate.lend_permit();
             files = self.has_read.wait_while(files, is_being_read).unwrap_or_else(PoisonError::into_inner);
         }
         if let Some(Some(known)) = files.get_mut(&key) {

@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
             bypass.note(Caveat::Stream);
         }
         // Its writer may be waiting for another of our streams to be read.
-        let _aside = context.pool.gate.step_aside();
+        let _lent = context.pool.gate.lend_permit();
         self.read_remainder(InOrder { context, source }, 0, limit, sink, || {}).map(|(_, output)| output)
     }
 

@@ -37,47 +37,32 @@ pub(crate) trait Sink {
     fn finish(self, last: &[u8], size: u64) -> io::Result<Self::Output>;
 }
 
-impl Sink for ContentHasher<'_> {
-    type Output = Content;
-    const TAKES_MAPPED_MEMORY: bool = true;
+macro_rules! hasher_as_sink {
+    ($hasher:ty, $output:ty, $finish:expr) => {
+        impl Sink for $hasher {
+            type Output = $output;
+            const TAKES_MAPPED_MEMORY: bool = true;
 
-    fn piece_len(&self) -> usize {
-        self.piece_len().unwrap_or(MAX_PIECE)
-    }
+            fn piece_len(&self) -> usize {
+                self.piece_len().unwrap_or(MAX_PIECE)
+            }
 
-    fn in_any_order(&self) -> Option<PieceWriter<'_>> {
-        self.piece_len().map(|_| Box::new(|offset, bytes: &_| self.pieces(offset, bytes)) as _)
-    }
+            fn in_any_order(&self) -> Option<PieceWriter<'_>> {
+                self.piece_len().map(|_| Box::new(|offset, bytes: &_| self.pieces(offset, bytes)) as _)
+            }
 
-    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.update(bytes);
-        Ok(())
-    }
+            fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+                self.update(bytes);
+                Ok(())
+            }
 
-    fn finish(self, last: &[u8], size: u64) -> io::Result<Content> {
-        Ok(self.finish(last, size))
-    }
+            fn finish(self, last: &[u8], size: u64) -> io::Result<$output> {
+                Ok($finish(self, last, size))
+            }
+        }
+    };
 }
 
-/// For bare digests, under a hash key that the caller chose and no manifest uses.
-impl Sink for LazyHasher<'_> {
-    type Output = Digest;
-    const TAKES_MAPPED_MEMORY: bool = true;
-
-    fn piece_len(&self) -> usize {
-        self.piece_len().unwrap_or(MAX_PIECE)
-    }
-
-    fn in_any_order(&self) -> Option<PieceWriter<'_>> {
-        self.piece_len().map(|_| Box::new(|offset, bytes: &_| self.pieces(offset, bytes)) as _)
-    }
-
-    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.update(bytes);
-        Ok(())
-    }
-
-    fn finish(self, last: &[u8], _size: u64) -> io::Result<Digest> {
-        Ok(self.finish(last))
-    }
-}
+hasher_as_sink!(ContentHasher<'_>, Content, ContentHasher::finish);
+// For bare digests, under a hash key that the caller chose and no manifest uses.
+hasher_as_sink!(LazyHasher<'_>, Digest, |hasher, last, _size| LazyHasher::finish(hasher, last));

@@ -24,7 +24,8 @@ extern "C" fn prepare() {
 #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
 fn look_up_users_in_files_only() {
     unsafe extern "C" {
-        fn __nss_configure_lookup(database: *const libc::c_char, sources: *const libc::c_char) -> libc::c_int;
+        fn __nss_configure_lookup(database: *const libc::c_char, sources: *const libc::c_char)
+        -> libc::c_int;
     }
     // SAFETY: nss.h declares it like this, both strings end in a zero byte, and there is no other thread yet.
     unsafe { __nss_configure_lookup(c"passwd".as_ptr(), c"files".as_ptr()) };

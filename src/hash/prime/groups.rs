@@ -31,8 +31,8 @@ pub(super) fn sum<F: Field>(powers: &Powers<F>, cpu: Cpu, level: u32, bytes: &[u
     let mut value = F::default();
     let is_worth_it = |lanes: &Lanes| {
         let has_scalar_kernel = F::scalar_groups(cpu, &powers.squares, level, &[]).is_some();
-        let is_close_race = has_scalar_kernel && lanes.count() <= 4;
-        let least = group * if is_close_race { MIN_GROUPS_FOR_LANES } else { lanes.count() };
+        let competes_with_scalar = has_scalar_kernel && lanes.count() <= 4;
+        let least = group * if competes_with_scalar { MIN_GROUPS_FOR_LANES } else { lanes.count() };
         bytes.len() >= least.max(F::least_for_lanes(lanes.level()))
     };
     if let Some(lanes) = lanes::<F>(cpu, level).filter(is_worth_it) {

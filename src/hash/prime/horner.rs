@@ -17,7 +17,7 @@ pub(super) fn blocks<F: Field>(bytes: &[u8]) -> impl Iterator<Item = F> {
     bytes.chunks(F::BLOCK).map(|block| F::new(F::block_or_zeros(block, 0)))
 }
 
-/// `Poly(x; start, the blocks of bytes)`. Only every other product waits for the one before.
+/// `Poly(x; start, the blocks of bytes)`. It takes two blocks a step, which halves the chain of dependent products.
 pub(super) fn in_pairs<F: Field>(powers: &Powers<F>, start: F, bytes: &[u8]) -> F {
     let pairs = bytes.chunks_exact(2 * F::BLOCK);
     let rest = blocks(pairs.remainder());

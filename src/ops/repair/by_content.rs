@@ -69,7 +69,7 @@ impl<'a> Finder<'a> {
     /// each place for each. No worker may call this.
     pub fn find(&mut self, tasks: &[&Task], most_reads: usize) -> Result<()> {
         let Restorer { manifest, options, copies, tree, .. } = *self.restorer;
-        if options.no_search || manifest.header().algorithm.has_thin_bound() {
+        if options.no_search || manifest.header().algorithm.has_weak_bound() {
             return Ok(());
         }
         // A file that may be replaced is no source: of two that were swapped, one would be lost.

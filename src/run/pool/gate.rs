@@ -51,7 +51,7 @@ struct Tuning {
 pub(crate) struct Permit<'a>(&'a Gate);
 
 /// While this lives, the thread's permit is lent to another.
-pub(crate) struct Aside<'a>(&'a Gate);
+pub(crate) struct LentPermit<'a>(&'a Gate);
 
 impl Gate {
     pub(super) fn new(limits: Limits) -> Self {
@@ -120,9 +120,9 @@ impl Gate {
     }
 
     /// Lends the permit out during a wait that may depend on another thread, such as for a pipe's writer.
-    pub fn step_aside(&self) -> Aside<'_> {
+    pub fn lend_permit(&self) -> LentPermit<'_> {
         self.change(|state| state.working = state.working.saturating_sub(1));
-        Aside(self)
+        LentPermit(self)
     }
 
     /// Waits while too many threads are at work. For a thread that cannot hand its work back.
@@ -283,7 +283,7 @@ impl Drop for Permit<'_> {
     }
 }
 
-impl Drop for Aside<'_> {
+impl Drop for LentPermit<'_> {
     fn drop(&mut self) {
         self.0.change(|state| state.working += 1);
     }

@@ -78,7 +78,7 @@ fn the_other_items_begin_while_a_long_first_one_is_read() {
         match index {
             0 => {
                 // The permit is lent, or a tuner that sees this wait would allow no second thread.
-                let _aside = pool.gate.step_aside();
+                let _lent = pool.gate.lend_permit();
                 lock(&wait).recv_timeout(PATIENCE).unwrap();
             }
             2 => last_done.send(()).unwrap(),

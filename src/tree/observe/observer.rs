@@ -70,7 +70,7 @@ impl<'a> Observer<'a> {
             Kind::File => directory.open_file(&name, followed.into()),
             _ => {
                 // Its writer may be waiting for another of our pipes to be opened.
-                let _aside = self.plan.context.pool.gate.step_aside();
+                let _lent = self.plan.context.pool.gate.lend_permit();
                 directory.open_stream(&name, followed.into())
             }
         };
