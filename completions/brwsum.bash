@@ -799,7 +799,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__init)
-            opts="-k -a -j -q -h --key-file --passphrase-file --sign --label --serial --exclude-from --gitignore --metadata --against --against-hash --against-encoding --against-signer --ignore-missing --sums --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --json --exclude --signer --no-cache --parity --progress --color --help"
+            opts="-k -a -j -q -h --key-file --passphrase-file --sign --label --serial --exclude-from --gitignore --metadata --against --against-hash --against-encoding --against-signer --ignore-missing --sums --parity --allow-empty --follow-links --one-file-system --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --like --salt --threads --limit-rate --no-mmap --kernel --quiet --json --exclude --signer --no-cache --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -854,6 +854,10 @@ _brwsum() {
                     return 0
                     ;;
                 --sums)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --parity)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -918,10 +922,6 @@ _brwsum() {
                     return 0
                     ;;
                 --signer)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --parity)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1013,7 +1013,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__protect)
-            opts="-k -C -j -q -h --parity --remove --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --parity-dir --progress --color --help"
+            opts="-k -C -j -q -h --parity --parity-dir --remove --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1021,6 +1021,13 @@ _brwsum() {
             case "${prev}" in
                 --parity)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --parity-dir)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --label)
@@ -1089,13 +1096,6 @@ _brwsum() {
                     COMPREPLY=($(compgen -W "auto portable scalar avx2 hybrid avx512f avx512 neon" -- "${cur}"))
                     return 0
                     ;;
-                --parity-dir)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
                 --progress)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -1112,7 +1112,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__repair)
-            opts="-n -0 -k -C -j -q -h --from --restore --backup-dir --no-backup --no-search --dry-run --files-from --null --only --parity-dir --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --progress --color --help"
+            opts="-n -0 -k -C -j -q -h --from --restore --backup-dir --no-backup --no-search --dry-run --files-from --null --only --parity-dir --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1233,7 +1233,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__retag)
-            opts="-a -k -C -j -o -q -h --resume --new-key-file --new-passphrase-file --new-passphrase --sign --metadata --serial --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --explain --no-explain --output --force --quiet --json --progress --color --help"
+            opts="-a -k -C -j -q -o -h --resume --new-key-file --new-passphrase-file --new-passphrase --sign --metadata --serial --algorithm --prime --param --kdf --kdf-memory --kdf-passes --kdf-lanes --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --output --force --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1381,7 +1381,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__scrub)
-            opts="-0 -k -C -j -q -v -h --state --for --max-bytes --report --files-from --null --only --parity-dir --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --verbose --progress --color --help"
+            opts="-0 -k -C -j -q -v -h --state --for --max-bytes --report --files-from --null --only --parity-dir --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1706,7 +1706,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__update)
-            opts="-n -0 -k -C -j -q -h --accept --no-recursion --exclude-from --set-label --serial --trust-mtime --allow-growth --allow-empty --dry-run --files-from --null --against-hash --against-encoding --against-signer --ignore-missing --only --parity-dir --sign --label --expect-seal --min-serial --key-file --passphrase-file --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --json --explain --no-explain --quiet --exclude --signer --against --progress --color --help"
+            opts="-n -0 -k -C -j -q -h --accept --no-recursion --exclude-from --set-label --serial --trust-mtime --allow-growth --allow-empty --dry-run --files-from --null --against-hash --against-encoding --against-signer --ignore-missing --only --parity-dir --sign --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --exclude --against --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1787,6 +1787,10 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --signer)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --directory)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1826,10 +1830,6 @@ _brwsum() {
                     return 0
                     ;;
                 --exclude)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --signer)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -24,10 +24,10 @@ function __fish_brwsum_using_subcommand
     contains -- $cmd[1] $argv
 end
 
-complete -c brwsum -n "__fish_brwsum_needs_command" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_needs_command" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_needs_command" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_needs_command" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -38,32 +38,32 @@ complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "tag" -d 'Tag files an
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "verify" -d 'Check files against a manifest'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "update" -d 'Record added, moved or changed files in a manifest'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "diff" -d 'Compare two manifests, without their files'
-complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "scrub" -d 'Check files from the disk itself, the longest unchecked first'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "protect" -d 'Write parity, so that repair needs no copy'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "repair" -d 'Restore damaged files, even without a good copy'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "cat" -d 'Print a recorded file, but only once all of it has verified'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "copy" -d 'Copy a directory, and read each copy back'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
-complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "retag" -d 'Tag again under a new salt or secret, checking all'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "retag" -d 'Check the files, and tag them under a new key or salt'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "merge" -d 'Join the parts from tag --shard, or the results of verify --shard'
-complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "algorithms" -d 'List the hash functions, with their bounds and kernels'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "generate" -d 'Print a man page or shell completions'
-complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "digest" -d 'Print bare digests, which authenticate nothing'
+complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "digest" -d 'Print plain hashes, as b3sum does; they authenticate nothing'
 complete -c brwsum -n "__fish_brwsum_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c brwsum -n "__fish_brwsum_using_subcommand keygen" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand keygen" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand keygen" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand keygen" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand keygen" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s k -l key-file -d 'Read the key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s k -l key-file -d 'Use this key, not the default key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l passphrase-file -d 'Use the passphrase on FILE\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l sign -d 'Sign with this SSH key, in place of a secret' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l label -d 'Record what the manifest is for' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l serial -d 'Record this serial, which each later change raises [default: 1 for init or with --sign, else none]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l serial -d 'Record this serial, which each change raises' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l exclude-from -d 'Read more patterns for --exclude from FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l metadata -d 'Also record: mode, owner, mtime, ... or all' -r -f -a "mode\t''
 owner\t''
 mtime\t''
@@ -77,11 +77,12 @@ setid\t''
 all\t''
 none\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against -d 'Check files against a list such as SHA256SUMS' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line or the list\'s name says, or else what fits the files]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-encoding -d 'The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-signer -d 'Require LIST to be a manifest that a public key in this file has signed; repeatable' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-hash -d 'The hash of the lists, such as blake3' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-encoding -d 'The code page of the lists, such as cp850' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l against-signer -d 'LIST must be a manifest signed by this key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l sums -d 'Also write checksums, as in sha256:SHA256SUMS' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l parity -d 'Also write parity for repair, such as 5%' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s a -l algorithm -d 'The hash function; see `brwsum algorithms`' -r -f -a "1-decbrwhash1305\t''
 2-decbrwhash1305\t''
 4-decbrwhash1305\t''
 8-decbrwhash1305\t''
@@ -148,16 +149,16 @@ auth256\t''
 block-cipher\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l prime -d 'The prime of a family: 1271 or 1305' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l param -d 'The parameter of a family' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kdf -d 'How to stretch a passphrase; blake3 is only for one that is already random [default: argon2id]' -r -f -a "argon2id\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kdf -d 'Stretch a passphrase: argon2id or blake3' -r -f -a "argon2id\t''
 blake3\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kdf-memory -d 'Memory for Argon2id, up to 2097152 [default: 65536]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kdf-memory -d 'Memory for Argon2id [default: 65536]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kdf-passes -d 'Passes of Argon2id, 1 to 16 [default: 3]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kdf-lanes -d 'Lanes of Argon2id, 1 to 16 [default: 4]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l like -d 'Take the salt and the options of this manifest, so that diff can compare the two' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l salt -d 'Use this salt of 32 hex digits, for a reproducible manifest' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l like -d 'Tag like this manifest, so that diff can compare' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l salt -d 'Use this salt, for a reproducible manifest' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l limit-rate -d 'Read at most RATE bytes a second, such as 50M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l kernel -d 'Use no instructions above this level' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -166,31 +167,30 @@ avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l exclude -d 'Leave out what matches this glob; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l signer -d 'Require a signature by a public key in this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l parity -d 'Write this much parity, such as 5%' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l signer -d 'Require a signature by a public key in FILE' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l gitignore -d 'Leave out .git, and what each .gitignore ignores'
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l ignore-missing -d 'Pass over the files that a LIST has, and that are not there'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l gitignore -d 'Leave out .git, and what .gitignore ignores'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l ignore-missing -d 'Skip files that LIST has and the tree lacks'
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l allow-empty -d 'Write the manifest even if it covers no file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l follow-links -d 'Follow symbolic links in directories'
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l one-file-system -d 'Do not enter other file systems'
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l json -d 'Print JSON Lines'
-complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
+complete -c brwsum -n "__fish_brwsum_using_subcommand init" -l no-cache -d 'Read from the disk itself, not from the cache'
 complete -c brwsum -n "__fish_brwsum_using_subcommand init" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l archive -d 'Tag the members of this tar or zip; - is standard input' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s k -l key-file -d 'Read the key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l archive -d 'Tag the members of this tar or zip' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s k -l key-file -d 'Use this key, not the default key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l passphrase-file -d 'Use the passphrase on FILE\'s first line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l sign -d 'Sign with this SSH key, in place of a secret' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l label -d 'Record what the manifest is for' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l serial -d 'Record this serial, which each later change raises [default: 1 for init or with --sign, else none]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l serial -d 'Record this serial, which each change raises' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude-from -d 'Read more patterns for --exclude from FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l metadata -d 'Also record: mode, owner, mtime, ... or all' -r -f -a "mode\t''
 owner\t''
 mtime\t''
@@ -204,12 +204,12 @@ setid\t''
 all\t''
 none\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against -d 'Check files against a list such as SHA256SUMS' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line or the list\'s name says, or else what fits the files]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-encoding -d 'The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-signer -d 'Require LIST to be a manifest that a public key in this file has signed; repeatable' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l parity -d 'Write this much parity, such as 5%' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-hash -d 'The hash of the lists, such as blake3' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-encoding -d 'The code page of the lists, such as cp850' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l against-signer -d 'LIST must be a manifest signed by this key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l sums -d 'Also write checksums, as in sha256:SHA256SUMS' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l parity -d 'Also write parity for repair, such as 5%' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s a -l algorithm -d 'The hash function; see `brwsum algorithms`' -r -f -a "1-decbrwhash1305\t''
 2-decbrwhash1305\t''
 4-decbrwhash1305\t''
 8-decbrwhash1305\t''
@@ -276,16 +276,16 @@ auth256\t''
 block-cipher\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l prime -d 'The prime of a family: 1271 or 1305' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l param -d 'The parameter of a family' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf -d 'How to stretch a passphrase; blake3 is only for one that is already random [default: argon2id]' -r -f -a "argon2id\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf -d 'Stretch a passphrase: argon2id or blake3' -r -f -a "argon2id\t''
 blake3\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-memory -d 'Memory for Argon2id, up to 2097152 [default: 65536]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-memory -d 'Memory for Argon2id [default: 65536]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-passes -d 'Passes of Argon2id, 1 to 16 [default: 3]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kdf-lanes -d 'Lanes of Argon2id, 1 to 16 [default: 4]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l like -d 'Take the salt and the options of this manifest, so that diff can compare the two' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l salt -d 'Use this salt of 32 hex digits, for a reproducible manifest' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l like -d 'Tag like this manifest, so that diff can compare' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l salt -d 'Use this salt, for a reproducible manifest' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l limit-rate -d 'Read at most RATE bytes a second, such as 50M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l kernel -d 'Use no instructions above this level' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -294,52 +294,52 @@ avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l exclude -d 'Leave out what matches this glob; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l signer -d 'Require a signature by a public key in FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l stdin-name -d 'Tag standard input under this name; implies the PATH - [default: stdin]' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l shard -d 'Read only share K of N, and write a part for merge' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l stdin-name -d 'Tag standard input as NAME [default: stdin]' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l shard -d 'Read only share K of N, for merge to join' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s o -l output -d 'Write the manifest here, not to standard output' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l resume -d 'Keep FILE.journal, and carry on from it'
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l gitignore -d 'Leave out .git, and what each .gitignore ignores'
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l ignore-missing -d 'Pass over the files that a LIST has, and that are not there'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l resume -d 'Keep a journal, to carry on if interrupted'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l gitignore -d 'Leave out .git, and what .gitignore ignores'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l ignore-missing -d 'Skip files that LIST has and the tree lacks'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l allow-empty -d 'Write the manifest even if it covers no file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l follow-links -d 'Follow symbolic links in directories'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l one-file-system -d 'Do not enter other file systems'
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s q -l quiet -d 'Print no summary'
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s 0 -l null -d 'The paths in a list end in a zero byte, as from find -print0'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l no-cache -d 'Read from the disk itself, not from the cache'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s 0 -l null -d 'Listed paths end in a zero byte (find -print0)'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l force -d 'Replace FILE if it is empty or a manifest'
-complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l json -d 'Print JSON Lines; the manifest must go to a file'
+complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l json -d 'Print JSON Lines; needs -o'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l archive -d 'Check the members of this tar or zip; - is standard input' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line or the list\'s name says, or else what fits the files]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-encoding -d 'The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l only -d 'Take only what matches this glob, or lies in a directory that does; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l stdin-name -d 'The entry that standard input stands for; implies the PATH - [default: the only entry]' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l allow-growth -d 'Pass files which match this glob and have only grown; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l shard -d 'Check only the K-th of N shards, counting from 1' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l sums -d 'Also write a list that sha256sum -c or b3sum -c can check; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l archive -d 'Check the members of this tar or zip' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-hash -d 'The hash of the lists, such as blake3' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-encoding -d 'The code page of the lists, such as cp850' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l only -d 'Take only what matches this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l stdin-name -d 'Check standard input as the entry NAME' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l allow-growth -d 'Let matching files grow, as logs do' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l shard -d 'Check only share K of N, counting from 1' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l sums -d 'Also write checksums, as in sha256:SHA256SUMS' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s k -l key-file -d 'Read the key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s k -l key-file -d 'Use this key, not the default key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l passphrase-file -d 'Use the passphrase on FILE\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l signer -d 'Require a signature by a public key in FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l map -d 'Look at NEW for what is recorded under OLD' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l limit-rate -d 'Read at most RATE bytes a second, such as 50M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l kernel -d 'Use no instructions above this level' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -347,62 +347,63 @@ hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l exclude -d 'Do not report or fail on additions that match this glob; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against -d 'Check against a list such as SHA256SUMS, with no key' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-signer -d 'Require LIST to be a manifest that a public key in this file has signed; repeatable' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l exclude -d 'Ignore added paths that match; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l exclude-from -d 'Read more patterns for --exclude from FILE' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against -d 'Check against SHA256SUMS or the like; no key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-signer -d 'LIST must be a manifest signed by this key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s 0 -l null -d 'The paths in a list end in a zero byte, as from find -print0'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l list -d 'Print only the paths that differ; with -0, raw and ended by zero bytes'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s 0 -l null -d 'Listed paths end in a zero byte (find -print0)'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l list -d 'Print only the paths that differ'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-content -d 'Check names, kinds, sizes and metadata only'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l salvage -d 'If the manifest is damaged, check the files whose lines still parse; the status is still 3'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l force -d 'Replace the FILE of --sums if it is empty or such a list'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l salvage -d 'Check what is left of a damaged manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l force -d 'Replace the FILE of --sums'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-cache -d 'Read from the disk itself, not from the cache'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l json -d 'Print JSON Lines'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l explain -d 'Say which size or metadata differs; the default on a terminal'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-explain -d 'Do not, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l explain -d 'Say which size or metadata differs'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-explain -d 'Do not say that, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s v -l verbose -d 'Also print a line for each intact path'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-missing -d 'Do not report or fail on missing paths'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-added -d 'Do not report or fail on added paths'
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-metadata -d 'Do not report or fail on other metadata'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l ignore-metadata -d 'Do not report or fail on changed metadata'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l status -d 'Print nothing, and only set the exit status'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l accept -d 'Such as changed,missing or all' -r -f -a "added\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l accept -d 'What to record, such as changed,missing or all' -r -f -a "added\t''
 moved\t''
 metadata\t''
 changed\t''
 missing\t''
 all\t''
 corrupt\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l set-label -d 'Give the manifest this label; an empty one removes it' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l serial -d 'Give the manifest this serial, which must be above its own [default: one more, if it has one]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-growth -d 'Accept that files which match this glob have grown; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against-hash -d 'The hash of the lists, such as blake3 [default: what a line or the list\'s name says, or else what fits the files]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against-encoding -d 'The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against-signer -d 'Require LIST to be a manifest that a public key in this file has signed; repeatable' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l only -d 'Take only what matches this glob, or lies in a directory that does; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude-from -d 'Read more patterns for --exclude from FILE' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l set-label -d 'Change the label; an empty TEXT removes it' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l serial -d 'Give the manifest this serial' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-growth -d 'Accept that matching files grew, as logs do' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against-hash -d 'The hash of the lists, such as blake3' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against-encoding -d 'The code page of the lists, such as cp850' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against-signer -d 'LIST must be a manifest signed by this key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l only -d 'Take only what matches this glob; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l sign -d 'Sign with this SSH key, in place of a secret' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s k -l key-file -d 'Read the key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s k -l key-file -d 'Use this key, not the default key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l passphrase-file -d 'Use the passphrase on FILE\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l signer -d 'Require a signature by a public key in FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l map -d 'Look at NEW for what is recorded under OLD' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l limit-rate -d 'Read at most RATE bytes a second, such as 50M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l kernel -d 'Use no instructions above this level' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -410,68 +411,67 @@ hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude -d 'Add this glob to the manifest\'s patterns, and drop the entries that it covers; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l signer -d 'Require a signature by a public key in this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against -d 'Accept only content that a list such as SHA256SUMS vouches for' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude -d 'Drop what matches this glob, and keep it out' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against -d 'Accept only content that fits these checksums' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-recursion -d 'Take each PATH alone, as from dpkg -L: not what is in a directory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-recursion -d 'Take each PATH alone, without what is in it'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l trust-mtime -d 'Skip files whose size and mtime are unchanged'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-empty -d 'Write the manifest even if no file is left in it'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-empty -d 'Write the manifest even if it covers no file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s n -l dry-run -d 'Report what would be done, and write nothing'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s 0 -l null -d 'The paths in a list end in a zero byte, as from find -print0'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l ignore-missing -d 'Pass over the files that a LIST has, and that are not there'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-mmap -d 'Read large files instead of mapping them into memory'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l json -d 'Print JSON Lines'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l explain -d 'Say which size or metadata differs; the default on a terminal'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-explain -d 'Do not, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s 0 -l null -d 'Listed paths end in a zero byte (find -print0)'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l ignore-missing -d 'Skip files that LIST has and the tree lacks'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-cache -d 'Read from the disk itself, not from the cache'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s q -l quiet -d 'Print no summary'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l explain -d 'Say which size or metadata differs'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-explain -d 'Do not say that, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s k -l key-file -d 'Read the key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s k -l key-file -d 'Use this key, not the default key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l passphrase-file -d 'Use the passphrase on FILE\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l signer -d 'Require a signature by a public key in FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l exclude -d 'Do not report or fail on additions that match this glob; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l exclude -d 'Ignore added paths that match; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l exclude-from -d 'Read more patterns for --exclude from FILE' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l ignore-missing -d 'Do not report or fail on missing paths'
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l ignore-added -d 'Do not report or fail on added paths'
-complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l ignore-metadata -d 'Do not report or fail on other metadata'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l ignore-metadata -d 'Do not report or fail on changed metadata'
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l json -d 'Print JSON Lines'
-complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l explain -d 'Say which size or metadata differs; the default on a terminal'
-complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l no-explain -d 'Do not, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l explain -d 'Say which size or metadata differs'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l no-explain -d 'Do not say that, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -l status -d 'Print nothing, and only set the exit status'
-complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s v -l verbose -d 'Also print a line for each path that is the same'
+complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s v -l verbose -d 'Also print a line for each equal path'
 complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l state -d 'Keep the history of checks in this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l for -d 'Start no further file after TIME, such as 2h' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l max-bytes -d 'Read about SIZE at the most, such as 500G' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l only -d 'Take only what matches this glob, or lies in a directory that does; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l max-bytes -d 'Read at most about SIZE, such as 500G' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l only -d 'Take only what matches this glob; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s k -l key-file -d 'Read the key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s k -l key-file -d 'Use this key, not the default key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l passphrase-file -d 'Use the passphrase on FILE\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l signer -d 'Require a signature by a public key in FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l map -d 'Look at NEW for what is recorded under OLD' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l limit-rate -d 'Read at most RATE bytes a second, such as 50M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l kernel -d 'Use no instructions above this level' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -479,40 +479,41 @@ hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l exclude -d 'Do not report or fail on additions that match this glob; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l exclude-from -d 'Read more patterns for --exclude from FILE; - is standard input; repeatable' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l exclude -d 'Ignore added paths that match; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l exclude-from -d 'Read more patterns for --exclude from FILE' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l report -d 'Only tell what is damaged or unchecked'
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s 0 -l null -d 'The paths in a list end in a zero byte, as from find -print0'
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l report -d 'Only say what is damaged or not yet checked'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s 0 -l null -d 'Listed paths end in a zero byte (find -print0)'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l no-cache -d 'Read from the disk itself, not from the cache'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l json -d 'Print JSON Lines'
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l explain -d 'Say which size or metadata differs; the default on a terminal'
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l no-explain -d 'Do not, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l explain -d 'Say which size or metadata differs'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l no-explain -d 'Do not say that, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s v -l verbose -d 'Also print a line for each intact path'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l ignore-missing -d 'Do not report or fail on missing paths'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l ignore-added -d 'Do not report or fail on added paths'
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l ignore-metadata -d 'Do not report or fail on other metadata'
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s v -l verbose -d 'Also print a line for each intact path'
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l ignore-metadata -d 'Do not report or fail on changed metadata'
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l parity -d 'Write this much parity, such as 5%' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -s k -l key-file -d 'Read the key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -s k -l key-file -d 'Use this key, not the default key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l passphrase-file -d 'Use the passphrase on FILE\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l signer -d 'Require a signature by a public key in FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l map -d 'Look at NEW for what is recorded under OLD' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l limit-rate -d 'Read at most RATE bytes a second, such as 50M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l kernel -d 'Use no instructions above this level' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -520,44 +521,43 @@ hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l remove -d 'Remove all parity'
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l no-mmap -d 'Read large files instead of mapping them into memory'
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l json -d 'Print JSON Lines'
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l explain -d 'Say which size or metadata differs; the default on a terminal'
-complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l no-explain -d 'Do not, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l no-cache -d 'Read from the disk itself, not from the cache'
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -s q -l quiet -d 'Print no summary'
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l explain -d 'Say which size or metadata differs'
+complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -l no-explain -d 'Do not say that, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand protect" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l from -d 'A copy to take from; can be repeated' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l restore -d 'Also undo missing,changed,metadata or all' -r -f -a "corrupt\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l from -d 'Take intact bytes from this copy; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l restore -d 'Also undo: missing, changed, metadata or all' -r -f -a "corrupt\t''
 unreadable\t''
 missing\t''
 changed\t''
 metadata\t''
 all\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l backup-dir -d 'Keep replaced files in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l files-from -d 'Read more PATHs from FILE, one on each line; - is standard input' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l only -d 'Take only what matches this glob, or lies in a directory that does; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l only -d 'Take only what matches this glob; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s k -l key-file -d 'Read the key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s k -l key-file -d 'Use this key, not the default key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l passphrase-file -d 'Use the passphrase on FILE\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l signer -d 'Require a signature by a public key in FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l map -d 'Look at NEW for what is recorded under OLD' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l limit-rate -d 'Read at most RATE bytes a second, such as 50M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l kernel -d 'Use no instructions above this level' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -565,34 +565,34 @@ hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-backup -d 'Keep no replaced files'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-search -d 'Take only copies that fit as a whole'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s n -l dry-run -d 'Report what would be done, and write nothing'
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s 0 -l null -d 'The paths in a list end in a zero byte, as from find -print0'
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-mmap -d 'Read large files instead of mapping them into memory'
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l json -d 'Print JSON Lines'
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l explain -d 'Say which size or metadata differs; the default on a terminal'
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-explain -d 'Do not, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s 0 -l null -d 'Listed paths end in a zero byte (find -print0)'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-cache -d 'Read from the disk itself, not from the cache'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s q -l quiet -d 'Print no summary'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l explain -d 'Say which size or metadata differs'
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l no-explain -d 'Do not say that, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -s k -l key-file -d 'Read the key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -s k -l key-file -d 'Use this key, not the default key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l passphrase-file -d 'Use the passphrase on FILE\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l signer -d 'Require a signature by a public key in FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l map -d 'Look at NEW for what is recorded under OLD' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l limit-rate -d 'Read at most RATE bytes a second, such as 50M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l kernel -d 'Use no instructions above this level' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -601,27 +601,27 @@ avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l no-cache -d 'Read from the disk itself, not from the cache'
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -s q -l quiet -d 'Print no summary'
-complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l explain -d 'Say which size or metadata differs; the default on a terminal'
-complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l no-explain -d 'Do not, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l explain -d 'Say which size or metadata differs'
+complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l no-explain -d 'Do not say that, even on a terminal'
 complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand cat" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l exclude -d 'Do not copy what matches this glob; repeatable' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -s k -l key-file -d 'Read the key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l exclude -d 'Leave out what matches this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -s k -l key-file -d 'Use this key, not the default key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l passphrase-file -d 'Use the passphrase on FILE\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l signer -d 'Require a signature by a public key in FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l sign -d 'Sign with this SSH key, in place of a secret' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l limit-rate -d 'Read at most RATE bytes a second, such as 50M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l kernel -d 'Use no instructions above this level' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -629,30 +629,30 @@ hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -s n -l dry-run -d 'Count what would be copied, and write nothing'
-complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l read-once -d 'Do not read SOURCE a second time where no manifest vouches for it'
-complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l read-once -d 'Read SOURCE once, even without a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand copy" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand show" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand show" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l new-key-file -d 'Read the new key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l new-passphrase-file -d 'Read the new passphrase from this file\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l new-key-file -d 'Change to this key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l new-passphrase-file -d 'Change to the passphrase in FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l sign -d 'Sign the new manifest with this SSH key' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l metadata -d 'Record these, as with tag' -r -f -a "mode\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l metadata -d 'Also record: mode, owner, mtime, ... or all' -r -f -a "mode\t''
 owner\t''
 mtime\t''
 caps\t''
@@ -664,8 +664,8 @@ written\t''
 setid\t''
 all\t''
 none\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l serial -d 'Give the new manifest this serial [default: one more, if the old one has one]' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l serial -d 'Give the new manifest this serial' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s a -l algorithm -d 'The hash function; see `brwsum algorithms`' -r -f -a "1-decbrwhash1305\t''
 2-decbrwhash1305\t''
 4-decbrwhash1305\t''
 8-decbrwhash1305\t''
@@ -732,23 +732,23 @@ auth256\t''
 block-cipher\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l prime -d 'The prime of a family: 1271 or 1305' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l param -d 'The parameter of a family' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kdf -d 'How to stretch a passphrase; blake3 is only for one that is already random [default: argon2id]' -r -f -a "argon2id\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kdf -d 'Stretch a passphrase: argon2id or blake3' -r -f -a "argon2id\t''
 blake3\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kdf-memory -d 'Memory for Argon2id, up to 2097152 [default: 65536]' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kdf-memory -d 'Memory for Argon2id [default: 65536]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kdf-passes -d 'Passes of Argon2id, 1 to 16 [default: 3]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kdf-lanes -d 'Lanes of Argon2id, 1 to 16 [default: 4]' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s k -l key-file -d 'Read the key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s k -l key-file -d 'Use this key, not the default key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l passphrase-file -d 'Use the passphrase on FILE\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l signer -d 'Require a signature by a public key in FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s C -l directory -d 'Look for the files in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l map -d 'Look at NEW for what is recorded at or under OLD; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l map -d 'Look at NEW for what is recorded under OLD' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l mtime-window -d 'Treat mtimes within SECONDS as equal' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l limit-rate -d 'Read at most RATE bytes a second, such as 50M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l kernel -d 'Use no instructions above this level' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -757,47 +757,47 @@ avx512f\t''
 avx512\t''
 neon\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s o -l output -d 'Write the new manifest here' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l resume -d 'Keep a journal, and carry on from it'
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l new-passphrase -d 'Ask for the new passphrase'
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l no-cache -d 'Read files from the disk itself, and leave the page cache as it is'
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l no-mmap -d 'Read large files instead of mapping them into memory'
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l explain -d 'Say which size or metadata differs; the default on a terminal'
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l no-explain -d 'Do not, even on a terminal'
-complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l force -d 'Replace FILE if it is empty or a manifest'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l resume -d 'Keep a journal, to carry on if interrupted'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l new-passphrase -d 'Change to a passphrase, and ask for it'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l no-cache -d 'Read from the disk itself, not from the cache'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s q -l quiet -d 'Print no summary'
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l json -d 'Print JSON Lines'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l explain -d 'Say which size or metadata differs'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l no-explain -d 'Do not say that, even on a terminal'
+complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -l force -d 'Replace FILE if it is empty or a manifest'
 complete -c brwsum -n "__fish_brwsum_using_subcommand retag" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -s k -l key-file -d 'Read the key from this file' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l passphrase-file -d 'Read the passphrase from this file\'s first line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l signer -d 'Require a signature by a public key in this file' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -s k -l key-file -d 'Use this key, not the default key' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l passphrase-file -d 'Use the passphrase on FILE\'s first line' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l signer -d 'Require a signature by a public key in FILE' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l sign -d 'Sign with this SSH key, in place of a secret' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -s o -l output -d 'Write the manifest here, not to standard output' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l results -d 'Give the verdict on the JSON from verify --shard'
 complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l force -d 'Replace FILE if it is empty or a manifest'
 complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -s q -l quiet -d 'Print no summary'
-complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l json -d 'Print JSON Lines; a manifest must go to a file'
+complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -l json -d 'Print JSON Lines; needs -o or --results'
 complete -c brwsum -n "__fish_brwsum_using_subcommand merge" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand algorithms" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand algorithms" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand algorithms" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand algorithms" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand algorithms" -l json -d 'Print JSON Lines'
 complete -c brwsum -n "__fish_brwsum_using_subcommand algorithms" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -s a -l algorithm -d 'The hash function; see `brwsum algorithms`' -r -f -a "1-decbrwhash1305\t''
 2-decbrwhash1305\t''
 4-decbrwhash1305\t''
 8-decbrwhash1305\t''
@@ -866,8 +866,8 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l prime -d 'The pr
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l param -d 'The parameter of a family' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l size -d 'Message size, such as 4000 or 64K' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l limit-rate -d 'Read at most RATE bytes a second, such as 50M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l kernel -d 'Use no instructions above this level' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -875,24 +875,24 @@ hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l json -d 'Print JSON Lines'
-complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand bench" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand generate" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand generate" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand generate" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand generate" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand generate" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l hash-key -d 'The hash key\'s raw bytes, if the algorithm has one' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s a -l algorithm -d 'The hash function, or its family' -r -f -a "1-decbrwhash1305\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l hash-key -d 'Hash under the raw key bytes in FILE' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s a -l algorithm -d 'The hash function; see `brwsum algorithms`' -r -f -a "1-decbrwhash1305\t''
 2-decbrwhash1305\t''
 4-decbrwhash1305\t''
 8-decbrwhash1305\t''
@@ -960,8 +960,8 @@ block-cipher\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l prime -d 'The prime of a family: 1271 or 1305' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l param -d 'The parameter of a family' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s j -l threads -d 'Use at most N threads; 1 reads in manifest order' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l limit-rate -d 'Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l kernel -d 'Use no instructions above this level; a level that the processor lacks is an error' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l limit-rate -d 'Read at most RATE bytes a second, such as 50M' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l kernel -d 'Use no instructions above this level' -r -f -a "auto\t''
 portable\t''
 scalar\t''
 avx2\t''
@@ -969,13 +969,13 @@ hybrid\t''
 avx512f\t''
 avx512\t''
 neon\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l progress -d 'Show a progress bar; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l progress -d 'Show a progress bar: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l color -d 'Colour verdicts; auto is on a terminal' -r -f -a "auto\t''
+complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l no-mmap -d 'Read large files instead of mapping them into memory'
+complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand digest" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "keygen" -d 'Write a new key'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "init" -d 'Tag a directory, and keep the manifest in it'
@@ -983,16 +983,16 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "verify" -d 'Check files against a manifest'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "update" -d 'Record added, moved or changed files in a manifest'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "diff" -d 'Compare two manifests, without their files'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "scrub" -d 'Check the files that are most due, from the disk itself'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "scrub" -d 'Check files from the disk itself, the longest unchecked first'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "protect" -d 'Write parity, so that repair needs no copy'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "repair" -d 'Restore damaged files, even without a good copy'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "cat" -d 'Print a recorded file, but only once all of it has verified'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "copy" -d 'Copy a directory, and read each copy back'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "show" -d 'Print a manifest\'s header and totals, without a key'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "retag" -d 'Tag again under a new salt or secret, checking all'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "retag" -d 'Check the files, and tag them under a new key or salt'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "merge" -d 'Join the parts from tag --shard, or the results of verify --shard'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "algorithms" -d 'List the algorithms, their bounds and their kernels here'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "algorithms" -d 'List the hash functions, with their bounds and kernels'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "bench" -d 'Measure algorithms and kernels on this machine'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "generate" -d 'Print a man page or shell completions'
-complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "digest" -d 'Print bare digests, which authenticate nothing'
+complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "digest" -d 'Print plain hashes, as b3sum does; they authenticate nothing'
 complete -c brwsum -n "__fish_brwsum_using_subcommand help; and not __fish_seen_subcommand_from keygen init tag verify update diff scrub protect repair cat copy show retag merge algorithms bench generate digest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

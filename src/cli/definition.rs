@@ -12,7 +12,7 @@ use super::output::{Console, When};
 ///
 /// From a key or a passphrase, brwsum writes a sealed manifest of tags for files and whole trees.
 /// Without the secret, nobody can alter a file or the manifest so that they still verify.
-/// Whoever can verify can also forge: a manifest is not a signature.
+/// Whoever has the secret can also forge, so for others to check a manifest, sign it with --sign.
 #[derive(Parser)]
 #[command(name = "brwsum", version, arg_required_else_help = true, max_term_width = 100)]
 pub struct Cli {
@@ -25,13 +25,17 @@ pub struct Cli {
 #[derive(Args)]
 #[group(skip)]
 pub struct TerminalFlags {
-    /// Show a progress bar; auto is on a terminal
+    /// Show a progress bar: auto, always or never
+    ///
+    /// The default is auto, which means on a terminal.
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
-    #[arg(display_order = 90, hide_short_help = true)]
+    #[arg(hide_default_value = true, hide_possible_values = true)]
     pub progress: When,
-    /// Colour verdicts; auto is on a terminal
+    /// Colour the verdicts: auto, always or never
+    ///
+    /// The default is auto, which means on a terminal.
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
-    #[arg(display_order = 91, hide_short_help = true)]
+    #[arg(hide_default_value = true, hide_possible_values = true)]
     pub color: When,
 }
 
@@ -67,6 +71,7 @@ commands! {
     Init: init,
     Tag: tag,
     #[command(short_flag = 'c', long_flag = "check")]
+    #[command(override_usage = "brwsum verify [OPTIONS] [MANIFEST] [PATH]...")]
     Verify: verify,
     Update: update,
     Diff: diff,

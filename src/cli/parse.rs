@@ -10,7 +10,7 @@ use clap::{CommandFactory, FromArgMatches, Subcommand};
 
 use super::definition::{Cli, Command};
 use super::failure::Failure;
-use super::help::{headings, manual};
+use super::help::terminal;
 use super::text::shown;
 use super::{output, process};
 
@@ -44,11 +44,10 @@ pub fn arguments(mut words: Vec<OsString>, wants_json: bool) -> Result<Cli, u8> 
     if let Some(cli) = Cli::parse_if_right(&words) {
         return Ok(cli);
     }
-    let with_help = |is_long| headings::arrange(manual::add_to_help(Cli::command()), is_long);
     let mut command = match &words[..] {
         [_, word] if word == "-V" || word == "--version" => Cli::without_commands(),
-        _ if words.iter().any(|word| word == "--help" || word == "help") => with_help(true),
-        _ => manual::shorten_list_of_commands(with_help(false)),
+        _ if words.iter().any(|word| word == "--help" || word == "help") => terminal::long(Cli::command()),
+        _ => terminal::short(Cli::command()),
     };
     let parsed = command
         .try_get_matches_from_mut(&words)

@@ -29,7 +29,7 @@ impl HashKey {
     }
 
     /// BLAKE3 without a key, as b3sum computes it.
-    pub(crate) fn plain_blake3() -> Self {
+    pub fn plain_blake3() -> Self {
         let algorithm = Algorithm::blake3();
         Self { algorithm, engine: Arc::new(Blake3::PLAIN), choice: race::auto(algorithm, engine) }
     }

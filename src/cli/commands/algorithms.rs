@@ -8,7 +8,7 @@ use crate::cli::output::{self, Console, shown_bound};
 
 const GIB: u64 = 1 << 30;
 
-/// List the algorithms, their bounds and their kernels here
+/// List the hash functions, with their bounds and kernels
 #[derive(clap::Args)]
 pub struct Args {
     /// Print JSON Lines

@@ -29,14 +29,16 @@ pub struct Args {
     /// The copy, in a directory that exists
     #[arg(value_name = "DEST", required = true, value_hint = ValueHint::DirPath)]
     destinations: Vec<PathBuf>,
-    /// Do not copy what matches this glob; repeatable
+    /// Leave out what matches this glob; repeatable
     #[arg(long, value_name = "PATTERN")]
     exclude: Vec<String>,
     /// Count what would be copied, and write nothing
     #[arg(short = 'n', long)]
     dry_run: bool,
-    /// Do not read SOURCE a second time where no manifest vouches for it
-    #[arg(long, hide_short_help = true)]
+    /// Read SOURCE once, even without a manifest
+    ///
+    /// By default, a file that no manifest covers is read a second time.
+    #[arg(long)]
     read_once: bool,
     #[command(flatten)]
     secret: SecretFlags,

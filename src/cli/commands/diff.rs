@@ -19,7 +19,7 @@ use crate::cli::text::{counted, only_if, shown};
 /// except that a move shows as MISSING and ADDED. Contents can be compared only if NEW was made with
 /// `tag --like OLD`, or is an update of OLD. If anything cannot be compared, the status is 2.
 #[derive(clap::Args)]
-#[command(mut_arg("verbose", |flag| flag.help("Also print a line for each path that is the same")))]
+#[command(mut_arg("verbose", |flag| flag.help("Also print a line for each equal path")))]
 pub struct Args {
     /// The earlier manifest or its directory, or - for standard input
     old: PathBuf,

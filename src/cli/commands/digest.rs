@@ -1,7 +1,7 @@
 //! `brwsum digest`.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use base16ct::lower::encode_string as hex;
 use brwsum::Source;
@@ -13,18 +13,19 @@ use crate::cli::flags::{AlgorithmFlags, ResourceFlags};
 use crate::cli::input::expand_wildcards;
 use crate::cli::input::stdin::{self, is_dash};
 use crate::cli::output::{Console, Results};
-use crate::cli::text::shown;
+use crate::cli::text::{only_if, shown};
 
-/// Print bare digests, which authenticate nothing
+/// Print plain hashes, as b3sum does; they authenticate nothing
 ///
-/// For tests and interoperation. These digests authenticate nothing: whoever sees one of a known
-/// file can solve for the hash key and forge at will. Anyone can make those of the block-cipher hashes.
+/// The default is BLAKE3. With --hash-key it is the default hash of manifests. Digests under a hash key are
+/// for tests and interoperation: whoever sees one of a known file can solve for that key and forge at will.
+/// Your own key is never used.
 #[derive(clap::Args)]
 pub struct Args {
     /// Files; - or none is standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The hash key's raw bytes, if the algorithm has one
+    /// Hash under the raw key bytes in FILE
     #[arg(long, value_name = "FILE")]
     hash_key: Option<PathBuf>,
     #[command(flatten)]
@@ -38,25 +39,18 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let paths = if args.paths.is_empty() { vec!["-".into()] } else { expand_wildcards(&args.paths, None)? };
     args.hash_key.iter().try_for_each(|file| stdin::claim_if_named(file, "the hash key"))?;
     paths.iter().try_for_each(|path| stdin::claim_if_named(path, stdin::CONTENT))?;
-    let algorithm = args.algorithm.resolve()?;
-    let key = match (&args.hash_key, algorithm.key_len()) {
-        (None, 0) => HashKey::new(algorithm, &[])?,
-        (Some(_), 0) => {
-            return Err(Failure::usage(format_args!("{algorithm} has no key, so leave --hash-key out")));
-        }
-        (None, bytes) => {
-            return Err(Failure::usage(format_args!(
-                "--hash-key <FILE> is required: {algorithm} takes a key of {bytes} bytes"
-            )));
-        }
-        (Some(file), _) => read_key(algorithm, file).map_err(|failure| failure.about_file(file))?,
-    };
+    let (plain, algorithm) = (HashKey::plain_blake3(), args.algorithm.resolve()?);
+    let is_plain = args.hash_key.is_none() && (!args.algorithm.is_given() || algorithm == plain.algorithm());
+    let key = if is_plain { plain } else { hash_key(algorithm, args.hash_key.as_deref())? };
     let sources = paths.iter().map(|path| source(path)).collect::<Result<_>>()?;
 
     let (mut results, mut status) = (Results::open(console)?, 0);
+    // b3sum passes control characters on, which a terminal must not get.
+    let is_for_b3sum = is_plain && !results.on_terminal;
     let print = |position: usize, outcome: Result<Digest, brwsum::Error>| {
         let name = shown(&paths[position]);
         match outcome {
+            Ok(digest) if is_for_b3sum => return results.line(b3sum_line(&digest, &paths[position])),
             Ok(digest) => return results.line(format_args!("{}  {name}", hex(digest.as_ref()))),
             Err(error) if error.path().is_some() => console.note(error),
             Err(error) => console.note(format_args!("{name}: {error}")),
@@ -68,8 +62,26 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     results.finish().map(|()| status)
 }
 
+/// A backslash at the start says that the name has escapes.
+fn b3sum_line(digest: &Digest, path: &Path) -> String {
+    let name = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+    let escaped = name.replace('\\', r"\\").replace('\n', r"\n");
+    format!("{}{}  {escaped}", only_if(escaped != name, '\\'), hex(digest.as_ref()))
+}
+
 fn source(path: &Path) -> Result<Source<'_>> {
     Ok(if is_dash(path) { Source::Stream(Box::new(stdin::content()?)) } else { Source::Path(path) })
+}
+
+fn hash_key(algorithm: Algorithm, file: Option<&Path>) -> Result<HashKey> {
+    match (file, algorithm.key_len()) {
+        (None, 0) => Ok(HashKey::new(algorithm, &[])?),
+        (Some(_), 0) => Err(Failure::usage(format_args!("{algorithm} has no key, so leave --hash-key out"))),
+        (None, bytes) => Err(Failure::usage(format_args!(
+            "--hash-key <FILE> is required: {algorithm} takes a key of {bytes} bytes"
+        ))),
+        (Some(file), _) => read_key(algorithm, file).map_err(|failure| failure.about_file(file)),
+    }
 }
 
 fn read_key(algorithm: Algorithm, path: &Path) -> Result<HashKey> {

@@ -16,7 +16,6 @@ use crate::cli::output::Console;
 /// The manifest goes to DIR/.brwsum/manifest. Other commands then take DIR in its place, wherever DIR is
 /// moved or copied to. After an interruption, the same command carries on. A manifest is never replaced.
 #[derive(clap::Args)]
-#[command(mut_arg("parity", |flag| flag.hide_short_help(false)))]
 pub struct Args {
     /// The directory
     #[arg(value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]

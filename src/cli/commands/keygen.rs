@@ -16,7 +16,7 @@ use crate::cli::text::shown;
 /// files that it protects. The default key is used whenever no other secret is given.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The file to create [default: your default key, ~/.config/brwsum/key]
+    /// The file to create [default: ~/.config/brwsum/key, the default key]
     file: Option<PathBuf>,
 }
 

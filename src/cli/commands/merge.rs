@@ -20,7 +20,7 @@ use crate::cli::text::counted;
 /// replaces an existing one: it goes to FILE.partial. A scratch file of the manifest's size is kept beside
 /// FILE, or for standard output in TMPDIR.
 #[derive(clap::Args)]
-#[command(mut_arg("json", |json| json.help("Print JSON Lines; a manifest must go to a file")))]
+#[command(mut_arg("json", |json| json.help("Print JSON Lines; needs -o or --results")))]
 pub struct Args {
     /// All the parts, in any order; - is standard input
     #[arg(value_name = "PART", required = true)]

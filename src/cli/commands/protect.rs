@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use brwsum::{Finding, ProtectOptions, Share, Summary};
 
 use crate::cli::failure::Result;
-use crate::cli::flags::{CheckFlags, ParityFlags, long_help_only, set_check_options};
+use crate::cli::flags::{CheckFlags, ParityFlags, set_check_options};
 use crate::cli::input::{manifest, stdin};
 use crate::cli::output::{Console, Report, summary};
 
@@ -16,9 +16,8 @@ use crate::cli::output::{Console, Report, summary};
 /// update keeps the parity current, scrub checks it, and repair uses it. Run this again to carry on after an
 /// interruption, or to join the small groups that updates have made.
 #[derive(clap::Args)]
-#[command(mut_arg("quiet", long_help_only), mut_arg("parity_dir", |flag| flag.hide_short_help(false)))]
 pub struct Args {
-    /// A directory with its own manifest, or a manifest
+    /// A directory that has a manifest, or a manifest
     #[arg(default_value = ".")]
     manifest: PathBuf,
     /// Write this much parity, such as 5%
@@ -27,7 +26,7 @@ pub struct Args {
     #[command(flatten)]
     parity: ParityFlags,
     /// Remove all parity
-    #[arg(long, conflicts_with = "share", hide_short_help = true)]
+    #[arg(long, conflicts_with = "share")]
     remove: bool,
     #[command(flatten)]
     check: CheckFlags,

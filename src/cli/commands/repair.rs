@@ -9,19 +9,18 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 
 use crate::cli::failure::Result;
-use crate::cli::flags::{CheckFlags, OnlyFlags, ParityFlags, PathFlags, long_help_only, set_check_options};
+use crate::cli::flags::{CheckFlags, OnlyFlags, ParityFlags, PathFlags, set_check_options};
 use crate::cli::input::{ManifestFile, home, stdin};
 use crate::cli::output::{Console, Report, finding_to_json, summary};
 
 /// Restore damaged files, even without a good copy
 ///
-/// Only bytes that fit the manifest are put in place. They come from a copy, from several damaged
-/// versions spliced together, or from the file itself with one bit flipped back. The status is 0 only
+/// Only bytes that fit the manifest are put in place. They come from a copy, from parity, from several
+/// damaged versions spliced together, or from the file itself with one bit flipped back. The status is 0 only
 /// if verify would now pass.
 #[derive(clap::Args)]
-#[command(mut_arg("quiet", long_help_only))]
 pub struct Args {
-    /// A directory or a manifest
+    /// A directory that has a manifest, or a manifest
     ///
     /// A directory stands for the manifest that init has put in it, or above it. - is standard input.
     #[arg(default_value = ".")]
@@ -29,12 +28,12 @@ pub struct Args {
     /// Repair only these files and directories
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// A copy to take from; can be repeated
+    /// Take intact bytes from this copy; repeatable
     ///
     /// It is laid out as -C would find it. It is never written to, and never trusted.
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     from: Vec<PathBuf>,
-    /// Also undo missing,changed,metadata or all
+    /// Also undo: missing, changed, metadata or all
     ///
     /// Corrupt and unreadable files are always restored, which undoes no edit. `changed` undoes edits, and
     /// damage to a file that lacks its recorded time. `metadata` gives what is otherwise intact its recorded

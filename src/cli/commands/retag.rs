@@ -8,58 +8,61 @@ use serde_json::json;
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    AlgorithmFlags, CheckFlags, ColumnName, KdfFlags, OutputFlags, SignFlags, long_help_only, parse_serial,
-    set_check_options,
+    AlgorithmFlags, CheckFlags, ColumnName, KdfFlags, OutputFlags, SignFlags, parse_serial, set_check_options,
 };
 use crate::cli::input::{SecretOrigin, manifest, stdin, used};
 use crate::cli::output::{CommandWarning, Console, summary};
 use crate::cli::process;
 use crate::cli::text::only_if;
 
-/// Tag again under a new salt or secret, checking all
+/// Check the files, and tag them under a new key or salt
 ///
 /// Each file is read once, for its old tag and its new one. If anything differs, nothing is written.
 /// The manifest gains today's default metadata. All else that no flag changes stays as it was, the costs of
-/// Argon2id too. -k names the key that the manifest has, and only --new-key-file gives it another.
+/// Argon2id too. -k names the key that the manifest has, and --new-key-file the one to change to.
 #[derive(clap::Args)]
 #[command(mut_arg("output", |flag| flag.help("Write the new manifest here")))]
-#[command(mut_arg("force", |flag| long_help_only(flag).requires("output")))]
-#[command(mut_arg("quiet", long_help_only), mut_arg("json", |flag| flag.hide_short_help(true)))]
+#[command(mut_arg("force", |flag| flag.requires("output")))]
 pub struct Args {
-    /// A directory or a manifest
+    /// A directory that has a manifest, or a manifest
     ///
     /// A directory stands for the manifest that init has put in it, or above it. The manifest is replaced unless
     /// -o is given.
     #[arg(default_value = ".")]
     manifest: PathBuf,
-    /// Keep a journal, and carry on from it
+    /// Keep a journal, to carry on if interrupted
     ///
     /// It lies beside the new manifest, with .journal added to the name. After an interruption or a repair,
     /// the same command reads only the rest.
     #[arg(long)]
     resume: bool,
-    /// Read the new key from this file
+    /// Change to this key
     #[arg(long, value_name = "FILE", group = "new")]
     new_key_file: Option<PathBuf>,
-    /// Read the new passphrase from this file's first line
-    #[arg(long, value_name = "FILE", group = "new", hide_short_help = true)]
+    /// Change to the passphrase in FILE
+    ///
+    /// It is FILE's first line.
+    #[arg(long, value_name = "FILE", group = "new")]
     new_passphrase_file: Option<PathBuf>,
-    /// Ask for the new passphrase
+    /// Change to a passphrase, and ask for it
     #[arg(long, group = "new")]
     new_passphrase: bool,
     /// Sign the new manifest with this SSH key
     ///
     /// FILE is as for tag. The old manifest may be sealed or signed. To go from a signed one to a sealed one, give
     /// --signer and a new secret.
-    #[arg(long, value_name = "FILE", group = "new", hide_short_help = true)]
+    #[arg(long, value_name = "FILE", group = "new")]
     sign: Option<PathBuf>,
-    /// Record these, as with tag
+    /// Also record: mode, owner, mtime, ... or all
+    ///
+    /// LIST is as for tag.
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
     metadata: Vec<ColumnName>,
-    /// Give the new manifest this serial [default: one more, if the old one has one]
+    /// Give the new manifest this serial
     ///
-    /// It must be above the old one, unless the secret is new.
-    #[arg(long, value_name = "N", value_parser = parse_serial, hide_short_help = true)]
+    /// The default is one more than the old serial, if there is one. It must be above the old one, unless the
+    /// secret is new.
+    #[arg(long, value_name = "N", value_parser = parse_serial)]
     serial: Option<NonZeroU64>,
     #[command(flatten)]
     algorithm: AlgorithmFlags,

@@ -10,23 +10,22 @@ use serde_json::{Value, json};
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    CheckFlags, OnlyFlags, ParityFlags, PathFlags, VerdictFlags, long_help_only, parse_bytes,
-    set_check_options, set_verdict_options,
+    CheckFlags, OnlyFlags, ParityFlags, PathFlags, VerdictFlags, parse_bytes, set_check_options,
+    set_verdict_options,
 };
 use crate::cli::input::{ManifestFile, home, stdin, used};
 use crate::cli::output::{Console, summary};
 use crate::cli::text::counted;
 
-/// Check the files that are most due, from the disk itself
+/// Check files from the disk itself, the longest unchecked first
 ///
 /// Every run compares all names, sizes and metadata. It then reads first what was damaged last time,
 /// then what was never checked, then what has waited longest, until the budget is used, and always at
 /// least one file. Verdicts and statuses are those of verify. Known damage is reported until a read finds it
 /// gone, even if the budget does not reach it.
 #[derive(clap::Args)]
-#[command(mut_arg("verbose", long_help_only))]
 pub struct Args {
-    /// A directory or a manifest
+    /// A directory that has a manifest, or a manifest
     ///
     /// A directory stands for the manifest that init has put in it, or above it. - is standard input.
     #[arg(default_value = ".")]
@@ -37,18 +36,18 @@ pub struct Args {
     /// Keep the history of checks in this file
     ///
     /// The default is one for each copy, under ~/.local/state/brwsum.
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
     /// Start no further file after TIME, such as 2h
     #[arg(long = "for", value_name = "TIME", value_parser = parse_time)]
     max_time: Option<Duration>,
-    /// Read about SIZE at the most, such as 500G
+    /// Read at most about SIZE, such as 500G
     ///
-    /// K, M, G and T are powers of 1024. The run stops before a file that would not fit, unless that is
-    /// the first, or the first after those that were damaged.
+    /// K, M, G and T are powers of 1024. The run stops before a file that would not fit, unless that is the
+    /// first, or the first after those that were damaged.
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_bytes: Option<NonZeroU64>,
-    /// Only tell what is damaged or unchecked
+    /// Only say what is damaged or not yet checked
     #[arg(long)]
     report: bool,
     #[command(flatten)]

@@ -16,7 +16,7 @@ use crate::cli::output::{self, Console, summary};
 /// Nothing is authenticated: anyone could have written what this prints.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A directory or a manifest
+    /// A directory that has a manifest, or a manifest
     ///
     /// A directory stands for the manifest that init has put in it, or above it. - is standard input.
     #[arg(default_value = ".")]

@@ -29,16 +29,17 @@ pub struct Args {
     /// Files and directories; - is standard input
     #[arg(value_name = "PATH", required_unless_present_any = ["files_from", "stdin_name", "archive"])]
     paths: Vec<PathBuf>,
-    /// Tag the members of this tar or zip; - is standard input
+    /// Tag the members of this tar or zip
     ///
-    /// A tar may be compressed by gzip or zstd. Nothing is unpacked, and whatever unpackers disagree on is an
-    /// error. The manifest is that of the unpacked tree.
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "files_from", "stdin_name"], hide_short_help = true)]
+    /// - is standard input. A tar may be compressed by gzip or zstd. Nothing is unpacked, and whatever
+    /// unpackers disagree on is an error. The manifest is that of the unpacked tree.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "files_from", "stdin_name"])]
     archive: Option<PathBuf>,
-    /// Keep FILE.journal, and carry on from it
+    /// Keep a journal, to carry on if interrupted
     ///
-    /// After an interruption, the same command reads only the files that the journal lacks, or whose size,
-    /// times or inode have changed. The journal is removed once the manifest is whole.
+    /// The journal is FILE.journal. After an interruption, the same command reads only the files that the
+    /// journal lacks, or whose size, times or inode have changed. The journal is removed once the manifest is
+    /// whole.
     #[arg(long, requires = "output")]
     resume: bool,
     #[command(flatten)]
@@ -47,14 +48,16 @@ pub struct Args {
     tree: TreeFlags,
     #[command(flatten)]
     list: PathFlags,
-    /// Tag standard input under this name; implies the PATH - [default: stdin]
-    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    /// Tag standard input as NAME [default: stdin]
+    ///
+    /// It implies the PATH -.
+    #[arg(long, value_name = "NAME")]
     stdin_name: Option<PathBuf>,
-    /// Read only share K of N, and write a part for merge
+    /// Read only share K of N, for merge to join
     ///
     /// All N runs need the same PATHs and options, and the same --salt or --like. Each lists all the trees.
     /// The part must lie outside them, or in a directory that is excluded.
-    #[arg(long, value_name = "K/N", conflicts_with_all = ["against", "stdin_name"], hide_short_help = true)]
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["against", "stdin_name"])]
     shard: Option<Shard>,
     #[command(flatten)]
     output: OutputFlags,

@@ -11,31 +11,32 @@ use serde_json::json;
 
 use crate::cli::failure::Result;
 use crate::cli::flags::{
-    AgainstFlags, CheckFlags, ExcludeFlags, OnlyFlags, ParityFlags, PathFlags, SignFlags, long_help_only,
-    parse_serial, reworded, set_check_options, set_list_options,
+    AgainstFlags, CheckFlags, ExcludeFlags, OnlyFlags, ParityFlags, PathFlags, SignFlags, parse_serial,
+    reworded, set_check_options, set_list_options,
 };
 use crate::cli::input::{manifest, stdin};
 use crate::cli::output::{Console, summary, vouching};
 use crate::cli::text::{counted, only_if, shown, shown_text};
 
-const EXCLUDE_HELP: &str = "Add this glob to the manifest's patterns, and drop the entries that it covers; \
-    repeatable\n\nEach dropped entry is printed as EXCLUDED. It cannot go with PATHs.";
+const EXCLUDE_HELP: &str = "Drop what matches this glob, and keep it out\n\n\
+    The pattern is added to the manifest's, and each dropped entry is printed as EXCLUDED. It cannot go with \
+    PATHs. Repeatable.";
 
-const AGAINST_HELP: &str = "Accept only content that a list such as SHA256SUMS vouches for\n\n\
+const AGAINST_HELP: &str = "Accept only content that fits these checksums\n\n\
     LIST is as for tag. The default of --accept is then added,moved,changed. A link that no manifest vouches for, \
     other metadata than the time, and a new file with setuid, setgid or capabilities are not accepted. Repeatable.";
 
 /// Record added, moved or changed files in a manifest
 ///
-/// Each difference is printed with whether it was accepted. All other entries stay as they
+/// Each difference is printed with whether it was accepted; by default, only additions and moves are.
+/// All other entries stay as they
 /// are, but for the times of files that were read and are intact. All recorded files are read to accept
 /// `changed` or `corrupt`, and otherwise only those with other metadata.
 #[derive(clap::Args)]
-#[command(mut_arg("quiet", long_help_only), mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP)))]
-#[command(mut_arg("signer", long_help_only))]
-#[command(mut_arg("against", |flag| reworded(flag, AGAINST_HELP).hide_short_help(true)))]
+#[command(mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP)))]
+#[command(mut_arg("against", |flag| reworded(flag, AGAINST_HELP)))]
 pub struct Args {
-    /// A directory or a manifest
+    /// A directory that has a manifest, or a manifest
     ///
     /// A directory stands for the manifest that init has put in it, or above it. The manifest is replaced.
     #[arg(default_value = ".")]
@@ -43,38 +44,40 @@ pub struct Args {
     /// Update only these parts, or add them as new trees
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Such as changed,missing or all
+    /// What to record, such as changed,missing or all
     ///
-    /// The words are added, moved, metadata, changed, missing, all and corrupt.
-    /// The default is added,moved, which loses nothing that was recorded. `metadata` takes it only
-    /// where the content was read and is intact, and `changed` includes it. Only `corrupt` takes a CORRUPT
-    /// file, and `all` leaves it out.
+    /// The words are added, moved, metadata, changed, missing, all and corrupt. The default is added,moved,
+    /// which loses nothing that was recorded. `metadata` takes it only where the content was read and is
+    /// intact, and `changed` includes it. Only `corrupt` takes a CORRUPT file, and `all` leaves it out.
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
     accept: Vec<Accepted>,
-    /// Take each PATH alone, as from dpkg -L: not what is in a directory
+    /// Take each PATH alone, without what is in it
     ///
-    /// A PATH that is neither recorded nor new in a recorded tree is passed over. One that leads through
-    /// a link into a recorded tree finds its entry there.
-    #[arg(long, hide_short_help = true)]
+    /// This is for lists such as those of dpkg -L. A PATH that is neither recorded nor new in a recorded tree
+    /// is passed over. One that leads through a link into a recorded tree finds its entry there.
+    #[arg(long)]
     no_recursion: bool,
     #[command(flatten)]
     excludes: ExcludeFlags,
-    /// Give the manifest this label; an empty one removes it
-    #[arg(long, value_name = "TEXT", hide_short_help = true)]
+    /// Change the label; an empty TEXT removes it
+    #[arg(long, value_name = "TEXT")]
     set_label: Option<OsString>,
-    /// Give the manifest this serial, which must be above its own [default: one more, if it has one]
-    #[arg(long, value_name = "N", value_parser = parse_serial, hide_short_help = true)]
+    /// Give the manifest this serial
+    ///
+    /// It must be above the present one. The default is one more, if the manifest has one.
+    #[arg(long, value_name = "N", value_parser = parse_serial)]
     serial: Option<NonZeroU64>,
     /// Skip files whose size and mtime are unchanged
     #[arg(long)]
     trust_mtime: bool,
-    /// Accept that files which match this glob have grown; repeatable
+    /// Accept that matching files grew, as logs do
     ///
-    /// Their recorded bytes must be intact, and their metadata too, but for the mtime.
-    #[arg(long, value_name = "PATTERN", hide_short_help = true)]
+    /// PATTERN is a glob. Repeatable. Their recorded bytes must be intact, and their metadata too, but for
+    /// the mtime.
+    #[arg(long, value_name = "PATTERN")]
     allow_growth: Vec<String>,
-    /// Write the manifest even if no file is left in it
-    #[arg(long, hide_short_help = true)]
+    /// Write the manifest even if it covers no file
+    #[arg(long)]
     allow_empty: bool,
     /// Report what would be done, and write nothing
     #[arg(short = 'n', long)]
@@ -83,8 +86,8 @@ pub struct Args {
     list: PathFlags,
     #[command(flatten)]
     lists: AgainstFlags,
-    /// Pass over the files that a LIST has, and that are not there
-    #[arg(long, requires = "against", hide_short_help = true)]
+    /// Skip files that LIST has and the tree lacks
+    #[arg(long, requires = "against")]
     ignore_missing: bool,
     #[command(flatten)]
     only: OnlyFlags,

@@ -17,7 +17,7 @@ use crate::cli::output::{CommandWarning, Console, PathList, Report, summary, vou
 use crate::cli::process;
 use crate::cli::text::{only_if, shown, shown_text, without_keys};
 
-const AGAINST_HELP: &str = "Check against a list such as SHA256SUMS, with no key\n\n\
+const AGAINST_HELP: &str = "Check against SHA256SUMS or the like; no key\n\n\
     LIST is as for tag, and is not authenticated. Every argument is then a PATH. Without one, each listed file is \
     checked. In a directory, what no list has is ADDED. Repeatable.";
 
@@ -64,18 +64,19 @@ const NEED_DIRECTORY: [&str; 9] = [
 #[command(mut_arg("against", |flag| reworded(flag, AGAINST_HELP).conflicts_with_all(NEED_MANIFEST)))]
 #[command(mut_arg("against_signer", |flag| flag.hide(true)))]
 pub struct Args {
-    /// A directory or a manifest [default: .]
+    /// A directory that has a manifest, or a manifest [default: .]
     ///
     /// A directory stands for the manifest that init has put in it, or above it. - is standard input.
     manifest: Option<PathBuf>,
     /// Check only these files and directories; - is standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Check the members of this tar or zip; - is standard input
+    /// Check the members of this tar or zip
     ///
-    /// A tar may be compressed by gzip or zstd. Nothing is unpacked, and whatever unpackers disagree on is an
-    /// error. An archive of a directory with its .brwsum needs no MANIFEST. The NEW of --map is a name in the archive.
-    #[arg(long, value_name = "FILE", conflicts_with_all = NEED_DIRECTORY, hide_short_help = true)]
+    /// - is standard input. A tar may be compressed by gzip or zstd. Nothing is unpacked, and whatever
+    /// unpackers disagree on is an error. An archive of a directory with its .brwsum needs no MANIFEST. The
+    /// NEW of --map is a name in the archive.
+    #[arg(long, value_name = "FILE", conflicts_with_all = NEED_DIRECTORY)]
     archive: Option<PathBuf>,
     #[command(flatten)]
     list: PathFlags,
@@ -83,36 +84,43 @@ pub struct Args {
     against: AgainstFlags,
     #[command(flatten)]
     only: OnlyFlags,
-    /// The entry that standard input stands for; implies the PATH - [default: the only entry]
-    #[arg(long, value_name = "NAME", hide_short_help = true)]
-    stdin_name: Option<PathBuf>,
-    /// Print only the paths that differ; with -0, raw and ended by zero bytes
+    /// Check standard input as the entry NAME
     ///
-    /// Both ends of a move are listed. This is for rsync --files-from and xargs.
-    #[arg(long = "list", group = "lists", conflicts_with_all = ["json", "verbose", "explain"], hide_short_help = true)]
+    /// It implies the PATH -. The default is the only entry.
+    #[arg(long, value_name = "NAME")]
+    stdin_name: Option<PathBuf>,
+    /// Print only the paths that differ
+    ///
+    /// With -0, they are raw and end in zero bytes. Both ends of a move are listed. This is for rsync
+    /// --files-from and xargs.
+    #[arg(long = "list", group = "lists", conflicts_with_all = ["json", "verbose", "explain"])]
     lists_paths: bool,
     /// Check names, kinds, sizes and metadata only
     #[arg(long, conflicts_with = "stdin_name")]
     no_content: bool,
-    /// Pass files which match this glob and have only grown; repeatable
+    /// Let matching files grow, as logs do
     ///
-    /// Their recorded bytes must be intact, and their metadata too, but for the mtime. What was appended is
-    /// not read.
-    #[arg(long, value_name = "PATTERN", hide_short_help = true)]
+    /// PATTERN is a glob. Repeatable. Their recorded bytes must be intact, and their metadata too, but for
+    /// the mtime. What was appended is not read.
+    #[arg(long, value_name = "PATTERN")]
     allow_growth: Vec<String>,
-    /// Check only the K-th of N shards, counting from 1
+    /// Check only share K of N, counting from 1
     ///
     /// Together the shards report all that one run would, except that a move shows as MISSING and ADDED.
     /// merge --results gives the verdict on their JSON.
-    #[arg(long, value_name = "K/N", hide_short_help = true)]
+    #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// If the manifest is damaged, check the files whose lines still parse; the status is still 3
-    #[arg(long, hide_short_help = true)]
+    /// Check what is left of a damaged manifest
+    ///
+    /// The files whose lines still parse are checked. The status is still 3.
+    #[arg(long)]
     salvage: bool,
     #[command(flatten)]
     sums: SumsFlags,
-    /// Replace the FILE of --sums if it is empty or such a list
-    #[arg(long, requires = "sums", hide_short_help = true)]
+    /// Replace the FILE of --sums
+    ///
+    /// It must be empty, or a list of sums.
+    #[arg(long, requires = "sums")]
     force: bool,
     #[command(flatten)]
     check: CheckFlags,

@@ -18,14 +18,20 @@ pub struct AgainstFlags {
     /// the status is 1 and no manifest is written. Repeatable.
     #[arg(long, value_name = "LIST")]
     pub against: Vec<PathBuf>,
-    /// The hash of the lists, such as blake3 [default: what a line or the list's name says, or else what fits the files]
-    #[arg(long, value_name = "NAME", requires = "against", hide_short_help = true)]
+    /// The hash of the lists, such as blake3
+    ///
+    /// The default is what a line or the list's name says, or else what fits the files.
+    #[arg(long, value_name = "NAME", requires = "against")]
     pub against_hash: Option<SumKind>,
-    /// The code page of the lists, such as windows-1252, cp850 or shift_jis [default: names are taken as they are]
-    #[arg(long, value_name = "LABEL", requires = "against", hide_short_help = true)]
+    /// The code page of the lists, such as cp850
+    ///
+    /// Others are windows-1252 and shift_jis. By default, names are taken as they are.
+    #[arg(long, value_name = "LABEL", requires = "against")]
     pub against_encoding: Option<ListEncoding>,
-    /// Require LIST to be a manifest that a public key in this file has signed; repeatable
-    #[arg(long, value_name = "FILE", requires = "against", hide_short_help = true)]
+    /// LIST must be a manifest signed by this key
+    ///
+    /// FILE holds public keys, as for --signer. Repeatable.
+    #[arg(long, value_name = "FILE", requires = "against")]
     against_signer: Vec<PathBuf>,
 }
 

@@ -10,14 +10,16 @@ use crate::cli::failure::{Failure, Result};
 
 #[derive(Args)]
 pub struct AlgorithmFlags {
-    /// The hash function, or its family
+    /// The hash function; see `brwsum algorithms`
+    ///
+    /// NAME can also be a family.
     #[arg(short, long, value_name = "NAME", value_parser = AlgorithmName, hide_possible_values = true)]
     algorithm: Option<String>,
     /// The prime of a family: 1271 or 1305
-    #[arg(long, value_name = "P", hide_short_help = true)]
+    #[arg(long, value_name = "P")]
     prime: Option<u32>,
     /// The parameter of a family
-    #[arg(long, value_name = "N", hide_short_help = true)]
+    #[arg(long, value_name = "N")]
     param: Option<u32>,
 }
 

@@ -24,12 +24,12 @@ pub struct CheckFlags {
     ///
     /// This pins the manifest's text. Whoever has the secret can still alter a file under its tag, unless the
     /// algorithm resists collisions, as blake3 does and the default does not.
-    #[arg(long, value_name = "HEX", value_parser = parse_hex::<32>, hide_short_help = true)]
+    #[arg(long, value_name = "HEX", value_parser = parse_hex::<32>)]
     pub expect_seal: Option<[u8; 32]>,
     /// Fail unless the manifest's serial is at least N
     ///
     /// An older manifest is as authentic as the latest. This refuses one that was put back, and one without a serial.
-    #[arg(long, value_name = "N", value_parser = parse_serial, hide_short_help = true)]
+    #[arg(long, value_name = "N", value_parser = parse_serial)]
     pub min_serial: Option<NonZeroU64>,
     #[command(flatten)]
     pub secret: SecretFlags,
@@ -92,9 +92,10 @@ pub fn parse_hex<const N: usize>(text: &str) -> Result<[u8; N], String> {
 pub struct MtimeFlags {
     /// Treat mtimes within SECONDS as equal
     ///
-    /// tar, exFAT and shares keep mtimes less exactly, which 2 allows for. FAT may also shift them by an
-    /// hour, which takes 3602. Telling CORRUPT from CHANGED allows for both without this flag.
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "0", hide_short_help = true)]
+    /// The default is 0. tar, exFAT and shares keep mtimes less exactly, which 2 allows for. FAT may also
+    /// shift them by an hour, which takes 3602. Telling CORRUPT from CHANGED allows for both without this
+    /// flag.
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "0", hide_default_value = true)]
     pub mtime_window: Duration,
 }
 
@@ -105,13 +106,13 @@ pub struct VerdictFlags {
     #[arg(short, long)]
     pub verbose: bool,
     /// Do not report or fail on missing paths
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     pub ignore_missing: bool,
     /// Do not report or fail on added paths
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     pub ignore_added: bool,
-    /// Do not report or fail on other metadata
-    #[arg(long, hide_short_help = true)]
+    /// Do not report or fail on changed metadata
+    #[arg(long)]
     pub ignore_metadata: bool,
     #[command(flatten)]
     pub excludes: ExcludeFlags,

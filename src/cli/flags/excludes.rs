@@ -9,16 +9,17 @@ use crate::cli::input::{stdin, used};
 
 #[derive(clap::Args)]
 pub struct ExcludeFlags {
-    /// Do not report or fail on additions that match this glob; repeatable
+    /// Ignore added paths that match; repeatable
     ///
     /// It holds for this run only. Recorded entries are checked even if they match.
-    #[arg(long, value_name = "PATTERN", hide_short_help = true)]
+    #[arg(long, value_name = "PATTERN")]
     pub exclude: Vec<String>,
-    /// Read more patterns for --exclude from FILE; - is standard input; repeatable
+    /// Read more patterns for --exclude from FILE
     ///
-    /// Each line is one pattern, unless it is blank or starts with #. A FILE that lies in one of the trees means
-    /// what a .gitignore would mean there: its patterns start at its directory, and hold only below it.
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    /// - is standard input. Repeatable. Each line is one pattern, unless it is blank or starts with #. A FILE
+    /// that lies in one of the trees means what a .gitignore would mean there: its patterns start at its
+    /// directory, and hold only below it.
+    #[arg(long, value_name = "FILE")]
     pub exclude_from: Vec<PathBuf>,
 }
 

@@ -48,17 +48,21 @@ impl ColumnName {
 
 #[derive(clap::Args)]
 pub struct KdfFlags {
-    /// How to stretch a passphrase; blake3 is only for one that is already random [default: argon2id]
-    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    /// Stretch a passphrase: argon2id or blake3
+    ///
+    /// The default is argon2id. blake3 is only for a passphrase that is already random.
+    #[arg(long, value_name = "NAME", hide_possible_values = true)]
     kdf: Option<KdfName>,
-    /// Memory for Argon2id, up to 2097152 [default: 65536]
-    #[arg(long, value_name = "KIB", hide_short_help = true)]
+    /// Memory for Argon2id [default: 65536]
+    ///
+    /// The most is 2097152.
+    #[arg(long, value_name = "KIB")]
     pub kdf_memory: Option<u32>,
     /// Passes of Argon2id, 1 to 16 [default: 3]
-    #[arg(long, value_name = "N", hide_short_help = true)]
+    #[arg(long, value_name = "N")]
     pub kdf_passes: Option<u32>,
     /// Lanes of Argon2id, 1 to 16 [default: 4]
-    #[arg(long, value_name = "N", hide_short_help = true)]
+    #[arg(long, value_name = "N")]
     pub kdf_lanes: Option<u32>,
 }
 

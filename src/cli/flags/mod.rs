@@ -28,12 +28,7 @@ pub use resources::{ResourceFlags, parse_bytes};
 pub use secret::{SecretFlags, SignFlags};
 pub use tree::{CacheFlags, ParityFlags, TreeFlags};
 
-/// For `mut_arg`: leaves a flag out of a command's short help, so that it fits a screen.
-pub fn long_help_only(flag: clap::Arg) -> clap::Arg {
-    flag.hide_short_help(true)
-}
-
-/// For `mut_arg`: gives a flag another `help`, of which the short help shows the first line.
+/// For `mut_arg`: gives a flag another `help`, whose first line is its summary.
 pub fn reworded(flag: clap::Arg, help: &'static str) -> clap::Arg {
     flag.help(help.lines().next().unwrap_or_default()).long_help(help)
 }

@@ -6,11 +6,12 @@ use crate::cli::text::{only_if, shown_text};
 
 #[derive(clap::Args)]
 pub struct OnlyFlags {
-    /// Take only what matches this glob, or lies in a directory that does; repeatable
+    /// Take only what matches this glob; repeatable
     ///
-    /// It holds for entries and additions alike, within the PATHs. The patterns are those of --exclude, and one
-    /// that starts with ! takes away. A pattern that selects nothing is status 2.
-    #[arg(long, value_name = "PATTERN", hide_short_help = true)]
+    /// A directory that matches is taken with all that is in it. It holds for entries and additions alike,
+    /// within the PATHs. The patterns are those of --exclude, and one that starts with ! deselects. A
+    /// pattern that selects nothing is status 2.
+    #[arg(long, value_name = "PATTERN")]
     pub only: Vec<String>,
 }
 

@@ -44,7 +44,7 @@ impl OutputFlags {
 
 /// For `mut_arg`: `--json` in a command whose manifest goes to standard output by default.
 pub fn json_needs_output(json: clap::Arg) -> clap::Arg {
-    json.help("Print JSON Lines; the manifest must go to a file").requires("output")
+    json.help("Print JSON Lines; needs -o").requires("output")
 }
 
 fn is_stdout(path: &Path) -> bool {
@@ -53,11 +53,12 @@ fn is_stdout(path: &Path) -> bool {
 
 #[derive(clap::Args)]
 pub struct SumsFlags {
-    /// Also write a list that sha256sum -c or b3sum -c can check; repeatable
+    /// Also write checksums, as in sha256:SHA256SUMS
     ///
-    /// HASH is md5, sha1, sha224, sha256, sha384, sha512, blake2b or blake3. The list comes from the same
-    /// read, and is written only if the run succeeds. In tag and verify, --force replaces an earlier one.
-    #[arg(long, value_name = "HASH:FILE", hide_short_help = true)]
+    /// sha256sum -c or b3sum -c can check the list. Repeatable. HASH is md5, sha1, sha224, sha256, sha384,
+    /// sha512, blake2b or blake3. The list comes from the same read, and is written only if the run succeeds.
+    /// In tag and verify, --force replaces an earlier one.
+    #[arg(long, value_name = "HASH:FILE")]
     #[arg(value_parser = OsStringValueParser::new().try_map(parse))]
     sums: Vec<SumsFile>,
 }

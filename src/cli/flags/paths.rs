@@ -14,11 +14,13 @@ use crate::cli::output::NextStep;
 #[derive(Args, Default)]
 #[command(group(ArgGroup::new("lists").multiple(true)))]
 pub struct PathFlags {
-    /// Read more PATHs from FILE, one on each line; - is standard input
-    #[arg(long, value_name = "FILE", group = "lists", hide_short_help = true)]
+    /// Read more PATHs from FILE, one on each line
+    ///
+    /// - is standard input.
+    #[arg(long, value_name = "FILE", group = "lists")]
     files_from: Option<PathBuf>,
-    /// The paths in a list end in a zero byte, as from find -print0
-    #[arg(short = '0', long, requires = "lists", hide_short_help = true)]
+    /// Listed paths end in a zero byte (find -print0)
+    #[arg(short = '0', long, requires = "lists")]
     pub null: bool,
 }
 

@@ -37,11 +37,13 @@ impl SummaryFlags {
 pub struct ReportFlags {
     #[command(flatten)]
     pub summary: SummaryFlags,
-    /// Say which size or metadata differs; the default on a terminal
-    #[arg(long, overrides_with = "no_explain", hide_short_help = true)]
+    /// Say which size or metadata differs
+    ///
+    /// This is the default on a terminal.
+    #[arg(long, overrides_with = "no_explain")]
     explain: bool,
-    /// Do not, even on a terminal
-    #[arg(long, overrides_with = "explain", hide_short_help = true)]
+    /// Do not say that, even on a terminal
+    #[arg(long, overrides_with = "explain")]
     no_explain: bool,
 }
 
@@ -55,6 +57,6 @@ impl ReportFlags {
 #[derive(Args)]
 pub struct SilenceFlags {
     /// Print nothing, and only set the exit status
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     pub status: bool,
 }

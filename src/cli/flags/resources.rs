@@ -14,18 +14,22 @@ use crate::cli::output::Console;
 pub struct ResourceFlags {
     /// Use at most N threads; 1 reads in manifest order
     ///
-    /// The default is one for each core. While they wait for a disk or a share, it is as many or as few
-    /// as prove fastest.
-    #[arg(short = 'j', long, value_name = "N", hide_short_help = true)]
+    /// The default is one for each core. While they wait for a disk or a share, it is as many or as few as
+    /// prove fastest.
+    #[arg(short = 'j', long, value_name = "N")]
     threads: Option<NonZeroUsize>,
-    /// Read at most RATE bytes a second, such as 500K, 50M or 1G, which are powers of 1024
-    #[arg(long, value_name = "RATE", value_parser = parse_rate, hide_short_help = true)]
+    /// Read at most RATE bytes a second, such as 50M
+    ///
+    /// K, M and G are powers of 1024.
+    #[arg(long, value_name = "RATE", value_parser = parse_rate)]
     limit_rate: Option<NonZeroU64>,
-    /// Read large files instead of mapping them into memory
-    #[arg(long, hide_short_help = true)]
+    /// Read large files instead of mapping them
+    #[arg(long)]
     no_mmap: bool,
-    /// Use no instructions above this level; a level that the processor lacks is an error
-    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = kernel_parser(), ignore_case = true, hide_short_help = true)]
+    /// Use no instructions above this level
+    ///
+    /// A level that the processor lacks is an error.
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = kernel_parser(), ignore_case = true)]
     kernel: Kernel,
 }
 

@@ -8,18 +8,18 @@ use crate::cli::output::NextStep;
 
 #[derive(clap::Args)]
 pub struct SecretFlags {
-    /// Read the key from this file
+    /// Use this key, not the default key
     ///
-    /// To open a manifest, it can be repeated: the manifest's key check picks the key.
+    /// For an existing manifest it can be repeated, and the key that fits is used.
     #[arg(short, long, value_name = "FILE")]
     key_file: Vec<PathBuf>,
-    /// Read the passphrase from this file's first line
-    #[arg(long, value_name = "FILE", conflicts_with = "key_file", hide_short_help = true)]
+    /// Use the passphrase on FILE's first line
+    #[arg(long, value_name = "FILE", conflicts_with = "key_file")]
     passphrase_file: Option<PathBuf>,
-    /// Require a signature by a public key in this file
+    /// Require a signature by a public key in FILE
     ///
-    /// FILE is an SSH key's .pub, several of them, or an allowed_signers file. Repeatable. No secret is then used, and
-    /// a manifest that is only sealed is not authentic.
+    /// FILE is an SSH key's .pub, several of them, or an allowed_signers file. Repeatable. No secret is then
+    /// used, and a manifest that is only sealed is not authentic.
     #[arg(long, value_name = "FILE")]
     signer: Vec<PathBuf>,
 }

@@ -24,11 +24,12 @@ pub struct TreeFlags {
 
 #[derive(Args)]
 pub struct CacheFlags {
-    /// Read files from the disk itself, and leave the page cache as it is
+    /// Read from the disk itself, not from the cache
     ///
-    /// Without this, a file that was just copied or read is checked in memory, and damage on the disk
-    /// does not show. There is a warning or an error where the cache cannot be bypassed.
-    #[arg(long, hide_short_help = true)]
+    /// The page cache is left as it is. Without this flag, a file that was just copied or read is checked in
+    /// memory, and damage on the disk does not show. There is a warning or an error where the cache cannot be
+    /// bypassed.
+    #[arg(long)]
     pub no_cache: bool,
 }
 
@@ -38,17 +39,18 @@ pub struct ParityFlags {
     ///
     /// The default is .brwsum/parity or MANIFEST.parity. protect makes DIR and notes it there, so later commands
     /// need this only if that note is lost or DIR has moved.
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, hide_short_help = true)]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub parity_dir: Option<PathBuf>,
 }
 
 #[derive(Args)]
 pub struct MapFlags {
-    /// Look at NEW for what is recorded at or under OLD; repeatable
+    /// Look at NEW for what is recorded under OLD
     ///
-    /// NEW is absolute, or taken from the directory of -C. The longest OLD that fits a path is used. PATHs
-    /// and results keep the recorded names. Write \= for a = in a name.
-    #[arg(long, value_name = "OLD=NEW", hide_short_help = true)]
+    /// OLD is a file or a directory. Repeatable. NEW is absolute, or taken from the directory of -C. The
+    /// longest OLD that fits a path is used. PATHs and results keep the recorded names. Write \= for a = in a
+    /// name.
+    #[arg(long, value_name = "OLD=NEW")]
     #[arg(value_parser = OsStringValueParser::new().try_map(Mapping::parse))]
     pub map: Vec<Mapping>,
 }

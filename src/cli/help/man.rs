@@ -6,7 +6,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
 use super::headings;
-use super::manual::{self, ENVIRONMENT, STATUSES};
+use super::pages::{ENVIRONMENT, Page, STATUSES, Term};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::text::shown;
 
@@ -15,10 +15,7 @@ const DATE: &str = "2026-12-26";
 
 /// The page of a subcommand, of the `format`, or else of the whole command.
 pub fn page(definition: clap::Command, name: Option<&str>) -> Result<String> {
-    // clap_mangen leaves out the text of a flag that the short help hides.
-    let in_full = |command: clap::Command| command.mut_args(|flag| flag.hide_short_help(false));
-    let mut top =
-        in_full(headings::arrange(definition, true)).mut_subcommands(in_full).disable_help_subcommand(true);
+    let mut top = headings::arrange(definition).disable_help_subcommand(true);
     top.build();
     let command = match name {
         None => &top,
@@ -59,12 +56,12 @@ fn closing_sections(command: &clap::Command) -> Roff {
     let mut roff = Roff::new();
     for (heading, rows) in [("EXIT STATUS", STATUSES), ("ENVIRONMENT", ENVIRONMENT)] {
         roff.control("SH", [heading]);
-        for &(name, meaning) in rows {
-            roff.control("TP", []).text([bold(name)]).text([roman(meaning)]);
+        for Term { name, summary, details } in rows {
+            roff.control("TP", []).text([bold(*name)]).text([roman(format!("{summary} {details}"))]);
         }
     }
     roff.control("SH", ["EXAMPLES"]);
-    for &(purpose, commands) in manual::examples(command.get_name()) {
+    for &(purpose, commands) in Page::of(command).examples {
         roff.control("TP", []).text([roman(purpose)]).control("nf", []);
         commands.lines().for_each(|line| _ = roff.text([bold(line)]));
         roff.control("fi", []);

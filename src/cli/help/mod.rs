@@ -1,5 +1,12 @@
-//! What the help and the man pages add to the definition of the flags.
+//! The three lengths of help, all from the one definition of the flags.
+//!
+//! | | shows |
+//! |---|---|
+//! | `-h` | one screen: an example, and the everyday flags |
+//! | `--help` | every flag, with the first line of its text, under headings |
+//! | the man page | every flag with all its text, and all examples |
 
-pub mod headings;
+mod headings;
 pub mod man;
-pub mod manual;
+mod pages;
+pub mod terminal;

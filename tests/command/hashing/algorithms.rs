@@ -22,6 +22,19 @@ fn digest_gives_the_poly1305_value_of_rfc_8439() {
 }
 
 #[test]
+fn digest_without_a_flag_prints_what_b3sum_prints_whatever_the_secret() {
+    let shell = Shell::new();
+    let line = |content: &[u8], name| format!("{}  {name}", blake3::hash(content));
+    shell
+        .run("echo a >a; : >b; echo c | brwsum digest a - b; echo d | env -u BRWSUM_KEY brwsum digest")
+        .gives(0, &[&line(b"a\n", "a"), &line(b"c\n", "-"), &line(b"", "b"), &line(b"d\n", "-")]);
+    shell.run("brwsum digest -a blake3 b").gives(0, &[&line(b"", "b")]);
+    if shell.has("b3sum") {
+        shell.ok(r"seq 500000 >big; touch 'back\slash' $'new\nline' $'a\ttab' ' é ' $'\xff'; cmp <(b3sum *) <(brwsum digest *)");
+    }
+}
+
+#[test]
 fn digest_reports_what_it_cannot_read_and_says_that_it_authenticates_nothing() {
     let shell = Shell::new();
     shell.ok("head -c 16 /dev/zero >key; echo a >a");
@@ -95,7 +108,7 @@ fn digest_takes_a_hash_key_just_when_the_algorithm_has_one() {
     let empty = "7e2cad3554a8835350fc94ea715030f1a94639eb1ce3041c546bdcbd313f5af1  -";
     shell.run("brwsum digest -a dm-rijndael256").gives(0, &[empty]);
     shell.run("brwsum digest -a dm-rijndael256 --hash-key /dev/null").fails(2, "has no key");
-    shell.run("brwsum digest").fails(2, "--hash-key <FILE> is required");
+    shell.run("brwsum digest -a 4-decbrwhash1305").fails(2, "--hash-key <FILE> is required");
 }
 
 #[test]

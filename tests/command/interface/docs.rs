@@ -53,7 +53,7 @@ fn the_first_example_of_the_readme_runs_and_opens_the_help() {
     let block = readme.split("```").nth(1).unwrap().lines().skip(1);
     let commands: String =
         block.map(|line| format!("  {}\n", line.split('#').next().unwrap().trim())).collect();
-    assert!(shell.ok("brwsum --help").out.starts_with(&format!("Example:\n{commands}\n")), "{commands}");
+    assert!(shell.ok("brwsum -h").out.starts_with(&format!("Example:\n{commands}\n")), "{commands}");
     let set_up =
         "unset BRWSUM_KEY; mkdir -p photos disk; echo sand >photos/a.jpg; cp -a photos disk/Pictures";
     shell.ok(&format!("{set_up}\n{}", commands.replace("/mnt/", "")));

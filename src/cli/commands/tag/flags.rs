@@ -9,7 +9,7 @@ use brwsum::{Secret, Share, TagOptions};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
     AgainstFlags, AlgorithmFlags, ColumnName, ExcludeFlags, KdfFlags, ResourceFlags, SecretFlags, SignFlags,
-    SummaryFlags, SumsFlags, long_help_only, parse_hex, parse_serial, reworded, set_list_options,
+    SummaryFlags, SumsFlags, parse_hex, parse_serial, reworded, set_list_options,
 };
 use crate::cli::input::SecretOrigin;
 use crate::cli::output::{CommandWarning, Console, Report};
@@ -20,9 +20,8 @@ const EXCLUDE_HELP: &str = "Leave out what matches this glob; repeatable\n\n\
     an earlier one has left out.";
 
 #[derive(clap::Args)]
-#[command(mut_arg("quiet", long_help_only), mut_arg("json", |flag| flag.hide_short_help(true)))]
-#[command(mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP).hide_short_help(false)))]
-#[command(mut_arg("signer", |flag| long_help_only(flag).requires("like").requires("sign")))]
+#[command(mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP)))]
+#[command(mut_arg("signer", |flag| flag.requires("like").requires("sign")))]
 pub struct RecordFlags {
     #[command(flatten)]
     secret: SecretFlags,
@@ -31,15 +30,17 @@ pub struct RecordFlags {
     /// Record what the manifest is for
     #[arg(long, value_name = "TEXT")]
     pub label: Option<OsString>,
-    /// Record this serial, which each later change raises [default: 1 for init or with --sign, else none]
-    #[arg(long, value_name = "N", value_parser = parse_serial, hide_short_help = true)]
+    /// Record this serial, which each change raises
+    ///
+    /// The default is 1 for init or with --sign, and otherwise none.
+    #[arg(long, value_name = "N", value_parser = parse_serial)]
     pub serial: Option<NonZeroU64>,
     #[command(flatten)]
     pub excludes: ExcludeFlags,
-    /// Leave out .git, and what each .gitignore ignores
+    /// Leave out .git, and what .gitignore ignores
     ///
-    /// Their patterns are recorded in the manifest, so a later edit of a .gitignore hides nothing. --exclude and
-    /// --exclude-from override them.
+    /// The patterns of each .gitignore are recorded in the manifest, so a later edit of a .gitignore hides nothing. --exclude
+    /// and --exclude-from override them.
     #[arg(long)]
     pub gitignore: bool,
     /// Also record: mode, owner, mtime, ... or all
@@ -53,34 +54,37 @@ pub struct RecordFlags {
     pub metadata: Vec<ColumnName>,
     #[command(flatten)]
     pub lists: AgainstFlags,
-    /// Pass over the files that a LIST has, and that are not there
-    #[arg(long, requires = "against", hide_short_help = true)]
+    /// Skip files that LIST has and the tree lacks
+    #[arg(long, requires = "against")]
     pub ignore_missing: bool,
     #[command(flatten)]
     pub sums: SumsFlags,
-    /// Write this much parity, such as 5%
-    #[arg(long, value_name = "PERCENT", hide_short_help = true)]
+    /// Also write parity for repair, such as 5%
+    #[arg(long, value_name = "PERCENT")]
     pub parity: Option<Share>,
     /// Write the manifest even if it covers no file
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     pub allow_empty: bool,
     /// Follow symbolic links in directories
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     pub follow_links: bool,
     /// Do not enter other file systems
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     pub one_file_system: bool,
     #[command(flatten)]
     pub algorithm: AlgorithmFlags,
     #[command(flatten)]
     pub kdf: KdfFlags,
-    /// Take the salt and the options of this manifest, so that diff can compare the two
+    /// Tag like this manifest, so that diff can compare
     ///
-    /// It must be authentic. Its serial is not taken. --label replaces its label; any other flag that contradicts it is an error.
-    #[arg(long, value_name = "MANIFEST", hide_short_help = true)]
+    /// Its salt and its options are taken. It must be authentic. Its serial is not taken. --label replaces
+    /// its label; any other flag that contradicts it is an error.
+    #[arg(long, value_name = "MANIFEST")]
     pub like: Option<PathBuf>,
-    /// Use this salt of 32 hex digits, for a reproducible manifest
-    #[arg(long, value_name = "HEX", value_parser = parse_hex::<16>, hide_short_help = true)]
+    /// Use this salt, for a reproducible manifest
+    ///
+    /// It has 32 hex digits.
+    #[arg(long, value_name = "HEX", value_parser = parse_hex::<16>)]
     pub salt: Option<[u8; 16]>,
     #[command(flatten)]
     resources: ResourceFlags,
