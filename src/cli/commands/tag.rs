@@ -31,8 +31,8 @@ pub struct Args {
     paths: Vec<PathBuf>,
     /// Tag the members of this tar or zip
     ///
-    /// - is standard input. A tar may be compressed by gzip or zstd. Nothing is unpacked, and whatever
-    /// unpackers disagree on is an error. The manifest is that of the unpacked tree.
+    /// A FILE of - is standard input. A tar may be compressed by gzip or zstd. Nothing is unpacked, and
+    /// whatever unpackers disagree on is an error. The manifest is that of the unpacked tree.
     #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "files_from", "stdin_name"])]
     archive: Option<PathBuf>,
     /// Keep a journal, to carry on if interrupted

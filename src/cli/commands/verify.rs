@@ -73,9 +73,9 @@ pub struct Args {
     paths: Vec<PathBuf>,
     /// Check the members of this tar or zip
     ///
-    /// - is standard input. A tar may be compressed by gzip or zstd. Nothing is unpacked, and whatever
-    /// unpackers disagree on is an error. An archive of a directory with its .brwsum needs no MANIFEST. The
-    /// NEW of --map is a name in the archive.
+    /// A FILE of - is standard input. A tar may be compressed by gzip or zstd. Nothing is unpacked, and
+    /// whatever unpackers disagree on is an error. An archive of a directory with its .brwsum needs no
+    /// MANIFEST. The NEW of --map is a name in the archive.
     #[arg(long, value_name = "FILE", conflicts_with_all = NEED_DIRECTORY)]
     archive: Option<PathBuf>,
     #[command(flatten)]

@@ -16,9 +16,9 @@ pub struct ExcludeFlags {
     pub exclude: Vec<String>,
     /// Read more patterns for --exclude from FILE
     ///
-    /// - is standard input. Repeatable. Each line is one pattern, unless it is blank or starts with #. A FILE
-    /// that lies in one of the trees means what a .gitignore would mean there: its patterns start at its
-    /// directory, and hold only below it.
+    /// A FILE of - is standard input. Repeatable. Each line is one pattern, unless it is blank or starts with
+    /// #. A FILE that lies in one of the trees means what a .gitignore would mean there: its patterns start
+    /// at its directory, and hold only below it.
     #[arg(long, value_name = "FILE")]
     pub exclude_from: Vec<PathBuf>,
 }

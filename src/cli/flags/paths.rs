@@ -16,7 +16,7 @@ use crate::cli::output::NextStep;
 pub struct PathFlags {
     /// Read more PATHs from FILE, one on each line
     ///
-    /// - is standard input.
+    /// A FILE of - is standard input.
     #[arg(long, value_name = "FILE", group = "lists")]
     files_from: Option<PathBuf>,
     /// Listed paths end in a zero byte (find -print0)
