@@ -48,6 +48,8 @@ pub(super) fn read_tar(format: Format, source: impl Read, visit: Visit) -> Resul
                     .get_checksum_from_data()
                     .is_none_or(|sum| Some(sum) == frame.get_calculated_checksum());
             require(fits || flow.is_break(), "the zstd stream does not fit its checksum or size")?;
+            // Unlike gzip, zstd fails even on zeros.
+            require(flow.is_break() || source.fill_buf()?.is_empty(), TRAILING)?;
             flow
         }
         _ => tar::read(&mut source as &mut dyn BufRead, visit)?,

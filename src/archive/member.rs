@@ -35,11 +35,10 @@ pub(super) type Visit<'a> = &'a mut dyn FnMut(Member) -> Result<ControlFlow<()>>
 
 impl<'a> Member<'a> {
     pub(super) fn new(name: &[u8], body: Body<'a>, metadata: Metadata) -> Result<Self> {
-        let is_directorys = matches!(name.rsplit(|&byte| byte == b'/').next(), Some(b"" | b"."));
         let path = path_of(name)?;
         match &body {
             Body::Directory => {}
-            _ if is_directorys => return Err(refusal("it has a directory's name, and is none")),
+            _ if is_of_directory(name) => return Err(refusal("it has a directory's name, and is none")),
             Body::Link(target) if target.is_empty() || target.len() > MAX_NAME || target.contains(&0) => {
                 return Err(refusal("its target is empty or too long, or has a zero byte"));
             }
@@ -49,11 +48,18 @@ impl<'a> Member<'a> {
     }
 }
 
+/// Whether only a directory can be reached by this `name`.
+pub(super) fn is_of_directory(name: &[u8]) -> bool {
+    matches!(name.rsplit(|&byte| byte == b'/').next(), Some(b"" | b"."))
+}
+
 pub(super) fn path_of(name: &[u8]) -> Result<RecordedPathBuf> {
     let path = RecordedPathBuf::normalize(name);
     require(!name.is_empty() && name.len() <= MAX_NAME, "a name must have from 1 to 4095 bytes")?;
     require(!name.contains(&0) && !name.contains(&b'\\'), "the name has a zero byte or a backslash")?;
     require(!path.is_absolute(), "the name is absolute")?;
+    let has_drive = matches!(name, [letter, b':', ..] if letter.is_ascii_alphabetic());
+    require(!has_drive, "the name starts as with a drive letter, which some unpackers drop")?;
     require(path.names().all(|name| name != b".."), "the name has `..` in it")?;
     Ok(path)
 }

@@ -7,7 +7,8 @@ use std::ops::ControlFlow;
 use ::tar::{GnuExtSparseHeader, GnuHeader, GnuSparseHeader, Header};
 
 use super::member::{
-    Body, Exactly, Member, Visit, about, drain, metadata, path_of, read_bytes, refusal, require, require_end,
+    Body, Exactly, Member, Visit, about, drain, is_of_directory, metadata, path_of, read_bytes, refusal,
+    require, require_end,
 };
 use super::sparse::{BAD_MAP, MAX_PIECES, Map, Sparse};
 use crate::error::{Error, Result};
@@ -89,6 +90,12 @@ fn read_member(
 
     let short_target = header.link_name_bytes().unwrap_or_default();
     let target = extensions.get("linkpath").unwrap_or(&short_target);
+    if let b'1' | b'2' = flag {
+        require(!short_target.is_empty(), "its header has no target, so some unpackers make a file of it")?;
+        require(flag == b'2' || !is_of_directory(target), "it is a hard link to a directory's name")?;
+    } else {
+        require(extensions.get("linkpath").is_none(), "it has a target, and is no link")?;
+    }
     let (mut stored, mut sparse) = (Exactly((&mut *source).take(size)), None);
     let body = match (flag, old_map) {
         (b'S', Some((map, whole))) if !has_pax_map => {
@@ -140,6 +147,8 @@ impl Extensions {
     fn read(&mut self, header: &Header, source: &mut dyn BufRead) -> Result<()> {
         let (size, [flag]) = (number(&header.as_old().size)?, header.as_old().linkflag);
         require(size <= MAX_EXTENSION, "a long name or pax header is over the limit of 1 MiB")?;
+        // Its own numbers mean nothing, yet bsdtar takes no archive that starts with a malformed one.
+        metadata_of(header, &Self::default())?;
         require(!self.types.contains(&flag) && (flag != b'g' || self.types.is_empty()), TWICE)?;
         self.types.extend((flag != b'g').then_some(flag));
         let bytes = read_bytes(source, size + padding(size))?;

@@ -28,6 +28,8 @@ const ELSEWHERE: u64 = u32::MAX as u64;
 const ZIP_64_VERSION: u8 = 45;
 /// So does Info-ZIP, if that version is for this system.
 const VMS: u8 = 2;
+/// The systems DOS, OS/2 and Windows NT.
+const WITH_CODE_PAGE: [u8; 3] = [0, 6, 11];
 
 const ENCRYPTED: u64 = 1 | 1 << 6 | 1 << 13;
 const HAS_DESCRIPTOR: u64 = 1 << 3;
@@ -41,6 +43,8 @@ const OWNER: u64 = 0x7875;
 const OTHER_MODES: [u64; 2] = [0x6c78, 0x756e];
 
 const DIFFER: &str = "its local and central records differ";
+const OTHER_ENCODING: &str = "this zip leaves the encoding of the name open, so unpackers spell it differently; \
+    unpack it and check the directory, or pack it with tar or `bsdtar -a`";
 const STRAY: &str = "there is data before or between the members, or they are out of order";
 
 /// Reads a file from this offset on, whatever other readers do.
@@ -126,7 +130,9 @@ impl Record {
         let is_renamed = self.extra(UNICODE_NAME).is_some_and(|data| data.get(5..) != Some(&self.name));
         let is_utf_8 = self.field(0, 2) & IS_UTF_8 != 0 && str::from_utf8(&self.name).is_ok();
         require(!is_renamed, "an extra field gives it another name")?;
-        require(is_utf_8 || self.name.is_ascii(), "the name is neither ASCII nor marked as UTF-8")?;
+        require(is_utf_8 || self.name.is_ascii(), OTHER_ENCODING)?;
+        let has_version = self.name.iter().rfind(|byte| !byte.is_ascii_digit()) == Some(&b';');
+        require(!has_version, "the name ends as with a version number, which some unpackers drop")?;
         require(!self.name.iter().any(u8::is_ascii_control), "the name has a control character")
     }
 }
@@ -172,6 +178,9 @@ fn read_member(central: &Record, front: &mut Reader, visit: Visit) -> Result<Con
         fits && has_one_time && local.name == central.name && local.field(0, 8) == central.field(0, 8),
         DIFFER,
     )?;
+    // Info-ZIP heeds the mark for UTF-8 only in a record with an extra field.
+    let is_recoded = WITH_CODE_PAGE.contains(&central.fixed[5]) && central.extras.is_empty();
+    require(!is_recoded || central.name.is_ascii(), OTHER_ENCODING)?;
     for record in [central, &local] {
         record.check_name()?;
         require(OTHER_MODES.iter().all(|&id| record.extra(id).is_none()), "an extra field gives it a mode")?;
@@ -235,6 +244,7 @@ fn refuse_early_descriptor(data: impl Read) -> Result<()> {
 /// The records after the directory, which has `count` members from `start` on, must say just that.
 fn read_end(mut reader: Reader, count: u64, start: u64) -> Result<()> {
     const BAD_END: &str = "the end record does not fit the members";
+    const TRAILING: &str = "data follows the end record";
     let end = position(&reader);
     let wanted = [0, 0, count, count, end - start, start];
     let fit = |mut fields: &[u8], widths: [usize; 6], may_be_full: bool| {
@@ -255,5 +265,7 @@ fn read_end(mut reader: Reader, count: u64, start: u64) -> Result<()> {
     require(signature == END && fit(&record, [2, 2, 2, 2, 4, 4], is_zip_64), BAD_END)?;
     let comment = read_bytes(&mut reader, little_endian(&record[16..]))?;
     require(memchr::memmem::find(&comment, END).is_none(), "the comment holds a second end record")?;
-    require_end(&mut reader as &mut dyn BufRead, "data follows the end record")
+    // Most unpackers look for the end record no further back than the longest comment.
+    require_end(reader.by_ref().take(u64::from(u16::MAX) - comment.len() as u64), TRAILING)?;
+    require(reader.fill_buf()?.is_empty(), TRAILING)
 }

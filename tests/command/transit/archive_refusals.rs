@@ -9,10 +9,11 @@ def member(name='a', data=b'', format=tarfile.PAX_FORMAT, **fields):
     info = tarfile.TarInfo(name); info.size = len(data)
     for key, value in fields.items(): setattr(info, key, value)
     return info.tobuf(format) + data + bytes(-len(data) % 512)
-def zipped(*names, extra=b''):
+def zipped(*names, extra=b'', system=3):
     with zipfile.ZipFile(out := io.BytesIO(), 'w') as archive:
         for name in names:
-            info = zipfile.ZipInfo(name); info.extra = extra; archive.writestr(info, 'content')
+            info = zipfile.ZipInfo(name); info.extra = extra; info.create_system = system
+            archive.writestr(info, 'content')
     return out.getvalue()
 def flip(data, *places):
     data = bytearray(data)
@@ -64,6 +65,11 @@ fn unclear_tars_are_refused() {
         ("tarfile.TarInfo.create_pax_global_header({'path': 'b'}) + A + END", "record `path`"),
         ("A + member('b', pax_headers={'comment': 'x' * 2**20}) + END", "limit of 1 MiB"),
         (r"member(data=b'b\0', type=b'L') + member(data=b'a\0', type=b'L') + A + END", "twice"),
+        (r"member(type=b'x', mode=0o12).replace(b'12\0', b'1\0002') + A + END", "malformed number"),
+        ("A + member('c:b') + END", "drive letter"),
+        ("A + member('b', type=b'1', linkname='a/') + END", "hard link to a directory's name"),
+        ("A + member('b', type=b'2', pax_headers={'linkpath': 'a'}) + END", "has no target"),
+        ("A + member('b', pax_headers={'linkpath': 'a'}) + END", "is no link"),
         ("A + member('b', type=b'7') + END", "its type"),
         ("A + member('b/') + END", "directory's name"),
         ("A + member('b', A, type=b'5') + END", "has a size"),
@@ -82,6 +88,7 @@ fn unclear_compression_is_refused() {
         ("flip(ZSTD, -1)", "checksum"),
         ("GZIP[:-4]", "4.x: "),
         ("ZSTD[:-4]", "5.x: "),
+        ("ZSTD + END", "data follows the compressed stream"),
         ("b'text'", "does not start as"),
     ]);
 }
@@ -98,7 +105,10 @@ fn unclear_zips_are_refused() {
         ("ZIP[:38] + ZIP", "data before or between"),
         ("ZIP[:38] * 2 + ZIP[38:-6] + struct.pack('<IH', 76, 0)", "data before or between"),
         ("ZIP + b'more'", "data follows"),
-        ("zipped('a', 'bc').replace(b'bc', 'é'.encode())", "nor marked as UTF-8"),
+        ("ZIP + bytes(2**16)", "data follows"),
+        ("zipped('a', 'bc').replace(b'bc', 'é'.encode())", "unpack it and check the directory"),
+        ("zipped('a', 'é', system=0)", "encoding of the name"),
+        ("zipped('a', 'a;1')", "version number"),
         ("flip(ZIP, 38 + 34)", "another disk"),
         ("ZIP[:44] + bytes([63]) + ZIP[45:]", "later version"),
         ("ZIP[:45] + bytes([2]) + ZIP[46:]", "VMS"),
