@@ -1,12 +1,16 @@
 //! Compares a manifest with entries that come from no directory: a second list, such as another manifest's.
 //!
-//! Both lists are in order, so one pass over the two is enough. No move can be found: a tag covers its
-//! path, and only a file's content can be tried under another.
+//! Both lists are in order, so one pass over the two is enough. A tag covers its path, so a move can
+//! be found only if the content of the new files is known.
+
+use std::collections::HashMap;
 
 use super::change::fields_of;
+use super::moves::{has_content, pair};
+use super::order::Subject;
 use super::{Comparison, Difference, Finding, Goal, MetadataRule, Verdict};
 use crate::error::Result;
-use crate::manifest::{Entry, Excludes, Kind, List, Record, RecordedPathBuf};
+use crate::manifest::{Entry, EntryIndex, Excludes, Kind, List, Record, RecordedPathBuf};
 use crate::run::Pool;
 
 pub(crate) struct ListComparer<'a> {
@@ -21,7 +25,11 @@ pub(crate) struct ListComparer<'a> {
     /// The additions that are not reported.
     pub excused: &'a Excludes,
     pub pool: &'a Pool,
+    pub in_place_of: Option<InPlaceOf<'a>>,
 }
+
+/// Gives the record that a new entry would have at the path of an old one.
+type InPlaceOf<'a> = &'a dyn Fn(Entry, Entry) -> Record;
 
 /// The top of the latest subtree of some sort, such as an unreadable one, that the pass has entered.
 #[derive(Default)]
@@ -56,7 +64,7 @@ impl<'a> ListComparer<'a> {
                 match new {
                     Some(new) if self.is_excused(new) => excused.meet(new),
                     Some(new) if !excused.holds(new) && !replaced.holds(new) && !self.goal.ignores_added => {
-                        added.push(new)
+                        added.push(new.index)
                     }
                     _ => {}
                 }
@@ -85,12 +93,48 @@ impl<'a> ListComparer<'a> {
             comparison.excused_everything = comparison.is_all_missing(&all);
             comparison.differences.clear();
         }
-        comparison.findings(|_, finding| report(finding))?;
-        for entry in added {
-            let found = &fields_of(&entry.record(), self.new.columns());
-            report(Finding { found, ..Finding::new(&entry.path(), Verdict::Added) })?;
+        let moves = self.moves(&comparison, &added);
+        comparison.findings(|subject, finding| match subject {
+            Subject::Entry(from) if moves.contains_key(&from) => {
+                let to = self.new.get(moves[&from].0).path();
+                report(Finding { verdict: Verdict::Moved, moved_to: Some(to.as_bytes()), ..finding })
+            }
+            _ => report(finding),
+        })?;
+        let arrivals: HashMap<_, _> =
+            moves.iter().map(|(&from, (to, record))| (to, (from, record))).collect();
+        for entry in added.iter().map(|&index| self.new.get(index)) {
+            let Some(&(from, new)) = arrivals.get(&entry.index) else {
+                let found = &fields_of(&entry.record(), self.new.columns());
+                report(Finding { found, ..Finding::new(&entry.path(), Verdict::Added) })?;
+                continue;
+            };
+            let old = self.old.get(from).record();
+            if rule.differs(&old.metadata, &new.metadata) {
+                let changes = &rule.changes(&old, new);
+                report(Finding { changes, ..Finding::new(&entry.path(), Verdict::Metadata) })?;
+            }
         }
         Ok(comparison)
+    }
+
+    /// For each missing file whose tag one of the `added` fits: that one, and its record in the old place.
+    fn moves(
+        &self,
+        comparison: &Comparison,
+        added: &[EntryIndex],
+    ) -> HashMap<EntryIndex, (EntryIndex, Record)> {
+        let Some(in_place_of) = self.in_place_of else { return HashMap::new() };
+        let lost = Vec::from_iter(comparison.missing().filter(|&it| has_content(it)).map(|it| it.index));
+        let moved = |from: u32, to: u32| {
+            let (old, new) = (self.old.get(lost[from as usize]), self.new.get(added[to as usize]));
+            let record = in_place_of(new, old);
+            (record.kind == old.kind() && record.tag == old.record().tag)
+                .then_some((old.index, (new.index, record)))
+        };
+        let fits = |from, to| moved(from, to).is_some();
+        let pairs = pair(&(self.old, &lost[..]), &(self.new, added), self.goal.mtimes, &fits);
+        pairs.filter_map(|(from, to)| moved(from, to)).collect()
     }
 
     fn is_excused(&self, added: Entry) -> bool {

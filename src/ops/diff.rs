@@ -91,6 +91,7 @@ fn run(old: Input, new: Input, secret: &Secret, options: &DiffOptions, report: R
         },
         excused: &excused,
         pool: &run.pool,
+        in_place_of: None,
     };
 
     let mut summary = Summary::of(&old);

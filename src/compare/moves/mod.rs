@@ -10,6 +10,7 @@ mod search;
 use std::ops::RangeInclusive;
 
 use expected::ExpectedPlaces;
+pub(super) use search::pair;
 pub(crate) use search::{Files, find_each};
 
 use super::mtime::{MtimeRule, Nanos, nanos};
@@ -118,7 +119,7 @@ fn has_moved(entry: EntryIndex, moves: &[Pair]) -> bool {
     moves.binary_search_by_key(&entry, |&(moved, _)| moved).is_ok()
 }
 
-fn has_content(entry: Entry) -> bool {
+pub(super) fn has_content(entry: Entry) -> bool {
     entry.kind() == Kind::File && entry.size() > 0
 }
 
@@ -165,7 +166,7 @@ impl Matcher<'_, '_> {
         let fits =
             |from: u32, to: u32| self.fits(comparison.list.get(lost[from as usize]), added[to as usize]);
         let (old, new) = ((comparison.list, lost), (comparison, &added[..]));
-        let pairs = search::pair(&old, &new, self.comparer.goal.mtimes, &fits);
+        let pairs = pair(&old, &new, self.comparer.goal.mtimes, &fits);
         pairs.map(|(from, to)| (lost[from as usize], added[to as usize])).collect()
     }
 

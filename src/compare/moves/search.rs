@@ -31,7 +31,7 @@ pub(crate) trait Files {
 }
 
 /// Pairs of positions for which `fits` holds, in the order of `old`, no position twice.
-pub(super) fn pair(
+pub(in crate::compare) fn pair(
     old: &dyn Files,
     new: &dyn Files,
     mtimes: MtimeRule,

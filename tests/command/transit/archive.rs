@@ -70,6 +70,16 @@ fn the_verdicts_are_those_of_the_unpacked_tree() {
 }
 
 #[test]
+fn a_member_that_has_moved_is_found() {
+    let shell = Shell::tagged("--metadata mode,mtime");
+    shell.ok("mv t/a t/sub/z; mv t/b t/y; chmod 700 t/y; echo new >t/new; tar cf x t");
+    let lines = ["t/a: MOVED to t/sub/z", "t/b: MOVED to t/y", "t/new: ADDED", "t/y: METADATA"];
+    shell.run("brwsum verify m").gives(1, &lines);
+    shell.run("brwsum verify m --archive x").gives(1, &lines);
+    shell.run("brwsum verify m --archive x --ignore-added").gives(1, &["t/a: MISSING", "t/b: MISSING"]);
+}
+
+#[test]
 fn nothing_beside_the_recorded_tree_passes() {
     let shell = Shell::tagged("");
     shell.run(": >other; tar cf x t other; brwsum verify m --archive x").gives(1, &["other: ADDED"]);

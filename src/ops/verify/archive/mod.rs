@@ -21,9 +21,9 @@ use crate::sys::FileType;
 
 /// Like [`verify`](crate::verify), for the tree that unpacking the `archive` would give. Nothing is unpacked.
 ///
-/// [`Archive::manifest`] gives the manifest that lies in it. Findings come once all of it has been read, and a file
-/// that has moved is missing and added. It is an error if the archive is cut off, or has anything that unpackers
-/// disagree on.
+/// [`Archive::manifest`] gives the manifest that lies in it. Findings come once all of it has been read. Only a
+/// file whose content fits its tag is found to have moved. It is an error if the archive is cut off, or has
+/// anything that unpackers disagree on.
 pub fn verify_archive(
     manifest: Input,
     secret: &Secret,
@@ -110,6 +110,8 @@ fn run(
 
     // Compare.
     let excused = Excludes::of_recorded(&summary.excused);
+    let in_place_of =
+        |new: Entry, old: Entry| comparable(found[&new.path()], &old.path(), Some(old.record()), &manifest);
     let comparer = ListComparer {
         old: &old,
         new: &new,
@@ -118,6 +120,7 @@ fn run(
         goal: options.goal(),
         excused: &excused,
         pool: &run.pool,
+        in_place_of: Some(&in_place_of),
     };
     let comparison = comparer.compare(|finding| summary.report(report, finding))?;
     if paths.is_empty() && only.is_none() && !options.ignore_added {
