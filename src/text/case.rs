@@ -5,7 +5,9 @@ use unicode_normalization::UnicodeNormalization;
 /// One spelling for all letter cases and Unicode forms of a name or path. Bytes that are not text stay as they are.
 pub(crate) fn folded(name: &[u8]) -> Vec<u8> {
     match str::from_utf8(name) {
-        Ok(text) if !text.is_ascii() => text.nfc().collect::<String>().to_lowercase().into_bytes(),
+        Ok(text) if !text.is_ascii() => {
+            text.nfc().collect::<String>().to_lowercase().replace('ς', "σ").into_bytes()
+        }
         Ok(_) => name.to_ascii_lowercase(),
         Err(_) => name.to_vec(),
     }

@@ -9,7 +9,7 @@ use super::{Job, Log};
 use crate::compare::{Finding, Verdict};
 use crate::error::Result;
 use crate::key::{Content, Tagger};
-use crate::manifest::{Kind, RecordedPath, RecordedPathBuf};
+use crate::manifest::{Kind, RecordedPath};
 use crate::ops::{UpdateOptions, init, update};
 use crate::read::{Hashers, Reader};
 use crate::sys::{self, FileState, FileType, Stat};
@@ -66,7 +66,8 @@ fn check(
     let recorded = match (known, new) {
         (None, Some(new)) => init::run(&top, job.secret, &new.options, Some(&content_of), &mut note)?,
         _ => {
-            let options = update_options(job, source, known, copy);
+            let options = update_options(job, known, copy);
+            drop_excluded(job, source, &options, copy)?;
             update::run(&top, job.secret, &options, Some(&content_of), &mut note)?
         }
     };
@@ -98,22 +99,36 @@ fn check(
     Ok(())
 }
 
-fn update_options(job: &Job, source: &Source, known: Option<&Home>, copy: &Destination) -> UpdateOptions {
+fn update_options(job: &Job, known: Option<&Home>, copy: &Destination) -> UpdateOptions {
     let mut options = UpdateOptions { resources: job.options.resources.clone(), ..Default::default() };
     if known.is_some_and(|home| !home.is_own()) {
         options.paths.push(copy.real.clone());
     }
-    // The source's manifest must not miss what was left out. What an earlier copy brought stays recorded.
-    let is_there = |path: &RecordedPathBuf| {
-        sys::path_from(path.as_bytes()).is_some_and(|path| copy.real.join(path).symlink_metadata().is_ok())
-    };
     // Without a key that signs, the manifest must fit as it is.
     if known.is_some_and(|home| home.manifest.check_writable().is_err()) {
         (options.dry_run, options.accept.added, options.accept.moved) = (true, false, false);
-    } else if copy.takes_manifest && !source.excluded.is_empty() && !source.excluded.iter().any(is_there) {
-        options.excludes.clone_from(&job.options.excludes);
     }
     options
+}
+
+/// Takes what was left out off a manifest that went along, unless an earlier copy has brought it.
+///
+/// The patterns are not recorded, or the manifest would not cover what a later copy without them brings.
+fn drop_excluded(job: &Job, source: &Source, options: &UpdateOptions, copy: &Destination) -> Result<()> {
+    let Some(home) = source.home.as_ref().filter(|_| copy.takes_manifest && !options.dry_run) else {
+        return Ok(());
+    };
+    let recorded = source.excluded.iter().filter(|path| home.entry(path).is_some());
+    let places = recorded.filter_map(|path| Some(copy.real.join(sys::path_from(path.as_bytes())?)));
+    let mut options = options.clone();
+    options.paths.extend(places.filter(|path| path.symlink_metadata().is_err()));
+    options.accept.missing = true;
+    // Whatever stays is reported by the update that follows.
+    if options.paths.is_empty() {
+        Ok(())
+    } else {
+        update(&copy.real, job.secret, &options, |_| Ok(())).map(drop)
+    }
 }
 
 /// A file or link that equals the source.

@@ -11,7 +11,7 @@ use super::source::{Item, Source};
 use super::{CopiedTo, Job, Log};
 use crate::error::{Context, Error, ErrorKind, Result, cause};
 use crate::manifest::RecordedPath;
-use crate::store::{DotBrwsum, NotSet, Properties, set_mtime};
+use crate::store::{DotBrwsum, NotSet, ParityFile, Properties, set_mtime};
 use crate::sys::{self, Dir, Follow, Stat};
 use crate::text::shown;
 use crate::warning::Warning;
@@ -80,8 +80,10 @@ impl<'a> Destination<'a> {
         let is_wanted = |item: &Item| match &home {
             _ if !item.path.is_in_dot_brwsum() || takes_manifest && !item.is_of_manifest() => true,
             // A manifest that is there keeps what it has, and gets what an interruption has left it without.
+            // Parity blocks are never rewritten, so those that are there must be equal.
             Some(home) if takes_manifest => {
-                sys::path_from(item.path.as_bytes()).is_some_and(|path| !home.top.join(path).exists())
+                matches!(ParityFile::parse(item.path.name()), Some((_, ParityFile::Blocks(_))))
+                    || sys::path_from(item.path.as_bytes()).is_some_and(|path| !home.top.join(path).exists())
             }
             _ if item.is_directory() => {
                 let at = source.position(&item.path).unwrap_or_default();

@@ -27,7 +27,7 @@ pub(super) fn impossible(items: &[Item], directory: &Arc<Dir>) -> Vec<(usize, St
         if traits.into_iter().any(|odd| trial(odd, b"") != Some(false)) {
             found.push((at, "this name cannot exist here".into()));
         } else if let Some(other) = spellings.insert((item.parent(), folded(name)), name) {
-            let is_case = escape(name).to_lowercase() == escape(other).to_lowercase();
+            let is_case = escape(name).to_uppercase() == escape(other).to_uppercase();
             let (made, sought) = if is_case { ("a", "A") } else { ("\u{e9}", "e\u{301}") };
             if trial(made.as_bytes(), sought.as_bytes()) == Some(true) {
                 found.push((at, format!("this name and {} are one name here", escape(other))));

@@ -20,7 +20,7 @@ use crate::manifest::RecordedPath;
 use crate::read::Reader;
 use crate::run::{Amount, lock};
 use crate::store::{Access, FileUse, NotSet, PendingFile, Properties};
-use crate::sys::{self, FileType};
+use crate::sys::{self, FileType, Follow};
 use crate::tree::{Cursor, Fault};
 
 /// A batch ends at this. An interruption loses two at the most.
@@ -61,7 +61,8 @@ pub(super) fn all(
     let (mut contents, mut unsynced) = (vec![None; items.len()], Vec::new());
     for mut rest in rounds.iter().map(Vec::as_slice) {
         while !rest.is_empty() || !unsynced.is_empty() {
-            let mut batch = Batch { job, source, tagger, copies, parents: HashMap::new() };
+            let mut batch =
+                Batch { job, source, tagger, copies, contents: &contents, parents: HashMap::new() };
             let tasks;
             (tasks, rest) = batch.take_from(rest, directories);
             let mut synced = Vec::new();
@@ -111,6 +112,8 @@ struct Batch<'a> {
     source: &'a Source<'a>,
     tagger: &'a Tagger,
     copies: &'a [Destination<'a>],
+    /// What earlier batches have read.
+    contents: &'a [Option<Content>],
     /// Each directory in each destination.
     parents: HashMap<&'a RecordedPath, Vec<io::Result<Directory>>>,
 }
@@ -200,7 +203,7 @@ impl Batch<'_> {
             }
             let (mut outputs, mut unlinked) = (Vec::new(), Vec::new());
             for (to, copy) in wanting {
-                let linked = task.first.map(|first| self.hard_link(copy, first, parent(to)?));
+                let linked = task.first.map(|first| self.hard_link(reader, copy, first, parent(to)?));
                 if let Some(Ok(new)) = linked {
                     drafts.push((to, Ok((new, Vec::new()))));
                     continue;
@@ -233,18 +236,29 @@ impl Batch<'_> {
         Ok(Outcome { verdict: self.source.verdict(item, Some(&content)), content, drafts })
     }
 
-    /// Another name for the item `first`. What was there before the run may yet turn out to differ.
-    fn hard_link(&self, copy: &Destination, first: usize, parent: &Directory) -> io::Result<PendingFile> {
-        if copy.states[first] != State::Written {
-            return Err(io::Error::other("its other name was not written by this run"));
+    /// Another name for the item `first`. If that was there before the run, it is read to see that it is equal.
+    fn hard_link(
+        &self,
+        reader: &mut Reader,
+        copy: &Destination,
+        first: usize,
+        parent: &Directory,
+    ) -> io::Result<PendingFile> {
+        let item = &self.source.items[first];
+        let (from, name) = (copy.open(item.parent())?.dir, item.path.name());
+        let is_equal = match (copy.states[first], &self.contents[first]) {
+            (State::Present, Some(content)) => {
+                let file = from.open_file(name, Follow::No)?;
+                self.job.run.pool.progress.expect(|| Amount::bytes(content.size));
+                reader.read_up_to(&file, &sys::stat_file(&file)?, content.size, || self.tagger.hasher())?
+                    == *content
+            }
+            (state, _) => state == State::Written,
+        };
+        if !is_equal {
+            return Err(io::Error::other("its other name has no copy here"));
         }
-        let first = &self.source.items[first];
-        PendingFile::hard_link(
-            &parent.dir,
-            FileUse::Repair,
-            &copy.open(first.parent())?.dir,
-            first.path.name(),
-        )
+        PendingFile::hard_link(&parent.dir, FileUse::Repair, &from, name)
     }
 }
 

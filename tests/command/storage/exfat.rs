@@ -47,6 +47,13 @@ fn a_copy_reports_the_names_that_cannot_be_here_and_takes_the_rest() {
 }
 
 #[test]
+fn a_copy_does_not_take_two_greek_names_for_one() {
+    let script = "mkdir card; touch card/οδος.txt card/ΟΔΟΣ.txt; for run in 1 2; do brwsum copy card d/copy || echo $?; done";
+    let Some(ran) = on_exfat(&outdated(), script) else { return };
+    ran.gives(0, &["2", "2"]).says("are one name here");
+}
+
+#[test]
 fn a_file_that_appears_at_the_last_moment_is_not_overwritten() {
     if !Shell::new().can_trace() {
         return;

@@ -78,6 +78,31 @@ fn the_manifest_and_parity_go_along_and_rot_does_not() {
 }
 
 #[test]
+fn damaged_parity_in_a_destination_is_no_copy() {
+    let shell = with_source(
+        "brwsum init s --parity 10%; brwsum copy s d; blocks=$(echo d/.brwsum/parity/*.blocks)
+        printf rotten | dd of=$blocks conv=notrunc status=none",
+    );
+    let ran = shell.run("brwsum copy s d").status(1).never_says(WIPE);
+    assert!(ran.out.ends_with(".blocks: CHANGED\n"), "{ran:?}");
+    shell.ok("rm d/.brwsum/parity/*.blocks; brwsum copy s d; diff -r s d");
+}
+
+#[test]
+fn what_was_excluded_is_recorded_once_it_is_copied() {
+    let shell = with_source("brwsum init s; brwsum copy s d --exclude sub --exclude a; brwsum verify d");
+    shell.ok("brwsum copy s d; brwsum verify d");
+    assert_eq!(shell.entries("d/.brwsum/manifest"), shell.entries("s/.brwsum/manifest"));
+}
+
+#[test]
+fn a_later_run_links_to_what_is_there_only_if_it_is_equal() {
+    let shell = with_source("brwsum copy s d; ln s/a s/sub/a; ln s/b s/sub/b; echo TWO >d/b");
+    shell.run("brwsum copy s d").gives(1, &["d/b: CHANGED"]).says("hard link not kept for 1 ");
+    shell.ok("test d/a -ef d/sub/a; cmp s/b d/sub/b");
+}
+
+#[test]
 fn a_destination_joins_the_manifest_that_it_lies_in() {
     let shell = with_source("mkdir -p all/2024; touch all/old; brwsum init all");
     shell.ok("brwsum copy s all/2024/day; test ! -e all/2024/day/.brwsum; brwsum verify all");
