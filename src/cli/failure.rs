@@ -140,6 +140,7 @@ pub fn advice(hint: &Hint) -> Option<String> {
         Hint::Sign => "give --sign KEY".into(),
         Hint::RelativePaths => "give -C DIR, and paths below that".into(),
         Hint::ChooseBackup => "give --backup-dir DIR or --no-backup".into(),
+        Hint::Protect => "`brwsum protect` writes the parity anew; to do without, run it with --remove".into(),
         Hint::MoveBackup(directory) => format!(
             "the replaced files in {} lie in the tree, and count as ADDED; move them out, and use --backup-dir next time",
             shown(directory)

@@ -33,6 +33,8 @@ pub enum Hint {
     ChooseBackup,
     /// Move this directory of replaced files out of the recorded tree.
     MoveBackup(PathBuf),
+    /// The parity is gone: [protect](crate::protect) the manifest again, or remove the parity to do without.
+    Protect,
     /// Make the new manifest [like](crate::TagOptions::make_like) the old one, so that they can be compared.
     TagLike,
     /// Follow links, which also records a link without a target as a link.

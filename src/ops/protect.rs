@@ -1,12 +1,13 @@
 //! Writes parity for the files of a manifest.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::scrub::StateDirectory;
 use super::shared::options::options;
 use super::shared::{Report, Run, Scope, Session, Summary, check_spare};
 use crate::compare::{Finding, Goal};
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::key::Secret;
 use crate::manifest::{Authentic, Baseline, PathSet};
 use crate::parity::{Merge, Parity, Share};
@@ -23,6 +24,9 @@ options! {
         pub share: Option<Share>,
         /// Remove all parity instead.
         pub remove: bool,
+        /// Where scrubs keep [a state for each copy](crate::ScrubOptions::state_per_copy). They do not miss parity
+        /// that this run removes.
+        pub state_directory: Option<PathBuf>,
         /// If another run is writing the parity, fail with `WouldBlock`.
         pub no_wait: bool,
     }
@@ -128,7 +132,12 @@ fn remove(
         Ok(_) => {}
         Err(error) => summary.warnings.push(Warning::parity_not_used(error)),
     }
-    Parity::remove_beside(manifest, origin, &reading)
+    Parity::remove_beside(manifest, origin, &reading)?;
+    let places = options.state_directory.as_ref().zip(origin.parity_directory(manifest.header()));
+    let marker = places.and_then(|(states, parity)| StateDirectory(states).parity_marker(manifest, &parity));
+    marker
+        .filter(|marker| marker.exists())
+        .map_or(Ok(()), |marker| sys::remove_file(&marker).context(&marker, "cannot remove"))
 }
 
 /// Every check would report the parity as added, and every update would record it.

@@ -6,7 +6,7 @@ use brwsum::{Finding, ProtectOptions, Share, Summary};
 
 use crate::cli::failure::Result;
 use crate::cli::flags::{CheckFlags, ParityFlags, set_check_options};
-use crate::cli::input::{manifest, stdin};
+use crate::cli::input::{home, manifest, stdin};
 use crate::cli::output::{Console, Report, summary};
 
 /// Write parity, so that repair needs no copy
@@ -37,6 +37,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     set_check_options!(options, check, console);
     (options.share, options.parity_directory, options.remove) =
         (args.share, args.parity.parity_dir, args.remove);
+    options.state_directory = home::state_directory();
     stdin::refuse("protect", [&args.manifest])?;
     let secret = check.secret.choose()?.read(console, || manifest::peek_kdf(&args.manifest))?;
 

@@ -91,10 +91,11 @@ fn run(
 
     let mut summary = Summary::of(&manifest);
     let copies = Copies::identify(manifest.list(), &session.tree, manifest.journal_key());
-    if options.state_per_copy {
-        path = StateDirectory(state).state_of(&manifest, &copies);
+    let states = options.state_per_copy.then_some(StateDirectory(state));
+    if let Some(states) = &states {
+        path = states.state_of(&manifest, &copies);
         if !options.coverage_only {
-            StateDirectory(state).prepare(&path, &manifest, &session.tree)?;
+            states.prepare(&path, &manifest, &session.tree)?;
         }
     } else if is_new_in_tree(&path, &session) {
         summary.warnings.push(Warning::state_in_tree(shown(&path)));
@@ -116,6 +117,7 @@ fn run(
             history: &history,
             manifest: &manifest,
             parity_directory: options.parity_directory.as_deref(),
+            states,
             journal: state.begin()?,
         };
         scrub.journal.saving_during(|| scrub.check(&entries, additions, &mut summary, report))?;
@@ -148,6 +150,7 @@ struct Scrub<'a> {
     history: &'a History<'a>,
     manifest: &'a Authentic,
     parity_directory: Option<&'a Path>,
+    states: Option<StateDirectory<'a>>,
     journal: Journal,
 }
 
@@ -176,14 +179,7 @@ impl Scrub<'_> {
 
         let read = self.read_what_is_due(&mut comparison, summary, report)?;
         session.conclude_check(&comparison, summary, report)?;
-        match session.parity(self.manifest, self.parity_directory) {
-            Ok(Some(parity)) if !session.files.manifest.is_earlier_version() => {
-                self.check_parity(parity, &comparison, &read, summary, report)?
-            }
-            Ok(Some(_)) => {}
-            Ok(None) => summary.warnings.extend(session.parity_of_another(self.manifest)),
-            Err(error) => summary.errors.push(error.to_string()),
-        }
+        self.check_parity(&comparison, &read, summary, report)?;
         let origin = &session.files.manifest;
         if let Some((spare, verdict)) = check_spare(self.manifest, origin, &session.reading)? {
             summary.report(report, Finding::new(&result_path(&spare, origin), verdict))?;

@@ -10,7 +10,8 @@ use super::state::{END, State};
 use crate::compare::Verdict;
 use crate::error::{Error, Result};
 use crate::manifest::{Authentic, Entry, EntryIndex, RecordedPathBuf, pattern_for};
-use crate::store::{create_private_directory, way_down};
+use crate::store::{create_private_directory, directory_of, way_down};
+use crate::sys;
 use crate::text::hex;
 use crate::tree::{Tree, recorded_path};
 
@@ -25,9 +26,7 @@ impl StateDirectory<'_> {
     /// The state of these `copies`, which may not exist yet. Its name depends on no entry, so it outlasts an
     /// update. Each tree gives a name, since an update may add another tree in front of it.
     pub(super) fn state_of(&self, manifest: &Authentic, copies: &Copies) -> PathBuf {
-        let named = |identity: &[u8]| {
-            self.0.join(hex(&manifest.journal_key().mac(&[b"state", identity]).0[..16]) + SUFFIX)
-        };
+        let named = |identity: &[u8]| self.file(manifest, &[b"state", identity], SUFFIX);
         let mut names = copies.identities().map(|identity| named(&identity));
         let first = names.next().unwrap_or_else(|| named(b""));
         if first.exists() { first } else { names.find(|name| name.exists()).unwrap_or(first) }
@@ -69,6 +68,17 @@ impl StateDirectory<'_> {
         for (_, stale) in states.iter().skip(ALWAYS_KEPT).filter(|(age, _)| *age > MAX_IDLE) {
             let _ = std::fs::remove_file(stale);
         }
+    }
+
+    /// The empty file that says that a scrub has found `parity` for this manifest. Without it, parity that was
+    /// deleted whole could not be told from none.
+    pub fn parity_marker(&self, manifest: &Authentic, parity: &Path) -> Option<PathBuf> {
+        let real = sys::canonicalize(directory_of(parity)).ok()?.join(parity.file_name()?);
+        Some(self.file(manifest, &[b"parity", real.as_os_str().as_encoded_bytes()], ".protected"))
+    }
+
+    fn file(&self, manifest: &Authentic, named_after: &[&[u8]], suffix: &str) -> PathBuf {
+        self.0.join(hex(&manifest.journal_key().mac(named_after).0[..16]) + suffix)
     }
 
     /// The pattern that leaves this directory out of `top`, if it lies in there. It is then made now, or the

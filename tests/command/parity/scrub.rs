@@ -30,6 +30,23 @@ fn a_lost_group_is_reported_beside_other_findings() {
 }
 
 #[test]
+fn parity_that_was_deleted_whole_is_missing_until_it_is_written_or_removed() {
+    for (manifest, parity) in [("t", "t/.brwsum/parity"), ("m", "m.parity")] {
+        let shell = protected();
+        shell.ok(&format!("brwsum tag t/a -o m --parity 5%; brwsum scrub {manifest}"));
+        for cure in ["", "--remove"] {
+            shell.ok(&format!("rm -r {parity}"));
+            for _ in 0..2 {
+                let ran = shell.run(&format!("brwsum scrub {manifest}")).status(1).says("brwsum protect");
+                assert!(ran.out.ends_with(&format!("{parity}: MISSING\n")), "{ran:#?}");
+            }
+            shell.ok(&format!("brwsum protect {manifest} {cure}; brwsum scrub {manifest}"));
+        }
+    }
+    protected().ok("brwsum scrub t; cp -a t u; rm -r u/.brwsum/parity; brwsum scrub u");
+}
+
+#[test]
 fn a_rotten_file_is_not_taken_for_lost_parity() {
     let script = ". tools; brwsum init t; rot t/a 0; brwsum protect t >/dev/null || brwsum scrub t";
     tree().run(script).gives(1, &["a: CORRUPT"]);
