@@ -92,7 +92,7 @@ fn run(
             left_out = Some(path);
         }
         if left_out.is_some_and(|top| top != &**path && top.as_bytes() == BACKUPS) {
-            summary.backups = Some(".brwsum/replaced".into());
+            summary.backups = Some(DotBrwsum::BACKUPS.into());
         }
         let is_unchecked =
             entry.is_none() && (left_out.is_some() || is_on_the_way(path, node.kind(), &manifest));
@@ -155,7 +155,7 @@ fn run(
     Ok(summary)
 }
 
-const BACKUPS: &[u8] = b".brwsum/replaced";
+const BACKUPS: &[u8] = DotBrwsum::BACKUPS.as_bytes();
 
 type Nodes = BTreeMap<RecordedPathBuf, Box<Node>>;
 
@@ -194,7 +194,7 @@ fn is_left_out(path: &RecordedPath, kind: Kind, manifest: &Authentic) -> bool {
     match path.parent() {
         _ if manifest.header().dot_brwsum && path.is_in_dot_brwsum() => match kept_by_brwsum(path) {
             Some(FileType::File) => kind == Kind::File,
-            _ => kind == Kind::Directory && path.as_bytes() == BACKUPS,
+            _ => kind == Kind::Directory && path.as_bytes() == BACKUPS && !manifest.header().is_signed(),
         },
         Some(directory) if manifest.list().find(directory).is_some() => {
             manifest.excludes().at_path(path).excludes(kind == Kind::Directory)
@@ -205,7 +205,8 @@ fn is_left_out(path: &RecordedPath, kind: Kind, manifest: &Authentic) -> bool {
 
 /// Whether this is a directory that needs no entry: one above the recorded trees, or one of brwsum's own.
 fn is_on_the_way(path: &RecordedPath, kind: Kind, manifest: &Authentic) -> bool {
-    let is_own = manifest.header().dot_brwsum && kept_by_brwsum(path) == Some(FileType::Directory);
+    let is_own =
+        manifest.header().dot_brwsum && DotBrwsum::LISTED.iter().any(|own| own.as_bytes() == path.as_bytes());
     kind == Kind::Directory && (is_own || manifest.list().within(path).next().is_some())
 }
 
