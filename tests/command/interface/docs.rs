@@ -42,15 +42,10 @@ fn check(shell: &Shell, page: &str, set_up: &str) {
 }
 
 #[test]
-fn the_examples_of_the_readme_run() {
-    check(&Shell::new(), "README.md", "cp -r $PROJECT/docs .");
-}
-
-#[test]
 fn the_first_example_of_the_readme_runs_and_opens_the_help() {
     let shell = Shell::new();
     let readme = std::fs::read_to_string(format!("{PROJECT}/README.md")).unwrap();
-    let block = readme.split("```").nth(1).unwrap().lines().skip(1);
+    let block = readme.split("```").find(|block| block.contains("brwsum keygen")).unwrap().lines().skip(1);
     let commands: String =
         block.map(|line| format!("  {}\n", line.split('#').next().unwrap().trim())).collect();
     assert!(shell.ok("brwsum -h").out.starts_with(&format!("Example:\n{commands}\n")), "{commands}");
@@ -60,21 +55,32 @@ fn the_first_example_of_the_readme_runs_and_opens_the_help() {
 }
 
 #[test]
-fn the_example_manifest_is_what_tag_writes() {
-    check(&Shell::new(), "docs/glossary.md", "");
+fn the_guide_runs() {
+    let shell = Shell::new();
+    if shell.has("ssh-keygen") {
+        let set_up = "mkdir -p photos/202{4,5} dist disk .ssh server/{etc,usr/bin,var/log}; root=server
+            for file in photos/2024/{beach,cake}.jpg photos/2025/snow.jpg dist/app.tar \
+                server/etc/{hosts,shadow,adjtime} server/usr/bin/{sh,curl} server/var/log/auth.log; do echo $file >$file; done
+            touch -d @1000 photos/*/*; dpkg-deb() { echo newer | md5sum | sed s,-,usr/bin/curl,; }
+            ssh-keygen -qt ed25519 -N '' -f .ssh/id_ed25519; cp .ssh/id_ed25519.pub release.pub
+            dpkg() { printf '%s\\n' /. /etc /usr /usr/bin{,/curl} /usr/share/doc/curl; }
+            : >table; crontab() { if [ $1 = -l ]; then cat table; else cat >new-table; mv new-table table; fi; }";
+        check(&shell, "docs/guide.md", set_up);
+    }
 }
 
 #[test]
-fn the_recipes_run() {
+fn the_examples_of_the_reference_run() {
+    for page in ["usage", "recording", "verdicts", "repair", "keys", "copies", "checksums"] {
+        check(&Shell::new(), &format!("docs/{page}.md"), "");
+    }
+}
+
+#[test]
+fn the_recipes_for_scripts_run() {
     let shell = Shell::new();
     if shell.has("jq") {
-        let set_up = "mkdir -p photos/202{4,5} dist backup evidence server/{etc,usr/bin,var/log}; root=server
-            for file in photos/2024/{beach,cake}.jpg photos/2025/snow.jpg dist/app.tar \
-                server/etc/{hosts,shadow,adjtime} server/usr/bin/{sh,curl} server/var/log/auth.log; do echo $file >$file; done
-            touch -d @1000 photos/*/*; pg_dump() { seq 1000; }; dpkg-deb() { echo newer | md5sum | sed s,-,usr/bin/curl,; }
-            dpkg() { printf '%s\\n' /. /etc /usr /usr/bin{,/curl} /usr/share/doc/curl; }
-            : >table; crontab() { if [ $1 = -l ]; then cat table; else cat >new-table; mv new-table table; fi; }";
-        check(&shell, "docs/recipes.md", set_up);
+        check(&shell, "docs/scripting.md", "");
     }
 }
 
@@ -84,46 +90,6 @@ fn tag_merge_and_verify_run_under_gnu_parallel() {
     if ["parallel", "openssl"].iter().all(|tool| shell.has(tool)) {
         check(&shell, "docs/cluster.md", "mkdir .parallel; touch .parallel/will-cite");
     }
-}
-
-#[test]
-fn the_examples_of_a_directory_run() {
-    check(&Shell::new(), "docs/directory.md", "");
-}
-
-#[test]
-fn the_example_of_a_repair_runs() {
-    check(&Shell::new(), "docs/repair.md", "");
-}
-
-#[test]
-fn the_example_of_an_archive_runs() {
-    check(&Shell::new(), "docs/archives.md", "brwsum keygen; mkdir photos; echo a >photos/a.jpg");
-}
-
-#[test]
-fn the_example_of_a_diff_runs() {
-    check(&Shell::new(), "docs/diff.md", "");
-}
-
-#[test]
-fn the_examples_of_checksum_lists_run() {
-    check(&Shell::new(), "docs/checksums.md", "");
-}
-
-#[test]
-fn the_example_of_changed_metadata_runs() {
-    check(&Shell::new(), "docs/metadata.md", "");
-}
-
-#[test]
-fn the_examples_of_excludes_run() {
-    check(&Shell::new(), "docs/excludes.md", "");
-}
-
-#[test]
-fn the_examples_of_the_history_run() {
-    check(&Shell::new(), "docs/history.md", "");
 }
 
 /// The anchor that a heading gets on the usual forges.
@@ -142,7 +108,10 @@ fn every_link_leads_somewhere_and_the_readme_links_to_every_page() {
     for page in &pages {
         assert!(readme.contains(&format!("(docs/{})", page.file_name().unwrap().display())), "{page:?}");
     }
-    for page in pages.into_iter().chain(["README.md", "CONTRIBUTING.md"].map(|name| project.join(name))) {
+    for page in pages
+        .into_iter()
+        .chain(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(|name| project.join(name)))
+    {
         let text = read(&page);
         let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for link in links.filter(|link| !link.contains("://")) {

@@ -88,7 +88,7 @@ fn every_json_summary_lists_the_warnings_that_were_printed() {
 
 #[test]
 fn the_docs_list_every_kind_of_warning() {
-    let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/json.md")).unwrap();
+    let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/scripting.md")).unwrap();
     for kind in brwsum::Warning::kinds().chain(["prompt", "readable_secret", "stdin", "weak_algorithm"]) {
         assert!(page.contains(&format!("\n| `{kind}` |")), "{kind}");
     }

@@ -3,7 +3,7 @@
 //! The oracle shares no code with the crate, and computes no tag. It remembers the content behind
 //! each line of the manifest, and judges every run in two ways:
 //!
-//! - `predict` says what the run must print, return and write, by the rules in docs/verdicts.md and update.md.
+//! - `predict` says what the run must print, return and write, by the rules in docs/verdicts.md.
 //! - `promises` says what no rule may ever allow: losing a good line, sealing in rot, or passing over
 //!   a difference.
 //!

@@ -54,7 +54,7 @@ fn tags_are_those_of_b3sum_and_ssh_keygen_checks_the_signature() {
     shell.ok("for size in 0 1 1024 32768 65537 5000000; do head -c $size /dev/urandom >t/$size; done
         brwsum tag t --sign me --metadata none -o m --force
         awk '$1 == \"f\" { print $2 \"  \" $4 }' m >sums; test $(wc -l <sums) = 9; b3sum -c sums");
-    let page = include_str!("../../../docs/signing.md");
+    let page = include_str!("../../../docs/keys.md");
     let recipe =
         page.split("```").find(|block| block.contains("-Y verify")).unwrap().trim_start_matches("sh");
     shell.ok("cp m dist.brwsum; echo release $(cat me.pub) >allowed_signers");

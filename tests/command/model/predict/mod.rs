@@ -1,4 +1,4 @@
-//! What a run must print, return and write, by the rules in docs/verdicts.md and update.md.
+//! What a run must print, return and write, by the rules in docs/verdicts.md.
 
 mod guard;
 mod update;
