@@ -1,4 +1,4 @@
-//! The manifests and the key in tests/vectors must open, and be written alike, for good.
+//! The manifests, the keys and the `.brwsum` directories in tests/vectors must open, and be written alike, for good.
 
 use brwsum::hash::Kernel;
 
@@ -74,4 +74,49 @@ fn a_released_manifest_sees_a_change_and_can_be_updated() {
     shell.ok("bash $PROJECT/tests/vectors/make-sample; cp $PROJECT/tests/vectors/key.brwsum m; echo jello >sample/a/b");
     shell.run("brwsum verify m").gives(1, &["sample/a/b: CHANGED"]);
     shell.ok("brwsum update m --accept changed; brwsum tag sample --metadata none --salt $SALT | cmp - m");
+}
+
+#[test]
+fn a_released_signed_manifest_sees_a_change_and_can_be_updated() {
+    let shell = Shell::new();
+    shell.ok("vectors=$PROJECT/tests/vectors; bash $vectors/make-sample; echo jello >sample/a/b
+        install -m 600 $vectors/{signed.brwsum,sample.ssh,sample.ssh.pub} .");
+    let verify = || shell.run("brwsum verify signed.brwsum --signer sample.ssh.pub");
+    verify().gives(1, &["sample/a/b: CHANGED"]);
+    shell.ok("brwsum update signed.brwsum --accept changed --sign sample.ssh");
+    verify().gives(0, &[]).says("serial 2");
+}
+
+#[test]
+fn a_released_dot_brwsum_verifies_repairs_and_can_be_updated() {
+    for (name, to_read, to_write) in [
+        ("sealed", "-k sample.key", "-k sample.key"),
+        ("signed", "--signer sample.ssh.pub", "--sign sample.ssh"),
+    ] {
+        let shell = Shell::new();
+        shell.ok(&format!(
+            "vectors=$PROJECT/tests/vectors; bash $vectors/make-album; install -m 600 $vectors/sample.* .
+            cp -r --no-preserve=mode $vectors/album-{name} album/.brwsum; cp -r album good"
+        ));
+        let run = |command: &str| shell.run(&format!("unset BRWSUM_KEY; brwsum {command} {to_read}"));
+        let rot = |file: &str| {
+            shell.ok(&format!("touch -r {file} time; printf rot 1<>{file}; touch -r time {file}"));
+        };
+        run("verify album").gives(0, &[]).says("serial 2");
+        run("scrub album").gives(0, &[]).says("protects 3 files");
+        run("diff album/.brwsum/history/1 album").gives(1, &["later: ADDED"]);
+
+        ["album/first", "album/later", "album/.brwsum/manifest"].into_iter().for_each(rot);
+        let repaired = run("repair album --no-backup").status(0).out;
+        assert!(repaired.contains(".brwsum/manifest: REPAIRED from spare"), "{repaired}");
+        assert_eq!(repaired.matches("REPAIRED from itself and parity").count(), 2, "{repaired}");
+        shell.ok("diff -r -x replaced good album");
+
+        // The update must carry on both the history and the parity.
+        shell.ok(&format!("seq 300 >album/new; brwsum update album {to_write}"));
+        shell.ok("cmp good/.brwsum/manifest album/.brwsum/history/2; cp album/new good; rm album/new");
+        rot("album/first");
+        run("repair album --restore missing").status(0).says("serial 3");
+        shell.ok("diff -r -x .brwsum good album");
+    }
 }
