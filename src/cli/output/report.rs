@@ -126,7 +126,7 @@ impl Report<'_> {
 
     /// For a run that writes a new manifest: says if that has unreadable entries.
     pub fn note_if_incomplete(&self, outcome: &Summary) {
-        if let Some(file) = outcome.written().filter(|_| !outcome.is_success()).map(shown) {
+        if let Some(file) = outcome.written().filter(|_| outcome.count(Verdict::Unreadable) > 0).map(shown) {
             self.console
                 .note(format_args!("{file} has unreadable entries, and will never verify as a whole"));
         }

@@ -138,3 +138,11 @@ fn exfat_takes_only_the_parity_of_its_own_files() {
     let Some(ran) = on_exfat(&shell, script) else { return };
     ran.gives(0, &["2", "small: REPAIRED from parity"]).says("let other users read it");
 }
+
+#[test]
+fn a_manifest_whose_parity_is_refused_is_not_called_incomplete() {
+    let shell = Shell::tagged("");
+    let tagged = shell.run("brwsum tag t -o t/m --parity 5%").status(2);
+    tagged.says("no parity was written").never_says("unreadable entries");
+    shell.ok("brwsum verify t/m -C .");
+}
