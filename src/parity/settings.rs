@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Share;
 use crate::key::{MacKey, Tag};
 use crate::sys;
-use crate::text::{escape, hex, unescape, unhex};
+use crate::text::{decode, escape, hex, tidied, unescape, unhex};
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Settings {
@@ -27,7 +27,8 @@ impl Settings {
 
     /// Without a `key`, they are not authenticated.
     pub fn parse(bytes: &[u8], key: Option<&MacKey>) -> Option<Self> {
-        let (text, recorded) = str::from_utf8(bytes).ok()?.strip_suffix('\n')?.rsplit_once("mac ")?;
+        let bytes = tidied(&decode(bytes, false).ok()?);
+        let (text, recorded) = str::from_utf8(&bytes).ok()?.strip_suffix('\n')?.rsplit_once("mac ")?;
         let recorded = Tag(unhex(recorded.as_bytes())?);
         let value = |name: &str| text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
         let path = |name| Some(sys::os_string(unescape(value(name)?.as_bytes())?.into_owned())?.into());

@@ -56,7 +56,8 @@ fn sign_with_ssh_keygen(key: &Path, text: &[u8]) -> io::Result<Vec<u8>> {
     if !output.status.success() {
         let message = String::from_utf8_lossy(&output.stderr);
         let last = shown_text(message.trim().lines().last().unwrap_or_default());
-        return Err(io::Error::other(format!("ssh-keygen says `{last}`; is the key in an agent?")));
+        let advice = "is the key in an agent, or are it and its .pub side by side?";
+        return Err(io::Error::other(format!("ssh-keygen says `{last}`; {advice}")));
     }
     sent.map(|()| output.stdout)
 }

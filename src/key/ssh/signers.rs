@@ -9,7 +9,7 @@ use ssh_key::{HashAlg, PublicKey};
 use super::{NAMESPACE, check_strength};
 use crate::error::{Error, Result};
 use crate::sys::read_start;
-use crate::text::{decode, escape};
+use crate::text::{decode, escape, lines};
 
 const MAX_FILE: u64 = 16 << 20;
 
@@ -57,7 +57,8 @@ impl Signers {
             return Err(Error::usage("larger than the limit of 16 MiB for a file of signers"));
         }
         let (text, mut found) = (decode(&bytes, false).map_err(Error::usage)?, Vec::new());
-        for (number, line) in (1..).zip(String::from_utf8_lossy(&text).lines().map(str::trim)) {
+        for (number, line) in (1..).zip(lines(&text).map(String::from_utf8_lossy)) {
+            let line = line.trim();
             if !line.is_empty() && !line.starts_with('#') {
                 found.extend(parse(line).map_err(|why| Error::usage(why).at_line(number))?);
             }

@@ -14,7 +14,7 @@ use super::{NAMESPACE, Signer, check_strength};
 use crate::error::{Error, Result};
 use crate::key::MacKey;
 use crate::key::secret_file::read_text;
-use crate::text::escape;
+use crate::text::{escape, tidied};
 
 /// Signed to see that signing works. It is no manifest.
 const TRIAL: &[u8] = b"a trial of signing\n";
@@ -47,7 +47,7 @@ impl SigningKey {
         file: impl Read,
         ask: impl FnOnce() -> io::Result<Option<Zeroizing<String>>>,
     ) -> Result<Option<Self>> {
-        let (text, _) = read_text(file)?;
+        let text = tidied(&read_text(file)?.0);
         let text = str::from_utf8(&text).unwrap_or_default().trim();
         if !text.starts_with("-----BEGIN OPENSSH PRIVATE KEY") {
             let is_pem = text.starts_with("-----BEGIN") && text.contains("PRIVATE KEY-----");

@@ -140,9 +140,8 @@ impl Parser {
         let Some(list) = &mut self.list else { return Ok(&[]) };
         let mut entries: &[Line] = &[];
         if self.seal.is_none() && self.signature.is_none() {
-            let ends_entries =
-                |line: &Line| of(line).starts_with(b"seal ") || of(line).starts_with(b"signature ");
-            (entries, lines) = lines.split_at(lines.iter().position(ends_entries).unwrap_or(lines.len()));
+            let end = lines.iter().position(|line| ends_entries(of(line)));
+            (entries, lines) = lines.split_at(end.unwrap_or(lines.len()));
             add_entries(list, &mut self.last_path, text, entries, pool)?;
         }
         for line in lines {
@@ -193,9 +192,14 @@ impl Parser {
                 self.version = self.version.or_else(|| number(value));
                 self.header.set(field, value).map(|()| true).map_err(Error::damaged)
             }
-            (None, _) => Ok(false),
+            (None, _) if matches!(line, [_, b' ' | b'@', ..]) || ends_entries(line) => Ok(false),
+            (None, _) => Err(Error::damaged("this is neither a line of the header nor an entry")),
         }
     }
+}
+
+fn ends_entries(line: &[u8]) -> bool {
+    line.starts_with(b"seal ") || line.starts_with(b"signature ")
 }
 
 /// Parses lines in parallel, checks each against the one before it, and appends them.

@@ -54,7 +54,8 @@ impl Header {
 }
 
 fn wrong_secret(secret: &Secret) -> Error {
-    let noun = if secret.is_key() { "key" } else { "passphrase" };
+    let (noun, blanks) =
+        if secret.is_key() { ("key", "") } else { ("passphrase", " (a blank at its end counts)") };
     let none_fits = match secret.count() {
         1 => String::new(),
         count => format!("none of the {count} keys fits; "),
@@ -62,7 +63,7 @@ fn wrong_secret(secret: &Secret) -> Error {
     Error::new(
         ErrorKind::WrongSecret,
         format_args!(
-            "wrong {noun}: {none_fits}the manifest was made with another, or its salt or kdf line was altered"
+            "wrong {noun}: {none_fits}the manifest was made with another{blanks}, or its salt or kdf line was altered"
         ),
     )
 }

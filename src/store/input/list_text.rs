@@ -6,7 +6,6 @@ use crate::error::{Error, Result};
 use crate::text::{Charset, TextReader};
 
 const BLOCK: u64 = 64 << 10;
-pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Reads all of `source`. Without a `charset`, it is not decoded.
 ///
@@ -23,11 +22,4 @@ pub(super) fn read_text(
         check(&text[start..], text.len())?;
     }
     Ok(text)
-}
-
-/// The lines of a list, empty ones too. They lack their ends, and the byte-order marks of joined files.
-pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
-    let lines = text.split(move |&byte| byte == end).map(|line| line.strip_suffix(b"\r").unwrap_or(line));
-    lines.map(|line| line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line))
 }

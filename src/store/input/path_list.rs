@@ -3,11 +3,11 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use super::list_text::{lines, read_text};
+use super::list_text::read_text;
 use crate::error::{Error, Hint, Result};
 use crate::manifest::MAX_LINE;
 use crate::sys;
-use crate::text::Charset;
+use crate::text::{Charset, lines};
 
 const MAX_BYTES: usize = 1 << 30;
 /// Empty ones count too.
@@ -53,7 +53,7 @@ struct PathCounter {
 }
 
 impl PathCounter {
-    /// PathCounter the next `piece` of the list, which now has `len` bytes. Fails past a limit, or at a stray zero byte.
+    /// Counts the next `piece` of the list, which now has `len` bytes. Fails past a limit, or at a stray zero byte.
     fn add(&mut self, piece: &[u8], len: usize, separator: Separator) -> Result<()> {
         if separator == Separator::LineEnd && piece.contains(&0) {
             return Err(Error::usage("the list has zero bytes in it").with_hint(Hint::ZeroTerminatedList));

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::list_text::{BYTE_ORDER_MARK, lines, read_text};
+use super::list_text::read_text;
 use crate::error::{Context, Error, Result};
 use crate::manifest::{Excludes, RecordedPath, pattern_from_git, pattern_list, without_final};
 use crate::store::directory_of;
 use crate::sys;
-use crate::text::Charset;
+use crate::text::{BYTE_ORDER_MARK, Charset, lines};
 
 /// Reads patterns to exclude, one on each line, from a file saved in any way that a
 /// [list of paths](crate::read_path_list) may be. There may be none, or up to 100,000 in 4 MiB.

@@ -20,14 +20,18 @@ enum Role {
     Remark,
 }
 
-/// The first form that fits counts. A space stands for any run of blanks, and `<groups>` is hex with blanks in it.
+/// The first form that fits counts. A space stands for any run of blanks, and a comma for a semicolon or a tab
+/// too. `<groups>` is hex with blanks in it.
 const FORMS: &[(Role, &str)] = &[
     // PowerShell's Get-FileHash: as a table, whose rows Buildroot's .hash files have too; as CSV; and as a list
     (Role::Remark, "Algorithm Hash Path"),
     (Role::Remark, "--------- ---- ----"),
     (Role::Whole, "<hash> <digest> <path>"),
     (Role::Remark, r#""Algorithm","Hash","Path""#),
+    (Role::Remark, "Algorithm,Hash,Path"),
     (Role::Whole, r#""<hash>","<digest>","<path>""#),
+    (Role::Whole, r#"<hash>,<digest>,"<path>""#),
+    (Role::Whole, "<hash>,<digest>,<path>"),
     (Role::Opens, "Algorithm : <hash>"),
     (Role::Continues, "Hash : <digest>"),
     (Role::Continues, "Path : <path>"),
@@ -219,6 +223,7 @@ fn fit(mut form: &str, line: &[u8]) -> Option<Statement> {
         let run = |is_in: fn(&u8) -> bool| rest.iter().take_while(|&byte| is_in(byte)).count();
         let len = match (token, form.as_bytes().first()) {
             (" ", _) => run(u8::is_ascii_whitespace),
+            (",", _) => matches!(rest, [b',' | b';' | b'\t', ..]).into(),
             ("<hash>", _) => run(|byte| byte.is_ascii_alphanumeric() || b"-/".contains(byte)),
             ("<digest>" | "<size>", _) => run(u8::is_ascii_alphanumeric),
             ("<path>", Some(&end)) => memchr::memrchr(end, rest)?,

@@ -35,7 +35,7 @@ impl NameForms {
         self.0.get(&*composed(name)?)?.as_deref()
     }
 
-    fn insert(&mut self, name: &[u8]) {
+    pub fn insert(&mut self, name: &[u8]) {
         if let Some(key) = composed(name) {
             self.0.entry(key.into()).or_insert_with(|| Some(name.into())).take_if(|known| **known != *name);
         }

@@ -163,7 +163,7 @@ fn endless_input_is_refused_within_little_memory() {
         ("tag t --against <(yes '')", 2, "more repeated lines"),
         ("verify m -k <(yes '')", 2, "not a key"),
         ("merge --results /dev/zero", 2, "limit of 8 MiB for a line"),
-        ("merge --results <(yes '')", 2, "line 1: this is not"),
+        ("merge --results <(yes '')", 2, "limit of 10,000 blank lines"),
     ] {
         let capped = format!("ulimit -v 262144 -t 60; brwsum {arguments}");
         shell.run(&capped).gives(status, &[]).says(words).never_says("memory");

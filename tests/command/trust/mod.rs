@@ -3,6 +3,7 @@
 pub mod damage;
 mod keys;
 mod released;
+mod saved_again;
 mod secrets;
 mod signed;
 mod signed_limits;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use brwsum::{Shard, Verdict, escape};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use indicatif::{HumanBytes, HumanCount};
 use serde_json::{Value, json};
 
@@ -18,6 +19,7 @@ use crate::cli::text::{counted, only_if, shown};
 
 const MAX_LINE: u64 = 8 << 20;
 const MAX_FILE: u64 = 4 << 30;
+const MAX_BLANK_LINES: u32 = 10_000;
 /// The most missing shards that are named.
 const MAX_NAMED: usize = 10;
 const FOREIGN: &str = "this is not what `verify --shard K/N --json` prints";
@@ -58,13 +60,17 @@ pub fn run(files: &[PathBuf], mut report: Report) -> Result<u8> {
 fn read(file: &Path, total: &mut Total, report: &mut Report) -> Result<Result<()>> {
     stdin::claim_if_named(file, "a file of results")?;
     let mut source = match stdin::open(file) {
-        Ok(source) => BufReader::new(source).take(MAX_FILE + 1),
+        Ok(source) => BufReader::new(DecodeReaderBytesBuilder::new().build(source)).take(MAX_FILE + 1),
         Err(error) => return Ok(Err(Failure::io("cannot open the results", error))),
     };
-    let (mut found, mut has_ended) = (Counts::new(), false);
+    let (mut found, mut has_ended, mut blank_lines) = (Counts::new(), false, 0..MAX_BLANK_LINES);
     for number in 1u64.. {
         let outcome = match next_object(&mut source) {
-            Ok(None) => break,
+            Ok(None) if source.fill_buf().is_ok_and(<[u8]>::is_empty) => break,
+            Ok(None) => blank_lines
+                .next()
+                .map(drop)
+                .ok_or_else(|| Failure::usage("past the limit of 10,000 blank lines")),
             Ok(Some(object)) if object["summary"].is_object() => {
                 has_ended = true;
                 total.add(file, &object["summary"], &std::mem::take(&mut found))
@@ -90,15 +96,17 @@ fn read(file: &Path, total: &mut Total, report: &mut Report) -> Result<Result<()
     Ok(if has_ended { Ok(()) } else { Err(Failure::usage("no summary ends it: its shard has not finished")) })
 }
 
-/// The next line, with all its text made safe to print. `source` ends just past the limit for a file.
+/// The next line, with all its text made safe to print, unless it is blank. `source` ends just past the limit for a file.
 fn next_object(source: &mut io::Take<impl BufRead>) -> Result<Option<Value>> {
     let mut line = Vec::new();
     let read = source.by_ref().take(MAX_LINE + 1).read_until(b'\n', &mut line);
+    // Files that were joined each bring their own byte-order mark.
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
     match read.map_err(|error| Failure::io("cannot read", error))? as u64 {
         length if length > MAX_LINE => Err(Failure::usage("longer than the limit of 8 MiB for a line")),
         _ if source.limit() == 0 => Err(Failure::usage("past the limit of 4 GiB for a file of results")),
-        0 => Ok(None),
-        _ => match serde_json::from_slice(&line) {
+        _ if line.is_empty() => Ok(None),
+        _ => match serde_json::from_slice(line) {
             Ok(object) => Ok(Some(escaped(object))),
             Err(error) if error.is_eof() && line.starts_with(b"{") => Err(Failure::usage("it is cut short")),
             Err(_) => Err(Failure::usage(FOREIGN)),

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::io;
 use std::path::PathBuf;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::directories::{Directories, Directory, Extent, NamedItem};
 use crate::manifest::{RecordedPath, RecordedPathBuf};
 use crate::store::Place;
@@ -24,6 +26,13 @@ impl Base {
         let listed = listed.strip_prefix(b"/").filter(|_| self.is_root).unwrap_or(listed);
         let Some(path) = sys::path_from(listed) else { return false };
         sys::stat_path(&self.path.join(path)).map_or_else(|error| if_unknown && !is_absence(&error), |_| true)
+    }
+
+    /// The `listed` path in another Unicode form, if something is there.
+    pub fn other_form(&self, listed: &[u8]) -> Option<Vec<u8>> {
+        let text = str::from_utf8(listed).ok()?;
+        let forms = [String::from_iter(text.nfc()), text.nfd().collect()].map(String::into_bytes);
+        forms.into_iter().find(|form| form != listed && self.has(form, false))
     }
 }
 
@@ -46,7 +55,7 @@ pub(super) enum Untagged {
     Behind(Box<RecordedPathBuf>),
     /// It is gone, from beside a directory that the user named. It would not have been tagged.
     GoneNearby(Box<RecordedPathBuf>),
-    /// It is gone. The second field is a tagged name that differs only in letter case or Unicode form.
+    /// It is gone. The second field is a name or path that is there, and differs only in letter case or Unicode form.
     Missing(Box<RecordedPathBuf>, Option<Vec<u8>>),
     Unreadable(Box<RecordedPathBuf>, String),
     /// It lies in a directory that the walk could not list, and reports.

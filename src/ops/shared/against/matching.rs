@@ -104,7 +104,10 @@ pub(in crate::ops) fn match_paths(
         for (file, attempt) in set.lists.iter().zip(&attempts) {
             for (listed, location) in file.paths(attempt.spelling).zip(&attempt.locations) {
                 if let Err(untagged) = location {
-                    let untagged = required.apply(untagged, &listed, &base, &directories);
+                    let mut untagged = required.apply(untagged, &listed, &base, &directories);
+                    if let Untagged::Missing(_, like @ None) = &mut untagged {
+                        *like = base.other_form(&listed);
+                    }
                     if untagged.is_passed_over() {
                         passed_over.insert(listed);
                     }

@@ -5,7 +5,7 @@ mod names;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use names::Names;
+use names::{Names, use_recorded_forms};
 
 use super::VerifyOptions;
 use crate::archive::Archive;
@@ -66,6 +66,7 @@ fn run(
     let top = archive.top.as_deref().or_else(|| top_among(&nodes, &manifest));
     let names = names.with_top(top.unwrap_or(RecordedPath::CURRENT), list);
     let (mut found, strays) = by_recorded_path(&nodes, &names, list);
+    summary.other_forms = use_recorded_forms(&mut found, list);
     let here = Node::implied();
     if let Some(path) = names.recorded(RecordedPath::CURRENT).next().filter(|_| !nodes.is_empty()) {
         found.entry(path).or_insert(&here);

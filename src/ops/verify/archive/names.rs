@@ -1,8 +1,10 @@
 //! Which recorded path a member stands for.
 
+use std::collections::BTreeMap;
+
 use crate::error::{Error, Result};
 use crate::manifest::{List, RecordedPath, RecordedPathBuf};
-use crate::tree::{Mapping, recorded_path};
+use crate::tree::{Mapping, NameForms, composed, recorded_path};
 
 /// Recorded paths, each with its name in the archive.
 pub(super) struct Names(Vec<(RecordedPathBuf, RecordedPathBuf)>);
@@ -46,4 +48,30 @@ impl Names {
     pub fn leads_to_any(&self, name: &RecordedPath) -> bool {
         self.0.iter().any(|(_, new)| new.is_within(name))
     }
+}
+
+/// Gives the `found` paths the Unicode form that `list` has, as a check of the unpacked tree would, and counts the
+/// names that had another. A path that has several forms on either side keeps its own.
+pub(super) fn use_recorded_forms<T: Copy>(found: &mut BTreeMap<RecordedPathBuf, T>, list: &List) -> u64 {
+    if found.keys().all(|path| composed(path.as_bytes()).is_none() || list.find(path).is_some()) {
+        return 0;
+    }
+    let (mut recorded, mut here, mut count) = (NameForms::default(), NameForms::default(), 0);
+    list.entries().for_each(|entry| recorded.insert(entry.path().as_bytes()));
+    found.keys().for_each(|path| here.insert(path.as_bytes()));
+    let respelled = BTreeMap::from_iter(found.iter().map(|(path, &value)| {
+        let respell = |above: &RecordedPath| {
+            let form = here.only_form(above.as_bytes()).and(recorded.only_form(above.as_bytes()))?;
+            Some(path.with_prefix(above, &RecordedPathBuf::normalize(form)))
+        };
+        let new = path.self_and_ancestors().find_map(respell).unwrap_or_else(|| path.clone());
+        count += u64::from(new.name() != path.name());
+        (new, value)
+    }));
+    // No member may hide another.
+    if respelled.len() < found.len() {
+        return 0;
+    }
+    *found = respelled;
+    count
 }
