@@ -116,7 +116,7 @@ fn a_released_dot_brwsum_verifies_repairs_and_can_be_updated() {
         shell.ok(&format!("seq 300 >album/new; brwsum update album {to_write}"));
         shell.ok("cmp good/.brwsum/manifest album/.brwsum/history/2; cp album/new good; rm album/new");
         rot("album/first");
-        run("repair album --restore missing").status(0).says("serial 3");
+        run("repair album --restore missing --no-backup").status(0).says("serial 3");
         shell.ok("diff -r -x .brwsum good album");
     }
 }
