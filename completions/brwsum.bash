@@ -1112,7 +1112,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__repair)
-            opts="-n -0 -k -C -j -q -h --from --restore --backup-dir --no-backup --no-search --dry-run --files-from --null --only --parity-dir --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --progress --color --help"
+            opts="-n -0 -k -C -j -q -h --from --restore --backup-dir --no-backup --no-search --dry-run --parity-dir --only --files-from --null --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1136,19 +1136,19 @@ _brwsum() {
                     fi
                     return 0
                     ;;
-                --files-from)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                --parity-dir)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --only)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --parity-dir)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
+                --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --label)
@@ -1381,7 +1381,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__scrub)
-            opts="-0 -k -C -j -q -v -h --state --for --max-bytes --report --files-from --null --only --parity-dir --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --progress --color --help"
+            opts="-0 -k -C -j -q -v -h --state --for --max-bytes --report --parity-dir --only --files-from --null --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1399,19 +1399,19 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --files-from)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                --parity-dir)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --only)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --parity-dir)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
+                --files-from)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --label)
@@ -1706,7 +1706,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__update)
-            opts="-n -0 -k -C -j -q -h --accept --no-recursion --exclude-from --set-label --serial --trust-mtime --allow-growth --allow-empty --dry-run --files-from --null --against-hash --against-encoding --against-signer --ignore-missing --only --parity-dir --sign --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --exclude --against --progress --color --help"
+            opts="-n -0 -k -C -j -q -h --accept --no-recursion --exclude-from --set-label --serial --trust-mtime --allow-growth --allow-empty --dry-run --against-hash --against-encoding --against-signer --ignore-missing --parity-dir --sign --only --files-from --null --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --exclude --against --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1732,10 +1732,6 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --files-from)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --against-hash)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1748,10 +1744,6 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --only)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --parity-dir)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1760,6 +1752,14 @@ _brwsum() {
                     return 0
                     ;;
                 --sign)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --only)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --files-from)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1853,7 +1853,7 @@ _brwsum() {
             return 0
             ;;
         brwsum__subcmd__verify)
-            opts="-0 -k -C -j -q -v -h --archive --files-from --null --against-hash --against-encoding --only --stdin-name --list --no-content --allow-growth --shard --salvage --sums --force --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --status --against --against-signer --progress --color --help"
+            opts="-0 -k -C -j -q -v -h --archive --against-hash --against-encoding --stdin-name --list --no-content --allow-growth --shard --salvage --sums --force --only --files-from --null --label --expect-seal --min-serial --key-file --passphrase-file --signer --directory --no-cache --map --mtime-window --threads --limit-rate --no-mmap --kernel --quiet --json --explain --no-explain --verbose --ignore-missing --ignore-added --ignore-metadata --exclude --exclude-from --status --against --against-signer --progress --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1863,19 +1863,11 @@ _brwsum() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --files-from)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --against-hash)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --against-encoding)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --only)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1892,6 +1884,14 @@ _brwsum() {
                     return 0
                     ;;
                 --sums)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --only)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --files-from)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -320,14 +320,14 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l force -d 'Replace 
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -l json -d 'Print JSON Lines; needs -o'
 complete -c brwsum -n "__fish_brwsum_using_subcommand tag" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l archive -d 'Check the members of this tar or zip' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-hash -d 'The hash of the lists, such as blake3' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l against-encoding -d 'The code page of the lists, such as cp850' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l only -d 'Take only what matches this glob; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l stdin-name -d 'Check standard input as the entry NAME' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l allow-growth -d 'Let matching files grow, as logs do' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l shard -d 'Check only share K of N, counting from 1' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l sums -d 'Also write checksums, as in sha256:SHA256SUMS' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l only -d 'Take only what matches this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
@@ -357,11 +357,11 @@ never\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l color -d 'Colour the verdicts: auto, always or never' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s 0 -l null -d 'Listed paths end in a zero byte (find -print0)'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l list -d 'Print only the paths that differ'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-content -d 'Check names, kinds, sizes and metadata only'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l salvage -d 'Check what is left of a damaged manifest'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l force -d 'Replace the FILE of --sums'
+complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s 0 -l null -d 'Listed paths end in a zero byte (find -print0)'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-cache -d 'Read from the disk itself, not from the cache'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand verify" -s q -l quiet -d 'Print no summary'
@@ -385,13 +385,13 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l exclude-from -d
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l set-label -d 'Change the label; an empty TEXT removes it' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l serial -d 'Give the manifest this serial' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-growth -d 'Accept that matching files grew, as logs do' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against-hash -d 'The hash of the lists, such as blake3' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against-encoding -d 'The code page of the lists, such as cp850' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l against-signer -d 'LIST must be a manifest signed by this key' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l only -d 'Take only what matches this glob; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l sign -d 'Sign with this SSH key, in place of a secret' -r -F
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l only -d 'Take only what matches this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
@@ -423,8 +423,8 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-recursion -d
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l trust-mtime -d 'Skip files whose size and mtime are unchanged'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l allow-empty -d 'Write the manifest even if it covers no file'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s n -l dry-run -d 'Report what would be done, and write nothing'
-complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s 0 -l null -d 'Listed paths end in a zero byte (find -print0)'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l ignore-missing -d 'Skip files that LIST has and the tree lacks'
+complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s 0 -l null -d 'Listed paths end in a zero byte (find -print0)'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-cache -d 'Read from the disk itself, not from the cache'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -l no-mmap -d 'Read large files instead of mapping them'
 complete -c brwsum -n "__fish_brwsum_using_subcommand update" -s q -l quiet -d 'Print no summary'
@@ -457,9 +457,9 @@ complete -c brwsum -n "__fish_brwsum_using_subcommand diff" -s h -l help -d 'Pri
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l state -d 'Keep the history of checks in this file' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l for -d 'Start no further file after TIME, such as 2h' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l max-bytes -d 'Read at most about SIZE, such as 500G' -r
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l only -d 'Take only what matches this glob; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l only -d 'Take only what matches this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand scrub" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r
@@ -543,9 +543,9 @@ changed\t''
 metadata\t''
 all\t''"
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l backup-dir -d 'Keep replaced files in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
-complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l only -d 'Take only what matches this glob; repeatable' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l parity-dir -d 'The parity is in DIR, such as on another disk' -r -f -a "(__fish_complete_directories)"
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l only -d 'Take only what matches this glob; repeatable' -r
+complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l files-from -d 'Read more PATHs from FILE, one on each line' -r -F
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l label -d 'Fail unless the manifest\'s label is TEXT' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l expect-seal -d 'Fail unless the manifest\'s seal is HEX' -r
 complete -c brwsum -n "__fish_brwsum_using_subcommand repair" -l min-serial -d 'Fail unless the manifest\'s serial is at least N' -r

@@ -94,9 +94,9 @@ impl Cli {
         clap::Command::new("brwsum").version(env!("CARGO_PKG_VERSION"))
     }
 
-    /// Parses a line that starts with a command and is right. It defines only that command, since defining them
-    /// all would take a third of a run on one small file.
-    pub fn parse_if_right(words: &[OsString]) -> Option<Self> {
+    /// `None` unless the line starts with a command, has no error, and asks for no help. Only that command is
+    /// defined, since defining them all would take a third of a run on one small file.
+    pub fn parse_quickly(words: &[OsString]) -> Option<Self> {
         let alone = Self::without_commands().subcommand(subcommand(words.get(1)?)?);
         let mut matches = TerminalFlags::augment_args(alone).try_get_matches_from(words).ok()?;
         Self::from_arg_matches_mut(&mut matches).ok()

@@ -1,13 +1,13 @@
-//! Why the command stopped, in the terms of its flags.
+//! Why the command stopped, and with which status.
 
 use std::fmt::{self, Display};
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use brwsum::{ErrorKind, Hint, Summary};
+use brwsum::{ErrorKind, Summary};
 use serde_json::{Value, json};
 
-use super::choices;
+use super::advice;
 use super::text::{shown, without_keys};
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
@@ -109,7 +109,7 @@ impl From<brwsum::Error> for Failure {
         let (kind, status, has_replaced_manifest) =
             (error.kind(), error.status(), error.new_seal().is_some());
         let failure = Self { message: error.to_string(), kind, status, has_replaced_manifest };
-        match advice_for_drive(&error).or_else(|| error.hint().and_then(advice)) {
+        match advice::for_error(&error) {
             Some(advice) => failure.with_advice(advice),
             None => failure,
         }
@@ -120,73 +120,4 @@ impl From<brwsum::hash::Error> for Failure {
     fn from(error: brwsum::hash::Error) -> Self {
         Self::usage(error)
     }
-}
-
-/// A hint of the library, in the terms of this command.
-pub fn advice(hint: &Hint) -> Option<String> {
-    Some(match hint {
-        Hint::Replace => "`brwsum update` brings a manifest up to date; --force replaces it, and forgets what it recorded".into(),
-        Hint::UpdateDirectory(directory) => format!("`brwsum update {}` brings it up to date", choices::word(directory)),
-        Hint::Init(directory) => format!("`brwsum init {}` makes one", choices::word(directory)),
-        Hint::Repair => "`brwsum repair` can restore it from its spare".into(),
-        Hint::Salvage => "`brwsum verify --salvage` checks the files against what is left".into(),
-        Hint::ExpectSeal => "to use it all the same, give that to --expect-seal".into(),
-        Hint::ReplaceList => "remove it first; in tag and verify, --force replaces a list of sums".into(),
-        Hint::RestoreChanged => {
-            "damage shows as CHANGED if a copy has lost its times, or the manifest has none; --restore changed undoes it, and edits too".into()
-        }
-        Hint::NewSecret => "to change the key, give -k OLD --new-key-file NEW".into(),
-        Hint::Signer => "give --signer with its maker's public key, or to change your own, --sign with your key".into(),
-        Hint::Sign => "give --sign KEY".into(),
-        Hint::RelativePaths => "give -C DIR, and paths below that".into(),
-        Hint::ChooseBackup => "give --backup-dir DIR or --no-backup".into(),
-        Hint::Protect => "`brwsum protect` writes the parity anew; to do without, run it with --remove".into(),
-        Hint::MoveBackup(directory) => format!(
-            "the replaced files in {} lie in the tree, and count as ADDED; move them out, and use --backup-dir next time",
-            shown(directory)
-        ),
-        Hint::AllowEmpty { has_links: true } => "--follow-links reads it, and --allow-empty records the links alone".into(),
-Hint::AllowEmpty { .. } => "if that is right, add --allow-empty".into(),
-Hint::Merge => "`brwsum merge` joins the parts".into(),
-        Hint::TagLike => "to compare everything, make NEW with `brwsum tag --like OLD`".into(),
-        Hint::ExcludeCopy(pattern) => format!(
-            "an added file has this manifest's size and seal; if it is a copy, --exclude '{}' excuses it",
-            pattern.replace('\'', r"'\''")
-        ),
-        Hint::FollowLinks => "--follow-links records such links".into(),
-        Hint::NameTheStream => "say with --stdin-name which one standard input is".into(),
-        Hint::NameTheHash => "if you know the hash of the list, name it with --against-hash".into(),
-        Hint::ZeroTerminatedList => "if its paths end in zero bytes, add -0".into(),
-        Hint::UseAsKey => "a key file goes after -k".into(),
-        Hint::UseAsPassphrase => "a passphrase goes in --passphrase-file or BRWSUM_PASSPHRASE".into(),
-        Hint::Directory(directory) => format!("try -C {}", shown(directory)),
-        Hint::Ambiguous(copies) => format!("say which you mean:{}", choices::commands(copies)),
-        Hint::Elsewhere(copies) => {
-            format!("the files seem to be under another path than the recorded one:{}", choices::commands(copies))
-        }
-        Hint::MtimeWindow(window) => format!(
-            "only mtimes differ, as after a copy that keeps them less exactly; --mtime-window {} allows for that",
-            window.as_secs()
-        ),
-        _ => return None,
-    })
-}
-
-/// What to write in the place of a path that starts with a drive or a share, which only `-C` takes.
-fn advice_for_drive(error: &brwsum::Error) -> Option<String> {
-    let (Some(Hint::Directory(directory)), Some(path)) = (error.hint(), error.path()) else { return None };
-    let name = path.strip_prefix(directory).ok().filter(|_| has_drive(path))?;
-    let name = match shown(name) {
-        name if name.is_empty() => ".".into(),
-        name if name.starts_with('-') => format!("./{name}"),
-        name => name,
-    };
-    let is_plain = |c: char| c.is_alphanumeric() || "/:.*?_-".contains(c);
-    let quoted = |word: String| if word.chars().all(is_plain) { word } else { format!("\"{word}\"") };
-    Some(format!("in its place, write -C {} {}", quoted(shown(directory)), quoted(name)))
-}
-
-/// Whether a path starts with a drive or a share, as only those of Windows can.
-pub fn has_drive(path: &Path) -> bool {
-    matches!(path.components().next(), Some(Component::Prefix(_)))
 }

@@ -1,9 +1,10 @@
 //! Arguments, prompts, progress, printing and the exit status.
 //!
-//! Imports run one way: `parse`, `definition`, `commands/`, `help/`, `flags/`, `input/`, `output/`,
-//! `failure`, `choices`, `text`, `process/`.
+//! Imports run one way: `parse`, `usage_error`, `definition`, `commands/`, `help/`, `flags/`, `input/`,
+//! `output/`, `failure`, `advice`, `command_line`, `text`, `process/`.
 
-mod choices;
+mod advice;
+mod command_line;
 mod commands;
 mod definition;
 mod failure;
@@ -14,6 +15,7 @@ mod output;
 mod parse;
 mod process;
 mod text;
+mod usage_error;
 
 use std::process::ExitCode;
 

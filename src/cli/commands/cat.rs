@@ -7,8 +7,8 @@ use brwsum::{CatOptions, Finding};
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{CheckFlags, set_check_options};
-use crate::cli::input::ManifestFile;
 use crate::cli::input::stdin::{self, is_dash};
+use crate::cli::input::{ManifestFile, files};
 use crate::cli::output::{Console, Results, summary};
 use crate::cli::text::only_if;
 
@@ -37,12 +37,9 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     }
     stdin::refuse("the PATH of cat", [&args.path])?;
     let mut manifest = ManifestFile::open(&args.manifest)?;
-    args.file.iter().try_for_each(|file| stdin::claim_if_named(file, stdin::CONTENT))?;
-    let secret = check.secret.choose()?.read(console, || manifest.peek_kdf())?;
-    let open = |file: &PathBuf| match is_dash(file) {
-        true => stdin::content(),
-        false => stdin::open(file).map_err(|error| Failure::io("cannot open", error).about_file(file)),
-    };
+    stdin::claim_if_among(&args.file, stdin::CONTENT)?;
+    let secret = check.secret.for_reading()?.read(console, || manifest.peek_kdf())?;
+    let open = |file: &PathBuf| if is_dash(file) { files::stream() } else { files::open(file, "file") };
     let mut file = args.file.as_ref().map(open).transpose()?;
     let source = file.as_mut().map(|file| file as &mut (dyn Read + Send));
 
@@ -52,8 +49,8 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let outcome = console.bar.show_during(|| manifest.pass_to(cat))?;
     out.finish()?;
     report.finish(&outcome, &[])?;
-    let (work, verdict) = (summary::work(&outcome, options.directory.as_deref()), summary::verdict(&outcome));
+    let work = summary::work_and_verdict(&outcome, options.directory.as_deref());
     let withheld = only_if(!outcome.is_success(), "; nothing was written");
-    report.summarize(format_args!("checked {work}: {verdict}{withheld}"));
+    report.summarize(format_args!("checked {work}{withheld}"));
     Ok(outcome.status())
 }

@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use brwsum::{Amount, Copied, CopiedTo, CopyOptions, Finding, Input};
+use brwsum::{Copied, CopiedTo, CopyOptions, Finding, Input};
 use clap::ValueHint;
-use indicatif::HumanBytes;
 use serde_json::{Value, json};
 
 use crate::cli::failure::Result;
 use crate::cli::flags::{ResourceFlags, SecretFlags, SignFlags, SummaryFlags};
 use crate::cli::input::manifest;
-use crate::cli::output::{Console, summary};
-use crate::cli::text::{counted, only_if, shown};
+use crate::cli::output::{Console, json, summary};
+use crate::cli::text::{amount, first_few, only_if, shown};
 
 /// How many excluded paths the last line names.
 const EXCLUDED_SHOWN: usize = 5;
@@ -52,18 +51,20 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<u8> {
     let mut options = CopyOptions::default();
-    (options.excludes, options.read_once, options.dry_run) =
-        (args.exclude.clone(), args.read_once, args.dry_run);
+    options.excludes = args.exclude.clone();
+    options.read_once = args.read_once;
+    options.dry_run = args.dry_run;
     options.resources = args.resources.resolve(console)?;
+    // If the source, a destination or the parent of a new one has a manifest, its secret is used.
     let existing = |path: &PathBuf| {
         if path.exists() { path.clone() } else { Path::new(".").join(path).with_file_name("") }
     };
     let mut directories = [&args.source].into_iter().chain(&args.destinations).map(existing);
     let secret = match directories.find(|path| path.is_dir() && Input::open(path).is_ok()) {
-        Some(tagged) => args.secret.choose_or(&args.sign)?.read(console, || manifest::peek_kdf(&tagged))?,
-        None => {
-            args.secret.choose_new(&args.sign)?.for_kdf(None)?.read_new("Passphrase or key: ", console)?
+        Some(tagged) => {
+            args.secret.for_rewriting(&args.sign)?.read(console, || manifest::peek_kdf(&tagged))?
         }
+        None => args.secret.for_new(&args.sign)?.for_kdf(None)?.read_new("Passphrase or key: ", console)?,
     };
 
     let mut report = args.summary.open(console, true)?;
@@ -71,7 +72,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let copied = console
         .bar
         .show_during(|| brwsum::copy(&args.source, &args.destinations, &secret, &options, print))?;
-    report.finish(&copied.summary, &[summary::to_json(&copied.summary, !args.dry_run), to_json(&copied)])?;
+    report.finish(&copied.summary, &[json::summary(&copied.summary, !args.dry_run), to_json(&copied)])?;
     copied.destinations.iter().for_each(|copy| report.summarize(describe(copy, args.dry_run)));
     report.summarize(conclusion(&copied, &args));
     Ok(copied.summary.status())
@@ -97,7 +98,6 @@ fn to_json(copied: &Copied) -> Value {
 }
 
 fn describe(copy: &CopiedTo, is_dry_run: bool) -> String {
-    let amount = |of: Amount| format!("{} ({})", counted(of.files, "file", "files"), HumanBytes(of.bytes));
     let present = only_if(copy.present.files > 0, format_args!(", {} there already", amount(copy.present)));
     let (verb, end) = match (is_dry_run, copy.is_complete) {
         (true, _) => ("would copy", ""),
@@ -109,9 +109,8 @@ fn describe(copy: &CopiedTo, is_dry_run: bool) -> String {
 
 fn conclusion(copied: &Copied, args: &Args) -> String {
     let source = shown(&args.source);
-    let (named, others) = copied.excluded.split_at(copied.excluded.len().min(EXCLUDED_SHOWN));
-    let more = only_if(!others.is_empty(), format_args!(" and {} more", others.len()));
-    let but = only_if(!named.is_empty(), format_args!(" but the excluded {}{more}", named.join(", ")));
+    let excluded = first_few(copied.excluded.iter(), copied.excluded.len() as u64, EXCLUDED_SHOWN);
+    let but = only_if(!excluded.is_empty(), format_args!(" but the excluded {excluded}"));
     let holds = format!("every destination holds every file of {source}{but}");
     if args.dry_run {
         "this was a dry run: nothing was written, and no content was compared".into()

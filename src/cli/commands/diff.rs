@@ -10,7 +10,7 @@ use crate::cli::flags::{
     MtimeFlags, ReportFlags, SecretFlags, SilenceFlags, VerdictFlags, set_verdict_options,
 };
 use crate::cli::input::{ManifestFile, manifest};
-use crate::cli::output::{Console, summary};
+use crate::cli::output::{Console, json, summary};
 use crate::cli::text::{counted, only_if, shown};
 
 /// Compare two manifests, without their files
@@ -43,7 +43,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let mut options = DiffOptions::default();
     options.mtime_window = args.mtimes.mtime_window;
     set_verdict_options!(options, args.verdicts);
-    let secret = args.secret.choose()?.read(console, || old.peek_kdf())?;
+    let secret = args.secret.for_reading()?.read(console, || old.peek_kdf())?;
 
     let mut report = args.report.open(console)?;
     let print = |finding: &Finding| report.finding(finding);
@@ -52,7 +52,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         manifest::explain(error, path)
     })?;
     let (uncompared, patterns) = (outcome.uncompared(), outcome.excused());
-    let (common, own) = (summary::to_json(&outcome, uncompared == 0), json!({ "uncompared": uncompared }));
+    let (common, own) = (json::summary(&outcome, uncompared == 0), json!({ "uncompared": uncompared }));
     report.finish(&outcome, &[common, own, VerdictFlags::to_json(patterns)])?;
     report.summarize(format_args!(
         "compared {} with {}: {}{}: {}{}",

@@ -1,5 +1,6 @@
 //! `brwsum digest`.
 
+use std::fs::File;
 use std::io::Read;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
@@ -10,8 +11,8 @@ use zeroize::Zeroizing;
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{AlgorithmFlags, ResourceFlags};
-use crate::cli::input::expand_wildcards;
 use crate::cli::input::stdin::{self, is_dash};
+use crate::cli::input::{expand_wildcards, files};
 use crate::cli::output::{Console, Results};
 use crate::cli::text::{only_if, shown};
 
@@ -37,8 +38,8 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<u8> {
     let resources = args.resources.resolve(console)?;
     let paths = if args.paths.is_empty() { vec!["-".into()] } else { expand_wildcards(&args.paths, None)? };
-    args.hash_key.iter().try_for_each(|file| stdin::claim_if_named(file, "the hash key"))?;
-    paths.iter().try_for_each(|path| stdin::claim_if_named(path, stdin::CONTENT))?;
+    stdin::claim_if_among(&args.hash_key, "the hash key")?;
+    stdin::claim_if_among(&paths, stdin::CONTENT)?;
     let (plain, algorithm) = (HashKey::plain_blake3(), args.algorithm.resolve()?);
     let is_plain = args.hash_key.is_none() && (!args.algorithm.is_given() || algorithm == plain.algorithm());
     let key = if is_plain { plain } else { hash_key(algorithm, args.hash_key.as_deref())? };
@@ -70,7 +71,7 @@ fn b3sum_line(digest: &Digest, path: &Path) -> String {
 }
 
 fn source(path: &Path) -> Result<Source<'_>> {
-    Ok(if is_dash(path) { Source::Stream(Box::new(stdin::content()?)) } else { Source::Path(path) })
+    Ok(if is_dash(path) { Source::Stream(Box::new(files::stream()?)) } else { Source::Path(path) })
 }
 
 fn hash_key(algorithm: Algorithm, file: Option<&Path>) -> Result<HashKey> {
@@ -80,15 +81,15 @@ fn hash_key(algorithm: Algorithm, file: Option<&Path>) -> Result<HashKey> {
         (None, bytes) => Err(Failure::usage(format_args!(
             "--hash-key <FILE> is required: {algorithm} takes a key of {bytes} bytes"
         ))),
-        (Some(file), _) => read_key(algorithm, file).map_err(|failure| failure.about_file(file)),
+        (Some(path), _) => files::read(path, "hash key", |file| read_key(algorithm, file)),
     }
 }
 
-fn read_key(algorithm: Algorithm, path: &Path) -> Result<HashKey> {
+fn read_key(algorithm: Algorithm, file: File) -> Result<HashKey> {
     let wanted = algorithm.key_len();
     let mut bytes = Zeroizing::new(Vec::with_capacity(wanted + 64));
-    stdin::open(path)
-        .and_then(|file| file.take(wanted as u64 + 1).read_to_end(&mut bytes))
+    file.take(wanted as u64 + 1)
+        .read_to_end(&mut bytes)
         .map_err(|error| Failure::io("cannot read the hash key", error))?;
     if bytes.len() > wanted {
         return Err(Failure::usage(format_args!(

@@ -8,7 +8,7 @@ use clap::ValueHint;
 use super::tag::RecordFlags;
 use crate::cli::failure::Result;
 use crate::cli::flags::CacheFlags;
-use crate::cli::input::{home, used};
+use crate::cli::input::{files, home};
 use crate::cli::output::Console;
 
 /// Tag a directory, and keep the manifest in it
@@ -33,7 +33,7 @@ pub fn run(Args { directory, record, cache }: Args, console: &Console) -> Result
     brwsum::prepare_init(&directory)?;
     let secret = record.read_inputs(&record.choose_secret()?, &mut options, console)?;
     options.state_directory = home::state_directory().filter(|_| record.like.is_none());
-    options.input_files = used::files();
+    options.input_files = files::used();
 
     let mut report = record.open_report(&options, true, console)?;
     let print = |finding: &Finding| report.finding(finding);

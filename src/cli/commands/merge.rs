@@ -1,6 +1,7 @@
 //! `brwsum merge`.
 
 mod results;
+mod total;
 
 use std::path::{Path, PathBuf};
 
@@ -9,8 +10,8 @@ use serde_json::json;
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{OutputFlags, SecretFlags, SignFlags, SummaryFlags};
-use crate::cli::input::{expand_wildcards, stdin, used};
-use crate::cli::output::{CommandWarning, Console, Report, summary};
+use crate::cli::input::{expand_wildcards, files, stdin};
+use crate::cli::output::{CommandWarning, Console, Report, json, summary};
 use crate::cli::text::counted;
 
 /// Join the parts from tag --shard, or the results of verify --shard
@@ -60,15 +61,15 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     }
     let count = parts.len() as u64;
     let first = parts.first_mut().ok_or_else(|| Failure::usage("no part is finished yet"))?;
-    let secret = args.secret.choose_or(&args.sign)?.read(console, || Ok(first.peek_kdf()?))?;
+    let secret = args.secret.for_rewriting(&args.sign)?.read(console, || Ok(first.peek_kdf()?))?;
     let mut options = MergeOptions::default();
-    options.input_files = used::files();
+    options.input_files = files::used();
 
     let mut report = args.summary.open(console, args.summary.json)?;
     let print = |finding: &Finding| report.finding(finding);
     let outcome = brwsum::merge(parts, output, &secret, &options, print)?;
     let own = json!({ "parts": count, "written": outcome.written().is_some() });
-    report.finish(&outcome, &[summary::to_json(&outcome, false), own])?;
+    report.finish(&outcome, &[json::summary(&outcome, false), own])?;
     report.note_if_incomplete(&outcome);
     let (parts, entries) = (counted(count, "part", "parts"), summary::entries(&outcome));
     let differences = summary::differences(&outcome).map(|list| format!("; {list}")).unwrap_or_default();

@@ -7,7 +7,7 @@ use brwsum::{Finding, ProtectOptions, Share, Summary};
 use crate::cli::failure::Result;
 use crate::cli::flags::{CheckFlags, ParityFlags, set_check_options};
 use crate::cli::input::{home, manifest, stdin};
-use crate::cli::output::{Console, Report, summary};
+use crate::cli::output::{Console, Report, json, summary};
 
 /// Write parity, so that repair needs no copy
 ///
@@ -35,18 +35,19 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (check, mut options) = (&args.check, ProtectOptions::default());
     set_check_options!(options, check, console);
-    (options.share, options.parity_directory, options.remove) =
-        (args.share, args.parity.parity_dir, args.remove);
+    options.share = args.share;
+    options.parity_directory = args.parity.parity_dir;
+    options.remove = args.remove;
     options.state_directory = home::state_directory();
     stdin::refuse("protect", [&args.manifest])?;
-    let secret = check.secret.choose()?.read(console, || manifest::peek_kdf(&args.manifest))?;
+    let secret = check.secret.for_reading()?.read(console, || manifest::peek_kdf(&args.manifest))?;
 
     let mut report = check.report.open(console)?;
     let outcome = manifest::when_free(&args.manifest, console, |no_wait| {
         options.no_wait = no_wait;
         brwsum::protect(&args.manifest, &secret, &options, |finding: &Finding| report.finding(finding))
     })?;
-    report.finish(&outcome, &[summary::to_json(&outcome, true)])?;
+    report.finish(&outcome, &[json::summary(&outcome, true)])?;
     describe(&outcome, &options, &report);
     Ok(outcome.status())
 }
@@ -55,7 +56,7 @@ fn describe(outcome: &Summary, options: &ProtectOptions, report: &Report) {
     if options.remove {
         return report.summarize("the manifest has no parity now");
     }
-    let work = summary::work(outcome, options.directory.as_deref());
+    let work = summary::work_and_verdict(outcome, options.directory.as_deref());
     let done = if outcome.is_success() { "protected" } else { "could not protect all of" };
-    report.summarize(format_args!("{done} {work}: {}", summary::verdict(outcome)));
+    report.summarize(format_args!("{done} {work}"));
 }

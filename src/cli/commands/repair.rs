@@ -9,9 +9,9 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 
 use crate::cli::failure::Result;
-use crate::cli::flags::{CheckFlags, OnlyFlags, ParityFlags, PathFlags, set_check_options};
+use crate::cli::flags::{ParityFlags, SelectionFlags, set_check_options};
 use crate::cli::input::{ManifestFile, home, stdin};
-use crate::cli::output::{Console, Report, finding_to_json, summary};
+use crate::cli::output::{Console, Report, json, summary};
 
 /// Restore damaged files, even without a good copy
 ///
@@ -58,13 +58,9 @@ pub struct Args {
     #[arg(short = 'n', long)]
     dry_run: bool,
     #[command(flatten)]
-    list: PathFlags,
-    #[command(flatten)]
-    only: OnlyFlags,
-    #[command(flatten)]
     parity: ParityFlags,
     #[command(flatten)]
-    check: CheckFlags,
+    selection: SelectionFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -78,9 +74,9 @@ enum Restored {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<u8> {
-    let (check, mut options) = (&args.check, RepairOptions::default());
+    let (check, mut options) = (&args.selection.check, RepairOptions::default());
     set_check_options!(options, check, console);
-    options.only.clone_from(&args.only.only);
+    options.only.clone_from(&args.selection.only);
     options.parity_directory = args.parity.parity_dir;
     options.from = args.from;
     options.no_search = args.no_search;
@@ -98,8 +94,8 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
 
     stdin::refuse("repair", &args.paths)?;
     let mut manifest = ManifestFile::open_to_repair(&args.manifest, &options.from)?;
-    let secret = check.secret.choose()?;
-    options.paths = args.list.gather(&args.paths, &check.tree, false)?.files;
+    let secret = check.secret.for_reading()?;
+    options.paths = args.selection.paths(&args.paths)?;
     let secret = secret.read(console, || manifest.peek_kdf())?;
 
     let (mut report, mut repairable) = (check.report.open(console)?, 0);
@@ -111,11 +107,9 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         .bar
         .show_during(|| manifest.pass_to(|input| brwsum::repair(input, &secret, &options, print)))?;
     let own = json!({ "repaired": outcome.repaired(), "left": outcome.unaccepted() });
-    report.finish(&outcome, &[summary::to_json(&outcome, true), args.only.to_json(), own])?;
-    report
-        .summarize(describe(&outcome, &options, repairable) + &check.map.describe() + &args.only.describe());
-    let mut next = check.next_step(&args.manifest, &args.paths, &args.list);
-    next.flag("--only", &args.only.only);
+    report.finish(&outcome, &[json::summary(&outcome, true), args.selection.to_json(), own])?;
+    report.summarize(describe(&outcome, &options, repairable) + &args.selection.describe());
+    let mut next = args.selection.next_step(&args.manifest, Some(&args.paths));
     (next.may_repair, next.may_update) = (false, !args.dry_run);
     next.advise(&outcome, &report);
     Ok(outcome.status())
@@ -142,7 +136,7 @@ fn print(repair: &Repair, report: &mut Report) -> io::Result<()> {
 }
 
 fn to_json(repair: &Repair) -> Value {
-    let mut object = finding_to_json(&repair.finding);
+    let mut object = json::finding(&repair.finding);
     object["repaired"] = repair.repaired.into();
     if let Some(from) = repair.from {
         object["from"] = from.iter().map(ToString::to_string).collect();

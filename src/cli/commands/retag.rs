@@ -10,8 +10,8 @@ use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
     AlgorithmFlags, CheckFlags, ColumnName, KdfFlags, OutputFlags, SignFlags, parse_serial, set_check_options,
 };
-use crate::cli::input::{SecretOrigin, manifest, stdin, used};
-use crate::cli::output::{CommandWarning, Console, summary};
+use crate::cli::input::{SecretOrigin, files, manifest, stdin};
+use crate::cli::output::{CommandWarning, Console, json, summary};
 use crate::cli::process;
 use crate::cli::text::only_if;
 
@@ -101,7 +101,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let secret = secret.read(console, || manifest::peek_kdf(&args.manifest))?;
     let new_secret =
         new_secret.map(|origin| origin.read_new("New passphrase or key: ", console)).transpose()?;
-    options.input_files = used::files();
+    options.input_files = files::used();
 
     let mut report = check.report.open(console)?;
     let outcome = manifest::when_free(&args.manifest, console, |no_wait| {
@@ -110,12 +110,12 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         brwsum::retag(&args.manifest, &secret, new_secret.as_ref(), &options, print)
     })?;
     let own = json!({ "files_resumed": outcome.resumed().files, "written": outcome.is_success() });
-    let json = [summary::to_json(&outcome, true), own];
-    report.finish(&outcome, &json).map_err(|failure| failure.after_update(&outcome))?;
-    let (work, verdict) = (summary::work(&outcome, options.directory.as_deref()), summary::verdict(&outcome));
+    let fields = [json::summary(&outcome, true), own];
+    report.finish(&outcome, &fields).map_err(|failure| failure.after_update(&outcome))?;
+    let work = summary::work_and_verdict(&outcome, options.directory.as_deref());
     let unwritten = only_if(outcome.written().is_none() && !outcome.is_success(), "; nothing was written");
     let (wrote, map) = (summary::wrote(&outcome), check.map.describe());
-    report.summarize(format_args!("checked {work}: {verdict}{wrote}{unwritten}{map}"));
+    report.summarize(format_args!("checked {work}{wrote}{unwritten}{map}"));
     Ok(outcome.status())
 }
 
@@ -127,9 +127,9 @@ impl Args {
             && !flags.names_secret()
             && manifest::peek_kdf(&self.manifest)? == Some(Kdf::None)
         {
-            return Ok((flags.choose_or(&SignFlags { sign: self.sign.clone() })?, None));
+            return Ok((flags.for_rewriting(&SignFlags { sign: self.sign.clone() })?, None));
         }
-        Ok((flags.choose()?, self.new_secret()?))
+        Ok((flags.for_reading()?, self.new_secret()?))
     }
 
     fn new_secret(&self) -> Result<Option<SecretOrigin>> {
@@ -137,7 +137,7 @@ impl Args {
             (Some(file), _) => SecretOrigin::KeyFile(file.clone()),
             (_, Some(file)) => SecretOrigin::PassphraseFile(file.clone()),
             _ if self.sign.is_some() => {
-                SecretOrigin::Ssh { signers: Vec::new(), key: self.sign.clone(), believes_own_key: true }
+                SecretOrigin::Ssh { signers: Vec::new(), key: self.sign.clone(), trusts_own_key: true }
             }
             _ if !self.new_passphrase => return Ok(None),
             _ if process::has_terminal() => SecretOrigin::Prompt,

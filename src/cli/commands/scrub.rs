@@ -5,17 +5,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use brwsum::{Coverage, Finding, ScrubOptions};
-use indicatif::{HumanBytes, HumanDuration};
+use indicatif::HumanDuration;
 use serde_json::{Value, json};
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    CheckFlags, OnlyFlags, ParityFlags, PathFlags, VerdictFlags, parse_bytes, set_check_options,
-    set_verdict_options,
+    ParityFlags, SelectionFlags, VerdictFlags, parse_bytes, set_check_options, set_verdict_options,
 };
-use crate::cli::input::{ManifestFile, home, stdin, used};
-use crate::cli::output::{Console, summary};
-use crate::cli::text::counted;
+use crate::cli::input::{ManifestFile, files, home, stdin};
+use crate::cli::output::{Console, json, summary};
+use crate::cli::text::{amount, counted};
 
 /// Check files from the disk itself, the longest unchecked first
 ///
@@ -51,13 +50,9 @@ pub struct Args {
     #[arg(long)]
     report: bool,
     #[command(flatten)]
-    list: PathFlags,
-    #[command(flatten)]
-    only: OnlyFlags,
-    #[command(flatten)]
     parity: ParityFlags,
     #[command(flatten)]
-    check: CheckFlags,
+    selection: SelectionFlags,
     #[command(flatten)]
     verdicts: VerdictFlags,
 }
@@ -72,9 +67,9 @@ fn parse_size(text: &str) -> Result<NonZeroU64, &'static str> {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<u8> {
-    let (check, mut options) = (&args.check, ScrubOptions::default());
+    let (check, mut options) = (&args.selection.check, ScrubOptions::default());
     set_check_options!(options, check, console);
-    options.only.clone_from(&args.only.only);
+    options.only.clone_from(&args.selection.only);
     options.parity_directory = args.parity.parity_dir;
     options.max_time = args.max_time;
     options.max_bytes = args.max_bytes.map(u64::from);
@@ -85,11 +80,11 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
 
     stdin::refuse("scrub", args.paths.iter().chain(&args.state))?;
     let mut manifest = ManifestFile::open(&args.manifest)?;
-    let secret = check.secret.choose()?;
-    options.paths = args.list.gather(&args.paths, &check.tree, false)?.files;
+    let secret = check.secret.for_reading()?;
+    options.paths = args.selection.paths(&args.paths)?;
     set_verdict_options!(options, args.verdicts);
     let secret = secret.read(console, || manifest.peek_kdf())?;
-    options.input_files = used::files();
+    options.input_files = files::used();
 
     let mut report = check.report.open(console)?;
     let print = |finding: &Finding| report.finding(finding);
@@ -98,27 +93,28 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (coverage, patterns) = (outcome.coverage().unwrap_or_default(), outcome.excused());
     if args.report {
         if !report.json {
-            report.results.line(describe(coverage) + &args.only.describe()).map_err(Failure::cannot_write)?;
+            report
+                .results
+                .line(describe(coverage) + &args.selection.describe())
+                .map_err(Failure::cannot_write)?;
         }
         report.finish(
             &outcome,
-            &[json!({ "exit_status": outcome.status() }), args.only.to_json(), to_json(coverage)],
+            &[json!({ "exit_status": outcome.status() }), args.selection.to_json(), to_json(coverage)],
         )?;
     } else {
-        let json = [
-            summary::to_json(&outcome, true),
+        let fields = [
+            json::summary(&outcome, true),
             VerdictFlags::to_json(patterns),
-            args.only.to_json(),
+            args.selection.to_json(),
             to_json(coverage),
         ];
-        report.finish(&outcome, &json)?;
-        let (work, verdict) =
-            (summary::work(&outcome, options.directory.as_deref()), summary::verdict(&outcome));
-        let flags = check.map.describe() + &args.only.describe() + &args.verdicts.describe(patterns);
-        report.summarize(format_args!("scrubbed {work}: {verdict}{flags}; {}", describe(coverage)));
+        report.finish(&outcome, &fields)?;
+        let work = summary::work_and_verdict(&outcome, options.directory.as_deref());
+        let flags = args.selection.describe() + &args.verdicts.describe(patterns);
+        report.summarize(format_args!("scrubbed {work}{flags}; {}", describe(coverage)));
     }
-    let mut next = check.next_step(&args.manifest, &args.paths, &args.list);
-    next.flag("--only", &args.only.only);
+    let mut next = args.selection.next_step(&args.manifest, Some(&args.paths));
     next.may_update = !args.verdicts.hides_paths(&outcome);
     next.advise(&outcome, &report);
     Ok(outcome.status())
@@ -136,9 +132,7 @@ fn to_json(coverage: Coverage) -> Value {
 fn describe(coverage: Coverage) -> String {
     let mut parts = vec![match coverage.never_checked {
         never if never.files == 0 => "every file has been checked".to_owned(),
-        never => {
-            format!("{} ({}) never checked", counted(never.files, "file", "files"), HumanBytes(never.bytes))
-        }
+        never => format!("{} never checked", amount(never)),
     }];
     parts.extend(coverage.oldest_check.map(|age| format!("the oldest check was {} ago", HumanDuration(age))));
     if coverage.damaged > 0 {

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::cli::failure::Result;
 use crate::cli::input::ManifestFile;
 use crate::cli::input::stdin::is_dash;
-use crate::cli::output::{self, Console, summary};
+use crate::cli::output::{self, Console, json};
 
 /// Print a manifest's header and totals, without a key
 ///
@@ -50,7 +50,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         }
         totals.into_iter().for_each(|(name, total)| object[name] = total.into());
         if let Some(parity) = &parity {
-            object["parity"] = summary::protection_to_json(parity);
+            object["parity"] = json::protection(parity);
         }
         object["seal"] = seal.into();
         output::print(console, format_args!("{object}\n"))?;

@@ -11,10 +11,10 @@ use brwsum::{Finding, Output, Shard, TagOptions};
 pub use flags::RecordFlags;
 pub use outcome::conclude;
 
-use crate::cli::choices;
+use crate::cli::command_line;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{OutputFlags, PathFlags, TreeFlags, json_needs_output};
-use crate::cli::input::{stdin, used};
+use crate::cli::input::files;
 use crate::cli::output::{Console, Results};
 use crate::cli::process;
 
@@ -67,13 +67,13 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (record, mut options) = (&args.record, args.options(console)?);
     let output = args.output(console)?;
     args.note_if_unsaved(console);
-    let archive = args.archive.as_deref().map(stdin::archive).transpose()?;
+    let archive = args.archive.as_deref().map(files::archive).transpose()?;
     let secret = record.choose_secret()?;
     let paths = args.list.gather(&args.paths, &args.tree, args.stdin_name.is_some())?;
     options.paths = paths.files;
     let secret = record.read_inputs(&secret, &mut options, console)?;
-    let stream = paths.has_stdin.then(stdin::content).transpose()?;
-    options.input_files = used::files();
+    let stream = paths.has_stdin.then(files::stream).transpose()?;
+    options.input_files = files::used();
 
     let mut report = record.open_report(&options, args.output.file().is_some(), console)?;
     let print = |finding: &Finding| report.finding(finding);
@@ -109,7 +109,7 @@ impl Args {
         let found = |path: &PathBuf| self.tree.directory.clone().unwrap_or_default().join(path);
         let is_unsaved = self.output.file().is_none() && process::stdout().is_ok_and(|out| out.is_terminal());
         if let Some(directory) = self.paths.iter().map(found).find(|path| is_unsaved && path.is_dir()) {
-            let directory = choices::word(&directory);
+            let directory = command_line::word(&directory);
             console.note(format_args!(
                 "the manifest goes to the terminal, and nothing will be saved; \
                  `brwsum init {directory}` keeps one in the directory, and -o FILE in a file"

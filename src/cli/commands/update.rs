@@ -11,11 +11,11 @@ use serde_json::json;
 
 use crate::cli::failure::Result;
 use crate::cli::flags::{
-    AgainstFlags, CheckFlags, ExcludeFlags, OnlyFlags, ParityFlags, PathFlags, SignFlags, parse_serial,
-    reworded, set_check_options, set_list_options,
+    AgainstFlags, ExcludeFlags, ParityFlags, SelectionFlags, SignFlags, parse_serial, reworded,
+    set_check_options, set_list_options,
 };
 use crate::cli::input::{manifest, stdin};
-use crate::cli::output::{Console, summary, vouching};
+use crate::cli::output::{Console, json, summary, vouching};
 use crate::cli::text::{counted, only_if, shown, shown_text};
 
 const EXCLUDE_HELP: &str = "Drop what matches this glob, and keep it out\n\n\
@@ -83,20 +83,16 @@ pub struct Args {
     #[arg(short = 'n', long)]
     dry_run: bool,
     #[command(flatten)]
-    list: PathFlags,
-    #[command(flatten)]
     lists: AgainstFlags,
     /// Skip files that LIST has and the tree lacks
     #[arg(long, requires = "against")]
     ignore_missing: bool,
     #[command(flatten)]
-    only: OnlyFlags,
-    #[command(flatten)]
     parity: ParityFlags,
     #[command(flatten)]
     sign: SignFlags,
     #[command(flatten)]
-    check: CheckFlags,
+    selection: SelectionFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -111,9 +107,9 @@ enum Accepted {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<u8> {
-    let (check, mut options) = (&args.check, UpdateOptions::default());
+    let (check, mut options) = (&args.selection.check, UpdateOptions::default());
     set_check_options!(options, check, console);
-    options.only.clone_from(&args.only.only);
+    options.only.clone_from(&args.selection.only);
     options.parity_directory = args.parity.parity_dir;
     options.no_recursion = args.no_recursion;
     options.serial = args.serial;
@@ -136,8 +132,8 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     }
 
     stdin::refuse("update", args.paths.iter().chain([&args.manifest]))?;
-    let secret = check.secret.choose_or(&args.sign)?;
-    options.paths = args.list.gather(&args.paths, &check.tree, false)?.files;
+    let secret = check.secret.for_rewriting(&args.sign)?;
+    options.paths = args.selection.paths(&args.paths)?;
     (options.excludes, options.exclude_files) = args.excludes.read()?;
     let secret = secret.read(console, || manifest::peek_kdf(&args.manifest))?;
 
@@ -153,26 +149,25 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         "excluded": outcome.count(Verdict::Excluded),
         "passed_over": outcome.passed_over(),
         "refreshed": outcome.refreshed(),
-    "left": outcome.unaccepted(),
+        "left": outcome.unaccepted(),
         "written": outcome.written().is_some(),
     });
-    let json = [
+    let fields = [
         vouching::to_json(&outcome),
-        summary::to_json(&outcome, reads_recorded_files(&options)),
-        args.only.to_json(),
+        json::summary(&outcome, reads_recorded_files(&options)),
+        args.selection.to_json(),
         own,
     ];
-    report.finish(&outcome, &json).map_err(|failure| failure.after_update(&outcome))?;
+    report.finish(&outcome, &fields).map_err(|failure| failure.after_update(&outcome))?;
     if has_left_rot && options.accept.changed {
         report.summarize(
             "`brwsum repair` restores CORRUPT files; if their content is right, use --accept corrupt",
         );
     }
     vouching::summarize(&outcome, &report);
-    report.summarize(describe(&outcome, &options) + &check.map.describe() + &args.only.describe());
+    report.summarize(describe(&outcome, &options) + &args.selection.describe());
     // A PATH may be a new tree, which a repair would not know.
-    let mut next = check.next_step(&args.manifest, &[], &PathFlags::default());
-    next.flag("--only", &args.only.only);
+    let mut next = args.selection.next_step(&args.manifest, None);
     next.may_update = false;
     next.advise(&outcome, &report);
     Ok(outcome.status())

@@ -1,21 +1,21 @@
 //! `brwsum verify`.
 
-use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
+mod against;
+mod shard;
 
-use base16ct::lower::encode_string as hex;
-use brwsum::{Finding, Shard, Summary, VerifyAgainstOptions, VerifyOptions};
-use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+use brwsum::{Finding, Shard, Summary, VerifyOptions};
 
 use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::{
-    AgainstFlags, CheckFlags, OnlyFlags, PathFlags, SilenceFlags, SumsFlags, VerdictFlags, reworded,
-    set_check_options, set_list_options, set_verdict_options,
+    AgainstFlags, SelectionFlags, SilenceFlags, SumsFlags, VerdictFlags, reworded, set_check_options,
+    set_verdict_options,
 };
-use crate::cli::input::{ManifestFile, stdin, used};
-use crate::cli::output::{CommandWarning, Console, PathList, Report, summary, vouching};
+use crate::cli::input::{ManifestFile, files, stdin};
+use crate::cli::output::{CommandWarning, Console, PathList, Report, json, summary};
 use crate::cli::process;
-use crate::cli::text::{only_if, shown, shown_text, without_keys};
+use crate::cli::text::{only_if, shown};
 
 const AGAINST_HELP: &str = "Check against SHA256SUMS or the like; no key\n\n\
     LIST is as for tag, and is not authenticated. Every argument is then a PATH. Without one, each listed file is \
@@ -79,11 +79,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = NEED_DIRECTORY)]
     archive: Option<PathBuf>,
     #[command(flatten)]
-    list: PathFlags,
-    #[command(flatten)]
     against: AgainstFlags,
-    #[command(flatten)]
-    only: OnlyFlags,
     /// Check standard input as the entry NAME
     ///
     /// It implies the PATH -. The default is the only entry.
@@ -123,7 +119,7 @@ pub struct Args {
     #[arg(long, requires = "sums")]
     force: bool,
     #[command(flatten)]
-    check: CheckFlags,
+    selection: SelectionFlags,
     #[command(flatten)]
     verdicts: VerdictFlags,
     #[command(flatten)]
@@ -132,26 +128,26 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<u8> {
     if !args.against.against.is_empty() {
-        return run_against(&args, console);
+        return against::run(&args, console);
     }
     let file = args.manifest.as_deref().unwrap_or(".".as_ref());
-    let (check, mut options) = (&args.check, VerifyOptions::default());
+    let (check, mut options) = (&args.selection.check, VerifyOptions::default());
     set_check_options!(options, check, console);
-    options.only.clone_from(&args.only.only);
+    options.only.clone_from(&args.selection.only);
     options.no_content = args.no_content;
     options.sums = args.sums.resolve(args.force, check.report.summary.json || args.verdicts.verbose)?;
-    options.allow_growth = args.allow_growth;
+    options.allow_growth = args.allow_growth.clone();
     options.shard = args.shard;
     options.salvage = args.salvage;
 
     stdin::refuse("--archive", args.paths.iter().filter(|_| args.archive.is_some()))?;
-    let mut archive = args.archive.as_deref().map(stdin::archive).transpose()?;
+    let mut archive = args.archive.as_deref().map(files::archive).transpose()?;
     let mut manifest = match archive.as_mut().filter(|_| args.manifest.is_none()) {
         Some(archive) => ManifestFile::in_archive(archive)?,
         None => ManifestFile::open(file)?,
     };
-    let secret = check.secret.choose()?;
-    let paths = args.list.gather(&args.paths, &check.tree, args.stdin_name.is_some())?;
+    let secret = check.secret.for_reading()?;
+    let paths = args.selection.list.gather(&args.paths, &check.tree, args.stdin_name.is_some())?;
     if paths.has_stdin && args.no_content {
         return Err(Failure::usage(
             "standard input has nothing but content, so --no-content cannot check it",
@@ -160,11 +156,11 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     options.paths = paths.files;
     set_verdict_options!(options, args.verdicts);
     let secret = secret.read(console, || manifest.peek_kdf())?;
-    let stream = paths.has_stdin.then(stdin::content).transpose()?;
-    options.input_files = used::files();
+    let stream = paths.has_stdin.then(files::stream).transpose()?;
+    options.input_files = files::used();
 
     let mut report = check.report.open(console)?;
-    let print = printer(args.lists_paths.then_some(args.list.null), &mut report);
+    let print = args.printer(&mut report);
     let name = args.stdin_name.as_deref();
     let outcome = console.bar.show_during(|| {
         manifest.pass_to(|input| match (archive, stream) {
@@ -179,17 +175,15 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     }
     let outcome = outcome?;
     let patterns = outcome.excused();
-    let own = shard_to_json(&outcome, &options, paths.has_stdin.then(|| name.unwrap_or("-".as_ref())));
-    let shared = summary::to_json(&outcome, !args.no_content);
-    report.finish(&outcome, &[shared, VerdictFlags::to_json(patterns), args.only.to_json(), own])?;
+    let own = shard::to_json(&outcome, &options, paths.has_stdin.then(|| name.unwrap_or("-".as_ref())));
+    let shared = json::summary(&outcome, !args.no_content);
+    report.finish(&outcome, &[shared, VerdictFlags::to_json(patterns), args.selection.to_json(), own])?;
     report.summarize(
         describe(&outcome, &options, args.archive.as_deref())
-            + &check.map.describe()
-            + &args.only.describe()
+            + &args.selection.describe()
             + &args.verdicts.describe(patterns),
     );
-    let mut next = check.next_step(file, &args.paths, &args.list);
-    next.flag("--only", &args.only.only);
+    let mut next = args.selection.next_step(file, Some(&args.paths));
     next.may_repair = !paths.has_stdin;
     next.may_update = !paths.has_stdin && args.shard.is_none() && !args.verdicts.hides_paths(&outcome);
     if args.archive.is_none() {
@@ -198,76 +192,15 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     Ok(outcome.status())
 }
 
-fn run_against(args: &Args, console: &Console) -> Result<u8> {
-    let (check, mut options) = (&args.check, VerifyAgainstOptions::default());
-    let typed: Vec<_> = args.manifest.iter().chain(&args.paths).cloned().collect();
-    stdin::refuse("verify --against", &typed)?;
-    options.resources = check.resources.resolve(console)?;
-    options.directory.clone_from(&check.tree.directory);
-    options.no_cache = check.tree.cache.no_cache;
-    options.paths = args.list.gather(&typed, &check.tree, false)?.files;
-    set_list_options!(options, args.against);
-    set_verdict_options!(options, args.verdicts);
-
-    let mut report = check.report.open(console)?;
-    let print = printer(args.lists_paths.then_some(args.list.null), &mut report);
-    let outcome = console.bar.show_during(|| brwsum::verify_against(&options, print))?;
-    let patterns = outcome.excused();
-    report.finish(
-        &outcome,
-        &[summary::to_json(&outcome, true), VerdictFlags::to_json(patterns), vouching::to_json(&outcome)],
-    )?;
-    vouching::summarize_lists(&outcome, &report);
-    report.summarize(format_args!(
-        "{}{}: {}{}; the list itself is not authenticated",
-        summary::read(&outcome),
-        vouching::describe(&outcome),
-        summary::verdict(&outcome),
-        args.verdicts.describe(patterns),
-    ));
-    Ok(outcome.status())
-}
-
-/// Prints findings, or for `--list` only their paths, with whether these end in zero bytes.
-fn printer(
-    zero_ends: Option<bool>,
-    report: &mut Report,
-) -> impl FnMut(&Finding) -> std::io::Result<()> + Send {
-    let mut list = zero_ends.map(PathList::new);
-    move |finding| match &mut list {
-        Some(list) => list.add(finding, report),
-        None => report.finding(finding),
+impl Args {
+    /// Prints each finding, or for `--list` only its paths.
+    fn printer(&self, report: &mut Report) -> impl FnMut(&Finding) -> std::io::Result<()> + Send {
+        let mut list = self.lists_paths.then(|| PathList::new(self.selection.list.null));
+        move |finding| match &mut list {
+            Some(list) => list.add(finding, report),
+            None => report.finding(finding),
+        }
     }
-}
-
-/// What `merge --results` needs to tell whether shards make one check. `stream` names standard input.
-fn shard_to_json(outcome: &Summary, options: &VerifyOptions, stream: Option<&Path>) -> Value {
-    let Some(shard) = options.shard else { return json!({}) };
-    let switches = [
-        (options.no_content, "--no-content"),
-        (options.no_cache, "--no-cache"),
-        (options.ignore_missing, "--ignore-missing"),
-        (options.ignore_added, "--ignore-added"),
-        (options.ignore_metadata, "--ignore-metadata"),
-        (!outcome.excused().is_empty(), "--exclude"),
-    ];
-    let mut flags: Vec<String> =
-        switches.iter().filter(|(is_set, _)| *is_set).map(|&(_, flag)| flag.into()).collect();
-    let window = options.mtime_window.as_secs_f64();
-    flags.extend((window > 0.0).then(|| format!("--mtime-window {window}")));
-    flags.extend(stream.map(|name| format!("--stdin-name {}", shown(name))));
-    flags
-        .extend(options.allow_growth.iter().map(|pattern| format!("--allow-growth {}", shown_text(pattern))));
-    flags.extend(options.only.iter().map(|pattern| format!("--only {}", shown_text(pattern))));
-    flags.extend(options.map.iter().map(|map| format!("--map {}={}", shown(&map.old), shown(&map.new))));
-    json!({
-        "shard": shard.to_string(),
-        "entries": outcome.entries(),
-        "selection": outcome.selection().map(|hash| hex(&hash)),
-        "flags": flags,
-        "ended": UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
-        "errors": outcome.errors().iter().map(|error| without_keys(error)).collect::<Value>(),
-    })
 }
 
 fn describe(outcome: &Summary, options: &VerifyOptions, archive: Option<&Path>) -> String {

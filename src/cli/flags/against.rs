@@ -6,7 +6,7 @@ use brwsum::{ListEncoding, Signers, SumKind};
 
 use crate::cli::failure::Result;
 use crate::cli::input::signing::read_signers;
-use crate::cli::input::stdin::{self, is_dash};
+use crate::cli::input::stdin;
 
 #[derive(clap::Args)]
 pub struct AgainstFlags {
@@ -37,19 +37,13 @@ pub struct AgainstFlags {
 
 impl AgainstFlags {
     pub fn signers(&self) -> Result<Option<Signers>> {
-        self.against_signer
-            .iter()
-            .try_for_each(|file| stdin::claim_if_named(file, "the signers of the list"))?;
+        stdin::claim_if_among(&self.against_signer, "the signers of the list")?;
         (!self.against_signer.is_empty()).then(|| read_signers(&self.against_signer)).transpose()
     }
 
     pub fn lists(&self) -> Result<Vec<PathBuf>> {
-        self.against.iter().try_for_each(|list| stdin::claim_if_named(list, "a list of checksums"))?;
-        Ok(self
-            .against
-            .iter()
-            .map(|list| if is_dash(list) { "/dev/stdin".into() } else { list.clone() })
-            .collect())
+        stdin::claim_if_among(&self.against, "a list of checksums")?;
+        Ok(self.against.iter().map(|list| stdin::as_file(list)).collect())
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use brwsum::PatternFile;
 
 use crate::cli::failure::Result;
-use crate::cli::input::{stdin, used};
+use crate::cli::input::{files, stdin};
 
 #[derive(clap::Args)]
 pub struct ExcludeFlags {
@@ -28,11 +28,11 @@ impl ExcludeFlags {
     pub fn read(&self) -> Result<(Vec<String>, Vec<PatternFile>)> {
         let read = |path: &PathBuf| {
             stdin::claim_if_named(path, "a list of patterns")?;
-            used::note(path);
-            match stdin::is_dash(path) {
-                true => stdin::read_list(path, "patterns", PatternFile::read),
-                false => Ok(PatternFile::open(path)?),
+            if stdin::is_dash(path) {
+                return files::read(path, "list of patterns", PatternFile::read);
             }
+            files::note_use(path);
+            Ok(PatternFile::open(path)?)
         };
         Ok((self.exclude.clone(), self.exclude_from.iter().map(read).collect::<Result<_>>()?))
     }

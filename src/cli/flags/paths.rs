@@ -6,12 +6,13 @@ use brwsum::Separator;
 use clap::{ArgGroup, Args};
 
 use super::TreeFlags;
-use crate::cli::failure::{Result, has_drive};
-use crate::cli::input::expand_wildcards;
+use crate::cli::advice::has_drive;
+use crate::cli::failure::Result;
 use crate::cli::input::stdin::{self, is_dash};
+use crate::cli::input::{expand_wildcards, files};
 use crate::cli::output::NextStep;
 
-#[derive(Args, Default)]
+#[derive(Args)]
 #[command(group(ArgGroup::new("lists").multiple(true)))]
 pub struct PathFlags {
     /// Read more PATHs from FILE, one on each line
@@ -42,7 +43,7 @@ impl PathFlags {
         let has_drives = typed.iter().any(|path| has_drive(path));
         let typed =
             if has_drives { typed.to_vec() } else { expand_wildcards(typed, tree.directory.as_deref())? };
-        typed.iter().try_for_each(|path| stdin::claim_if_named(path, stdin::CONTENT))?;
+        stdin::claim_if_among(&typed, stdin::CONTENT)?;
         let (dashes, mut files): (Vec<_>, Vec<_>) = typed.into_iter().partition(|path| is_dash(path));
         if implies_stdin && dashes.is_empty() {
             stdin::claim(stdin::CONTENT)?;
@@ -50,7 +51,7 @@ impl PathFlags {
         if let Some(list) = &self.files_from {
             stdin::claim_if_named(list, "the list of paths")?;
             let separator = if self.null { Separator::Zero } else { Separator::LineEnd };
-            files.extend(stdin::read_list(list, "paths", |file| brwsum::read_path_list(file, separator))?);
+            files.extend(files::read(list, "list of paths", |file| brwsum::read_path_list(file, separator))?);
         }
         Ok(Paths { files, has_stdin: implies_stdin || !dashes.is_empty() })
     }

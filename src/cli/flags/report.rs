@@ -26,7 +26,7 @@ impl SummaryFlags {
             quiet,
             explains: false,
             has_stdout,
-            lead: None,
+            early_hint: None,
             needs: Needs::default(),
         })
     }

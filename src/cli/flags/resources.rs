@@ -7,6 +7,7 @@ use brwsum::hash::Kernel;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::parse_bytes;
 use crate::cli::failure::Result;
 use crate::cli::output::Console;
 
@@ -45,11 +46,6 @@ impl ResourceFlags {
         resources.progress = console.bar.progress();
         Ok(resources)
     }
-}
-
-/// A number of bytes, in which K, M and G are powers of 1024.
-pub fn parse_bytes(text: &str) -> Option<NonZeroU64> {
-    NonZeroU64::new(parse_size::Config::new().with_binary().parse_size(text).ok()?)
 }
 
 fn parse_rate(text: &str) -> Result<NonZeroU64, &'static str> {

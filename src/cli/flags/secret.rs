@@ -46,24 +46,27 @@ impl SecretFlags {
     }
 
     /// For an existing manifest. Flags win over variables, and among either, signers win over secrets.
-    pub fn choose(&self) -> Result<SecretOrigin> {
+    pub fn for_reading(&self) -> Result<SecretOrigin> {
         match !self.signer.is_empty() || !self.names_secret() && SecretOrigin::has_signers_in_variable() {
             true => SecretOrigin::ssh(&self.signer, None),
-            false => self.choose_secret(),
+            false => self.key_or_passphrase(),
         }
     }
 
     /// For an existing manifest, whose next version may be signed.
-    pub fn choose_or(&self, flags: &SignFlags) -> Result<SecretOrigin> {
-        flags.sign.as_deref().map_or_else(|| self.choose(), |key| SecretOrigin::ssh(&self.signer, Some(key)))
+    pub fn for_rewriting(&self, flags: &SignFlags) -> Result<SecretOrigin> {
+        flags
+            .sign
+            .as_deref()
+            .map_or_else(|| self.for_reading(), |key| SecretOrigin::ssh(&self.signer, Some(key)))
     }
 
     /// For a new manifest, which signers alone cannot make.
-    pub fn choose_new(&self, flags: &SignFlags) -> Result<SecretOrigin> {
-        if flags.sign.is_some() { self.choose_or(flags) } else { self.choose_secret() }
+    pub fn for_new(&self, flags: &SignFlags) -> Result<SecretOrigin> {
+        if flags.sign.is_some() { self.for_rewriting(flags) } else { self.key_or_passphrase() }
     }
 
-    fn choose_secret(&self) -> Result<SecretOrigin> {
+    fn key_or_passphrase(&self) -> Result<SecretOrigin> {
         SecretOrigin::choose(&self.key_file, self.passphrase_file.as_deref())
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use brwsum::{ErrorKind, Hint, Input, Kdf};
 
 use super::stdin::{self, is_dash};
-use crate::cli::choices;
+use crate::cli::command_line;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::output::Console;
 use crate::cli::text::shown;
@@ -24,22 +24,26 @@ impl<'a> ManifestFile<'a> {
 
     /// `role` tells one manifest of a command from another.
     pub fn open_as(path: &'a Path, role: &'static str) -> Result<Self> {
-        stdin::claim_if_named(path, role)?;
-        let input = if is_dash(path) { Input::stdin() } else { Input::open(path) };
-        Ok(Self { path, input: input.map_err(|error| explain(error, path))? })
+        Self::open_with(path, role, || Input::open(path))
     }
 
     pub fn in_archive(archive: &mut brwsum::Archive) -> Result<Self> {
         Ok(Self { path: Path::new(""), input: archive.manifest()? })
     }
 
-    /// It may be gone, if its spare or one of the `copies` has it.
+    /// If the manifest is gone, its spare or the manifest of one of the `copies` is opened.
     pub fn open_to_repair(path: &'a Path, copies: &[PathBuf]) -> Result<Self> {
-        if is_dash(path) {
-            return Self::open(path);
-        }
-        stdin::claim_if_named(path, "the manifest")?;
-        Ok(Self { path, input: Input::open_to_repair(path, copies).map_err(|error| explain(error, path))? })
+        Self::open_with(path, "the manifest", || Input::open_to_repair(path, copies))
+    }
+
+    fn open_with(
+        path: &'a Path,
+        role: &'static str,
+        open: impl FnOnce() -> Result<Input<'static>, brwsum::Error>,
+    ) -> Result<Self> {
+        stdin::claim_if_named(path, role)?;
+        let input = if is_dash(path) { Input::stdin() } else { open() };
+        Ok(Self { path, input: input.map_err(|error| explain(error, path))? })
     }
 
     pub fn peek_kdf(&mut self) -> Result<Option<Kdf>> {
@@ -60,12 +64,13 @@ pub fn explain(error: brwsum::Error, path: &Path) -> Failure {
         return error.into();
     }
     let meant = if beside.is_file() { Some(shown(beside)) } else { command_for_recorded(path) };
-    meant
-        .into_iter()
-        .fold(error.into(), |failure, meant| failure.with_advice(format_args!("did you mean {meant}?")))
+    match meant {
+        Some(meant) => Failure::from(error).with_advice(format_args!("did you mean {meant}?")),
+        None => error.into(),
+    }
 }
 
-/// For a `file` that is gone or is no manifest, in a directory that has one.
+/// The command that takes `file` as a PATH, if that is gone or is no manifest, and a directory above it has one.
 fn command_for_recorded(file: &Path) -> Option<String> {
     let is_manifest =
         || Input::open(file).and_then(|mut input| input.peek_kdf()).is_ok_and(|kdf| kdf.is_some());
@@ -78,7 +83,7 @@ fn command_for_recorded(file: &Path) -> Option<String> {
         .skip_while(|parent| !parent.is_dir())
         .take_while(|parent| Input::open(parent).is_ok())
         .last()?;
-    choices::with_directory(directory, file).map(|command| format!("`{command}`"))
+    command_line::with_directory(directory, file).map(|command| format!("`{command}`"))
 }
 
 /// The `kdf` line of a manifest that will be opened again by its path.

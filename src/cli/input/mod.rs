@@ -1,12 +1,13 @@
 //! What the command reads for the library: manifests, secrets, lists and standard input.
 
+mod ask;
+pub mod files;
 pub mod home;
 pub mod manifest;
 mod prompt;
 mod secret;
 pub mod signing;
 pub mod stdin;
-pub mod used;
 #[cfg(windows)]
 mod wildcards;
 
@@ -15,7 +16,7 @@ pub use secret::SecretOrigin;
 #[cfg(windows)]
 pub use wildcards::expand_wildcards;
 
-/// The shell has done that.
+/// Outside Windows, the shell has expanded them.
 #[cfg(not(windows))]
 pub fn expand_wildcards<T: Clone>(
     typed: &[T],

@@ -7,12 +7,10 @@ use std::path::{Path, PathBuf};
 use brwsum::{Kdf, Secret, Signers};
 use zeroize::Zeroizing;
 
-use super::home;
-use super::prompt::{self, Typed};
 use super::signing::{read_signers, read_signing_key};
-use super::stdin::{self, is_dash};
+use super::{ask, files, home, stdin};
 use crate::cli::failure::{Failure, Result};
-use crate::cli::output::{CommandWarning, Console};
+use crate::cli::output::Console;
 use crate::cli::process;
 use crate::cli::text::shown;
 
@@ -29,7 +27,7 @@ pub enum SecretOrigin {
     PassphraseFile(PathBuf),
     KeyVariable,
     PassphraseVariable,
-    /// It exists. For a manifest under a passphrase, the prompt takes its place.
+    /// No secret was given, and this file exists. A manifest under a passphrase gets the prompt instead.
     DefaultKey(PathBuf),
     Prompt,
     /// Nothing was given, and there is no terminal. That may still do for a signed manifest.
@@ -38,22 +36,18 @@ pub enum SecretOrigin {
     Ssh {
         signers: Vec<PathBuf>,
         key: Option<PathBuf>,
-        believes_own_key: bool,
+        trusts_own_key: bool,
     },
 }
 
 impl SecretOrigin {
-    /// For signed manifests. Without `signers`, those of the variable are believed, and the `key` itself.
+    /// For signed manifests. Without `signers`, those of BRWSUM_SIGNERS are trusted, and so is `key`.
     pub fn ssh(signers: &[PathBuf], key: Option<&Path>) -> Result<Self> {
-        let (believes_own_key, mut signers) = (signers.is_empty(), signers.to_vec());
-        if let Some(file) = env::var_os(SIGNERS).filter(|_| believes_own_key) {
-            if file.is_empty() {
-                return Err(Failure::usage("the variable is empty").about(SIGNERS));
-            }
-            signers.push(file.into());
-        }
-        signers.iter().try_for_each(|file| stdin::claim_if_named(file, "the signers"))?;
-        Self::Ssh { signers, key: key.map(Into::into), believes_own_key }.claim_stdin("the SSH key")
+        let trusts_own_key = signers.is_empty();
+        let signers =
+            if signers.is_empty() { Vec::from_iter(path_in_variable(SIGNERS)?) } else { signers.to_vec() };
+        stdin::claim_if_among(&signers, "the signers")?;
+        Self::Ssh { signers, key: key.map(Into::into), trusts_own_key }.claim_stdin("the SSH key")
     }
 
     pub fn has_signers_in_variable() -> bool {
@@ -66,17 +60,14 @@ impl SecretOrigin {
         let origin = if let [file] = key_files {
             Self::KeyFile(file.clone())
         } else if !key_files.is_empty() {
-            key_files.iter().try_for_each(|file| stdin::claim_if_named(file, "a key"))?;
+            stdin::claim_if_among(key_files, "a key")?;
             Self::KeyFiles(key_files.to_vec())
         } else if let Some(file) = passphrase_file {
             Self::PassphraseFile(file.into())
         } else if variable(KEY).is_some() {
             Self::KeyVariable
-        } else if let Some(file) = env::var_os(KEY_FILE) {
-            if file.is_empty() {
-                return Err(Failure::usage("the variable is empty").about(KEY_FILE));
-            }
-            Self::KeyFile(file.into())
+        } else if let Some(file) = path_in_variable(KEY_FILE)? {
+            Self::KeyFile(file)
         } else if variable(PASSPHRASE).is_some() {
             Self::PassphraseVariable
         } else if let Some(file) = home::default_key().filter(|file| file.symlink_metadata().is_ok()) {
@@ -106,21 +97,11 @@ impl SecretOrigin {
     pub fn read(&self, console: &Console, kdf: impl FnOnce() -> Result<Option<Kdf>>) -> Result<Secret> {
         let kdf =
             if matches!(self, Self::DefaultKey(_) | Self::Prompt | Self::Nothing) { kdf()? } else { None };
-        // The user has given no secret. So a signed manifest needs an expected seal, and the library says so.
+        // The manifest is signed, and no signer was given. The library accepts it only with --expect-seal.
         if kdf == Some(Kdf::None) {
             return Ok(Secret::signed_by(Signers::default()));
         }
-        self.for_kdf(kdf)?.read_or_ask(console, || {
-            let typed = ask(match kdf {
-                Some(Kdf::Key) => "Key: ",
-                Some(_) => "Passphrase: ",
-                None => "Passphrase or key: ",
-            })?;
-            if let Some(loss) = loss_in_passphrase(&typed) {
-                console.warn(CommandWarning::LossyPrompt(loss));
-            }
-            to_secret(&typed)
-        })
+        self.for_kdf(kdf)?.read_or_ask(console, || ask::for_existing(kdf, console))
     }
 
     /// Like [`Self::read`], but keeps several keys apart, each with the file that it came from.
@@ -149,13 +130,7 @@ impl SecretOrigin {
                 "a new manifest is made with one key, and -k was given several times",
             ));
         }
-        self.read_or_ask(console, || {
-            let secret = ask_for_new(question)?;
-            if secret != ask_for_new("The same again: ")? {
-                return Err(Failure::usage("the two passphrases differ"));
-            }
-            Ok(secret)
-        })
+        self.read_or_ask(console, || ask::for_new(question))
     }
 
     /// The origin for a manifest with this `kdf`: the default key is never tried for a passphrase.
@@ -173,40 +148,35 @@ impl SecretOrigin {
     }
 
     fn read_or_ask(&self, console: &Console, prompt: impl FnOnce() -> Result<Secret>) -> Result<Secret> {
-        let (secret, origin) = match self {
-            Self::KeyFile(path) => return read_key_file(path, console),
+        match self {
+            Self::KeyFile(path) => read_key_file(path, console),
             Self::DefaultKey(path) => {
-                return read_key_file(console.default_key.get_or_init(|| path.clone()), console);
+                read_key_file(console.default_key.get_or_init(|| path.clone()), console)
             }
-            Self::KeyFiles(paths) => return Ok(Secret::any_of(&read_key_files(paths, console)?)?),
-            Self::PassphraseFile(path) => {
-                (Secret::read_passphrase(open(path, "passphrase", console)?), shown(path))
-            }
-            Self::KeyVariable => (Secret::read_key(&variable(KEY).unwrap_or_default()[..]), KEY.into()),
-            Self::PassphraseVariable => {
-                let bytes = variable(PASSPHRASE).unwrap_or_default();
-                let not_text = |_| Failure::usage("the passphrase is not UTF-8").about(PASSPHRASE);
-                (Secret::passphrase(str::from_utf8(&bytes).map_err(not_text)?), PASSPHRASE.into())
-            }
-            Self::Prompt => return prompt(),
-            Self::Nothing => {
-                return Err(Failure::usage(format_args!(
-                    "no secret was given, and there is no terminal to ask for one: \
-                     use -k/--key-file FILE, --passphrase-file FILE, {KEY}, {KEY_FILE} or {PASSPHRASE}; \
-                     for a new manifest, `brwsum keygen` makes a default key"
-                )));
-            }
-            Self::Ssh { signers, key, believes_own_key } => {
+            Self::KeyFiles(paths) => Ok(Secret::any_of(&read_key_files(paths, console)?)?),
+            Self::PassphraseFile(path) => read_file(path, "passphrase", Secret::read_passphrase, console),
+            Self::KeyVariable => read_variable(KEY, |bytes| Ok(Secret::read_key(bytes)?)),
+            Self::PassphraseVariable => read_variable(PASSPHRASE, |bytes| {
+                let text =
+                    str::from_utf8(bytes).map_err(|_| Failure::usage("the passphrase is not UTF-8"))?;
+                Ok(Secret::passphrase(text)?)
+            }),
+            Self::Prompt => prompt(),
+            Self::Nothing => Err(Failure::usage(format_args!(
+                "no secret was given, and there is no terminal to ask for one: \
+                 use -k/--key-file FILE, --passphrase-file FILE, {KEY}, {KEY_FILE} or {PASSPHRASE}; \
+                 for a new manifest, `brwsum keygen` makes a default key"
+            ))),
+            Self::Ssh { signers, key, trusts_own_key } => {
                 let mut signers = read_signers(signers)?;
                 let Some(key) = key else { return Ok(Secret::signed_by(signers)) };
                 let key = read_signing_key(key, console)?;
-                if *believes_own_key {
+                if *trusts_own_key {
                     signers.add(key.signer());
                 }
-                return Ok(Secret::signing(key, signers));
+                Ok(Secret::signing(key, signers))
             }
-        };
-        secret.map_err(|error| Failure::from(error).about(origin))
+        }
     }
 }
 
@@ -216,53 +186,38 @@ fn read_key_files(paths: &[PathBuf], console: &Console) -> Result<Vec<Secret>> {
 }
 
 fn read_key_file(path: &Path, console: &Console) -> Result<Secret> {
-    Secret::read_key(open(path, "key", console)?).map_err(|error| Failure::from(error).about_file(path))
+    read_file(path, "key", Secret::read_key, console)
 }
 
-fn variable(name: &str) -> Option<Zeroizing<Vec<u8>>> {
-    env::var_os(name).map(|value| value.into_encoded_bytes().into())
-}
-
-fn open(path: &Path, what: &str, console: &Console) -> Result<File> {
+fn read_file(
+    path: &Path,
+    kind: &str,
+    read: fn(File) -> Result<Secret, brwsum::Error>,
+    console: &Console,
+) -> Result<Secret> {
     let name = path.as_os_str().as_encoded_bytes().trim_ascii_start();
     if name.starts_with(Secret::KEY_PREFIX.as_bytes()) && !path.exists() {
         return Err(Failure::usage(format_args!(
             "a key was given in place of a file's name; put it in a file, or in {KEY}"
         )));
     }
-    let cannot_open =
-        |error| Failure::io(format_args!("cannot open the {what} file"), error).about_file(path);
-    let file = stdin::open(path).map_err(cannot_open)?;
-    if !is_dash(path) && process::others_can_read(&file) {
-        console.warn(CommandWarning::ReadableSecret(what, path));
+    files::read(path, &format!("{kind} file"), |file| {
+        files::warn_if_readable(&file, path, kind, console);
+        read(file)
+    })
+}
+
+fn read_variable(name: &str, read: fn(&[u8]) -> Result<Secret>) -> Result<Secret> {
+    read(&variable(name).unwrap_or_default()).map_err(|failure| failure.about(name))
+}
+
+fn variable(name: &str) -> Option<Zeroizing<Vec<u8>>> {
+    env::var_os(name).map(|value| value.into_encoded_bytes().into())
+}
+
+fn path_in_variable(name: &str) -> Result<Option<PathBuf>> {
+    match env::var_os(name) {
+        Some(path) if path.is_empty() => Err(Failure::usage("the variable is empty").about(name)),
+        path => Ok(path.map(Into::into)),
     }
-    Ok(file)
-}
-
-fn ask(question: &str) -> Result<Typed> {
-    prompt::ask(question).map_err(|error| Failure::io("cannot read the passphrase", error))
-}
-
-/// Refuses a passphrase that did not arrive as it was typed.
-fn ask_for_new(question: &str) -> Result<Secret> {
-    let typed = ask(question)?;
-    match loss_in_passphrase(&typed) {
-        Some(loss) => Err(Failure::usage(format_args!("the passphrase has {loss}"))
-            .with_advice("type another, or save it as UTF-8 and use --passphrase-file")),
-        None => to_secret(&typed),
-    }
-}
-
-/// A key has a fixed form, so a loss that matters makes it invalid.
-fn loss_in_passphrase(typed: &Typed) -> Option<&'static str> {
-    typed.loss().filter(|_| !is_key(typed))
-}
-
-fn is_key(typed: &Typed) -> bool {
-    typed.text.trim_start().starts_with(Secret::KEY_PREFIX)
-}
-
-fn to_secret(typed: &Typed) -> Result<Secret> {
-    let text = &typed.text;
-    Ok(if is_key(typed) { Secret::read_key(text.as_bytes()) } else { Secret::passphrase(text) }?)
 }

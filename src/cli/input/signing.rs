@@ -6,17 +6,16 @@ use std::process::{Command, Stdio};
 
 use brwsum::{Signers, SigningKey};
 
-use super::{prompt, stdin};
-use crate::cli::failure::{Failure, Result};
-use crate::cli::output::{CommandWarning, Console};
+use super::{files, prompt};
+use crate::cli::failure::Result;
+use crate::cli::output::Console;
 use crate::cli::process;
 use crate::cli::text::{shown, shown_text};
 
-pub fn read_signers(files: &[PathBuf]) -> Result<Signers> {
+pub fn read_signers(paths: &[PathBuf]) -> Result<Signers> {
     let mut signers = Signers::default();
-    for path in files {
-        let file = stdin::open(path).map_err(|error| Failure::io("cannot open the file of signers", error));
-        file.and_then(|file| Ok(signers.read(file)?)).map_err(|failure| failure.about_file(path))?;
+    for path in paths {
+        files::read(path, "file of signers", |file| signers.read(file))?;
     }
     Ok(signers)
 }
@@ -25,18 +24,14 @@ pub fn read_signers(files: &[PathBuf]) -> Result<Signers> {
 pub fn read_signing_key(path: &Path, console: &Console) -> Result<SigningKey> {
     let question = format!("Passphrase for {}: ", shown(path));
     let ask = || process::has_terminal().then(|| Ok(prompt::ask(&question)?.text)).transpose();
-    let read = || {
-        let file = stdin::open(path).map_err(|error| Failure::io("cannot open the SSH key", error))?;
+    files::read(path, "SSH key", |file| {
         let Some(key) = SigningKey::read(&file, ask)? else {
             let path = path.to_owned();
-            return Ok(SigningKey::external(move |text| sign_with_ssh_keygen(&path, text))?);
+            return SigningKey::external(move |text| sign_with_ssh_keygen(&path, text));
         };
-        if !stdin::is_dash(path) && process::others_can_read(&file) {
-            console.warn(CommandWarning::ReadableSecret("SSH key", path));
-        }
+        files::warn_if_readable(&file, path, "SSH key", console);
         Ok(key)
-    };
-    read().map_err(|failure: Failure| failure.about_file(path))
+    })
 }
 
 fn sign_with_ssh_keygen(key: &Path, text: &[u8]) -> io::Result<Vec<u8>> {

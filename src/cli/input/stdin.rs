@@ -1,11 +1,8 @@
 //! Gives standard input to one reader at most.
 
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::used;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::process;
 
@@ -25,6 +22,11 @@ pub fn claim_if_named(path: &Path, role: &'static str) -> Result<()> {
     if is_dash(path) || process::is_name_of_stdin(path) { claim(role) } else { Ok(()) }
 }
 
+/// The same for each of several `paths`.
+pub fn claim_if_among<'a>(paths: impl IntoIterator<Item = &'a PathBuf>, role: &'static str) -> Result<()> {
+    paths.into_iter().try_for_each(|path| claim_if_named(path, role))
+}
+
 pub fn is_claimed() -> bool {
     ROLE.get().is_some()
 }
@@ -42,30 +44,7 @@ pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// Opens a file, or standard input for `-`.
-pub fn open(path: &Path) -> io::Result<File> {
-    used::note(path);
-    if is_dash(path) { process::stdin() } else { File::open(path) }
-}
-
-pub fn content() -> Result<File> {
-    used::note(Path::new("-"));
-    process::stdin_for_content().map_err(|error| Failure::io("cannot read standard input", error))
-}
-
-/// Opens the FILE of `--archive`.
-pub fn archive(path: &Path) -> Result<brwsum::Archive<'static>> {
-    claim_if_named(path, "the archive")?;
-    Ok(if is_dash(path) { brwsum::Archive::stdin() } else { brwsum::Archive::open(path) }?)
-}
-
-/// Opens a list of `items`, such as "paths", and gives it to `read`.
-pub fn read_list<T>(
-    path: &Path,
-    items: &str,
-    read: impl FnOnce(File) -> Result<T, brwsum::Error>,
-) -> Result<T> {
-    let file =
-        open(path).map_err(|error| Failure::io(format_args!("cannot open the list of {items}"), error));
-    file.and_then(|file| Ok(read(file)?)).map_err(|failure| failure.about_file(path))
+/// `path`, with a name that can be opened in the place of `-`.
+pub fn as_file(path: &Path) -> PathBuf {
+    if is_dash(path) { "/dev/stdin".into() } else { path.into() }
 }

@@ -1,10 +1,9 @@
-//! What has changed about an entry, in words and in JSON.
+//! What has changed about an entry, in words.
 
 use std::fmt::Write;
 use std::time::{Duration, UNIX_EPOCH};
 
 use brwsum::Change;
-use serde_json::{Value, json};
 
 /// Such as " [mode 0755 -> 4755, caps added]", for the end of a line.
 pub fn describe(changes: &[Change]) -> String {
@@ -31,22 +30,4 @@ fn date(mtime: &str) -> Option<String> {
         Duration::from_secs(seconds.parse().ok()?).checked_add(Duration::from_nanos(nanos.parse().ok()?))?;
     let mut text = String::new();
     write!(text, "{}", humantime::format_rfc3339(UNIX_EPOCH.checked_add(since_1970)?)).ok().map(|()| text)
-}
-
-pub fn to_json(changes: &[Change]) -> Value {
-    let entry = |change: &Change| {
-        (
-            change.field,
-            json!({ "old": value(change.field, &change.old), "new": value(change.field, &change.new) }),
-        )
-    };
-    changes.iter().map(entry).collect()
-}
-
-pub fn found_to_json(found: &[(&str, String)]) -> Value {
-    found.iter().map(|(field, text)| (*field, value(field, text))).collect()
-}
-
-fn value(field: &str, text: &str) -> Value {
-    text.parse::<u64>().ok().filter(|_| matches!(field, "size" | "links")).map_or(json!(text), Value::from)
 }

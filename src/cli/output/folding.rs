@@ -23,7 +23,7 @@ pub struct Line {
 
 /// What the lines that fold into one have in common.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Fate<'a> {
+struct Pattern<'a> {
     /// Where their directory has moved.
     moved_to: Option<&'a [u8]>,
     is_settled: bool,
@@ -50,17 +50,17 @@ impl Line {
         })
     }
 
-    fn holds(&self, other: &Self) -> bool {
+    fn contains(&self, other: &Self) -> bool {
         self.is_added == other.is_added && is_below(&other.path, &self.path)
     }
 
-    /// The fate of this line, as one of those in `directory`. `None` if it has moved on its own.
-    fn fate_in(&self, directory: &Self) -> Option<Fate<'_>> {
+    /// `None` if this path has moved on its own, and not along with `directory`.
+    fn pattern_in(&self, directory: &Self) -> Option<Pattern<'_>> {
         let moved_to = match &self.moved_to {
             Some(to) => Some(to.strip_suffix(&self.path[directory.path.len()..])?),
             None => None,
         };
-        Some(Fate { moved_to, is_settled: self.is_settled, words: &self.words })
+        Some(Pattern { moved_to, is_settled: self.is_settled, words: &self.words })
     }
 }
 
@@ -106,47 +106,47 @@ impl Folding<'_> {
 
     fn fold_into(&mut self, head: usize) -> Option<String> {
         let (lines, directory) = (self.lines, &self.lines[head]);
-        let end = head + 1 + lines[head + 1..].iter().take_while(|line| directory.holds(line)).count();
+        let end = head + 1 + lines[head + 1..].iter().take_while(|line| directory.contains(line)).count();
         let is_file = |at: usize| {
-            !lines[at].seems_moved && !lines.get(at + 1).is_some_and(|next| lines[at].holds(next))
+            !lines[at].seems_moved && !lines.get(at + 1).is_some_and(|next| lines[at].contains(next))
         };
         let files = (head + 1..end).filter(|&at| is_file(at) && !self.is_folded[at]);
-        let fate = majority(files.map(|at| lines[at].fate_in(directory)))??;
-        if !self.shares(directory, directory, fate) {
+        let pattern = majority(files.map(|at| lines[at].pattern_in(directory)))??;
+        if !self.fits(directory, directory, pattern) {
             return None;
         }
-        // Backwards, so that a directory comes after the line that it may hold.
+        // Backwards, so that a directory comes after the lines of what is in it.
         let mut folded = Vec::<usize>::new();
         for at in (head + 1..end).rev().filter(|&at| !self.is_folded[at]) {
-            let holds_folded = folded.last().is_some_and(|&last| lines[at].holds(&lines[last]));
-            let went_along = holds_folded || lines[at].seems_moved && fate.moved_to.is_some();
+            let contains_folded = folded.last().is_some_and(|&last| lines[at].contains(&lines[last]));
+            let went_along = contains_folded || lines[at].seems_moved && pattern.moved_to.is_some();
             let is_alike = match is_file(at) {
-                true => lines[at].fate_in(directory) == Some(fate),
-                false => went_along && self.shares(&lines[at], directory, fate),
+                true => lines[at].pattern_in(directory) == Some(pattern),
+                false => went_along && self.fits(&lines[at], directory, pattern),
             };
             folded.extend(is_alike.then_some(at));
         }
         for &at in folded.iter().chain([&head]) {
-            let arrival = self.arrival(&lines[at], directory, fate);
-            arrival.into_iter().chain([at]).for_each(|at| self.is_folded[at] = true);
+            let added = self.added_line(&lines[at], directory, pattern);
+            added.into_iter().chain([at]).for_each(|at| self.is_folded[at] = true);
         }
         let count = counted(folded.len() as u64, "entry", "entries");
-        Some(format!("{}, with {count} in it", text(&directory.path, fate.moved_to, fate.words)))
+        Some(format!("{}, with {count} in it", text(&directory.path, pattern.moved_to, pattern.words)))
     }
 
-    /// Whether the line of an `inner` directory says no more than the `fate` of what is in it.
-    fn shares(&self, inner: &Line, directory: &Line, fate: Fate) -> bool {
-        inner.is_settled == fate.is_settled
-            && match fate.moved_to {
-                Some(_) => self.arrival(inner, directory, fate).is_some(),
-                None => inner.is_settled || inner.words == *fate.words,
+    /// Whether the line of an `inner` directory says no more than the `pattern` of what is in it.
+    fn fits(&self, inner: &Line, directory: &Line, pattern: Pattern) -> bool {
+        inner.is_settled == pattern.is_settled
+            && match pattern.moved_to {
+                Some(_) => self.added_line(inner, directory, pattern).is_some(),
+                None => inner.is_settled || inner.words == *pattern.words,
             }
     }
 
     /// A directory that has moved is MISSING and ADDED. This finds the second line.
-    fn arrival(&self, inner: &Line, directory: &Line, fate: Fate) -> Option<usize> {
-        let path = [fate.moved_to?, &inner.path[directory.path.len()..]].concat();
-        self.additions.get(&path[..]).copied().filter(|&at| self.lines[at].is_settled == fate.is_settled)
+    fn added_line(&self, inner: &Line, directory: &Line, pattern: Pattern) -> Option<usize> {
+        let path = [pattern.moved_to?, &inner.path[directory.path.len()..]].concat();
+        self.additions.get(&path[..]).copied().filter(|&at| self.lines[at].is_settled == pattern.is_settled)
     }
 }
 

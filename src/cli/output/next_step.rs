@@ -7,7 +7,7 @@ use brwsum::{Finding, Summary, Verdict};
 
 use super::Report;
 use super::folding::is_below;
-use crate::cli::choices::{as_value, quoted};
+use crate::cli::command_line::{as_value, quoted};
 
 /// What the findings of a run call for.
 #[derive(Default)]
@@ -37,11 +37,10 @@ impl Needs {
 
 /// The arguments with which another command finds the manifest, files and secret of this run.
 pub struct NextStep {
+    manifest: PathBuf,
     pub words: Vec<OsString>,
     /// False once one of them was a pipe.
     can_be_repeated: bool,
-    /// The manifest is in a history, which no update changes.
-    is_earlier: bool,
     pub may_repair: bool,
     pub may_update: bool,
 }
@@ -49,11 +48,9 @@ pub struct NextStep {
 impl NextStep {
     pub fn new(manifest: &Path, paths: &[PathBuf]) -> Self {
         Self {
+            manifest: manifest.into(),
             words: [manifest].into_iter().chain(paths.iter().map(|path| &**path)).map(as_value).collect(),
             can_be_repeated: can_be_read_again(manifest) && paths.iter().all(|path| path != Path::new("-")),
-            is_earlier: manifest
-                .canonicalize()
-                .is_ok_and(|real| real.parent().is_some_and(|parent| parent.ends_with(".brwsum/history"))),
             may_repair: true,
             may_update: true,
         }
@@ -79,35 +76,33 @@ impl NextStep {
 
     /// Prints the command, if one would help. It follows the summary, and is left out with it.
     pub fn advise(mut self, outcome: &Summary, report: &Report) {
-        let Needs { repair, restore, update, has_loss } = &report.needs;
-        let is_only_new = !has_loss && outcome.status() == 1 && outcome.hints().is_empty();
-        let (purpose, command) = match () {
-            _ if !self.can_be_repeated || report.json || report.lead.is_some() || !outcome.is_authentic() => {
-                return;
-            }
-            _ if *repair && self.may_repair => {
-                ("to undo the rot, run this, with --from DIR if you have a copy", "repair")
-            }
-            _ if *restore && self.may_repair && outcome.has_parity() && outcome.hints().is_empty() => {
-                self.flag("--restore", ["missing"]);
-                ("to restore what is missing from parity", "repair")
-            }
-            _ if *update
-                && self.may_update
-                && !self.is_earlier
-                && is_only_new
-                && outcome.signer().is_some() =>
-            {
-                ("if the manifest is yours, this records what was added or moved, with --sign KEY", "update")
-            }
-            _ if *update && self.may_update && !self.is_earlier && is_only_new => {
-                ("to record what was added or moved", "update")
-            }
-            _ => return,
+        if !self.can_be_repeated || report.json || report.early_hint.is_some() || !outcome.is_authentic() {
+            return;
+        }
+        let (needs, has_hints) = (&report.needs, !outcome.hints().is_empty());
+        let is_only_new = needs.update && !needs.has_loss && outcome.status() == 1 && !has_hints;
+        let (purpose, command) = if self.may_repair && needs.repair {
+            ("to undo the rot, run this, with --from DIR if you have a copy", "repair")
+        } else if self.may_repair && needs.restore && outcome.has_parity() && !has_hints {
+            self.flag("--restore", ["missing"]);
+            ("to restore what is missing from parity", "repair")
+        } else if !self.may_update || !is_only_new || is_in_history(&self.manifest) {
+            return;
+        } else if outcome.signer().is_some() {
+            ("if the manifest is yours, this records what was added or moved, with --sign KEY", "update")
+        } else {
+            ("to record what was added or moved", "update")
         };
         let words = std::env::args_os().take(1).chain([command.into()]).chain(self.words);
         report.summarize(format_args!("{purpose}:\n    {}", quoted(&Vec::from_iter(words))));
     }
+}
+
+/// No update changes such a manifest.
+fn is_in_history(manifest: &Path) -> bool {
+    manifest
+        .canonicalize()
+        .is_ok_and(|real| real.parent().is_some_and(|parent| parent.ends_with(".brwsum/history")))
 }
 
 /// False for a pipe, and for a name of one of this process's descriptors.

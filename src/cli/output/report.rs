@@ -7,9 +7,9 @@ use brwsum::{Finding, Hint, Summary, Verdict, escape};
 use clap::builder::styling::{AnsiColor, Style};
 use serde_json::{Value, json};
 
-use super::summary::verdict_name;
-use super::{Console, Needs, Results, changes};
-use crate::cli::failure::{Failure, Result, advice};
+use super::{Console, Needs, Results, changes, json, summary};
+use crate::cli::advice;
+use crate::cli::failure::{Failure, Result};
 use crate::cli::text::{shown, without_keys};
 
 pub struct Report<'a> {
@@ -22,16 +22,16 @@ pub struct Report<'a> {
     /// False if standard output is not the report's. Findings are then messages.
     pub has_stdout: bool,
     /// The hint that was printed before the findings.
-    pub lead: Option<Hint>,
+    pub early_hint: Option<Hint>,
     pub needs: Needs,
 }
 
 impl Report<'_> {
     /// Prints the hint that comes before a finding, if it has one.
     pub fn begin_finding(&mut self, finding: &Finding) {
-        if let Some(words) = finding.hint.and_then(advice) {
+        if let Some(words) = finding.hint.and_then(advice::for_hint) {
             self.console.note(words);
-            self.lead = finding.hint.cloned();
+            self.early_hint = finding.hint.cloned();
         }
     }
 
@@ -43,7 +43,7 @@ impl Report<'_> {
             return Ok(());
         }
         if self.json {
-            self.results.line(finding_to_json(finding))?;
+            self.results.line(json::finding(finding))?;
         } else {
             let style = self.style(finding.verdict);
             let text = finding.highlighted(style.render(), style.render_reset()) + &self.explanation(finding);
@@ -102,26 +102,30 @@ impl Report<'_> {
         }
         outcome.warnings().iter().for_each(|warning| self.console.note(format_args!("warning: {warning}")));
         outcome.errors().iter().for_each(|error| self.console.note(error));
-        let hints = outcome.hints().iter().filter(|&hint| Some(hint) != self.lead.as_ref());
-        hints.filter_map(advice).for_each(|advice| self.console.note(advice));
+        let hints = outcome.hints().iter().filter(|&hint| Some(hint) != self.early_hint.as_ref());
+        hints.filter_map(advice::for_hint).for_each(|advice| self.console.note(advice));
+        self.summarize_what_was_used(outcome, &key_files);
+        Ok(())
+    }
+
+    fn summarize_what_was_used(&self, outcome: &Summary, key_files: &[&String]) {
         if let Some(backups) = outcome.backups() {
             self.summarize(format_args!(
                 "{} holds backups from repair, which are not checked",
                 shown(backups)
             ));
         }
-        outcome.protection().into_iter().for_each(|it| self.summarize(super::summary::protection(it)));
+        outcome.protection().into_iter().for_each(|it| self.summarize(summary::protection(it)));
         outcome.signer().into_iter().for_each(|signer| self.summarize(format_args!("signed by {signer}")));
         if let Some(signer) = outcome.new_signer().filter(|&new| Some(new) != outcome.signer()) {
             self.summarize(format_args!("the new manifest is signed by {signer}"));
         }
-        match key_files[..] {
+        match key_files {
             [old, new] if old != new => self
                 .summarize(format_args!("the key file {old} fitted the old manifest, and {new} the new one")),
             [file, ..] => self.summarize(format_args!("the key file {file} fitted")),
             [] => {}
         }
-        Ok(())
     }
 
     /// For a run that writes a new manifest: says if that has unreadable entries.
@@ -148,30 +152,4 @@ fn style(verdict: Verdict) -> Style {
         Verdict::Corrupt | Verdict::Unreadable => AnsiColor::Red.on_default().bold(),
         _ => AnsiColor::Red.on_default(),
     }
-}
-
-pub fn finding_to_json(finding: &Finding) -> Value {
-    let mut object = json!({ "path": escape(finding.path), "status": verdict_name(finding.verdict) });
-    if let Some(to) = finding.moved_to {
-        object["to"] = escape(to).into();
-    }
-    if !finding.changes.is_empty() {
-        object["changes"] = changes::to_json(finding.changes);
-    }
-    if !finding.found.is_empty() {
-        object["found"] = changes::found_to_json(finding.found);
-    }
-    if finding.content_unchecked {
-        object["content_checked"] = false.into();
-    }
-    if finding.is_from_earlier_run {
-        object["earlier_run"] = true.into();
-    }
-    if let Some(error) = finding.error {
-        object["error"] = error.into();
-    }
-    if let Some(accepted) = finding.accepted {
-        object["accepted"] = accepted.into();
-    }
-    object
 }

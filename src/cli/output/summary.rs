@@ -1,68 +1,20 @@
-//! The parts that the closing summaries of several commands share.
+//! The phrases that the closing summaries of several commands share.
 
 use std::path::Path;
 
-use base16ct::lower::encode_string as hex;
-use brwsum::{Amount, Protection, Summary, Verdict};
+use brwsum::{Protection, Summary, Verdict};
 use indicatif::{HumanBytes, HumanCount};
-use serde_json::{Value, json};
 
-use crate::cli::text::{counted, only_if, shown};
+use super::json::verdict_name;
+use crate::cli::text::{amount, counted, only_if, shown};
 
 /// How many of a run's trees are named.
 const TREES_SHOWN: usize = 3;
 
-pub fn verdict_name(verdict: Verdict) -> String {
-    verdict.to_string().to_lowercase()
-}
-
-/// The fields that every JSON summary has. `content` is whether recorded files were read.
-pub fn to_json(summary: &Summary, content: bool) -> Value {
-    // Only an update excludes anything, and adds that count itself.
-    let verdicts = Verdict::all().filter(|&verdict| verdict != Verdict::Excluded);
-    let mut object: Value = verdicts.map(|verdict| (verdict_name(verdict), summary.count(verdict))).collect();
-    object["files_read"] = summary.read().files.into();
-    object["bytes_read"] = summary.read().bytes.into();
-    object["links_out"] = summary.links_out().into();
-    object["other_forms"] = summary.other_forms().into();
-    object["content"] = content.into();
-    object["authentic"] = summary.is_authentic().into();
-    object["seal"] = summary.seal().map(|seal| hex(&seal)).into();
-    object["serial"] = summary.serial().map(u64::from).into();
-    object["label"] = summary.label().map(brwsum::escape).into();
-    object["directory"] = summary.directory().map(shown).into();
-    for (field, signer) in [("signer", summary.signer()), ("new_signer", summary.new_signer())] {
-        if let Some(signer) = signer {
-            object[field] = json!({ "fingerprint": signer.fingerprint(), "name": signer.name() });
-        }
-    }
-    if let Some(backups) = summary.backups() {
-        object["backups"] = shown(backups).into();
-    }
-
-    if let Some(protection) = summary.protection() {
-        object["parity"] = protection_to_json(protection);
-    }
-    object["exit_status"] = summary.status().into();
-    object
-}
-
-pub fn protection_to_json(Protection { directory, share, protected, unprotected, .. }: &Protection) -> Value {
-    json!({
-        "directory": shown(directory),
-        "share": share.to_string(),
-        "files": protected.files,
-        "bytes": protected.bytes,
-        "unprotected_files": unprotected.files,
-        "unprotected_bytes": unprotected.bytes,
-    })
-}
-
 /// Such as "5% parity in m.parity protects 7 files (2 MiB), and not 1 file (9 B)".
 pub fn protection(Protection { directory, share, protected, unprotected, .. }: &Protection) -> String {
-    let amount = |of: &Amount| format!("{} ({})", counted(of.files, "file", "files"), HumanBytes(of.bytes));
-    let others = only_if(unprotected.files > 0, format_args!(", and not {}", amount(unprotected)));
-    format!("{share} parity in {} protects {}{others}", shown(directory), amount(protected))
+    let others = only_if(unprotected.files > 0, format_args!(", and not {}", amount(*unprotected)));
+    format!("{share} parity in {} protects {}{others}", shown(directory), amount(*protected))
 }
 
 /// Such as "a, b, c and more under backup".
@@ -100,6 +52,11 @@ pub fn work(summary: &Summary, directory: Option<&Path>) -> String {
     format!("{}: {}, {}", trees(summary, directory), entries(summary), read(summary))
 }
 
+/// Such as "photos: 9 entries, 2 MiB read in 7 files: OK".
+pub fn work_and_verdict(summary: &Summary, directory: Option<&Path>) -> String {
+    format!("{}: {}", work(summary, directory), verdict(summary))
+}
+
 /// Such as "; wrote m", if a manifest was written to a file.
 pub fn wrote(summary: &Summary) -> String {
     summary.written().map(|file| format!("; wrote {}", shown(file))).unwrap_or_default()
@@ -107,8 +64,13 @@ pub fn wrote(summary: &Summary) -> String {
 
 /// Such as "1 changed, 2 added", or `None` if nothing differs.
 pub fn differences(summary: &Summary) -> Option<String> {
-    let found = Verdict::all().filter(|&verdict| verdict != Verdict::Ok && summary.count(verdict) > 0);
-    let describe = |verdict| format!("{} {}", HumanCount(summary.count(verdict)), verdict_name(verdict));
+    list_counts(|verdict| summary.count(verdict))
+}
+
+/// The same from the `count` of each verdict.
+pub fn list_counts(count: impl Fn(Verdict) -> u64) -> Option<String> {
+    let found = Verdict::all().filter(|&verdict| verdict != Verdict::Ok && count(verdict) > 0);
+    let describe = |verdict| format!("{} {}", HumanCount(count(verdict)), verdict_name(verdict));
     let list: Vec<_> = found.map(describe).collect();
     (!list.is_empty()).then(|| list.join(", "))
 }

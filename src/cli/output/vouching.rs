@@ -7,7 +7,7 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::cli::text::{counted, only_if, shown};
+use crate::cli::text::{counted, first_few, only_if, shown};
 
 /// How many unvouched paths are named in words.
 const PATHS_SHOWN: usize = 10;
@@ -50,9 +50,8 @@ pub fn summarize(outcome: &Summary, report: &Report) {
     let Some(all) = outcome.vouching().map(|it| &it.unvouched_paths).filter(|all| !all.is_empty()) else {
         return;
     };
-    let named: Vec<_> = all.iter().take(PATHS_SHOWN).map(|path| escape(path)).collect();
-    let more = only_if(all.len() > named.len(), format_args!(" and {} more", all.len() - named.len()));
-    report.summarize(format_args!("no list vouches for {}{more}", named.join(", ")));
+    let paths = first_few(all.iter().map(|path| escape(path)), all.len() as u64, PATHS_SHOWN);
+    report.summarize(format_args!("no list vouches for {paths}"));
 }
 
 /// Such as "; 3 files vouched for, 1 unvouched".

@@ -10,7 +10,7 @@ use crate::cli::text::shown;
 pub enum CommandWarning<'a> {
     /// With the logarithm of its bound.
     WeakAlgorithm(Algorithm, f64),
-    /// With the kind of secret: "key" or "passphrase".
+    /// With the kind of secret: "key", "passphrase" or "SSH key".
     ReadableSecret(&'a str, &'a Path),
     ReadableNewKey(&'a Path),
     UnreadStdin,

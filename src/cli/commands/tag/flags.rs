@@ -120,7 +120,7 @@ impl RecordFlags {
     }
 
     pub fn choose_secret(&self) -> Result<SecretOrigin> {
-        self.secret.choose_new(&self.sign)
+        self.secret.for_new(&self.sign)
     }
 
     /// Completes the `options` from the files that the flags name, and returns the secret.

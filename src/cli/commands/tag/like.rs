@@ -39,7 +39,7 @@ impl RecordFlags {
         }
     }
 
-    /// The first flag that asks for something else than the manifest has. A flag may repeat what it has.
+    /// The first flag whose value differs from that in the manifest.
     fn contradiction(&self, asked: &TagOptions, has: &TagOptions) -> Option<&'static str> {
         let (stretch, [memory, passes, lanes]) = match has.kdf {
             Some(Kdf::Argon2id { memory, passes, lanes }) => (Some(true), [memory, passes, lanes].map(Some)),

@@ -4,13 +4,13 @@ use brwsum::{Summary, TagOptions};
 use serde_json::json;
 
 use crate::cli::failure::Result;
-use crate::cli::output::{Report, summary, vouching};
+use crate::cli::output::{Report, json, summary, vouching};
 use crate::cli::text::{counted, only_if};
 
 /// Returns the exit status.
 pub fn conclude(outcome: &Summary, options: &TagOptions, mut report: Report) -> Result<u8> {
     let own = json!({ "files_resumed": outcome.resumed().files, "written": outcome.written().is_some() });
-    report.finish(outcome, &[summary::to_json(outcome, true), own, vouching::to_json(outcome)])?;
+    report.finish(outcome, &[json::summary(outcome, true), own, vouching::to_json(outcome)])?;
     report.note_if_incomplete(outcome);
     vouching::summarize(outcome, &report);
     report.summarize(describe(outcome, options));

@@ -1,4 +1,4 @@
-//! The command that was typed, changed so that it looks for the files in another place.
+//! Commands for the user to paste into a shell. Most are the one that was typed, with a change.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
@@ -8,8 +8,8 @@ use os_display::Quotable;
 
 use super::text::shown;
 
-/// For each choice, a line with its places, and one with the whole command, to paste into a shell.
-pub fn commands(choices: &[Choice]) -> String {
+/// For each place where the files may be, a line that names it, and one with the command that looks there.
+pub fn for_each_choice(choices: &[Choice]) -> String {
     choices.iter().map(describe).collect()
 }
 
@@ -58,7 +58,7 @@ fn is_flag(word: &OsStr) -> bool {
     word.as_encoded_bytes().starts_with(b"-")
 }
 
-/// Spelled so that it is not taken for a flag.
+/// `path`, with `./` in front if it would be taken for a flag.
 pub fn as_value(path: &Path) -> OsString {
     if is_flag(path.as_os_str()) { Path::new(".").join(path) } else { PathBuf::from(path) }.into()
 }

@@ -1,50 +1,9 @@
-//! The flags for what `tag` and `retag` put in a manifest's header.
+//! The flags for how a passphrase is stretched.
 
-use brwsum::{Columns, Kdf};
+use brwsum::Kdf;
 use clap::ValueEnum;
 
 use crate::cli::failure::{Failure, Result};
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum ColumnName {
-    Mode,
-    Owner,
-    Mtime,
-    Caps,
-    Acl,
-    Xattr,
-    Links,
-    Device,
-    Written,
-    Setid,
-    All,
-    None,
-}
-
-impl ColumnName {
-    pub fn resolve(words: &[Self]) -> Columns {
-        Self::resolve_like(words, Columns::default())
-    }
-
-    /// Where the words are silent on the default columns, `like` decides.
-    pub fn resolve_like(words: &[Self], like: Columns) -> Columns {
-        if words.contains(&Self::All) {
-            return Columns::ALL;
-        }
-        let (mut columns, has_defaults) = (Columns::NONE, !words.contains(&Self::None));
-        columns.written = words.contains(&Self::Written) || has_defaults && like.written;
-        columns.setid = words.contains(&Self::Setid) || has_defaults && like.setid;
-        columns.mode = words.contains(&Self::Mode);
-        columns.owner = words.contains(&Self::Owner);
-        columns.mtime = words.contains(&Self::Mtime);
-        columns.caps = words.contains(&Self::Caps);
-        columns.acl = words.contains(&Self::Acl);
-        columns.xattr = words.contains(&Self::Xattr);
-        columns.links = words.contains(&Self::Links);
-        columns.device = words.contains(&Self::Device);
-        columns
-    }
-}
 
 #[derive(clap::Args)]
 pub struct KdfFlags {
@@ -73,7 +32,7 @@ enum KdfName {
 }
 
 impl KdfFlags {
-    /// Whether a passphrase is to be stretched, if that was said.
+    /// Whether a passphrase is to be stretched, if --kdf was given.
     pub fn stretch(&self) -> Option<bool> {
         self.kdf.map(|name| name == KdfName::Argon2id)
     }

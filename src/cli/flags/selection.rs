@@ -1,0 +1,67 @@
+//! The flags of the commands that compare a manifest, or a part of it, with its files.
+
+use std::path::{Path, PathBuf};
+
+use base16ct::lower::encode_string as hex;
+use brwsum::Mapping;
+use serde_json::{Value, json};
+
+use super::{CheckFlags, PathFlags};
+use crate::cli::failure::Result;
+use crate::cli::output::NextStep;
+use crate::cli::text::{only_if, shown_text};
+
+#[derive(clap::Args)]
+pub struct SelectionFlags {
+    /// Take only what matches this glob; repeatable
+    ///
+    /// A directory that matches is taken with all that is in it. It holds for entries and additions alike,
+    /// within the PATHs. The patterns are those of --exclude, and one that starts with ! deselects. A
+    /// pattern that selects nothing is status 2.
+    #[arg(long, value_name = "PATTERN")]
+    pub only: Vec<String>,
+    #[command(flatten)]
+    pub list: PathFlags,
+    #[command(flatten)]
+    pub check: CheckFlags,
+}
+
+impl SelectionFlags {
+    /// The `typed` PATHs and those of `--files-from`, for a command that takes no stream.
+    pub fn paths(&self, typed: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        Ok(self.list.gather(typed, &self.check.tree, false)?.files)
+    }
+
+    /// What another command needs to work on the same files, and to expect the same manifest. Without `paths`,
+    /// it is to work on all of them.
+    pub fn next_step(&self, manifest: &Path, paths: Option<&[PathBuf]>) -> NextStep {
+        let (check, mut next) = (&self.check, NextStep::new(manifest, paths.unwrap_or_default()));
+        if paths.is_some() {
+            self.list.repeat_in(&mut next);
+        }
+        let window = check.mtimes.mtime_window.as_secs_f64();
+        check.secret.repeat_in(&mut next);
+        next.flag("-C", &check.tree.directory);
+        next.flag("--map", check.map.map.iter().map(Mapping::to_text));
+        next.flag("--mtime-window", (window > 0.0).then(|| window.to_string()));
+        next.flag("--label", &check.label);
+        next.flag("--min-serial", check.min_serial.map(|serial| serial.to_string()));
+        next.flag("--expect-seal", check.expect_seal.map(|seal| hex(&seal)));
+        next.flag("--only", &self.only);
+        next
+    }
+
+    pub fn to_json(&self) -> Value {
+        if self.only.is_empty() { json!({}) } else { json!({ "only": self.patterns() }) }
+    }
+
+    /// Such as " (photos at /mnt/copy) (only what matches `*.xmp`)", for the end of a summary.
+    pub fn describe(&self) -> String {
+        let only = format!(" (only what matches `{}`)", self.patterns().join("`, `"));
+        self.check.map.describe() + &only_if(!self.only.is_empty(), only)
+    }
+
+    fn patterns(&self) -> Vec<String> {
+        self.only.iter().map(shown_text).collect()
+    }
+}
