@@ -11,9 +11,7 @@ use std::path::Path;
 
 use race::race;
 
-const SIZES: [usize; 8] = [64, 1000, 1500, 2048, 3000, 4000, 10_000, 512 << 10];
-/// Every length in here is tried too, for the first two libraries.
-const SHORT: std::ops::RangeInclusive<usize> = 1500..=4000;
+const SIZES: [usize; 5] = [64, 1000, 4000, 10_000, 512 << 10];
 
 type Hash = unsafe extern "C" fn(*const u8, usize);
 
@@ -47,14 +45,5 @@ fn main() -> Result<(), libloading::Error> {
         let cells = times.iter().map(|time| format!("{:.1} ({:.2})", size as f64 / time, time / times[0]));
         println!("{size}\t{}", cells.collect::<Vec<_>>().join("\t"));
     }
-    let gain = |size| {
-        race(&hashes[..2], &bytes[..size], 60).into_iter().rev().reduce(|second, first| second / first)
-    };
-    let mut gains: Vec<_> = SHORT.filter_map(gain).collect();
-    gains.sort_by(f64::total_cmp);
-    let [least, twentieth, median] = [0, gains.len() / 20, gains.len() / 2].map(|rank| gains[rank]);
-    println!(
-        "{SHORT:?} bytes, the first against the second: least {least:.2}, 5th percentile {twentieth:.2}, median {median:.2}"
-    );
     Ok(())
 }

@@ -11,7 +11,6 @@ DEFAULT = "4-decbrwhash1305"
 HYBRID_GAINS = {DEFAULT: 1.15, "4-hash1271": 1.3}
 AVX512F_GAIN = 1.4
 ARM = "aarch64-unknown-linux-gnu"
-RELEASE_1_0 = "16779e2"
 
 
 def bench(algorithm=None):
@@ -34,6 +33,11 @@ def kernels():
             compare(costs, algorithm, "hybrid", peers, HYBRID_GAINS[algorithm])
         if algorithm == DEFAULT:
             compare(costs, algorithm, "avx512f", ["avx2"], AVX512F_GAIN)
+
+
+def ciphers():
+    """the block-cipher hashes at 4 KiB, the size at which their paper measured"""
+    print(output("brwsum bench -a block-cipher --size 4K"), end="")
 
 
 def compare(costs, algorithm, kernel, peers, gain):
@@ -69,36 +73,31 @@ def modelled():
 
 
 def sizes():
-    """the default hash from 64 B to 512 KiB, beside release 1.0, XXH3, and OpenSSL's Poly1305 and GHASH"""
-    need("cargo", "git", "cc", "pkg-config")
+    """the default hash from 64 B to 512 KiB, beside XXH3, and OpenSSL's Poly1305 and GHASH"""
+    need("cargo", "cc", "pkg-config")
     if subprocess.call(["pkg-config", "--exists", "libxxhash", "libcrypto >= 3"]) != 0:
         raise Skipped("the headers of xxHash or OpenSSL 3 are not installed")
-    work, libraries = Path("sizes").absolute(), []
-    (work / "earlier").mkdir(parents=True, exist_ok=True)
-    run(["git", "-C", PROJECT, "archive", RELEASE_1_0, "-o", work / "earlier.tar"])
-    run("tar -xf sizes/earlier.tar -C sizes/earlier")
-    for name, source in [("checkout", PROJECT), ("earlier", work / "earlier")]:
-        crate = work / f"wrap-{name}"
-        crate.mkdir(exist_ok=True)
-        (crate / "Cargo.lock").write_bytes((source / "Cargo.lock").read_bytes())
-        (crate / "Cargo.toml").write_text(f"""
-            package = {{ name = "{name}", edition = "2024" }}
-            lib = {{ crate-type = ["cdylib"], path = "lib.rs" }}
-            dependencies.brwsum = {{ path = "{source}", default-features = false }}
-            profile.release = {{ lto = true, codegen-units = 1 }}
-            workspace = {{}}
-        """)
-        (crate / "lib.rs").write_text(f"""
-            use {{brwsum::hash::HashKey, std::sync::LazyLock}};
-            static KEY: LazyLock<HashKey> = LazyLock::new(|| HashKey::new("{DEFAULT}".parse().unwrap(), &[0x9b; 16]).unwrap());
-            #[unsafe(no_mangle)]
-            unsafe extern "C" fn hash(bytes: *const u8, length: usize) {{
-                // SAFETY: the caller passes a slice.
-                std::hint::black_box(KEY.digest(unsafe {{ std::slice::from_raw_parts(bytes, length) }}));
-            }}
-        """)
-        run(["cargo", "build", "--release", "--manifest-path", crate / "Cargo.toml", "--target-dir", work])
-        libraries.append(work / f"release/lib{name}.so")
+    work = Path("sizes").absolute()
+    work.mkdir(exist_ok=True)
+    (work / "Cargo.lock").write_bytes((PROJECT / "Cargo.lock").read_bytes())
+    (work / "Cargo.toml").write_text(f"""
+        package = {{ name = "default", edition = "2024" }}
+        lib = {{ crate-type = ["cdylib"], path = "lib.rs" }}
+        dependencies.brwsum = {{ path = "{PROJECT}", default-features = false }}
+        profile.release = {{ lto = true, codegen-units = 1 }}
+        workspace = {{}}
+    """)
+    (work / "lib.rs").write_text(f"""
+        use {{brwsum::hash::HashKey, std::sync::LazyLock}};
+        static KEY: LazyLock<HashKey> = LazyLock::new(|| HashKey::new("{DEFAULT}".parse().unwrap(), &[0x9b; 16]).unwrap());
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn hash(bytes: *const u8, length: usize) {{
+            // SAFETY: the caller passes a slice.
+            std::hint::black_box(KEY.digest(unsafe {{ std::slice::from_raw_parts(bytes, length) }}));
+        }}
+    """)
+    run(["cargo", "build", "--release", "--manifest-path", work / "Cargo.toml", "--target-dir", work])
+    libraries = [work / "release/libdefault.so"]
     for peer in ["XXH3", "POLY1305", "GHASH"]:
         libraries.append(work / f"{peer}.so")
         flags = f"-O3 -march=native -shared -fPIC -DPEER_{peer}".split()
