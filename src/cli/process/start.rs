@@ -6,7 +6,7 @@ use std::os::fd::AsRawFd;
 
 use rustix::fs::{Mode, OFlags};
 
-// SAFETY: the section holds functions that are called before `main`. This one only makes system calls.
+// SAFETY: the section holds functions that are called before `main`. This one needs nothing of the runtime.
 #[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
 #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs"))]
 #[used]
@@ -16,7 +16,9 @@ extern "C" fn prepare() {
     super::memory::catch_aborts();
     plug_closed_streams();
     #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
-    look_up_users_in_files_only();
+    if std::env::var_os("HOME").is_none_or(|home| home.is_empty()) {
+        look_up_users_in_files_only();
+    }
 }
 
 /// Without `HOME`, as under systemd, glibc looks the user up. For any source but `/etc/passwd` it would load a
