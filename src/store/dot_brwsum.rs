@@ -20,9 +20,6 @@ impl DotBrwsum {
     /// `.brwsum` and those of its directories that a check lists, so that no foreign file can hide there.
     pub const LISTED: [&str; 3] = [NAME, ".brwsum/history", ".brwsum/parity"];
 
-    /// The backups of repairs. They may have any name, so a check against a signed manifest does not leave them out.
-    pub const BACKUPS: &str = ".brwsum/replaced";
-
     /// What brwsum keeps under this `name` in this recorded `directory`, if anything.
     pub fn type_of(directory: &[u8], name: &[u8]) -> Option<FileType> {
         match (directory, name) {

@@ -45,12 +45,6 @@ impl Filter<'_> {
         self.manifest.is_some_and(|manifest| manifest.header().dot_brwsum)
     }
 
-    /// Whether `path` holds backups that are an addition: anybody could put them into a signed delivery.
-    fn reports_backups_at(&self, path: &RecordedPath) -> bool {
-        let is_signed = self.manifest.is_some_and(|manifest| manifest.header().is_signed());
-        is_signed && self.temporary_files.is_none() && path.as_bytes() == DotBrwsum::BACKUPS.as_bytes()
-    }
-
     /// The manifest's patterns and the run's own, for the names in `directory`.
     fn patterns_in(&self, directory: &RecordedPath) -> Option<Patterns<'_>> {
         Some([self.manifest?.excludes(), &self.excused].map(|excludes| excludes.enter(directory)))
@@ -141,9 +135,8 @@ impl Cursor<'_> {
 
     /// Whether this is a `.brwsum` that the manifest leaves out, or one of brwsum's own names in there.
     pub(super) fn is_kept_by_brwsum(&mut self, directory: &RecordedPath, name: &[u8]) -> bool {
-        let filter = &self.tree.filter;
-        let kept = DotBrwsum::type_of(directory.as_bytes(), name)
-            .filter(|_| filter.has_dot_brwsum() && !filter.reports_backups_at(&directory.join(name)));
+        let kept =
+            DotBrwsum::type_of(directory.as_bytes(), name).filter(|_| self.tree.filter.has_dot_brwsum());
         kept.is_some_and(|kept| match self.look(&directory.join(name), Follow::No) {
             Ok(seen) => seen.stat.file_type == kept,
             // Another run has just removed it.

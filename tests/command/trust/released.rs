@@ -107,7 +107,7 @@ fn a_released_dot_brwsum_verifies_repairs_and_can_be_updated() {
         run("diff album/.brwsum/history/1 album").gives(1, &["later: ADDED"]);
 
         ["album/first", "album/later", "album/.brwsum/manifest"].into_iter().for_each(rot);
-        let repaired = run("repair album --no-backup").status(0).out;
+        let repaired = run("repair album").status(0).out;
         assert!(repaired.contains(".brwsum/manifest: REPAIRED from spare"), "{repaired}");
         assert_eq!(repaired.matches("REPAIRED from itself and parity").count(), 2, "{repaired}");
         shell.ok("diff -r -x replaced good album");
@@ -116,7 +116,7 @@ fn a_released_dot_brwsum_verifies_repairs_and_can_be_updated() {
         shell.ok(&format!("seq 300 >album/new; brwsum update album {to_write}"));
         shell.ok("cmp good/.brwsum/manifest album/.brwsum/history/2; cp album/new good; rm album/new");
         rot("album/first");
-        run("repair album --restore missing --no-backup").status(0).says("serial 3");
+        run("repair album --restore missing").status(0).says("serial 3");
         shell.ok("diff -r -x .brwsum good album");
     }
 }

@@ -244,21 +244,7 @@ fn equal_files_are_scrubbed_protected_and_repaired_each_on_its_own() {
     run(&format!("mv t/y t/w; brwsum update t --sign me; {}; {}; {}", rot("w"), rot("x"), rot("z")))
         .status(0);
     run("brwsum scrub t").status(1);
-    run("brwsum repair t --no-backup; cmp t/w good/x; cmp t/x good/x; cmp t/z good/x").status(0);
+    run("brwsum repair t; cmp t/w good/x; cmp t/x good/x; cmp t/z good/x").status(0);
     run("sed -i 's/^signature ..../signature AAAA/' t/.brwsum/manifest; brwsum verify t").fails(3, "repair");
-    run("rm t/x; brwsum repair t --from good --restore missing --no-backup; brwsum verify t").status(0);
-}
-
-#[test]
-fn nothing_hides_among_the_backups_of_a_signed_directory() {
-    let Some(shell) = signed("") else { return };
-    let run = |script: &str| shell.run(&format!("export BRWSUM_SIGNERS=me.pub; {script}"));
-    let added = [".brwsum/replaced: ADDED", ".brwsum/replaced/a: ADDED"];
-    let ran =
-        run("brwsum init t --sign me; cp -a t u; echo ONE >t/a; touch -r u/a t/a; brwsum repair t --from u");
-    assert!(ran.status(1).says("--backup-dir").out.ends_with(&(added.join("\n") + "\n")));
-    for check in ["brwsum verify t", "brwsum scrub t", "tar c t | brwsum verify --archive -"] {
-        run(check).gives(1, &added);
-    }
-    run("brwsum update t --sign me; rm -r t/.brwsum/replaced; brwsum verify t").gives(0, &[]);
+    run("rm t/x; brwsum repair t --from good --restore missing; brwsum verify t").status(0);
 }

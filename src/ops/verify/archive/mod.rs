@@ -93,7 +93,7 @@ fn run(
             left_out = Some(path);
         }
         if left_out.is_some_and(|top| top != &**path && top.as_bytes() == BACKUPS) {
-            summary.backups = Some(DotBrwsum::BACKUPS.into());
+            summary.backups = Some(".brwsum/replaced".into());
         }
         let is_unchecked =
             entry.is_none() && (left_out.is_some() || is_on_the_way(path, node.kind(), &manifest));
@@ -156,7 +156,7 @@ fn run(
     Ok(summary)
 }
 
-const BACKUPS: &[u8] = DotBrwsum::BACKUPS.as_bytes();
+const BACKUPS: &[u8] = b".brwsum/replaced";
 
 type Nodes = BTreeMap<RecordedPathBuf, Box<Node>>;
 
@@ -195,7 +195,7 @@ fn is_left_out(path: &RecordedPath, kind: Kind, manifest: &Authentic) -> bool {
     match path.parent() {
         _ if manifest.header().dot_brwsum && path.is_in_dot_brwsum() => match kept_by_brwsum(path) {
             Some(FileType::File) => kind == Kind::File,
-            _ => kind == Kind::Directory && path.as_bytes() == BACKUPS && !manifest.header().is_signed(),
+            _ => kind == Kind::Directory && path.as_bytes() == BACKUPS,
         },
         Some(directory) if manifest.list().find(directory).is_some() => {
             manifest.excludes().at_path(path).excludes(kind == Kind::Directory)
@@ -206,8 +206,7 @@ fn is_left_out(path: &RecordedPath, kind: Kind, manifest: &Authentic) -> bool {
 
 /// Whether this is a directory that needs no entry: one above the recorded trees, or one of brwsum's own.
 fn is_on_the_way(path: &RecordedPath, kind: Kind, manifest: &Authentic) -> bool {
-    let is_own =
-        manifest.header().dot_brwsum && DotBrwsum::LISTED.iter().any(|own| own.as_bytes() == path.as_bytes());
+    let is_own = manifest.header().dot_brwsum && kept_by_brwsum(path) == Some(FileType::Directory);
     kind == Kind::Directory && (is_own || manifest.list().within(path).next().is_some())
 }
 
