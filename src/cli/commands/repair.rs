@@ -20,14 +20,6 @@ use crate::cli::output::{Console, Report, json, summary};
 /// if verify would now pass.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A directory that has a manifest, or a manifest
-    ///
-    /// A directory stands for the manifest that init has put in it, or above it. - is standard input.
-    #[arg(default_value = ".")]
-    manifest: PathBuf,
-    /// Repair only these files and directories
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
     /// Take intact bytes from this copy; repeatable
     ///
     /// It is laid out as -C would find it. It is never written to, and never trusted.
@@ -74,9 +66,10 @@ enum Restored {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<u8> {
-    let (check, mut options) = (&args.selection.check, RepairOptions::default());
+    let selection = &args.selection;
+    let (check, mut options) = (&selection.check, RepairOptions::default());
     set_check_options!(options, check, console);
-    options.only.clone_from(&args.selection.only);
+    options.only.clone_from(&selection.only);
     options.parity_directory = args.parity.parity_dir;
     options.from = args.from;
     options.no_search = args.no_search;
@@ -92,10 +85,10 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     options.restore.changed = has(Restored::Changed);
     options.restore.metadata = has(Restored::Metadata);
 
-    stdin::refuse("repair", &args.paths)?;
-    let mut manifest = ManifestFile::open_to_repair(&args.manifest, &options.from)?;
+    stdin::refuse("repair", &selection.paths)?;
+    let mut manifest = ManifestFile::open_to_repair(selection.manifest(), &options.from)?;
     let secret = check.secret.for_reading()?;
-    options.paths = args.selection.paths(&args.paths)?;
+    options.paths = selection.all_paths()?;
     let secret = secret.read(console, || manifest.peek_kdf())?;
 
     let (mut report, mut repairable) = (check.report.open(console)?, 0);
@@ -107,9 +100,9 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         .bar
         .show_during(|| manifest.pass_to(|input| brwsum::repair(input, &secret, &options, print)))?;
     let own = json!({ "repaired": outcome.repaired(), "left": outcome.unaccepted() });
-    report.finish(&outcome, &[json::summary(&outcome, true), args.selection.to_json(), own])?;
-    report.summarize(describe(&outcome, &options, repairable) + &args.selection.describe());
-    let mut next = args.selection.next_step(&args.manifest, Some(&args.paths));
+    report.finish(&outcome, &[json::summary(&outcome, true), selection.to_json(), own])?;
+    report.summarize(describe(&outcome, &options, repairable) + &selection.describe());
+    let mut next = selection.next_step(true);
     (next.may_repair, next.may_update) = (false, !args.dry_run);
     next.advise(&outcome, &report);
     Ok(outcome.status())

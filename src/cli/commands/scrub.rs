@@ -24,14 +24,6 @@ use crate::cli::text::{amount, counted};
 /// gone, even if the budget does not reach it.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A directory that has a manifest, or a manifest
-    ///
-    /// A directory stands for the manifest that init has put in it, or above it. - is standard input.
-    #[arg(default_value = ".")]
-    manifest: PathBuf,
-    /// Check only these files and directories
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
     /// Keep the history of checks in this file
     ///
     /// The default is one for each copy, under ~/.local/state/brwsum.
@@ -67,9 +59,10 @@ fn parse_size(text: &str) -> Result<NonZeroU64, &'static str> {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<u8> {
-    let (check, mut options) = (&args.selection.check, ScrubOptions::default());
+    let selection = &args.selection;
+    let (check, mut options) = (&selection.check, ScrubOptions::default());
     set_check_options!(options, check, console);
-    options.only.clone_from(&args.selection.only);
+    options.only.clone_from(&selection.only);
     options.parity_directory = args.parity.parity_dir;
     options.max_time = args.max_time;
     options.max_bytes = args.max_bytes.map(u64::from);
@@ -78,10 +71,10 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let no_home = || Failure::usage("there is no home directory for the state: give --state FILE");
     let state = args.state.clone().or_else(home::state_directory).ok_or_else(no_home)?;
 
-    stdin::refuse("scrub", args.paths.iter().chain(&args.state))?;
-    let mut manifest = ManifestFile::open(&args.manifest)?;
+    stdin::refuse("scrub", selection.paths.iter().chain(&args.state))?;
+    let mut manifest = ManifestFile::open(selection.manifest())?;
     let secret = check.secret.for_reading()?;
-    options.paths = args.selection.paths(&args.paths)?;
+    options.paths = selection.all_paths()?;
     set_verdict_options!(options, args.verdicts);
     let secret = secret.read(console, || manifest.peek_kdf())?;
     options.input_files = files::used();
@@ -93,28 +86,25 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let (coverage, patterns) = (outcome.coverage().unwrap_or_default(), outcome.excused());
     if args.report {
         if !report.json {
-            report
-                .results
-                .line(describe(coverage) + &args.selection.describe())
-                .map_err(Failure::cannot_write)?;
+            report.results.line(describe(coverage) + &selection.describe()).map_err(Failure::cannot_write)?;
         }
         report.finish(
             &outcome,
-            &[json!({ "exit_status": outcome.status() }), args.selection.to_json(), to_json(coverage)],
+            &[json!({ "exit_status": outcome.status() }), selection.to_json(), to_json(coverage)],
         )?;
     } else {
         let fields = [
             json::summary(&outcome, true),
             VerdictFlags::to_json(patterns),
-            args.selection.to_json(),
+            selection.to_json(),
             to_json(coverage),
         ];
         report.finish(&outcome, &fields)?;
         let work = summary::work_and_verdict(&outcome, options.directory.as_deref());
-        let flags = args.selection.describe() + &args.verdicts.describe(patterns);
+        let flags = selection.describe() + &args.verdicts.describe(patterns);
         report.summarize(format_args!("scrubbed {work}{flags}; {}", describe(coverage)));
     }
-    let mut next = args.selection.next_step(&args.manifest, Some(&args.paths));
+    let mut next = selection.next_step(true);
     next.may_update = !args.verdicts.hides_paths(&outcome);
     next.advise(&outcome, &report);
     Ok(outcome.status())

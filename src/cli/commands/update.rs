@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroU64;
-use std::path::PathBuf;
 
 use brwsum::{Finding, Summary, UpdateOptions, Verdict};
 use clap::ValueEnum;
@@ -28,22 +27,15 @@ const AGAINST_HELP: &str = "Accept only content that fits these checksums\n\n\
 
 /// Record added, moved or changed files in a manifest
 ///
-/// Each difference is printed with whether it was accepted; by default, only additions and moves are.
-/// All other entries stay as they
-/// are, but for the times of files that were read and are intact. All recorded files are read to accept
-/// `changed` or `corrupt`, and otherwise only those with other metadata.
+/// Each difference is printed with whether it was accepted; by default, only additions and moves are. All
+/// other entries stay as they are, but for the times of files that were read and are intact. To accept
+/// `changed` or `corrupt`, all recorded files are read; otherwise only those whose metadata differs.
+/// The manifest is replaced.
 #[derive(clap::Args)]
 #[command(mut_arg("exclude", |flag| reworded(flag, EXCLUDE_HELP)))]
 #[command(mut_arg("against", |flag| reworded(flag, AGAINST_HELP)))]
+#[command(mut_arg("paths", |paths| paths.help("Update only these parts, or add them as new trees")))]
 pub struct Args {
-    /// A directory that has a manifest, or a manifest
-    ///
-    /// A directory stands for the manifest that init has put in it, or above it. The manifest is replaced.
-    #[arg(default_value = ".")]
-    manifest: PathBuf,
-    /// Update only these parts, or add them as new trees
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
     /// What to record, such as changed,missing or all
     ///
     /// The words are added, moved, metadata, changed, missing, all and corrupt. The default is added,moved,
@@ -72,8 +64,8 @@ pub struct Args {
     trust_mtime: bool,
     /// Accept that matching files grew, as logs do
     ///
-    /// PATTERN is a glob. Repeatable. Their recorded bytes must be intact, and their metadata too, but for
-    /// the mtime.
+    /// PATTERN is a glob, and the flag is repeatable. The recorded bytes of such a file must be intact, and
+    /// its metadata too, but for the mtime.
     #[arg(long, value_name = "PATTERN")]
     allow_growth: Vec<String>,
     /// Write the manifest even if it covers no file
@@ -107,9 +99,10 @@ enum Accepted {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<u8> {
-    let (check, mut options) = (&args.selection.check, UpdateOptions::default());
+    let selection = &args.selection;
+    let (check, mut options) = (&selection.check, UpdateOptions::default());
     set_check_options!(options, check, console);
-    options.only.clone_from(&args.selection.only);
+    options.only.clone_from(&selection.only);
     options.parity_directory = args.parity.parity_dir;
     options.no_recursion = args.no_recursion;
     options.serial = args.serial;
@@ -131,16 +124,16 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         options.accept.corrupt = args.accept.contains(&Accepted::Corrupt);
     }
 
-    stdin::refuse("update", args.paths.iter().chain([&args.manifest]))?;
+    stdin::refuse("update", selection.paths.iter().chain(&selection.manifest))?;
     let secret = check.secret.for_rewriting(&args.sign)?;
-    options.paths = args.selection.paths(&args.paths)?;
+    options.paths = selection.all_paths()?;
     (options.excludes, options.exclude_files) = args.excludes.read()?;
-    let secret = secret.read(console, || manifest::peek_kdf(&args.manifest))?;
+    let secret = secret.read(console, || manifest::peek_kdf(selection.manifest()))?;
 
     let (mut report, mut has_left_rot) = (check.report.open(console)?, false);
-    let outcome = manifest::when_free(&args.manifest, console, |no_wait| {
+    let outcome = manifest::when_free(selection.manifest(), console, |no_wait| {
         options.no_wait = no_wait;
-        brwsum::update(&args.manifest, &secret, &options, |finding: &Finding| {
+        brwsum::update(selection.manifest(), &secret, &options, |finding: &Finding| {
             has_left_rot |= finding.verdict == Verdict::Corrupt && finding.accepted == Some(false);
             report.finding(finding)
         })
@@ -155,7 +148,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let fields = [
         vouching::to_json(&outcome),
         json::summary(&outcome, reads_recorded_files(&options)),
-        args.selection.to_json(),
+        selection.to_json(),
         own,
     ];
     report.finish(&outcome, &fields).map_err(|failure| failure.after_update(&outcome))?;
@@ -165,9 +158,9 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         );
     }
     vouching::summarize(&outcome, &report);
-    report.summarize(describe(&outcome, &options) + &args.selection.describe());
+    report.summarize(describe(&outcome, &options) + &selection.describe());
     // A PATH may be a new tree, which a repair would not know.
-    let mut next = args.selection.next_step(&args.manifest, None);
+    let mut next = selection.next_step(false);
     next.may_update = false;
     next.advise(&outcome, &report);
     Ok(outcome.status())

@@ -62,15 +62,9 @@ const NEED_DIRECTORY: [&str; 9] = [
 /// MOVED or UNREADABLE. A file that has moved and differs too is CHANGED at, or CORRUPT at, its new path.
 #[derive(clap::Args)]
 #[command(mut_arg("against", |flag| reworded(flag, AGAINST_HELP).conflicts_with_all(NEED_MANIFEST)))]
+#[command(mut_arg("paths", |paths| paths.help("Only these files and directories; - is standard input")))]
 #[command(mut_arg("against_signer", |flag| flag.hide(true)))]
 pub struct Args {
-    /// A directory that has a manifest, or a manifest [default: .]
-    ///
-    /// A directory stands for the manifest that init has put in it, or above it. - is standard input.
-    manifest: Option<PathBuf>,
-    /// Check only these files and directories; - is standard input
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
     /// Check the members of this tar or zip
     ///
     /// A FILE of - is standard input. A tar may be compressed by gzip or zstd. Nothing is unpacked, and
@@ -96,8 +90,8 @@ pub struct Args {
     no_content: bool,
     /// Let matching files grow, as logs do
     ///
-    /// PATTERN is a glob. Repeatable. Their recorded bytes must be intact, and their metadata too, but for
-    /// the mtime. What was appended is not read.
+    /// PATTERN is a glob, and the flag is repeatable. The recorded bytes of such a file must be intact, and
+    /// its metadata too, but for the mtime. What was appended is not read.
     #[arg(long, value_name = "PATTERN")]
     allow_growth: Vec<String>,
     /// Check only share K of N, counting from 1
@@ -130,24 +124,24 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     if !args.against.against.is_empty() {
         return against::run(&args, console);
     }
-    let file = args.manifest.as_deref().unwrap_or(".".as_ref());
-    let (check, mut options) = (&args.selection.check, VerifyOptions::default());
+    let selection = &args.selection;
+    let (check, mut options) = (&selection.check, VerifyOptions::default());
     set_check_options!(options, check, console);
-    options.only.clone_from(&args.selection.only);
+    options.only.clone_from(&selection.only);
     options.no_content = args.no_content;
     options.sums = args.sums.resolve(args.force, check.report.summary.json || args.verdicts.verbose)?;
     options.allow_growth = args.allow_growth.clone();
     options.shard = args.shard;
     options.salvage = args.salvage;
 
-    stdin::refuse("--archive", args.paths.iter().filter(|_| args.archive.is_some()))?;
+    stdin::refuse("--archive", selection.paths.iter().filter(|_| args.archive.is_some()))?;
     let mut archive = args.archive.as_deref().map(files::archive).transpose()?;
-    let mut manifest = match archive.as_mut().filter(|_| args.manifest.is_none()) {
+    let mut manifest = match archive.as_mut().filter(|_| selection.manifest.is_none()) {
         Some(archive) => ManifestFile::in_archive(archive)?,
-        None => ManifestFile::open(file)?,
+        None => ManifestFile::open(selection.manifest())?,
     };
     let secret = check.secret.for_reading()?;
-    let paths = args.selection.list.gather(&args.paths, &check.tree, args.stdin_name.is_some())?;
+    let paths = selection.list.gather(&selection.paths, &check.tree, args.stdin_name.is_some())?;
     if paths.has_stdin && args.no_content {
         return Err(Failure::usage(
             "standard input has nothing but content, so --no-content cannot check it",
@@ -177,13 +171,13 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
     let patterns = outcome.excused();
     let own = shard::to_json(&outcome, &options, paths.has_stdin.then(|| name.unwrap_or("-".as_ref())));
     let shared = json::summary(&outcome, !args.no_content);
-    report.finish(&outcome, &[shared, VerdictFlags::to_json(patterns), args.selection.to_json(), own])?;
+    report.finish(&outcome, &[shared, VerdictFlags::to_json(patterns), selection.to_json(), own])?;
     report.summarize(
         describe(&outcome, &options, args.archive.as_deref())
-            + &args.selection.describe()
+            + &selection.describe()
             + &args.verdicts.describe(patterns),
     );
-    let mut next = args.selection.next_step(file, Some(&args.paths));
+    let mut next = selection.next_step(true);
     next.may_repair = !paths.has_stdin;
     next.may_update = !paths.has_stdin && args.shard.is_none() && !args.verdicts.hides_paths(&outcome);
     if args.archive.is_none() {

@@ -11,7 +11,7 @@ use crate::cli::input::{files, stdin};
 pub struct ExcludeFlags {
     /// Ignore added paths that match; repeatable
     ///
-    /// It holds for this run only. Recorded entries are checked even if they match.
+    /// PATTERN is a glob, and holds for this run only. Recorded entries are checked even if they match.
     #[arg(long, value_name = "PATTERN")]
     pub exclude: Vec<String>,
     /// Read more patterns for --exclude from FILE

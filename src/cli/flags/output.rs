@@ -55,9 +55,9 @@ fn is_stdout(path: &Path) -> bool {
 pub struct SumsFlags {
     /// Also write checksums, as in sha256:SHA256SUMS
     ///
-    /// sha256sum -c or b3sum -c can check the list. Repeatable. HASH is md5, sha1, sha224, sha256, sha384,
-    /// sha512, blake2b or blake3. The list comes from the same read, and is written only if the run succeeds.
-    /// In tag and verify, --force replaces an earlier one.
+    /// HASH is md5, sha1, sha224, sha256, sha384, sha512, blake2b or blake3, and tools such as sha256sum -c
+    /// and b3sum -c can check FILE. It comes from the same read, and is written only if the run succeeds. In
+    /// tag and verify, --force replaces an earlier one. Repeatable.
     #[arg(long, value_name = "HASH:FILE")]
     #[arg(value_parser = OsStringValueParser::new().try_map(parse))]
     sums: Vec<SumsFile>,

@@ -1,4 +1,4 @@
-//! The flags of the commands that compare a manifest, or a part of it, with its files.
+//! The arguments of the commands that compare a manifest, or a part of it, with its files.
 
 use std::path::{Path, PathBuf};
 
@@ -13,10 +13,18 @@ use crate::cli::text::{only_if, shown_text};
 
 #[derive(clap::Args)]
 pub struct SelectionFlags {
+    /// A directory that has a manifest, or a manifest [default: .]
+    ///
+    /// A directory stands for the manifest that init has put in it, or above it. - is standard input, except
+    /// for update.
+    pub manifest: Option<PathBuf>,
+    /// Only these files and directories
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
     /// Take only what matches this glob; repeatable
     ///
-    /// A directory that matches is taken with all that is in it. It holds for entries and additions alike,
-    /// within the PATHs. The patterns are those of --exclude, and one that starts with ! deselects. A
+    /// This holds for entries and additions alike, within the PATHs. A directory that matches is taken with
+    /// all that is in it. The patterns are those of --exclude, and one that starts with ! deselects. A
     /// pattern that selects nothing is status 2.
     #[arg(long, value_name = "PATTERN")]
     pub only: Vec<String>,
@@ -27,16 +35,20 @@ pub struct SelectionFlags {
 }
 
 impl SelectionFlags {
-    /// The `typed` PATHs and those of `--files-from`, for a command that takes no stream.
-    pub fn paths(&self, typed: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        Ok(self.list.gather(typed, &self.check.tree, false)?.files)
+    pub fn manifest(&self) -> &Path {
+        self.manifest.as_deref().unwrap_or(".".as_ref())
     }
 
-    /// What another command needs to work on the same files, and to expect the same manifest. Without `paths`,
-    /// it is to work on all of them.
-    pub fn next_step(&self, manifest: &Path, paths: Option<&[PathBuf]>) -> NextStep {
-        let (check, mut next) = (&self.check, NextStep::new(manifest, paths.unwrap_or_default()));
-        if paths.is_some() {
+    /// The typed PATHs and those of `--files-from`, for a command that takes no stream.
+    pub fn all_paths(&self) -> Result<Vec<PathBuf>> {
+        Ok(self.list.gather(&self.paths, &self.check.tree, false)?.files)
+    }
+
+    /// What another command needs to expect the same manifest, and to find the same files.
+    pub fn next_step(&self, with_paths: bool) -> NextStep {
+        let (check, mut next) = (&self.check, NextStep::new(self.manifest()));
+        if with_paths {
+            next.paths(&self.paths);
             self.list.repeat_in(&mut next);
         }
         let window = check.mtimes.mtime_window.as_secs_f64();

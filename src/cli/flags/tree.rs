@@ -26,9 +26,8 @@ pub struct TreeFlags {
 pub struct CacheFlags {
     /// Read from the disk itself, not from the cache
     ///
-    /// The page cache is left as it is. Without this flag, a file that was just copied or read is checked in
-    /// memory, and damage on the disk does not show. There is a warning or an error where the cache cannot be
-    /// bypassed.
+    /// Otherwise a file that was just copied or read is checked in memory, and damage on the disk does not
+    /// show. The page cache is left as it is. There is a warning or an error where it cannot be bypassed.
     #[arg(long)]
     pub no_cache: bool,
 }

@@ -6,7 +6,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
 use super::headings;
-use super::pages::{ENVIRONMENT, Page, STATUSES, Term};
+use super::pages::{ENVIRONMENT, STATUSES, Term, examples};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::text::shown;
 
@@ -61,7 +61,7 @@ fn closing_sections(command: &clap::Command) -> Roff {
         }
     }
     roff.control("SH", ["EXAMPLES"]);
-    for &(purpose, commands) in Page::of(command).examples {
+    for (purpose, commands) in examples(command.get_name()) {
         roff.control("TP", []).text([roman(purpose)]).control("nf", []);
         commands.lines().for_each(|line| _ = roff.text([bold(line)]));
         roff.control("fi", []);

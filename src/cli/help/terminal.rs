@@ -3,14 +3,14 @@
 use clap::Command;
 
 use super::headings;
-use super::pages::{ENVIRONMENT, EVERYDAY_COMMANDS, Page, STATUSES, Term};
+use super::pages::{ENVIRONMENT, EVERYDAY_COMMANDS, STATUSES, Term, everyday_flags, examples};
 use crate::cli::text::only_if;
 
 /// The `definition` as `-h` shows it. It parses as before.
 pub fn short(definition: Command) -> Command {
     let header = *definition.get_styles().get_header();
     let shorten = |command: Command| {
-        let everyday = Page::of(&command).everyday_flags;
+        let everyday = everyday_flags(command.get_name());
         let body = match command.get_positionals().next() {
             _ if command.has_subcommands() => list_of_commands(&command),
             Some(_) => format!("{{positionals}}\n\n{header}Options:{header:#}\n{{options}}"),
@@ -71,6 +71,7 @@ pub fn long(definition: Command) -> Command {
 }
 
 fn example(command: &Command) -> String {
-    let (header, (_, lines)) = (*command.get_styles().get_header(), Page::of(command).examples[0]);
+    let header = *command.get_styles().get_header();
+    let (_, lines) = examples(command.get_name()).next().unwrap_or_default();
     format!("{header}Example:{header:#}\n  {}", lines.replace('\n', "\n  "))
 }

@@ -46,14 +46,19 @@ pub struct NextStep {
 }
 
 impl NextStep {
-    pub fn new(manifest: &Path, paths: &[PathBuf]) -> Self {
+    pub fn new(manifest: &Path) -> Self {
         Self {
             manifest: manifest.into(),
-            words: [manifest].into_iter().chain(paths.iter().map(|path| &**path)).map(as_value).collect(),
-            can_be_repeated: can_be_read_again(manifest) && paths.iter().all(|path| path != Path::new("-")),
+            words: vec![as_value(manifest)],
+            can_be_repeated: can_be_read_again(manifest),
             may_repair: true,
             may_update: true,
         }
+    }
+
+    pub fn paths(&mut self, paths: &[PathBuf]) {
+        self.can_be_repeated &= paths.iter().all(|path| path != Path::new("-"));
+        self.words.extend(paths.iter().map(|path| as_value(path)));
     }
 
     pub fn flag(&mut self, name: &str, values: impl IntoIterator<Item = impl AsRef<OsStr>>) {

@@ -77,7 +77,7 @@ pub struct RecordFlags {
     pub kdf: KdfFlags,
     /// Tag like this manifest, so that diff can compare
     ///
-    /// Its salt and its options are taken. It must be authentic. Its serial is not taken. --label replaces
+    /// MANIFEST must be authentic. Its salt and its options are taken, but not its serial. --label replaces
     /// its label; any other flag that contradicts it is an error.
     #[arg(long, value_name = "MANIFEST")]
     pub like: Option<PathBuf>,

@@ -9,13 +9,14 @@ use crate::cli::input::stdin;
 use crate::cli::output::{Console, json, summary, vouching};
 
 pub fn run(args: &Args, console: &Console) -> Result<u8> {
-    let (check, mut options) = (&args.selection.check, VerifyAgainstOptions::default());
-    let typed: Vec<_> = args.manifest.iter().chain(&args.paths).cloned().collect();
+    let selection = &args.selection;
+    let (check, mut options) = (&selection.check, VerifyAgainstOptions::default());
+    let typed: Vec<_> = selection.manifest.iter().chain(&selection.paths).cloned().collect();
     stdin::refuse("verify --against", &typed)?;
     options.resources = check.resources.resolve(console)?;
     options.directory.clone_from(&check.tree.directory);
     options.no_cache = check.tree.cache.no_cache;
-    options.paths = args.selection.paths(&typed)?;
+    options.paths = selection.list.gather(&typed, &check.tree, false)?.files;
     set_list_options!(options, args.against);
     set_verdict_options!(options, args.verdicts);
 
