@@ -9,6 +9,7 @@ use crate::cli::input::signing::read_signers;
 use crate::cli::input::stdin;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct AgainstFlags {
     /// Check files against a list such as SHA256SUMS
     ///

@@ -9,6 +9,7 @@ use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use crate::cli::failure::{Failure, Result};
 
 #[derive(Args)]
+#[group(skip)]
 pub struct AlgorithmFlags {
     /// The hash function; see `brwsum algorithms`
     ///

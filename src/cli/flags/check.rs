@@ -59,6 +59,7 @@ macro_rules! set_check_options {
 pub(crate) use set_check_options;
 
 #[derive(Args)]
+#[group(skip)]
 pub struct MtimeFlags {
     /// Treat mtimes within SECONDS as equal
     ///

@@ -8,6 +8,7 @@ use crate::cli::failure::Result;
 use crate::cli::input::{files, stdin};
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct ExcludeFlags {
     /// Ignore added paths that match; repeatable
     ///

@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use crate::cli::failure::{Failure, Result};
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct KdfFlags {
     /// Stretch a passphrase: argon2id or blake3
     ///

@@ -1,4 +1,6 @@
 //! The groups of flags that several commands take. Each is declared once, and copied to the options once.
+//!
+//! `#[group(skip)]` spares each start the building of an `ArgGroup` that nothing uses.
 
 mod against;
 mod algorithm;

@@ -12,6 +12,7 @@ use crate::cli::input::stdin::is_dash;
 use crate::cli::process;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct OutputFlags {
     /// Write the manifest here, not to standard output
     #[arg(short, long, value_name = "FILE")]
@@ -52,6 +53,7 @@ fn is_stdout(path: &Path) -> bool {
 }
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct SumsFlags {
     /// Also write checksums, as in sha256:SHA256SUMS
     ///

@@ -13,6 +13,7 @@ use crate::cli::input::{expand_wildcards, files};
 use crate::cli::output::NextStep;
 
 #[derive(Args)]
+#[group(skip)]
 #[command(group(ArgGroup::new("lists").multiple(true)))]
 pub struct PathFlags {
     /// Read more PATHs from FILE, one on each line

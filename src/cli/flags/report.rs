@@ -6,6 +6,7 @@ use crate::cli::failure::Result;
 use crate::cli::output::{Console, Needs, Report, Results};
 
 #[derive(Args)]
+#[group(skip)]
 pub struct SummaryFlags {
     /// Print no summary
     #[arg(short, long)]
@@ -55,6 +56,7 @@ impl ReportFlags {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct SilenceFlags {
     /// Print nothing, and only set the exit status
     #[arg(long)]

@@ -12,6 +12,7 @@ use crate::cli::failure::Result;
 use crate::cli::output::Console;
 
 #[derive(Args)]
+#[group(skip)]
 pub struct ResourceFlags {
     /// Use at most N threads; 1 reads in manifest order
     ///

@@ -7,6 +7,7 @@ use crate::cli::input::SecretOrigin;
 use crate::cli::output::NextStep;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct SecretFlags {
     /// Use this key, not the default key
     ///
@@ -25,6 +26,7 @@ pub struct SecretFlags {
 }
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct SignFlags {
     /// Sign with this SSH key, in place of a secret
     ///

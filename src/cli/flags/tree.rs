@@ -23,6 +23,7 @@ pub struct TreeFlags {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct CacheFlags {
     /// Read from the disk itself, not from the cache
     ///
@@ -33,6 +34,7 @@ pub struct CacheFlags {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct ParityFlags {
     /// The parity is in DIR, such as on another disk
     ///
@@ -43,6 +45,7 @@ pub struct ParityFlags {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct MapFlags {
     /// Look at NEW for what is recorded under OLD
     ///
