@@ -73,6 +73,6 @@ pub use parity::{Protection, Share};
 pub use run::{Amount, Progress, Resources, Search};
 pub use store::{Input, Output, PatternFile, Separator, read_path_list, read_pattern_list};
 pub use sums::{ListEncoding, SumKind};
-pub use text::escape;
+pub use text::{escape, shown as escape_path};
 pub use tree::Mapping;
 pub use warning::Warning;

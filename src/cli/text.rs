@@ -5,9 +5,9 @@ use std::ffi::OsStr;
 use brwsum::{Amount, Secret};
 use indicatif::{HumanBytes, HumanCount};
 
-/// A path that the user gave, escaped for a message. Windows takes `/` too, which needs no escape.
+/// A path, escaped for a message.
 pub fn shown(path: impl AsRef<OsStr>) -> String {
-    if cfg!(windows) { shown_text(path).replace(r"\\", "/") } else { shown_text(path) }
+    brwsum::escape_path(path.as_ref())
 }
 
 /// A pattern, a label or another word that the user gave, escaped for a message.

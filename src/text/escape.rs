@@ -51,10 +51,23 @@ pub fn escape(bytes: &[u8]) -> Cow<'_, str> {
     text.into()
 }
 
-/// A path of the system, escaped for a message. Windows takes `/` too, which needs no escape.
-pub(crate) fn shown(path: impl AsRef<Path>) -> String {
-    let text = escape(path.as_ref().as_os_str().as_encoded_bytes());
-    if cfg!(windows) { text.replace(r"\\", "/") } else { text.into_owned() }
+/// A path of the system, [escaped](escape) for a message. On Windows it has `/`, and no `\\?\` in front.
+pub fn shown(path: impl AsRef<Path>) -> String {
+    let text = escape(&as_typed(path.as_ref())).into_owned();
+    if cfg!(windows) { text.replace(r"\\", "/") } else { text }
+}
+
+/// The bytes of a path as a user would type it. Windows takes `/` too, which needs no escape. A share keeps
+/// the `\\` in front, so that it is still one when it is normalised.
+pub(crate) fn as_typed(path: &Path) -> Cow<'_, [u8]> {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    if !cfg!(windows) {
+        return bytes.into();
+    }
+    let starts = [(r"\\?\UNC\", r"\\"), (r"\\?\", ""), (r"\\", r"\\"), ("//", r"\\")];
+    let split = |(old, new): (&str, &'static str)| Some((new, bytes.strip_prefix(old.as_bytes())?));
+    let (start, rest) = starts.into_iter().find_map(split).unwrap_or(("", bytes));
+    start.bytes().chain(rest.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte })).collect()
 }
 
 /// Reverses [`escape`]. Fails if `field` is empty, or is not exactly what `escape` would write.

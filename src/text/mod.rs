@@ -8,8 +8,8 @@ mod lines;
 pub(crate) use base16ct::lower::encode_string as hex;
 pub(crate) use case::{are_alike, folded};
 pub(crate) use decode::{Charset, TextReader, decode};
-pub use escape::escape;
-pub(crate) use escape::{shown, unescape};
+pub(crate) use escape::{as_typed, unescape};
+pub use escape::{escape, shown};
 pub(crate) use lines::{BYTE_ORDER_MARK, lines, tidied};
 
 /// Decodes lower-case hex that fills `bytes` exactly. It runs in constant time, so keys may pass.

@@ -141,7 +141,7 @@ pub fn run(args: Args, console: &Console) -> Result<u8> {
         None => ManifestFile::open(selection.manifest())?,
     };
     let secret = check.secret.for_reading()?;
-    let paths = selection.list.gather(&selection.paths, &check.tree, args.stdin_name.is_some())?;
+    let paths = selection.gather(args.stdin_name.is_some())?;
     if paths.has_stdin && args.no_content {
         return Err(Failure::usage(
             "standard input has nothing but content, so --no-content cannot check it",

@@ -6,8 +6,10 @@ use base16ct::lower::encode_string as hex;
 use brwsum::Mapping;
 use serde_json::{Value, json};
 
+use super::paths::Paths;
 use super::{CheckFlags, PathFlags};
 use crate::cli::failure::Result;
+use crate::cli::input::expand_wildcards;
 use crate::cli::output::NextStep;
 use crate::cli::text::{only_if, shown_text};
 
@@ -41,7 +43,17 @@ impl SelectionFlags {
 
     /// The typed PATHs and those of `--files-from`, for a command that takes no stream.
     pub fn all_paths(&self) -> Result<Vec<PathBuf>> {
-        Ok(self.list.gather(&self.paths, &self.check.tree, false)?.files)
+        Ok(self.gather(false)?.files)
+    }
+
+    pub fn gather(&self, implies_stdin: bool) -> Result<Paths> {
+        let tree = &self.check.tree;
+        // A directory's own manifest also takes paths with a drive, whose wildcards would otherwise be left.
+        let typed = match cfg!(windows) && self.manifest().is_dir() {
+            true => &expand_wildcards(&self.paths, tree.directory.as_deref())?,
+            false => &self.paths,
+        };
+        self.list.gather(typed, tree, implies_stdin)
     }
 
     /// What another command needs to expect the same manifest, and to find the same files.

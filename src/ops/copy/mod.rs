@@ -25,6 +25,7 @@ use crate::key::Secret;
 use crate::manifest::{RecordedPath, RecordedPathBuf};
 use crate::read::ReadContext;
 use crate::run::{Amount, Pool};
+use crate::text::as_typed;
 
 options! {
     /// How to copy. The copies are read back from their devices, with or without `no_cache`.
@@ -127,13 +128,13 @@ impl Log<'_> {
         verdict: Verdict,
         why: Option<&str>,
     ) -> Result<()> {
-        let path = under(top.as_os_str().as_encoded_bytes(), path);
+        let path = under(&as_typed(top), path);
         let accepted = (verdict == Verdict::Added && why.is_none()).then_some(true);
         self.summary.report(self.report, Finding { error: why, accepted, ..Finding::new(&path, verdict) })
     }
 
     fn error(&mut self, top: &Path, path: &RecordedPath, problem: impl Display) {
-        self.summary.errors.push(format!("{}: {problem}", under(top.as_os_str().as_encoded_bytes(), path)));
+        self.summary.errors.push(format!("{}: {problem}", under(&as_typed(top), path)));
     }
 }
 

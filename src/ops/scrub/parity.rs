@@ -9,6 +9,7 @@ use crate::manifest::{PerEntry, RecordedPathBuf};
 use crate::ops::shared::{Report, Summary};
 use crate::parity::Parity;
 use crate::store::{Access, replace_file};
+use crate::text::as_typed;
 
 impl Scrub<'_> {
     /// Checks the parity that there is. Where an earlier scrub has found some, none is MISSING.
@@ -73,8 +74,5 @@ impl Scrub<'_> {
 }
 
 fn tell(summary: &mut Summary, report: Report, path: &Path, verdict: Verdict) -> Result<()> {
-    summary.report(
-        report,
-        Finding::new(&RecordedPathBuf::normalize(path.as_os_str().as_encoded_bytes()), verdict),
-    )
+    summary.report(report, Finding::new(&RecordedPathBuf::normalize(&as_typed(path)), verdict))
 }

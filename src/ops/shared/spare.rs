@@ -12,7 +12,7 @@ use crate::manifest::{Authentic, Likeness, MAX_SIZE, RecordedPathBuf, Trust};
 use crate::read::{RandomAccess, ReadContext};
 use crate::store::{DotBrwsum, Origin, kdf_in};
 use crate::sys::{self, FileType};
-use crate::text::hex;
+use crate::text::{as_typed, hex};
 
 /// What may take the place of a damaged manifest.
 pub(in crate::ops) struct StandIn {
@@ -159,7 +159,7 @@ pub(in crate::ops) fn check_spare(
 /// How results spell `file`, which is the manifest or its spare.
 pub(in crate::ops) fn result_path(file: &Path, origin: &Origin) -> RecordedPathBuf {
     let name = origin.dot_brwsum.as_ref().and(file.file_name()).map(|name| Path::new(".brwsum").join(name));
-    RecordedPathBuf::normalize(name.as_deref().unwrap_or(file).as_os_str().as_encoded_bytes())
+    RecordedPathBuf::normalize(&as_typed(name.as_deref().unwrap_or(file)))
 }
 
 /// `None` for all but a regular file that opens.

@@ -51,8 +51,9 @@ impl PendingFile {
                 (dir.create_file(&name, mode)?, Some(name))
             }
         };
-        // The lock tells other runs that the file is not a leftover.
-        let _ = file.try_lock();
+        // The lock tells other runs that the file is not a leftover. On Windows, one on its content would keep
+        // out our own direct reads, which have other handles.
+        let _ = if cfg!(windows) { sys::try_lock(&file) } else { file.try_lock() };
         // Some flags work only on an empty file. A failure comes up again with the other properties.
         if let Access::Like(old) = access {
             let _ = sys::set_flags(&file, old.flags);

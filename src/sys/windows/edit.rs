@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::os::windows::fs::{FileTypeExt, symlink_dir, symlink_file};
+use std::path::Path;
 
 use windows_sys::Win32::Foundation::GENERIC_READ;
 use windows_sys::Win32::Storage::FileSystem::FILE_WRITE_ATTRIBUTES;
@@ -51,16 +52,7 @@ impl Dir {
     /// Replaces `to` even if that is read-only, as other systems do.
     pub fn rename_over(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
         let (from, to) = (&self.join(from)?, &self.join(to)?);
-        let Err(refusal) = fs::rename(from, to) else { return Ok(()) };
-        let read_only = match to.symlink_metadata() {
-            Ok(old) if old.is_file() && old.permissions().readonly() => old.permissions(),
-            _ => return Err(refusal),
-        };
-        let mut writable = read_only.clone();
-        #[allow(clippy::permissions_set_readonly_false, reason = "on Windows, this gives nobody new rights")]
-        writable.set_readonly(false);
-        fs::set_permissions(to, writable).map_err(|_| refusal)?;
-        fs::rename(from, to).inspect_err(|_| drop(fs::set_permissions(to, read_only)))
+        even_if_read_only(to, || fs::rename(from, to))
     }
 
     /// Renames in one step unless `to` exists.
@@ -78,7 +70,7 @@ impl Dir {
         let path = self.join(name)?;
         match path.symlink_metadata()?.file_type().is_symlink_dir() {
             true => fs::remove_dir(path),
-            false => fs::remove_file(path),
+            false => even_if_read_only(&path, || fs::remove_file(&path)),
         }
     }
 
@@ -86,6 +78,20 @@ impl Dir {
     pub fn sync(&self) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// Windows may refuse to `remove` a file that is read-only.
+fn even_if_read_only(path: &Path, remove: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    let Err(refusal) = remove() else { return Ok(()) };
+    let read_only = match path.symlink_metadata() {
+        Ok(old) if old.is_file() && old.permissions().readonly() => old.permissions(),
+        _ => return Err(refusal),
+    };
+    let mut writable = read_only.clone();
+    #[allow(clippy::permissions_set_readonly_false, reason = "on Windows, this gives nobody new rights")]
+    writable.set_readonly(false);
+    fs::set_permissions(path, writable).map_err(|_| refusal)?;
+    remove().inspect_err(|_| drop(fs::set_permissions(path, read_only)))
 }
 
 /// Files have no such owner here.

@@ -24,7 +24,9 @@ impl Base {
     /// Whether something is at the `listed` path. `if_unknown` is the answer if the system will not tell.
     pub fn has(&self, listed: &[u8], if_unknown: bool) -> bool {
         let listed = listed.strip_prefix(b"/").filter(|_| self.is_root).unwrap_or(listed);
-        let Some(path) = sys::path_from(listed) else { return false };
+        // A drive or a backslash means to Windows what it means elsewhere: another machine, or another spelling.
+        let is_plain = |path: &PathBuf| sys::path_bytes(path).is_ok_and(|recorded| recorded == listed);
+        let Some(path) = sys::path_from(listed).filter(is_plain) else { return false };
         sys::stat_path(&self.path.join(path)).map_or_else(|error| if_unknown && !is_absence(&error), |_| true)
     }
 
