@@ -1,8 +1,23 @@
-/* Imitates drives that Wine does not have. It is linked into the library of random.c, which every
- * Rust program loads, and replaces some of that program's imports as BRWSUM_TEST_DRIVE says. */
+/* Imitates locks and drives that Wine does not have. It is linked into the library of random.c, which every
+ * Rust program loads, and replaces some of that program's imports. BRWSUM_TEST_DRIVE chooses the drive. */
 #include <string.h>
 #include <wchar.h>
 #include <windows.h>
+#include <winternl.h>
+
+NTSTATUS NTAPI NtReadFile(HANDLE, HANDLE, PIO_APC_ROUTINE, PVOID, PIO_STATUS_BLOCK, PVOID, ULONG, PLARGE_INTEGER, PULONG);
+
+/* Always: Windows lets no other handle read a file that is locked, not even one of the same process.
+ * Only the first byte is tried, which tells a lock on the content from one far past its end. */
+static NTSTATUS NTAPI read_unless_locked(HANDLE file, HANDLE event, PIO_APC_ROUTINE routine, PVOID context,
+                                         PIO_STATUS_BLOCK status, PVOID buffer, ULONG length, PLARGE_INTEGER offset,
+                                         PULONG key) {
+    const NTSTATUS lock_conflict = 0xC0000054;
+    OVERLAPPED start = {0};
+    if (LockFileEx(file, LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &start)) UnlockFileEx(file, 0, 1, 0, &start);
+    else if (GetLastError() == ERROR_LOCK_VIOLATION) return lock_conflict;
+    return NtReadFile(file, event, routine, context, status, buffer, length, offset, key);
+}
 
 /* "lost-share": all that has "remote" in its path is on a share whose server is gone. */
 static HANDLE WINAPI open_on_lost_share(LPCWSTR path, DWORD access, DWORD sharing, LPSECURITY_ATTRIBUTES security,
@@ -77,11 +92,13 @@ static BOOL replace_import(const char *name, void *replacement) {
     return is_replaced;
 }
 
-/* The program does not start unless the drive is imitated in full. */
+/* The program does not start unless all is imitated in full. */
 BOOL WINAPI DllMain(HINSTANCE library, DWORD reason, LPVOID reserved) {
     char drive[32];
     BOOL is_known = FALSE;
-    if (reason != DLL_PROCESS_ATTACH || !GetEnvironmentVariableA("BRWSUM_TEST_DRIVE", drive, sizeof drive)) return TRUE;
+    if (reason != DLL_PROCESS_ATTACH) return TRUE;
+    if (!replace_import("NtReadFile", read_unless_locked)) return FALSE;
+    if (!GetEnvironmentVariableA("BRWSUM_TEST_DRIVE", drive, sizeof drive)) return TRUE;
     for (size_t i = 0; i < ARRAYSIZE(replacements); i++) {
         if (strcmp(drive, replacements[i].drive)) continue;
         if (!replace_import(replacements[i].import, replacements[i].replacement)) return FALSE;
