@@ -40,6 +40,13 @@ pub fn emulator() -> Option<String> {
     std::env::var("BRWSUM_TEST_RUNNER").ok()
 }
 
+/// Whether the command can ask for a secret. If not, the test is reported as skipped.
+pub fn can_prompt() -> bool {
+    emulator()
+        .inspect(|_| skip("qemu 7 lacks the TCGETS2 call, with which the prompt turns echo off"))
+        .is_none()
+}
+
 /// Where scratch files go: in `TMPDIR` if that is set, or else in memory, which spares the journal and the syncs.
 fn usual_place() -> PathBuf {
     const MEMORY: &str = "/dev/shm";

@@ -8,7 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
 use rustix::termios::{Winsize, tcsetwinsize};
 
-use crate::shell::{KEY, Shell, emulator, skip};
+use crate::shell::{KEY, Shell, can_prompt};
 
 pub struct Terminal {
     master: File,
@@ -87,12 +87,6 @@ impl Terminal {
 }
 
 const TAG: &str = "unset BRWSUM_KEY; exec brwsum tag t --kdf blake3 -o p";
-
-fn can_prompt() -> bool {
-    emulator()
-        .inspect(|_| skip("qemu 7 lacks the TCGETS2 call, with which the prompt turns echo off"))
-        .is_none()
-}
 
 #[test]
 fn the_prompt_asks_twice_to_tag_and_once_to_verify_and_shows_nothing() {

@@ -1,6 +1,6 @@
 //! Signed manifests: who is believed, which keys sign, and each operation.
 
-use crate::shell::Shell;
+use crate::shell::{Shell, can_prompt};
 
 /// The tree `t` and its manifest `m`, signed with the key `me`. `other` is a second key. The variable has no key.
 pub fn signed(flags: &str) -> Option<Shell> {
@@ -179,9 +179,11 @@ fn a_key_with_a_passphrase_or_in_an_agent_signs() {
             script -qefc 'brwsum tag t --sign locked -o typed' seen"
         ))
     };
-    assert!(typing("wrong").status(2).out.contains("wrong passphrase"));
-    typing("secret").status(0);
-    shell.ok("brwsum verify typed --signer me.pub");
+    if can_prompt() {
+        assert!(typing("wrong").status(2).out.contains("wrong passphrase"));
+        typing("secret").status(0);
+        shell.ok("brwsum verify typed --signer me.pub");
+    }
     shell.run("brwsum tag t --sign me.pub").fails(2, "ssh-keygen");
     let in_agent = |script: &str| {
         shell.run(&format!("ssh-agent -a $PWD/agent$$ bash -ec 'ssh-add -q away/me; {script}'"))
