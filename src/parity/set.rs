@@ -190,11 +190,11 @@ pub(super) fn find<'a>(
     };
     let directory = Directory::new(&elsewhere, header, reading);
     if sys::identity(&elsewhere).is_none() || directory.list()?.0.is_empty() {
-        let message = format_args!("its parity is not in {}; is that disk mounted?", shown(&elsewhere));
+        let message = format!("its parity is not in {}; is that disk mounted?", shown(&elsewhere));
         return Err(origin.name_in(Error::usage(message)));
     }
     if named.is_none() && header.is_signed() && !is_made_for(&directory, origin, key)? {
-        let message = format_args!(
+        let message = format!(
             "its parity is said to be in {}, which you did not make for this copy; it is used only if you name it",
             shown(&elsewhere)
         );
