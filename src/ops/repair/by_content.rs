@@ -50,7 +50,7 @@ impl Files for Vec<Candidate> {
     }
 }
 
-/// Lists each place at most once, and reads each candidate at most once.
+/// Lists each place once and reads each candidate once, until it is told to [forget](Self::forget) them.
 pub(super) struct Finder<'a> {
     restorer: &'a Restorer<'a>,
     /// What the comparison has found, and what it has walked.
@@ -109,6 +109,10 @@ impl<'a> Finder<'a> {
             })?;
         }
         tree.pool.fail_if_cancelled()
+    }
+
+    pub fn forget(&mut self) {
+        self.candidates.clear();
     }
 
     fn read(&self, reader: &mut Reader, Candidate { source, size, .. }: &Candidate) -> Option<Box<Content>> {

@@ -159,6 +159,10 @@ impl Repairs<'_> {
         finder.find(&lacking, LIKELIEST)?;
         let (found, mut searches): (Vec<_>, Vec<_>) = lacking.into_iter().partition(has_source);
         searches.extend(self.restore_without_search(list, &found)?);
+        // Among a million files of one size, the candidates take as much memory as parity is about to.
+        if self.recovery.is_some() && !searches.is_empty() {
+            finder.forget();
+        }
 
         let mut refused = Vec::new();
         let mut conclude_or_keep = |this: &mut Self, names: Outcomes<'t>| {
