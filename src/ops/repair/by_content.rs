@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::key::Content;
 use crate::manifest::{Entry, Kind, RecordedPathBuf};
 use crate::read::{RandomAccess, Reader};
-use crate::run::Amount;
+use crate::run::{Amount, Flush};
 use crate::sys::{self, FileId, FileType, Follow, Stat};
 use crate::tree::{Cursor, Listing, Tree};
 
@@ -174,9 +174,18 @@ fn look_at(
         let Stat { file_type, size, modified, id, .. } = cursor.look(&path, Follow::No).ok()?.stat;
         let (source, mtime, content) = (FoundFile { copy, path }, nanos(modified), OnceLock::new());
         let is_candidate = file_type == FileType::File && sizes.contains(&size);
-        is_candidate.then(|| Box::new(Candidate { source, size, mtime, id, content }))
+        is_candidate.then_some(Candidate { source, size, mtime, id, content })
     };
-    Ok(tree.pool.map(count, || tree.cursor(), look)?.into_iter().flatten().map(|found| *found).collect())
+    let work = |cursor: &mut Cursor, position, batch: &mut Vec<_>| {
+        batch.extend(look(cursor, position));
+        Flush::Later
+    };
+    let mut found = Vec::new();
+    let deliver = |batch| {
+        found.extend(batch);
+        Ok(())
+    };
+    tree.pool.in_order(count, || tree.cursor(), work, deliver).map(|()| found)
 }
 
 impl<'a> Restorer<'a> {
