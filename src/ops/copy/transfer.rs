@@ -78,11 +78,12 @@ pub(super) fn all(
     Ok(contents)
 }
 
-type Written<'t> = Vec<(&'t Task, Result<Outcome, Fault>)>;
+/// What became of each task of a batch. The drafts still have their temporary names.
+type BatchOutcomes<'t> = Vec<(&'t Task, Result<Outcome, Fault>)>;
 
 /// Syncs each destination that has any of these drafts.
-fn sync(copies: &[Destination], written: &Written) -> Vec<Result<()>> {
-    let drafts = || written.iter().flat_map(|(_, outcome)| outcome).flat_map(|outcome| &outcome.drafts);
+fn sync(copies: &[Destination], outcomes: &BatchOutcomes) -> Vec<Result<()>> {
+    let drafts = || outcomes.iter().flat_map(|(_, outcome)| outcome).flat_map(|outcome| &outcome.drafts);
     let is_due = |position| drafts().any(|&(to, _)| to == position);
     copies
         .par_iter()
@@ -119,7 +120,7 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// Splits off the next `tasks`, and opens their parents, of which there may be so many `directories`.
+    /// Splits one batch off `tasks`, and opens its parent directories. It ends once it has more than `directories`.
     fn take_from<'t>(&mut self, tasks: &'t [Task], directories: usize) -> (&'t [Task], &'t [Task]) {
         if !self.copies.iter().any(Destination::is_working) {
             return (&[], &[]);
@@ -268,11 +269,11 @@ fn link(parent: &Directory, item: &Item, target: &[u8]) -> Draft {
     Ok((new, outcomes.into_iter().filter_map(|(part, it)| Some(NotSet::new(part, it.err()?))).collect()))
 }
 
-/// Reports on a batch that has been synced, and gives their names to the drafts of all that the source gave rightly.
+/// Reports on a batch that has been synced, and renames the drafts of each item that was read and fits.
 fn settle(
     job: &Job,
     source: &Source,
-    outcomes: Written,
+    outcomes: BatchOutcomes,
     contents: &mut [Option<Content>],
     copies: &mut [Destination],
     log: &mut Log,

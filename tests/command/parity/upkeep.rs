@@ -32,22 +32,37 @@ fn a_file_that_changes_during_protect_spoils_nothing() {
     shell.run(script).gives(0, &["b: CHANGED", "1"]);
 }
 
-/// Runs an update after `change`. Returns the bytes that it has read and written, apart from mapped ones.
-fn cost_of(shell: &Shell, change: &str) -> [u64; 2] {
-    let ran =
-        shell.ok(&format!("{change}; (brwsum update t --accept all >/dev/null; cat /proc/$BASHPID/io; :)"));
+/// Runs `command`. Returns the bytes that it has read and written, apart from mapped ones.
+fn traffic_of(shell: &Shell, command: &str) -> [u64; 2] {
+    let ran = shell.ok(&format!("({command} >/dev/null; cat /proc/$BASHPID/io; :)"));
     ["rchar: ", "wchar: "]
         .map(|name| ran.out.lines().find_map(|it| it.strip_prefix(name)).unwrap().parse().unwrap())
 }
 
+/// The traffic of an update after `change`.
+fn cost_of(shell: &Shell, change: &str) -> [u64; 2] {
+    shell.ok(change);
+    traffic_of(shell, "brwsum update t --accept all")
+}
+
+const MIB: u64 = 1 << 20;
+
+/// With 100% of parity, `cut` lies across two groups.
+fn two_groups() -> Shell {
+    fill(Shell::new(), [("a", 2 * MIB), ("cut", 108 * MIB), ("z", 2 * MIB)])
+}
+
+fn large_parity_files(shell: &Shell) -> Vec<(std::path::PathBuf, u64)> {
+    Vec::from_iter(parity_files(shell).into_iter().filter(|(_, len)| *len > 10 * MIB))
+}
+
 #[test]
 fn several_groups_are_each_written_kept_and_repaired_by_themselves() {
-    const MIB: u64 = 1 << 20;
-    let shell = fill(Shell::new(), [("a", 2 * MIB), ("cut", 108 * MIB), ("z", 2 * MIB)]);
+    let shell = two_groups();
     if !trace::works(&shell) {
         return;
     }
-    let blocks = || Vec::from_iter(parity_files(&shell).into_iter().filter(|(_, len)| *len > 10 * MIB));
+    let blocks = || large_parity_files(&shell);
     let kill = "strace -f -o trace -P $PWD/t/z -e inject=pread64:signal=KILL";
     shell.run(&format!("brwsum init t; {kill} brwsum protect t --parity 100%; :")).status(137);
     let first = blocks();
@@ -70,12 +85,11 @@ fn several_groups_are_each_written_kept_and_repaired_by_themselves() {
 
 #[test]
 fn a_file_in_several_groups_is_read_once_and_protected_only_if_all_of_it_fits() {
-    const MIB: u64 = 1 << 20;
-    let shell = fill(Shell::new(), [("a", 2 * MIB), ("cut", 108 * MIB), ("z", 2 * MIB)]);
+    let shell = two_groups();
     if !trace::works(&shell) {
         return;
     }
-    let blocks = || Vec::from_iter(parity_files(&shell).into_iter().filter(|(_, len)| *len > 10 * MIB));
+    let blocks = || large_parity_files(&shell);
     // The kill leaves a group with rot in it, which only the end of the file would have shown.
     let kill = "strace -f -o trace -P $PWD/t/z -e inject=pread64:signal=KILL brwsum protect t --parity 100%";
     shell.run(&format!(". tools; brwsum init t; cp -a t/cut good; rot t/cut 5000; {kill}; :")).status(137);
@@ -90,10 +104,8 @@ fn a_file_in_several_groups_is_read_once_and_protected_only_if_all_of_it_fits() 
     assert!(blocks().len() == 2 && !blocks().contains(&with_rot[0]));
     shell.ok(". tools; rot t/cut 5000; brwsum repair t --no-backup; cmp good t/cut");
 
-    let ran = shell.ok(
-        "brwsum protect t --remove; (brwsum protect t --parity 100% --no-mmap; cat /proc/$BASHPID/io; :)",
-    );
-    let read: u64 = ran.out.lines().find_map(|it| it.strip_prefix("rchar: ")).unwrap().parse().unwrap();
+    shell.ok("brwsum protect t --remove");
+    let [read, _] = traffic_of(&shell, "brwsum protect t --parity 100% --no-mmap");
     assert!((112 * MIB..116 * MIB).contains(&read), "{read}");
 }
 
