@@ -143,10 +143,11 @@ impl Job<'_> {
     fn claim(&self) -> Option<(Range<u64>, bool)> {
         let gate = &self.source.context.pool.gate;
         let is_done = |claims: &Claims| claims.next == self.end || claims.outcome.is_err();
-        let must_wait = |claims: &mut Claims| !is_done(claims) && claims.in_flight >= gate.depth();
+        let must_wait =
+            |claims: &mut Claims| !is_done(claims) && claims.in_flight >= gate.depth_in_one_file();
         let mut claims =
             self.has_read.wait_while(lock(&self.claims), must_wait).unwrap_or_else(PoisonError::into_inner);
-        if is_done(&claims) || claims.in_flight + 1 < gate.depth() {
+        if is_done(&claims) || claims.in_flight + 1 < gate.depth_in_one_file() {
             self.has_read.notify_one();
         }
         if is_done(&claims) {

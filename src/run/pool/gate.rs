@@ -21,6 +21,7 @@ pub(crate) struct Gate {
     has_room: AtomicBool,
     /// Zero while nothing waits.
     depth: AtomicUsize,
+    depth_in_one_file: AtomicUsize,
     tuning: OnceLock<Mutex<Tuning>>,
     /// Of the current job.
     items: AtomicU64,
@@ -62,6 +63,7 @@ impl Gate {
             is_over_limit: false.into(),
             has_room: false.into(),
             depth: 0.into(),
+            depth_in_one_file: 1.into(),
             tuning: OnceLock::new(),
             items: 0.into(),
             reads: 0.into(),
@@ -90,8 +92,8 @@ impl Gate {
     }
 
     /// How many reads of one file may wait for storage at once.
-    pub fn depth(&self) -> usize {
-        self.depth.load(Relaxed).max(1)
+    pub fn depth_in_one_file(&self) -> usize {
+        self.depth_in_one_file.load(Relaxed)
     }
 
     /// Whether the tuner has cut several threads down to one, and the others have stopped.
@@ -226,6 +228,7 @@ impl Gate {
 
     fn apply(&self, tuning: &mut Tuning, time: Duration) {
         tuning.next_sample = time + tuning.tuner.tick();
+        self.depth_in_one_file.store(tuning.tuner.depth_in_one_file(), Relaxed);
         let depth = tuning.tuner.depth().unwrap_or(0);
         if depth != self.depth.load(Relaxed) {
             self.change(|_| self.depth.store(depth, Relaxed));

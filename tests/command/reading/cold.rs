@@ -143,9 +143,13 @@ fn a_long_file_that_is_cold_only_at_first_gives_the_same_manifest() {
 #[test]
 fn a_large_cold_file_is_read_forwards_at_first() {
     let Some(shell) = set_up(&[("t/large", LARGE)]).filter(trace::works) else { return };
-    // Every other call of a thread is held up, so that one that does not wait its turn overtakes.
-    let strace =
-        format!("{} -e inject={}:delay_enter=3000:when=1+2", trace::command("t/large"), trace::CALLS);
+    // Every other call of a thread is held up, so that one that does not wait its turn overtakes. The slow
+    // listing makes the directory a small item that ends while the first read waits, as if on a share.
+    let slowed = format!("getdents64,{}", trace::CALLS);
+    let strace = format!(
+        "{},getdents64 -P \"$(realpath t)\" -e inject={slowed}:delay_enter=3000:when=1+2",
+        trace::command("t/large")
+    );
     for threads in THREADS {
         // Asking the cache starts a read. If that is quick, a window counts as cached and is mapped.
         let mostly_read = (0..50).any(|_| {
@@ -153,12 +157,12 @@ fn a_large_cold_file_is_read_forwards_at_first() {
             shell.ok(&format!("{strace} brwsum tag t --metadata none --salt $SALT {threads} | cmp - m"));
             let trace = Trace::load(&shell);
             assert_eq!(trace.passes(LARGE), 1);
-            let reads: Vec<_> = trace.accesses.iter().filter(|access| !access.mapped).collect();
-            // The tuner needs eight reads before it tries a second reader.
-            let in_order = if threads == "-j 1" { reads.len() } else { 8 };
-            let ranges: Vec<_> = reads.iter().take(in_order).map(|read| &read.range).collect();
+            let reads = |count| trace.accesses.iter().take(count).filter(|access| !access.mapped);
+            // The tuner needs eight requests before it tries a second reader, and the directory is one of them.
+            let in_order = if threads == "-j 1" { usize::MAX } else { 7 };
+            let ranges: Vec<_> = reads(in_order).map(|read| &read.range).collect();
             assert!(ranges.windows(2).all(|pair| pair[0].end <= pair[1].start), "`{threads}`: {ranges:?}");
-            reads.iter().map(|read| read.len()).sum::<u64>() > LARGE / 2
+            reads(usize::MAX).map(|read| read.len()).sum::<u64>() > LARGE / 2
         });
         assert!(mostly_read, "`{threads}`: a cold file is mapped");
     }

@@ -108,6 +108,11 @@ impl Tuner {
         (!matches!(self.phase, Phase::Starting | Phase::Warm)).then_some(self.depth)
     }
 
+    /// How many reads of one file may wait at once. A probe counts whole items, so it gives one file no more.
+    pub fn depth_in_one_file(&self) -> usize {
+        self.depth().filter(|_| !matches!(self.phase, Phase::Probing(_))).unwrap_or(1)
+    }
+
     /// The time until the next sample is due.
     pub fn tick(&self) -> Duration {
         match self.phase {
