@@ -122,13 +122,13 @@ impl Tuner {
         }
     }
 
-    /// Starts the current measurement anew, since other work begins.
+    /// Starts the current measurement anew, since other work begins. A step that failed before may suit that.
     pub fn restart(&mut self, now: Sample) {
         if let Phase::Trying(trial) = self.phase {
             self.depth = self.depth.max(trial.old_depth);
         }
         (self.start, self.recent, self.unsettled) = (now, Sample::default(), self.depth as u64);
-        self.failed_probe = None;
+        (self.failed_probe, self.schedules) = Default::default();
         self.phase = match self.phase {
             Phase::Starting | Phase::Probing(_) | Phase::Warm => Phase::Starting,
             Phase::Steady | Phase::Trying(_) | Phase::Returning(_) => Phase::Steady,
