@@ -93,7 +93,7 @@
 
 // Writes BRW(M9..M11) of the next turn to the buffer at rbp.
 .macro SCALAR_LANE lane
-    PREFETCH        4, (3072+256*\lane)
+    PREFETCH        4, (4096+256*\lane)
     LEAF_IN_WORDS   (1024+.Lstride*8+16*\lane)
     .set .Lplace, 16 * (\lane & 1) + 8 * (\lane >> 1) // in a register, lanes lie in the order 0 2 1 3
     STEP            mov [rbp + .Lplace], r11
