@@ -16,7 +16,7 @@ use super::bypass::Route;
 use super::mmap::MmapSupport;
 use super::sink::PieceWriter;
 use super::source::{OpenFile, Readable};
-use crate::run::{Amount, Permit, lock, spawn};
+use crate::run::{Amount, Permit, lock, spawn, spawn_on_idle_core};
 use crate::sys;
 
 /// Below this size, mapping and sharing cost more than they save.
@@ -49,7 +49,6 @@ pub(super) fn read_pieces<S: Sink>(source: OpenFile, size: u64, sink: &S) -> io:
         mmap: context.mmap.filter(|_| S::TAKES_MAPPED_MEMORY && !source.stat.sparse),
         write_pieces,
         piece,
-        window: (pieces / (2 * context.pool.threads() as u64)).clamp(WINDOW.start, WINDOW.end) * piece,
         end: pieces * piece,
         is_remote: OnceLock::new(),
         has_relay: AtomicBool::new(false),
@@ -72,7 +71,6 @@ struct Job<'a> {
     write_pieces: PieceWriter<'a>,
     /// Lengths in bytes.
     piece: u64,
-    window: u64,
     end: u64,
     is_remote: OnceLock<bool>,
     has_relay: AtomicBool,
@@ -122,7 +120,8 @@ impl Job<'_> {
             // Each new helper calls others in turn, so their number soon fills the gate.
             for _ in 0..((self.end - range.end) / len).min(2) {
                 if let Some(permit) = gate.try_enter() {
-                    spawn(scope, move || self.work(scope, Role::Helper(permit)));
+                    let help = move || self.work(scope, Role::Helper(permit));
+                    _ = if is_cached { spawn_on_idle_core(scope, help) } else { spawn(scope, help) };
                 } else if gate.has_single_reader() && !self.has_relay.swap(true, Relaxed) {
                     spawn(scope, move || self.work(scope, Role::Relay));
                 }
@@ -153,8 +152,10 @@ impl Job<'_> {
         if is_done(&claims) {
             return None;
         }
-        let start = claims.next;
-        claims.next = self.end.min(start + self.window);
+        // Windows shrink towards the end, so that the threads finish together.
+        let (start, threads) = (claims.next, self.source.context.pool.threads() as u64);
+        let window = ((self.end - start) / self.piece / (2 * threads)).clamp(WINDOW.start, WINDOW.end);
+        claims.next = self.end.min(start + window * self.piece);
         if start >= claims.cold_until && !self.is_cached(start..claims.next) {
             claims.cold_until = start + COLD_STRETCH * self.piece;
         }

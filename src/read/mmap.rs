@@ -8,6 +8,9 @@ use std::ops::Range;
 
 use crate::sys;
 
+/// Linux maps at least this much of a cached file at each page fault.
+const MAPPED_AT_A_FAULT: usize = 64 << 10;
+
 /// Proof that the process survives a mapped file that shrinks.
 #[derive(Clone, Copy)]
 pub(super) struct MmapSupport(());
@@ -27,7 +30,13 @@ impl MmapSupport {
         // comes from them, so the worst outcome is a wrong digest. The caller discards that, having
         // got an error from here or found the file's times changed. `guarded` survives a lost page.
         let window = unsafe { options.map(file) }.ok()?;
-        Some(sys::guarded(&window, read).ok_or_else(|| io::ErrorKind::UnexpectedEof.into()))
+        let outcome = sys::guarded(&window, |bytes| {
+            // The faults come first, since the processor does not prefetch from a page that is not mapped yet.
+            bytes.iter().step_by(MAPPED_AT_A_FAULT).for_each(|&byte| _ = std::hint::black_box(byte));
+            read(bytes)
+        });
+        sys::unmap(window);
+        Some(outcome.ok_or_else(|| io::ErrorKind::UnexpectedEof.into()))
     }
 }
 

@@ -5,7 +5,7 @@ mod progress;
 
 use std::num::{NonZeroU64, NonZeroUsize};
 
-pub(crate) use pool::{Descriptors, Flush, Gate, Permit, Pool, lock, spawn};
+pub(crate) use pool::{Descriptors, Flush, Gate, Permit, Pool, lock, spawn, spawn_on_idle_core};
 pub(crate) use progress::Meter;
 pub use progress::{Amount, Progress, Search};
 

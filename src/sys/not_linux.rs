@@ -26,6 +26,8 @@ pub(crate) fn unshare_credentials() {}
 
 pub(crate) fn prefer_huge_pages(_memory: &mut [u8]) {}
 
+pub(crate) fn unmap(_mapped: memmap2::Mmap) {}
+
 pub(crate) fn widen_pipe(_pipe: &File) {}
 
 pub(crate) fn ensure_room(_file: &File) -> io::Result<()> {

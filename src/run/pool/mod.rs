@@ -163,6 +163,20 @@ pub(crate) fn spawn<'s>(scope: &'s Scope<'s, '_>, job: impl FnOnce() + Send + 's
     std::thread::Builder::new().spawn_scoped(scope, job).is_ok()
 }
 
+/// Like [`spawn`], for a caller that keeps its own core busy.
+///
+/// Linux often queues a new thread behind its parent for some milliseconds, although another core is idle. It
+/// does find that core for a thread that wakes. So the caller sleeps until the new thread runs.
+pub(crate) fn spawn_on_idle_core<'s>(scope: &'s Scope<'s, '_>, job: impl FnOnce() + Send + 's) -> bool {
+    let (is_waiting, has_started) = std::sync::mpsc::sync_channel::<()>(0);
+    let is_allowed = spawn(scope, || {
+        drop(is_waiting);
+        job()
+    });
+    let _ = has_started.recv();
+    is_allowed
+}
+
 /// Locks a mutex and ignores poisoning, since a panic is passed on when its thread is joined.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

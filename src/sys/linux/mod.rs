@@ -35,6 +35,13 @@ pub(crate) fn prefer_huge_pages(memory: &mut [u8]) {
     }
 }
 
+/// Drops the pages of a mapped file first. Unmapping them would keep other threads from mapping meanwhile.
+#[allow(unsafe_code)]
+pub(crate) fn unmap(mapped: memmap2::Mmap) {
+    // SAFETY: this function owns the mapping, so nothing borrows its bytes, and they are never read again.
+    let _ = unsafe { mapped.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+}
+
 /// Lets a pipe hold more, so that its writer and reader take fewer turns.
 pub(crate) fn widen_pipe(pipe: &File) {
     const SIZE: usize = 1 << 20;
