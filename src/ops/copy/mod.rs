@@ -1,10 +1,11 @@
 //! Copies a directory, and proves that each copy holds all of it.
 
-mod check;
 mod destination;
 mod home;
 mod names;
 mod prepare;
+mod read_back;
+mod record;
 mod source;
 mod tee;
 mod transfer;
@@ -21,7 +22,7 @@ use super::shared::options::options;
 use super::shared::{Report, Run, Summary};
 use crate::compare::{Finding, Verdict};
 use crate::error::{Error, Result};
-use crate::key::Secret;
+use crate::key::{Content, Secret, Tagger};
 use crate::manifest::{RecordedPath, RecordedPathBuf};
 use crate::read::ReadContext;
 use crate::run::{Amount, Pool};
@@ -114,6 +115,14 @@ struct Job<'a> {
     device: ReadContext<'a>,
 }
 
+/// The source as it was read.
+struct Original<'a> {
+    source: &'a Source<'a>,
+    tagger: &'a Tagger,
+    /// What the tagger made of each file and link, unless the source failed to give it.
+    contents: &'a [Option<Content>],
+}
+
 struct Log<'r> {
     summary: Summary,
     report: Report<'r>,
@@ -174,9 +183,13 @@ fn run(
     }
     if !options.dry_run {
         let contents = transfer::all(&job, &source, tagger, &mut copies, &mut log)?;
+        let original = Original { source: &source, tagger, contents: &contents };
         for copy in &mut copies {
             copy.finish_directories(&job, &source, &mut log)?;
-            check::destination(&job, (&source, tagger, &contents), new.as_ref(), copy, &mut log)?;
+            if copy.is_working() {
+                let outcome = record::destination(&job, &original, new.as_ref(), copy, &mut log);
+                copy.give_up_on(outcome, &mut log)?;
+            }
         }
         source.report_changes(&job, &mut log)?;
     }

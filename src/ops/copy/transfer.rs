@@ -17,7 +17,7 @@ use crate::compare::Verdict;
 use crate::error::Result;
 use crate::key::{Content, Tagger};
 use crate::manifest::RecordedPath;
-use crate::read::Reader;
+use crate::read::{Checked, Reader};
 use crate::run::{Amount, lock};
 use crate::store::{Access, FileUse, NotSet, PendingFile, Properties};
 use crate::sys::{self, FileType, Follow};
@@ -164,8 +164,11 @@ impl Batch<'_> {
         let read_again = |(cursor, reader): &mut (Cursor, Reader), at: usize| -> Result<(), Fault> {
             let file = cursor.open(&items[tasks[doubtful[at]].at].path)?;
             let stat = sys::stat_file(&file)?;
-            let again = reader.read_up_to(&file, &stat, stat.size, || self.tagger.hasher())?;
-            if outcomes[doubtful[at]].as_ref().is_ok_and(|first| first.content == again) {
+            let is_same =
+                |again: &Content| outcomes[doubtful[at]].as_ref().is_ok_and(|it| it.content == *again);
+            if let Checked::AsExpected =
+                reader.check(&file, &stat, stat.size, || self.tagger.hasher(), is_same)?
+            {
                 return Ok(());
             }
             // The next run must not find the wrong bytes in the cache.

@@ -89,6 +89,20 @@ impl<'a> ContentReader<'a> {
         Ok(self.tagged(record, hashed?, path))
     }
 
+    /// The entry of a file whose content is [known](super::Extras::known). `stat` is called only if any is.
+    pub fn known_file(
+        &self,
+        stat: impl FnOnce() -> io::Result<Stat>,
+        path: &RecordedPath,
+        followed: bool,
+    ) -> Option<Observed> {
+        let known = self.plan.extras.known.filter(|_| !self.plan.has_extra_hashes())?;
+        let stat = stat().ok().filter(|stat| stat.file_type == FileType::File)?;
+        let content = known(self.plan.tagger, path, &stat)?;
+        self.progress.advance(Amount::file(stat.size));
+        Some(self.tagged(Record::untagged(Kind::File, followed, (&stat).into()), content.into(), path))
+    }
+
     /// Reads a `file` that was just opened, and makes sure that it can be an entry of that `kind`.
     pub fn file(
         &mut self,
@@ -103,18 +117,13 @@ impl<'a> ContentReader<'a> {
             plan.extras.saved.filter(|_| kind == Kind::File),
             kind == Kind::File && matches!(purpose, Purpose::Record),
         );
-        let known = plan.extras.known.filter(|_| kind == Kind::File && !plan.has_extra_hashes());
-        let is_plain = is_new_file && saved.is_none() && known.is_none() && !plan.has_extra_hashes();
+        let is_plain = is_new_file && saved.is_none() && !plan.has_extra_hashes();
         if is_plain && let Some((stat, content)) = self.reader.record_if_small(&file, || plan.tagger.hasher())
         {
             self.reader.close(file, &stat);
             return Ok(self.tagged(record(&stat), content.into(), path));
         }
         let mut stat = sys::stat_file(&file)?;
-        if let Some(content) = known.and_then(|known| known(plan.tagger, path, &stat)) {
-            self.progress.advance(Amount::file(stat.size));
-            return Ok(self.tagged(record(&stat), content.into(), path));
-        }
         match (stat.file_type, saved) {
             (FileType::File, Some(saved)) => {
                 let (stat, is_settled) = wait_until_settled(&file, stat)?;

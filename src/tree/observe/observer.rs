@@ -67,7 +67,12 @@ impl<'a> Observer<'a> {
                 let stat = directory.stat(&name, Follow::No).map_err(Fault::in_lookup)?;
                 return Ok(self.content.link(&target, path, Record::untagged(kind, false, (&stat).into())));
             }
-            Kind::File => directory.open_file(&name, followed.into()),
+            Kind::File => {
+                match self.content.known_file(|| directory.stat(&name, followed.into()), path, followed) {
+                    Some(observed) => return Ok(observed),
+                    None => directory.open_file(&name, followed.into()),
+                }
+            }
             _ => {
                 // Its writer may be waiting for another of our pipes to be opened.
                 let _lent = self.plan.context.pool.gate.lend_permit();
