@@ -3,7 +3,7 @@
 //! This goes in batches: write under temporary names, sync, rename. So no partial file ever has its name, and many
 //! small files share one sync. One batch is synced while the next is written.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::sync::Mutex;
 
@@ -66,8 +66,8 @@ pub(super) fn all(
             let tasks;
             (tasks, rest) = batch.take_from(rest, directories);
             let mut synced = Vec::new();
-            let outcomes =
-                pool.meanwhile(|| synced = sync(batch.copies, &unsynced), || batch.write(tasks))?;
+            let sync_earlier = || synced = sync(job, batch.copies, &unsynced);
+            let outcomes = pool.meanwhile(sync_earlier, || batch.write(tasks))?;
             for (copy, outcome) in copies.iter_mut().zip(synced) {
                 copy.give_up_on(outcome, log)?;
             }
@@ -82,14 +82,11 @@ pub(super) fn all(
 type BatchOutcomes<'t> = Vec<(&'t Task, Result<Outcome, Fault>)>;
 
 /// Syncs each destination that has any of these drafts.
-fn sync(copies: &[Destination], outcomes: &BatchOutcomes) -> Vec<Result<()>> {
+fn sync(job: &Job, copies: &[Destination], outcomes: &BatchOutcomes) -> Vec<Result<()>> {
     let drafts = || outcomes.iter().flat_map(|(_, outcome)| outcome).flat_map(|outcome| &outcome.drafts);
     let is_due = |position| drafts().any(|&(to, _)| to == position);
-    copies
-        .par_iter()
-        .enumerate()
-        .map(|(position, copy)| if is_due(position) { copy.sync() } else { Ok(()) })
-        .collect()
+    let sync = |(position, copy): (usize, &Destination)| if is_due(position) { copy.sync() } else { Ok(()) };
+    job.run.pool.gate.without_tuning(|| copies.par_iter().enumerate().map(sync).collect())
 }
 
 /// The position of an item, and that of an earlier name of the same file.
@@ -281,7 +278,8 @@ fn settle(
     copies: &mut [Destination],
     log: &mut Log,
 ) -> Result<()> {
-    let mut good = Vec::new();
+    // The system renames one file at a time in a directory, so each gets one thread.
+    let mut good = BTreeMap::<_, Vec<_>>::new();
     for (&Task { at, .. }, outcome) in outcomes {
         let path = &source.items[at].path;
         match outcome {
@@ -299,18 +297,20 @@ fn settle(
                 log.summary.read += Amount::file(content.size);
                 log.summary.count_intact(1);
                 contents[at] = Some(content);
-                good.extend(drafts.into_iter().map(|(to, draft)| (at, to, Mutex::new(Some(draft)))));
+                for (to, draft) in drafts.into_iter().filter(|&(to, _)| copies[to].is_working()) {
+                    good.entry((to, source.items[at].parent())).or_default().push((at, to, draft));
+                }
             }
         }
     }
-    good.retain(|&(_, to, _)| copies[to].is_working());
-    let rename = |_: &mut (), position: usize| {
-        let (at, _, draft) = &good[position];
-        let (mut new, lost) = lock(draft).take().expect("each is renamed once")?;
-        new.rename_new(source.items[*at].path.name()).map(|()| lost)
+    let directories: Vec<_> = good.into_values().map(Mutex::new).collect();
+    let rename = |(at, to, draft): (usize, usize, Draft)| {
+        let name = source.items[at].path.name();
+        (at, to, draft.and_then(|(mut new, lost)| new.rename_new(name).map(|()| lost)))
     };
+    let rename_all = |_: &mut (), at: usize| lock(&directories[at]).drain(..).map(rename).collect::<Vec<_>>();
     // A destination that fills up keeps the files that it has room for, so that the next run gets further.
-    for (&(at, to, _), renamed) in good.iter().zip(job.run.pool.map(good.len(), || (), rename)?) {
+    for (at, to, renamed) in job.run.pool.map(directories.len(), || (), rename_all)?.into_iter().flatten() {
         match renamed {
             Ok(lost) => {
                 copies[to].states[at] = State::Written;

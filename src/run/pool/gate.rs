@@ -23,6 +23,7 @@ pub(crate) struct Gate {
     depth: AtomicUsize,
     depth_in_one_file: AtomicUsize,
     tuning: OnceLock<Mutex<Tuning>>,
+    is_tuning_paused: AtomicBool,
     /// Of the current job.
     items: AtomicU64,
     reads: AtomicU64,
@@ -65,6 +66,7 @@ impl Gate {
             depth: 0.into(),
             depth_in_one_file: 1.into(),
             tuning: OnceLock::new(),
+            is_tuning_paused: false.into(),
             items: 0.into(),
             reads: 0.into(),
             bytes: 0.into(),
@@ -166,6 +168,16 @@ impl Gate {
         self.apply(&mut tuning, now.time);
     }
 
+    /// Keeps the depth as it is during work that `stalls` the storage, as a sync does. The tuner would take the
+    /// end of a stall for the success of whatever step it is trying.
+    pub fn without_tuning<T>(&self, stalls: impl FnOnce() -> T) -> T {
+        self.is_tuning_paused.store(true, Relaxed);
+        let result = stalls();
+        self.restart_tuning();
+        self.is_tuning_paused.store(false, Relaxed);
+        result
+    }
+
     /// The tuner is made when it is first needed, since it must know the cores.
     fn tuning(&self) -> &Mutex<Tuning> {
         self.tuning.get_or_init(|| {
@@ -179,7 +191,7 @@ impl Gate {
     pub fn tune(&self) {
         let Ok(mut tuning) = self.tuning().try_lock() else { return };
         let time = tuning.began.elapsed();
-        if time >= tuning.next_sample {
+        if time >= tuning.next_sample && !self.is_tuning_paused.load(Relaxed) {
             let working = lock(&self.state).working;
             // Under a fixed limit, the threads stay, and only their reads are held to the depth.
             let working = tuning
