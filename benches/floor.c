@@ -2,6 +2,7 @@
 //
 //   floor FILE       maps it in windows of 8 MiB, and touches each cache line
 //   floor DIRECTORY  opens, reads and closes the regular files directly in each of its directories
+//   floor DIRECTORY stat  also asks for the state of each file, as a tool must that records or checks metadata
 //
 // It runs one thread on each core.
 
@@ -22,7 +23,7 @@ enum { WINDOW = 8 << 20, READ = 256 << 10, LINE = 64, AHEAD = 4096 };
 static glob_t directories;
 static size_t job_count;
 static atomic_size_t next_job;
-static int large_file;
+static int large_file, asks_for_state;
 static off_t large_size;
 
 static void touch_window(size_t job) {
@@ -45,6 +46,8 @@ static void read_directory(size_t job) {
     while ((entry = readdir(directory))) {
         if (entry->d_type != DT_REG) continue;
         int file = openat(dirfd(directory), entry->d_name, O_RDONLY);
+        struct stat state;
+        if (asks_for_state && fstat(file, &state) != 0) err(2, "%s", entry->d_name);
         ssize_t count = READ;
         while (count == READ) count = read(file, buffer, READ);
         if (count < 0) err(2, "%s", entry->d_name);
@@ -61,7 +64,8 @@ static void *work(void *unused) {
 
 int main(int argc, char **argv) {
     struct stat given;
-    if (argc != 2 || stat(argv[1], &given) != 0) errx(2, "usage: floor FILE | DIRECTORY");
+    if (argc < 2 || argc > 3 || stat(argv[1], &given) != 0) errx(2, "usage: floor FILE | DIRECTORY [stat]");
+    asks_for_state = argc == 3;
     if (S_ISREG(given.st_mode)) {
         large_file = open(argv[1], O_RDONLY);
         large_size = given.st_size;

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from pathlib import Path
 
 from . import data, hashing
@@ -14,6 +15,19 @@ def under_xargs(command):
     return f"find tree -type f -print0 | xargs -0 -P{CORES} -n5000 {command}"
 
 
+def hashing_alone(algorithm, size):
+    """The milliseconds for so many bytes on all cores, at the best kernel's speed in the processor's cache."""
+    return size / (max(row["gb_per_second"] for row in hashing.bench(algorithm)) * 1e6 * CORES)
+
+
+def reload(*programs):
+    """Has the system read them from disk again. How a file came into the cache changes start-up by up to a third."""
+    for program in programs:
+        with open(shutil.which(program), "rb") as file:
+            os.fsync(file.fileno())
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def tree():
     """50,000 warm files in 500 directories, with log-normal sizes around 4 KiB"""
     need("b3sum")
@@ -21,7 +35,13 @@ def tree():
     data.tree()
     data.tag("tree", "-a clhash", "clhash.brwsum")
     runs = ["tag tree", "verify tree.brwsum", "tag tree -a clhash", "verify clhash.brwsum"]
-    floor, b3sum, *ours = race(15, "./floor tree", under_xargs(B3SUM_ON_ONE_CORE), *(f"brwsum {each}" for each in runs))
+    peers = ["./floor tree", "./floor tree stat", under_xargs(B3SUM_ON_ONE_CORE)]
+    floor, with_stat, b3sum, *ours = race(15, *peers, *(f"brwsum {each}" for each in runs))
+    size = sum(path.stat().st_size for path in Path("tree").glob("*/*"))
+    for algorithm in [hashing.DEFAULT, "clhash"]:
+        least = with_stat + hashing_alone(algorithm, size)
+        figure(f"floor with fstat, plus {algorithm} alone, as long as floor", least / floor)
+        figure("the same, as fast as b3sum", b3sum / least)
     for name, time in zip(["tag", "verify"], ours):
         figure(f"{name}, as long as floor", time / floor)
         figure(f"{name}, as fast as b3sum", b3sum / time, at_least=2.2)
@@ -35,10 +55,9 @@ def large():
     compile_c("floor")
     data.large()
     touching, b3sum, ours = race(21, "./floor large", "b3sum large", "brwsum tag large")
-    speed = max(row["gb_per_second"] for row in hashing.bench(hashing.DEFAULT))
-    hashing_alone = (1 << 30) / (speed * 1e6 * CORES)
-    figure("hashing alone: the best kernel's speed in the processor's cache, times the cores", hashing_alone, "ms")
-    figure("as long as the longer of touching and hashing", ours / max(touching, hashing_alone), at_most=1.15)
+    alone = hashing_alone(hashing.DEFAULT, 1 << 30)
+    figure("hashing alone: the best kernel's speed in the processor's cache, times the cores", alone, "ms")
+    figure("as long as the longer of touching and hashing", ours / max(touching, alone), at_most=1.15)
     figure("as fast as b3sum", b3sum / ours)
 
 
@@ -47,6 +66,7 @@ def tiny():
     need("b3sum")
     data.tiny()
     data.tag("tiny")
+    reload("b3sum", "brwsum")
     b3sum, tag, verify, _ = race(500, "b3sum tiny", "brwsum tag tiny", "brwsum verify tiny.brwsum", "brwsum -V")
     figure("tag, as long as b3sum", tag / b3sum, at_most=1)
     figure("verify, as long as b3sum", verify / b3sum)
@@ -66,8 +86,11 @@ def static():
     for command in ["tag tree", "verify tree.brwsum", "tag large"]:
         usual, ours = race(31, f"brwsum {command}", f"{binary} {command}")
         figure(f"{command}, as long as the usual binary", ours / usual, at_most=1.05)
-    b3sum, ours = race(500, "b3sum tiny", f"{binary} tag tiny")
-    figure("tag of 5 bytes, as long as b3sum", ours / b3sum, at_most=1)
+    data.tag("tiny")
+    reload("b3sum", binary)
+    b3sum, tag, verify = race(500, "b3sum tiny", f"{binary} tag tiny", f"{binary} verify tiny.brwsum")
+    figure("tag of 5 bytes, as long as b3sum", tag / b3sum, at_most=1)
+    figure("verify of 5 bytes, as long as b3sum", verify / b3sum)
 
 
 def chart():
