@@ -168,7 +168,8 @@ impl Shell {
     pub fn run(&self, script: &str) -> Ran {
         let whole = format!("umask 022; {script}");
         let mut bash = self.command("setsid");
-        bash.args(["-w", "bash", "-euo", "pipefail", "-c", &whole]);
+        // Tests that were started in the background would otherwise hand down an ignored SIGINT.
+        bash.args(["-w", "env", "--default-signal", "bash", "-euo", "pipefail", "-c", &whole]);
         let child = bash.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (group, (_running, ended)) = (Pid::from_child(&child), mpsc::channel::<()>());
         std::thread::spawn(move || {

@@ -27,8 +27,9 @@ fn what_archivers_write_verifies_and_is_tagged_as_it_unpacks() {
         ("python3 -m tarfile -c x t", "python3 -m tarfile -e ../x"),
         ("zip -qry x.zip t; mv x.zip x", unzip),
         ("zip -qry -fz x.zip t; mv x.zip x", unzip),
-        ("zip -qry - t | cat >x", unzip),
         ("bsdtar cf x --format=zip t", unzip),
+        // Some builds of zip cannot write a link to a pipe.
+        ("rm t/link t/far m; brwsum tag t -o m; zip -qr - t | cat >x", unzip),
     ] {
         shell.ok(&format!(
             "rm -rf x u n; {pack}; brwsum verify m --archive x; cat x | brwsum verify m --archive -
