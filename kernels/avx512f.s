@@ -44,7 +44,7 @@ RADIX26 zmm, zmm0, zmm1, zmm2, zmm3, zmm4, zmm5, zmm6, zmm7, zmm8, zmm9, zmm12, 
 
 .macro FORGET_ARITHMETIC
     FORGET_RADIX26
-    FORGET_ZMM
+    FORGET_WIDTH
   .irp name, CONSTANT, SET_UP, BYTES_5_AND_6, OR_AND, NEXT_ROW, PIECE, WIPE_HIGH_REGISTERS
     .purgem \name
   .endr

@@ -32,8 +32,8 @@
     vpunpckhqdq     \high, zmm\m, zmm\n
 .endm
 
-.macro FORGET_ZMM
-  .irp name, SPLAT, LOAD_ROW, FORGET_ZMM
+.macro FORGET_WIDTH
+  .irp name, SPLAT, LOAD_ROW, FORGET_WIDTH
     .purgem \name
   .endr
 .endm

@@ -13,13 +13,13 @@ AVX512F_GAIN = 1.4
 ARM = "aarch64-unknown-linux-gnu"
 
 
-def bench(algorithm=None):
+def bench(algorithm=None, size="512K"):
     """The rows of `brwsum bench`, which times the kernels in turns, but for BLAKE3's."""
-    return json_lines("brwsum bench --json" + (f" -a {algorithm}" if algorithm else ""))[1:]
+    return json_lines(f"brwsum bench --json --size {size}" + (f" -a {algorithm}" if algorithm else ""))[1:]
 
 
 def kernels():
-    """the kernel that auto takes beside the best, and the hybrid and avx512f kernels beside the older ones, at 512 KiB"""
+    """auto beside the best kernel, and hybrid and avx512f beside the older ones, at 512 KiB; avx512 on short messages"""
     for algorithm, rows in itertools.groupby(bench(), lambda row: row["algorithm"]):
         rows = list(rows)
         costs = {row["kernel"]: row["cycles_per_byte"] for row in rows}
@@ -33,6 +33,9 @@ def kernels():
             compare(costs, algorithm, "hybrid", peers, HYBRID_GAINS[algorithm])
         if algorithm == DEFAULT:
             compare(costs, algorithm, "avx512f", ["avx2"], AVX512F_GAIN)
+    for size in [1000, 4000]:
+        print(f"  {DEFAULT} on {size} bytes:")
+        compare({row["kernel"]: row["cycles_per_byte"] for row in bench(DEFAULT, size)}, DEFAULT, "avx512", ["avx2"])
 
 
 def ciphers():
@@ -40,7 +43,7 @@ def ciphers():
     print(output("brwsum bench -a block-cipher --size 4K"), end="")
 
 
-def compare(costs, algorithm, kernel, peers, gain):
+def compare(costs, algorithm, kernel, peers, gain=None):
     if kernel not in costs:
         return skip(f"{algorithm} on {kernel}", "this processor or this build lacks that kernel")
     peer = min(peers, key=costs.get)
@@ -64,8 +67,6 @@ def modelled():
         raise Skipped("it needs an x86-64 processor with AVX2")
     gain = model("avx512f", DEFAULT, "4-hash1271")
     figure(f"{DEFAULT} on avx512f, modelled at one clock rate, as fast as avx2", gain, at_least=AVX512F_GAIN)
-    for size in [1000, 4000]:
-        model("avx512", f"--size={size}", DEFAULT)
     need("qemu-aarch64", "aarch64-linux-gnu-gcc")
     if not Path(output(f"rustc --print target-libdir --target {ARM}").strip()).exists():
         return skip("neon", f"Rust lacks the target {ARM}")

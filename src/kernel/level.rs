@@ -49,7 +49,7 @@ levels! {
     Avx2, "avx2", "x86-64 with AVX2";
     Hybrid, "hybrid", "x86-64 with AVX2, BMI2 and ADX";
     Avx512F, "avx512f", "x86-64 with AVX-512 F and BW";
-    Avx512, "avx512", "x86-64 with AVX-512 IFMA and VBMI2";
+    Avx512, "avx512", "x86-64 with AVX-512 VL, IFMA and VBMI2";
     Neon, "neon", "64-bit Arm with NEON";
 }
 

@@ -35,7 +35,7 @@ pub fn levels() -> [(Kernel, bool); 7] {
         (Kernel::Avx2, has!("avx2")),
         (Kernel::Hybrid, has!("avx2", "bmi2", "adx")),
         (Kernel::Avx512F, has!("avx2", "avx512f", "avx512bw")),
-        (Kernel::Avx512, has!("avx2", "avx512f", "avx512bw", "avx512ifma", "avx512vbmi2")),
+        (Kernel::Avx512, has!("avx2", "avx512f", "avx512bw", "avx512vl", "avx512ifma", "avx512vbmi2")),
         (Kernel::Neon, arm_has!("neon")),
     ]
 }

@@ -58,13 +58,21 @@ pub(super) fn tree_bodies(block: usize, adjacent: bool) -> Bodies {
     }
 }
 
+/// With four `lanes`, or with as many as each level has.
 #[inline(always)]
-pub(super) fn rows_bodies(block: usize) -> Bodies {
-    match block {
-        16 => assemble!("ROWS_KERNEL", block = 16, adjacent = 1),
-        15 => assemble!("ROWS_KERNEL", block = 15, adjacent = 0),
+pub(super) fn rows_bodies(block: usize, lanes: usize) -> Bodies {
+    let ([avx2, avx512f, avx512], narrow_avx512) = match block {
+        16 => (
+            assemble!("ROWS_KERNEL", block = 16, adjacent = 1),
+            assemble!(["ymm.s", "avx512.s"], "ROWS_KERNEL", 16, 1),
+        ),
+        15 => (
+            assemble!("ROWS_KERNEL", block = 15, adjacent = 0),
+            assemble!(["ymm.s", "avx512.s"], "ROWS_KERNEL", 15, 0),
+        ),
         _ => unreachable!("no prime has blocks of {block} bytes"),
-    }
+    };
+    if lanes == 4 { [avx2, avx2, narrow_avx512] } else { [avx2, avx512f, avx512] }
 }
 
 pub(super) fn groups_bodies(block: usize, level: u32) -> Bodies {
@@ -130,13 +138,13 @@ impl Lanes {
         assert!(TREE_LEVELS.contains(&level) && squares.len() >= level as usize);
         assert!((block..=bytes.len() >> 2).contains(&stride));
         let span = stride.saturating_mul((1 << level) - 2).saturating_add(block);
-        let lanes = self.pointers(|lane| &bytes[start(lane)..][..span]);
+        let lanes = pointers(self.count(), |lane| &bytes[start(lane)..][..span]);
         let adjacent =
             (0..self.count()).all(|lane| lane % 4 == 0 || lanes[lane] == lanes[lane - 1].wrapping_add(16));
         let bodies = tree_bodies(block, adjacent);
         // SAFETY: each lane is a slice of the span that 2^level − 1 rows cover, the adjacent body
         // is taken only where lanes are adjacent, and it reads `level` squares.
-        unsafe { self.run(bodies, stride, squares, 1 << (level - 3), &lanes, 0) }
+        self.values(&unsafe { self.run(bodies, stride, squares, 1 << (level - 3), &lanes, 0) }, self.count())
     }
 
     /// Whether [`Self::rows`] is the fastest way for so many rows of so many streams.
@@ -161,7 +169,9 @@ impl Lanes {
         let rows = bytes.len().div_ceil(stride);
         assert!(streams.is_multiple_of(4) && streams <= MAX_STREAMS && first.is_multiple_of(4));
         assert!((1..1 << levels).contains(&rows) && squares.len() >= levels && bytes.len() >= stride);
-        let bodies = rows_bodies(block);
+        // Four lanes are faster than eight of which half idle.
+        let count = self.count().min(streams);
+        let bodies = rows_bodies(block, count);
         // The end of the message, then zeros. Fixed lengths make for a copy without a call or a branch.
         let mut room = [MaybeUninit::<u8>::uninit(); 5 * 16 * MAX_STREAMS];
         let (copy, zeros) = room[..5 * stride].split_at_mut(4 * stride);
@@ -177,13 +187,11 @@ impl Lanes {
         let last =
             room[4 * stride - last_rows..].as_ptr().expose_provenance().wrapping_sub(bytes.as_ptr().addr())
                 as isize;
-        // With the same arithmetic, four lanes are faster than eight of which half idle.
-        let token = if self.0 == Kernel::Avx512F && streams == 4 { Self(Kernel::Avx2) } else { self };
-        let lanes = token.pointers(|lane| &bytes[(first + lane) % streams * block..]);
+        let lanes = pointers(count, |lane| &bytes[(first + lane) % streams * block..]);
         // SAFETY: each lane starts at a block of the first row, and each four are adjacent. The body reads
         // the rows before the last ones, and perhaps one byte of those. At `last` it reads the rest: their
         // bytes, less than a row of zeros to fill them, and perhaps one more. It reads `levels` squares.
-        unsafe { token.run(bodies, stride, squares, rows, &lanes, last) }
+        self.values(&unsafe { self.run(bodies, stride, squares, rows, &lanes, last) }, count)
     }
 
     /// Deals the groups of `2^level − 1` blocks in `bytes` out to the `n` lanes in turn, and gives
@@ -194,9 +202,9 @@ impl Lanes {
         let group = ((1 << level) - 1) * block;
         let turn = group * self.count();
         assert!(!bytes.is_empty() && bytes.len().is_multiple_of(turn) && squares.len() > level as usize + 3);
-        let lanes = self.pointers(|lane| &bytes[lane * group..]);
+        let lanes = pointers(self.count(), |lane| &bytes[lane * group..]);
         // SAFETY: the body reads the turns that `bytes` holds, and squares up to level + 3.
-        unsafe { self.run(bodies, block, squares, bytes.len() / turn, &lanes, 0) }
+        self.values(&unsafe { self.run(bodies, block, squares, bytes.len() / turn, &lanes, 0) }, self.count())
     }
 
     /// Deals the blocks of `bytes` out to the lanes in turn, each with a byte 01 appended, and
@@ -207,14 +215,9 @@ impl Lanes {
         let row = block * self.count();
         let step = row * HORNER_ROWS;
         assert!(!bytes.is_empty() && bytes.len().is_multiple_of(step));
-        let lanes = self.pointers(|lane| &bytes[lane * block..]);
+        let lanes = pointers(self.count(), |lane| &bytes[lane * block..]);
         // SAFETY: the body reads the steps that `bytes` holds, in adjacent lanes, and eight powers.
-        unsafe { self.run(bodies, row, powers, bytes.len() / step, &lanes, 0) }
-    }
-
-    #[inline(always)]
-    fn pointers<'a>(self, lane: impl Fn(usize) -> &'a [u8]) -> [*const u8; MAX_LANES] {
-        std::array::from_fn(|i| if i < self.count() { lane(i).as_ptr() } else { std::ptr::null() })
+        self.values(&unsafe { self.run(bodies, row, powers, bytes.len() / step, &lanes, 0) }, self.count())
     }
 
     /// # Safety
@@ -229,7 +232,7 @@ impl Lanes {
         count: usize,
         lanes: &[*const u8; MAX_LANES],
         last: isize,
-    ) -> [Limbs; MAX_LANES] {
+    ) -> Output {
         let mut out = Output::default();
         let body = self.body(bodies);
         // SAFETY: `self` proves the instructions, the caller vouches for the reads, and a body
@@ -239,15 +242,27 @@ impl Lanes {
             let body = super::proof::model::stand_in(self.0, body);
             body(&mut out, stride, powers.as_ptr(), count, lanes, last);
         }
+        out
+    }
+
+    /// The results of a body with `count` lanes.
+    #[inline(always)]
+    fn values(self, out: &Output, count: usize) -> [Limbs; MAX_LANES] {
+        let lane = |place: usize| match self.0 {
+            Kernel::Avx512 => [out[0][place], out[1][place], out[2][place]],
+            _ => from_radix26(out, place),
+        };
         // A register interleaves the first half of the lanes with the second.
-        const PLACES: [usize; MAX_LANES] = [0, 2, 4, 6, 1, 3, 5, 7];
-        let lane = |place: usize| from_radix26(&out, place);
-        match self.0 {
-            Kernel::Avx512 => PLACES.map(|place| [out[0][place], out[1][place], out[2][place]]),
-            Kernel::Avx512F => PLACES.map(lane),
-            _ => [lane(0), lane(2), lane(1), lane(3), [0; 3], [0; 3], [0; 3], [0; 3]],
+        match count {
+            4 => [lane(0), lane(2), lane(1), lane(3), [0; 3], [0; 3], [0; 3], [0; 3]],
+            _ => [0, 2, 4, 6, 1, 3, 5, 7].map(lane),
         }
     }
+}
+
+#[inline(always)]
+fn pointers<'a>(count: usize, lane: impl Fn(usize) -> &'a [u8]) -> [*const u8; MAX_LANES] {
+    std::array::from_fn(|i| if i < count { lane(i).as_ptr() } else { std::ptr::null() })
 }
 
 /// The five limbs at `place`, below 2^27 and of weight 2^(26k), as three of weight 2^(44k).

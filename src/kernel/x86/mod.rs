@@ -35,7 +35,7 @@ pub(super) fn detect(ceiling: Kernel) -> Cpu {
     let mulx = scalar && has!("bmi2", "adx");
     let avx2 = allows(Kernel::Avx2) && has!("avx2");
     let avx512f = allows(Kernel::Avx512F) && avx2 && has!("avx512f", "avx512bw");
-    let avx512 = allows(Kernel::Avx512) && avx512f && has!("avx512ifma", "avx512vbmi2");
+    let avx512 = allows(Kernel::Avx512) && avx512f && has!("avx512vl", "avx512ifma", "avx512vbmi2");
     let highest = |levels: &[(bool, Kernel)]| levels.iter().find(|level| level.0).map(|level| level.1);
     let lanes =
         highest(&[(avx512, Kernel::Avx512), (avx512f, Kernel::Avx512F), (avx2, Kernel::Avx2)]).map(Lanes);

@@ -209,7 +209,7 @@ fn a_kernel_works_if_the_processor_has_it_and_is_refused_if_not() {
             Kernel::Hybrid => "x86-64 with AVX2, BMI2 and ADX",
             Kernel::Avx512F => "x86-64 with AVX-512 F and BW",
             Kernel::Neon => "64-bit Arm with NEON",
-            _ => "x86-64 with AVX-512 IFMA and VBMI2",
+            _ => "x86-64 with AVX-512 VL, IFMA and VBMI2",
         };
         let refusal = format!("this processor cannot run the {kernel} kernel, which needs {needs}\n");
         for command in ["tag t", "verify m", "update m", "bench -a blake3 --size 64"] {

@@ -1,6 +1,6 @@
 //! Each kernel's contract, as its file and its wrapper state it, and the tests that prove it.
 
-use iced_x86::CpuidFeature::{AVX, AVX2, AVX512_IFMA, AVX512_VBMI2, AVX512BW, AVX512F, BMI2};
+use iced_x86::CpuidFeature::{AVX, AVX2, AVX512_IFMA, AVX512_VBMI2, AVX512BW, AVX512F, AVX512VL, BMI2};
 
 use super::rows::Rows;
 use crate::kernel::arch::{lanes, mulx};
@@ -35,11 +35,14 @@ pub const ZMM26: Arithmetic = Arithmetic {
 
 pub const ZMM: Arithmetic = Arithmetic {
     name: "AVX-512 IFMA",
-    features: &[AVX, AVX2, AVX512F, AVX512BW, AVX512_IFMA, AVX512_VBMI2],
+    features: &[AVX, AVX2, AVX512F, AVX512BW, AVX512VL, AVX512_IFMA, AVX512_VBMI2],
     radix: 44,
     limb_max: &[(1 << 44) + (1 << 20) - 1; 3],
     ..ZMM26
 };
+
+/// Only the rows kernel has these four lanes.
+const YMM44: Arithmetic = Arithmetic { places: YMM.places, ..ZMM };
 
 pub const LEVELS: [(Kernel, &Arithmetic); 3] =
     [(Kernel::Avx2, &YMM), (Kernel::Avx512F, &ZMM26), (Kernel::Avx512, &ZMM)];
@@ -62,7 +65,7 @@ impl<'a> Vectors<'a> {
         let (level, _) = LEVELS.into_iter().find(|level| level.1.name == self.arithmetic.name).unwrap();
         let bodies = match body {
             Body::Tree { adjacent } => lanes::tree_bodies(self.block, adjacent),
-            Body::Rows => lanes::rows_bodies(self.block),
+            Body::Rows => lanes::rows_bodies(self.block, self.lanes()),
             Body::Groups { level } => lanes::groups_bodies(self.block, level),
             Body::Horner => lanes::horner_bodies(self.block),
         };
@@ -174,6 +177,11 @@ fn avx512f_rows_are_right_at_every_count() {
 #[test]
 fn avx512_rows_are_right_at_every_count() {
     assert_rows_hold(&ZMM);
+}
+
+#[test]
+fn avx512_rows_in_four_lanes_are_right_at_every_count() {
+    assert_rows_hold(&YMM44);
 }
 
 #[test]
