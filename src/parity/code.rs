@@ -30,23 +30,37 @@ impl<'a> Encoder<'a> {
 
     /// Takes the `bytes` of the `blocks` of one band.
     pub fn add(&mut self, blocks: Range<usize>, bytes: &[u8]) {
+        self.add_and_map(blocks, bytes, |_, _| ());
+    }
+
+    /// Also gives each block to `map` while it is in the processor's cache. Returns the results, in no order.
+    pub fn add_and_map<T: Send>(
+        &mut self,
+        blocks: Range<usize>,
+        bytes: &[u8],
+        map: impl Fn(usize, &[u8]) -> T + Sync,
+    ) -> Vec<T> {
         let Self { layout, engine, sums, .. } = self;
         let (rows, len) = (layout.band_rows(), layout.block_len);
         let (first_row, used_rows) = (blocks.start / layout.stripes, blocks.len().div_ceil(layout.stripes));
         let add_stripe = |piece: &mut Buffer, (stripe, sum): (usize, &mut [u8])| {
+            let mut results = Vec::with_capacity(used_rows);
             for (row, place) in piece.chunks_mut(len).enumerate() {
                 match (row < used_rows).then(|| layout.block_at(first_row + row, stripe)) {
                     Some(block) if blocks.contains(&block) => {
-                        place.copy_from_slice(&bytes[(block - blocks.start) * len..][..len])
+                        place.copy_from_slice(&bytes[(block - blocks.start) * len..][..len]);
+                        results.push(map(block, place));
                     }
                     _ => place.fill(0),
                 }
             }
             engine.ifft(&mut shards(piece, rows), 0, rows, used_rows, first_row + rows);
             xor(sum.as_chunks_mut().0, piece.as_chunks().0);
+            results
         };
         let stripes = sums.par_chunks_mut(rows * len).enumerate();
-        self.pool.install(|| stripes.for_each_init(|| Buffer::zeros(rows * len), add_stripe));
+        self.pool
+            .install(|| stripes.map_init(|| Buffer::zeros(rows * len), add_stripe).flatten_iter().collect())
     }
 
     pub fn finish(self) -> Encoded<'a> {

@@ -66,11 +66,10 @@ pub(super) fn encode_group<'a>(
     let (mut encoder, mut tags) =
         (Encoder::new(layout, tree.pool), vec![ShortTag::default(); layout.parity_blocks().end]);
     read_group(group, tree, open, inspect, &mut |blocks, band| {
-        let places = tags[blocks.clone()].par_iter_mut().zip(blocks.clone());
-        places.zip(band.par_chunks(layout.block_len)).for_each(|((tag, block), bytes)| {
-            *tag = group.tag_of_block(tagger, block, bytes);
-        });
-        encoder.add(blocks, band);
+        let tag = |block, bytes: &[u8]| (block, group.tag_of_block(tagger, block, bytes));
+        for (block, tag) in encoder.add_and_map(blocks, band, tag) {
+            tags[block] = tag;
+        }
     })?;
     let parity = encoder.finish();
     let places = tags[layout.parity_blocks()].par_iter_mut().zip(layout.parity_blocks());
