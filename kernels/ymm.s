@@ -1,5 +1,5 @@
 // The four lanes of AVX-512 VL, for avx512.s. They take a short message of four streams, which would leave
-// half of zmm.s idle.
+// four of the eight lanes of zmm.s idle.
 //
 // Lanes 0 to 3 read at r8 to r11, plus rax. In a register they lie in the order 0 2 1 3.
 
