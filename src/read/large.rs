@@ -6,7 +6,7 @@
 
 use std::io;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::thread::Scope;
 
@@ -52,6 +52,7 @@ pub(super) fn read_pieces<S: Sink>(source: OpenFile, size: u64, sink: &S) -> io:
         end: pieces * piece,
         is_remote: OnceLock::new(),
         has_relay: AtomicBool::new(false),
+        asked_until: AtomicU64::new(0),
         claims: Mutex::new(Claims {
             next: 0,
             cold_until: if is_cold { u64::MAX } else { 0 },
@@ -74,6 +75,8 @@ struct Job<'a> {
     end: u64,
     is_remote: OnceLock<bool>,
     has_relay: AtomicBool,
+    /// How far the system has been asked to read ahead.
+    asked_until: AtomicU64,
     claims: Mutex<Claims>,
     has_read: Condvar,
 }
@@ -176,14 +179,17 @@ impl Job<'_> {
     /// Whether the page cache has both ends of `range`. Where the system cannot say, only a file that
     /// is far away is taken to be cold.
     fn is_cached(&self, range: Range<u64>) -> bool {
-        let file = self.source.file;
-        let guess = || !self.is_remote.get_or_init(|| sys::storage_of(file).is_remote());
         [range.start, range.end - 1]
             .into_iter()
-            .all(|offset| sys::is_cached(file, offset).unwrap_or_else(guess))
+            .all(|offset| sys::is_cached(self.source.file, offset).unwrap_or_else(|| !self.is_remote()))
+    }
+
+    fn is_remote(&self) -> bool {
+        *self.is_remote.get_or_init(|| sys::storage_of(self.source.file).is_remote())
     }
 
     fn read_cold(&self, buffer: &mut Buffer, range: Range<u64>) -> io::Result<()> {
+        self.read_ahead_of(range.clone());
         let bytes = self.read(buffer, range.clone());
         lock(&self.claims).in_flight -= 1;
         self.has_read.notify_one();
@@ -192,6 +198,20 @@ impl Job<'_> {
             sys::forget(self.source.file, range.start);
         }
         bytes.map(|bytes| (self.write_pieces)(range.start, bytes))
+    }
+
+    /// The system reads ahead of one reader, but often not of several in one file. On a share, two would then be
+    /// no faster than one, and the tuner would stop there. So each asks for all up to its own next turn.
+    ///
+    /// A gap would make a disk seek, and two threads that ask for the same bytes break them into small requests.
+    fn read_ahead_of(&self, range: Range<u64>) {
+        let OpenFile { context, file, route, .. } = self.source;
+        let (readers, len) = (context.pool.gate.depth_in_one_file() as u64, range.end - range.start);
+        if readers > 1 && route != Route::Direct && self.is_remote() {
+            let end = range.end + readers * len;
+            let start = self.asked_until.fetch_max(end, Relaxed).max(range.start);
+            (start..end).step_by(len as usize).for_each(|offset| sys::read_ahead(file, offset, len));
+        }
     }
 
     fn read_cached(&self, buffer: &mut Buffer, range: Range<u64>) -> io::Result<()> {

@@ -19,6 +19,8 @@ pub(crate) fn is_cached(file: &File, offset: u64) -> Option<bool> {
 
 pub(crate) fn expect_forward_reads(_file: &File) {}
 
+pub(crate) fn read_ahead(_file: &File, _offset: u64, _len: u64) {}
+
 pub(crate) fn storage_of(file: &File) -> Storage {
     let Ok(found) = retry(|| rustix::fs::fstatfs(file)) else { return Storage::Other };
     let name = found.f_fstypename.map(|letter| letter as u8);

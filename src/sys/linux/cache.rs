@@ -32,6 +32,11 @@ pub(crate) fn expect_forward_reads(file: &File) {
     let _ = rustix::fs::fadvise(file, 0, None, Advice::Sequential);
 }
 
+/// Starts to read `len` bytes at `offset` into the page cache, and does not wait for them.
+pub(crate) fn read_ahead(file: &File, offset: u64, len: u64) {
+    let _ = rustix::fs::fadvise(file, offset, NonZeroU64::new(len), Advice::WillNeed);
+}
+
 pub(crate) fn storage_of(file: &File) -> Storage {
     let Ok(found) = retry(|| rustix::fs::fstatfs(file)) else { return Storage::Other };
     // The magic numbers of statfs(2).

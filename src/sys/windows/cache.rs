@@ -23,6 +23,8 @@ pub(crate) fn is_cached(_file: &File, _offset: u64) -> Option<bool> {
 
 pub(crate) fn expect_forward_reads(_file: &File) {}
 
+pub(crate) fn read_ahead(_file: &File, _offset: u64, _len: u64) {}
+
 pub(crate) fn storage_of(_file: &File) -> Storage {
     Storage::Other
 }

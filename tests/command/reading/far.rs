@@ -4,12 +4,15 @@ use crate::shell::{Ran, Shell};
 use crate::storage::CONTAINED;
 use crate::trace::{self, Trace, noise};
 
+const TRIES: usize = 8;
+
 pub struct Mock {
     pub shell: Shell,
     settings: &'static str,
 }
 
 /// The most requests that waited at once, and the seeks.
+#[derive(Debug)]
 struct Counts {
     at_once: u64,
     seeks: u64,
@@ -49,6 +52,15 @@ impl Mock {
             self.shell.read("counts").split_whitespace().map(|number| number.parse().unwrap()).collect();
         Counts { at_once: numbers[0], seeks: numbers[1] }
     }
+
+    /// Asserts what the tuner finds. It goes by the clock, so a stall of the machine can mislead it for the rest
+    /// of a short run. Each run must succeed, but only one of several need have the `expected` counts.
+    #[track_caller]
+    fn is_tuned(&self, script: &str, expected: impl Fn(&Counts) -> bool) {
+        let misses: Vec<_> =
+            (0..TRIES).map(|_| self.count(script)).take_while(|run| !expected(run)).collect();
+        assert!(misses.len() < TRIES, "`{script}`: {misses:?}");
+    }
 }
 
 const TAG: &str = "brwsum tag -C d . --salt $SALT";
@@ -61,7 +73,7 @@ fn small_files() -> impl Iterator<Item = (String, u64)> {
 fn a_share_is_kept_busy_unless_the_threads_are_given() {
     let Some(mock) = Mock::new("LATENCY=20000", small_files()) else { return };
     for command in [&format!("{TAG} | cmp - m"), "brwsum verify m -C d"] {
-        assert!(mock.count(command).at_once > 16, "{command}");
+        mock.is_tuned(command, |counts| counts.at_once > 16);
     }
     assert!(mock.count("brwsum verify m -C d 00 01 02 -j 3").at_once <= 3);
     mock.run(&format!("(ulimit -n 64; {TAG} | cmp - m)")).status(0);
@@ -74,7 +86,7 @@ fn a_share_is_kept_busy_unless_the_threads_are_given() {
 fn one_large_file_on_a_share_is_read_in_many_places_and_never_mapped() {
     let size = 64 << 20;
     let Some(mock) = Mock::new("LATENCY=20000", [("large".into(), size)]) else { return };
-    assert!(mock.count(&format!("{TAG} | cmp - m")).at_once > 4);
+    mock.is_tuned(&format!("{TAG} | cmp - m"), |counts| counts.at_once > 4);
     if trace::works(&mock.shell) {
         mock.run(&format!("{} brwsum verify m -C d -j 8", trace::command("d/large"))).status(0);
         let trace = Trace::load(&mock.shell);
@@ -82,13 +94,26 @@ fn one_large_file_on_a_share_is_read_in_many_places_and_never_mapped() {
     }
 }
 
+/// Whatever the tuner makes of it, it tries a second reader.
+#[test]
+fn two_readers_of_a_file_on_a_share_ask_once_for_what_lies_ahead() {
+    let mock = Mock::new("LATENCY=20000", [("large".into(), 32 << 20)]);
+    let Some(mock) = mock.filter(|mock| trace::works(&mock.shell)) else { return };
+    let script = "strace -f -o trace -e fadvise64 brwsum verify m -C d -j 2
+        awk -F, '/WILLNEED/ { print $2 }' trace >offsets; sort offsets | uniq -d";
+    let has_asked = (0..TRIES).any(|_| {
+        mock.run(script).gives(0, &[]);
+        !mock.shell.read("offsets").is_empty()
+    });
+    assert!(has_asked);
+}
+
 #[test]
 fn a_disk_with_one_head_seldom_seeks() {
     let files = (0..4).map(|number| (format!("{number}"), (24 << 20) + number));
     let Some(mock) = Mock::new("SEEK=50000", files) else { return };
     // Two readers that take turns make it seek for each of some 400 reads.
-    let seeks = mock.count(&format!("{TAG} | cmp - m")).seeks;
-    assert!(seeks < 60, "{seeks}");
+    mock.is_tuned(&format!("{TAG} | cmp - m"), |counts| counts.seeks < 60);
 }
 
 #[test]
