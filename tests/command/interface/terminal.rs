@@ -208,7 +208,11 @@ fn editing_keys_and_letters_outside_ascii_lose_nothing() {
 
 #[test]
 fn the_bar_is_cleared_before_a_manifest_is_printed() {
-    let (_, screen) = Terminal::start(&Shell::new(), "sleep 0.3 | brwsum tag - --progress always").finish();
+    let shell = Shell::new();
+    let mut terminal = Terminal::start(&shell, "cat | brwsum tag - --progress always");
+    terminal.wait_for("B/s");
+    terminal.type_in("\x04");
+    let (_, screen) = terminal.finish();
     assert!(screen.contains("\x1b[2Kbrwsum 3\r\n"), "{screen:?}");
 }
 
@@ -261,6 +265,7 @@ fn the_bar_moves_within_one_file_and_steps_aside_for_results() {
 fn the_bar_is_absent_from_logs_unless_demanded() {
     let shell = Shell::new();
     shell.ok("sleep 0.8 | brwsum tag -").never_says("\x1b");
-    shell.ok("sleep 0.3 | brwsum tag - --progress always").says("B/s");
+    shell.ok(": >log; timeout 60 sh -c 'until grep -q B/s log; do sleep 0.01; done' |
+        brwsum tag - --progress always 2>log; grep -q B/s log");
     assert!(!Terminal::start(&shell, "sleep 0.8 | brwsum tag - --progress never").finish().1.contains("B/s"));
 }

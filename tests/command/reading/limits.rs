@@ -72,12 +72,13 @@ fn running_out_of_memory_is_status_2_at_every_cap() {
         brwsum tag t -o m; cp m old; touch t/new");
     let capped =
         |kib: usize, command: &str| shell.run(&format!("ulimit -c 0 -v {kib}; exec brwsum {command}"));
-    // Below this, the system cannot load the program.
-    let least = (1..1000).map(|step| step * 256).find(|&kib| capped(kib, "-V").status == Some(0)).unwrap();
-    // Just below, it is loaded, and the runtime itself runs out.
-    for kib in (least - 512..least).step_by(4) {
-        let ran = shell.run(&format!("(ulimit -c 0 -v {kib}; exec brwsum -V) &>/dev/null || echo $?"));
-        assert_ne!(ran.out, "134\n", "it aborts within {kib} KiB");
+    // Only the status counts here: before `main`, the loader or Rust's runtime runs out, in words of its own.
+    let start =
+        |kib: usize| shell.run(&format!("(ulimit -c 0 -v {kib}; exec brwsum -V) &>/dev/null || exit")).status;
+    // The stack is placed at random, so the next start may need a few pages more.
+    let least = 64 + (1..1000).map(|step| step * 256).find(|&kib| start(kib) == Some(0)).unwrap();
+    for kib in (least - 576..least).step_by(4) {
+        assert_ne!(start(kib), Some(134), "it aborts within {kib} KiB");
     }
     for (command, done) in [
         ("tag t -j 3 >/dev/null", 0),

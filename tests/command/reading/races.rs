@@ -10,6 +10,12 @@ use crate::shell::{Ran, Shell, emulator, skip};
 
 /// Stops the command again and again until it has `t/big` mapped, and then lets `meddle` at that file.
 fn while_mapped(shell: &Shell, command: &str, meddle: impl Fn(&File)) -> Output {
+    // On a busy machine, a whole run may pass between two stops.
+    (0..20).find_map(|_| try_while_mapped(shell, command, &meddle)).expect("the file is never mapped")
+}
+
+#[allow(clippy::zombie_processes, reason = "`waitpid` reaps a run that has ended")]
+fn try_while_mapped(shell: &Shell, command: &str, meddle: impl Fn(&File)) -> Option<Output> {
     let mut shell_command = shell.command("sh");
     shell_command
         .args(["-c", &format!("exec brwsum {command}")])
@@ -20,7 +26,9 @@ fn while_mapped(shell: &Shell, command: &str, meddle: impl Fn(&File)) -> Output 
     loop {
         kill_process(pid, Signal::STOP).unwrap();
         let (_, state) = waitpid(Some(pid), WaitOptions::UNTRACED).unwrap().unwrap();
-        assert!(state.stopped(), "the run ended before it was seen to map the file");
+        if !state.stopped() {
+            return None;
+        }
         let mapped = fs::read_to_string(format!("/proc/{}/maps", child.id())).unwrap().contains("/t/big");
         if mapped {
             meddle(&File::options().write(true).open(shell.path("t/big")).unwrap());
@@ -31,7 +39,7 @@ fn while_mapped(shell: &Shell, command: &str, meddle: impl Fn(&File)) -> Output 
         }
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
-    child.wait_with_output().unwrap()
+    Some(child.wait_with_output().unwrap())
 }
 
 #[test]

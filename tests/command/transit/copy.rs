@@ -198,10 +198,14 @@ fn faults_of_devices_and_interruptions_never_pass() {
 
 #[test]
 fn what_changes_in_the_source_during_the_run_fails_it() {
-    let shell = with_source("head -c 200000 /dev/urandom >s/z; sleep 0.1");
-    // The copy is stopped as soon as it has its first name.
-    let script = "brwsum copy s d --limit-rate 1M --read-once & until test -e d/a; do sleep 0.005; done
-        kill -STOP $!; echo ONE >s/a; touch s/new; kill -CONT $!; wait $!";
+    let shell = with_source("sleep 0.1; : >trace");
+    if !shell.can_trace() {
+        return;
+    }
+    // The run is stopped as the copy of `a` gets its name.
+    let script = "strace -f -o trace -P a -e inject=renameat2:signal=STOP brwsum copy s d --read-once &
+        until grep -q 'stopped by' trace; do kill -0 $!; sleep 0.01; done
+        echo ONE >s/a; touch s/new; kill -CONT $(cat /proc/$!/task/$!/children); wait $!";
     shell.run(script).gives(1, &["s/a: CHANGED", "s/new: ADDED"]).says("during the copy");
 }
 
