@@ -200,10 +200,13 @@ impl Job<'_> {
         bytes.map(|bytes| (self.write_pieces)(range.start, bytes))
     }
 
-    /// The system reads ahead of one reader, but often not of several in one file. On a share, two would then be
-    /// no faster than one, and the tuner would stop there. So each asks for all up to its own next turn.
+    /// Asks the system to fetch `range`, and one more stretch of that length for each reader.
     ///
-    /// A gap would make a disk seek, and two threads that ask for the same bytes break them into small requests.
+    /// Linux reads ahead for one reader, but often not for several in one file. On a share, two would then be no
+    /// faster than one, and the tuner would not go on to try more.
+    ///
+    /// Each byte is asked for once and in order. A gap would make a disk seek, and when two threads ask for the
+    /// same bytes, Linux fetches them in many small requests.
     fn read_ahead_of(&self, range: Range<u64>) {
         let OpenFile { context, file, route, .. } = self.source;
         let (readers, len) = (context.pool.gate.depth_in_one_file() as u64, range.end - range.start);

@@ -27,6 +27,15 @@ pub fn command(file: &str) -> String {
     format!("strace -f -qq -z -ttt -s 0 -o trace -P \"$(realpath {file})\" -e trace={CALLS},lseek,close")
 }
 
+/// What to put after a strace that runs in the background and writes to `trace`, which must exist and be empty.
+/// Once that has stopped its command, this runs `meddle`, lets the command go on, and has its status.
+pub fn when_stopped(meddle: &str) -> String {
+    format!(
+        "until grep -q 'stopped by' trace; do kill -0 $! || exit 99; sleep 0.01; done
+        {meddle}; kill -CONT $(cat /proc/$!/task/$!/children); wait $!"
+    )
+}
+
 #[derive(Debug)]
 pub struct Access {
     pub began: SystemTime,

@@ -24,12 +24,14 @@ fn a_file_that_changes_during_protect_spoils_nothing() {
     if !trace::works(&shell) {
         return;
     }
-    let script = ". tools; brwsum init t; : >trace
+    let script = format!(
+        ". tools; brwsum init t; : >trace
         strace -f -o trace -P $PWD/t/a -e inject=pread64:signal=STOP:when=1 brwsum protect t -j 1 &
-        until grep -qE 'stopped by|exited' trace; do sleep 0.01; done; echo edited 1<>t/b
-        kill -CONT $(cat /proc/$!/task/$!/children); wait $! || echo $?
-        rot t/a 5000; brwsum repair t t/a >/dev/null; cmp good/a t/a";
-    shell.run(script).gives(0, &["b: CHANGED", "1"]);
+        {} || echo $?
+        rot t/a 5000; brwsum repair t t/a >/dev/null; cmp good/a t/a",
+        trace::when_stopped("echo edited 1<>t/b")
+    );
+    shell.run(&script).gives(0, &["b: CHANGED", "1"]);
 }
 
 /// Runs `command`. Returns the bytes that it has read and written, apart from mapped ones.

@@ -94,7 +94,7 @@ fn one_large_file_on_a_share_is_read_in_many_places_and_never_mapped() {
     }
 }
 
-/// Whatever the tuner makes of it, it tries a second reader.
+/// The tuner tries a second reader even if it does not keep it. The script prints any offset that is asked for twice.
 #[test]
 fn two_readers_of_a_file_on_a_share_ask_once_for_what_lies_ahead() {
     let mock = Mock::new("LATENCY=20000", [("large".into(), 32 << 20)]);

@@ -73,6 +73,7 @@ fn running_out_of_memory_is_status_2_at_every_cap() {
     let capped =
         |kib: usize, command: &str| shell.run(&format!("ulimit -c 0 -v {kib}; exec brwsum {command}"));
     // Only the status counts here: before `main`, the loader or Rust's runtime runs out, in words of its own.
+    // `|| exit` keeps the outer shell alive, which turns a signal into a status.
     let start =
         |kib: usize| shell.run(&format!("(ulimit -c 0 -v {kib}; exec brwsum -V) &>/dev/null || exit")).status;
     // The stack is placed at random, so the next start may need a few pages more.

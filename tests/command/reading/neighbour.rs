@@ -77,9 +77,11 @@ fn a_file_that_changes_during_the_only_look_at_it_is_read_again() {
     }
     shell.ok("mkdir t; for n in {10..39}; do echo old-$n >t/$n; done; mkfifo t/pipe; : >trace");
     settle(&shell, "t/39");
-    shell.ok(r#"strace -o trace -P "$PWD/t/30" -e trace=pread64,fstat -e inject=pread64:signal=STOP:when=1 \
+    shell.ok(&format!(
+        r#"strace -o trace -P "$PWD/t/30" -e trace=pread64,fstat -e inject=pread64:signal=STOP:when=1 \
             brwsum tag t -j 1 -o m &
-        until grep -q 'stopped by' trace; do sleep 0.01; done; echo new-30 >t/30; sleep 0.1
-        kill -CONT $(cat /proc/$!/task/$!/children); wait $!; brwsum verify m"#);
+        {}; brwsum verify m"#,
+        trace::when_stopped("echo new-30 >t/30; sleep 0.1")
+    ));
     assert!(shell.read("trace").starts_with("pread64"), "{}", shell.read("trace"));
 }

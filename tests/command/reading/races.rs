@@ -113,10 +113,7 @@ fn stopped_after(calls: &str, command: &str, meddle: &str) -> Option<Ran> {
         skip("an emulator makes other system calls");
         return None;
     }
-    let script = format!(
-        ": >trace; {trace} brwsum {command} -j 1 & until grep -q 'stopped by' trace; do sleep 0.01; done
-        {meddle}; kill -CONT $(cat /proc/$!/task/$!/children); wait $!"
-    );
+    let script = format!(": >trace; {trace} brwsum {command} -j 1 & {}", crate::trace::when_stopped(meddle));
     shell.can_trace().then(|| shell.run(&script))
 }
 

@@ -84,8 +84,8 @@ fn with_meddling(shell: &Shell, meddle: &str) -> crate::shell::Ran {
     shell.run(&format!(
         ". tools; : >trace; strace -f -o trace -e inject=fsync:signal=STOP:when=1 \
             brwsum repair m -j 1 --from copy --restore corrupt,missing &
-        until grep -q 'stopped by' trace; do sleep 0.01; done; {meddle}
-        kill -CONT $(cat /proc/$!/task/$!/children); wait $!"
+        {}",
+        trace::when_stopped(meddle)
     ))
 }
 

@@ -78,12 +78,12 @@ fn a_file_that_is_saved_just_before_the_rename_stays() {
             return;
         }
         // The first call is made to fail as interrupted, and is made again when the run goes on.
+        let save = crate::trace::when_stopped(&format!("echo saved >new; mv new {path}"));
         let ran = shell.run(&format!(
             "{before}; : >trace
             strace -o trace -e inject=renameat2:error=EINTR:signal=STOP:when=1 \
                 brwsum repair m {path} -j 1 --from copy --restore changed >out &
-            until grep -qE 'stopped by|exited' trace; do sleep 0.01; done; echo saved >new; mv new {path}
-            kill -CONT $(cat /proc/$!/task/$!/children); wait $! || echo $?
+            {save} || echo $?
             grep -c 'changed since it was compared' out; cat {path}; find t m.replaced -name '.brwsum*' -o -path 'm*' -type f"
         ));
         ran.gives(0, &["1", "1", "saved"]);

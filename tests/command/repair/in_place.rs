@@ -83,10 +83,10 @@ fn what_cannot_be_restored_stays_with_a_reason() {
 fn a_file_that_changes_during_the_run_keeps_its_new_time() {
     let shell = archive_in(Shell::new(), "--metadata mtime");
     if shell.can_trace() {
+        let edit = crate::trace::when_stopped("echo TWO >t/b");
         let ran = shell.run(&format!(
             "touch t/a t/b; : >trace; strace -f -o trace -e inject=utimensat:signal=STOP:when=1 {RESTORE} -j 1 &
-            until grep -q 'stopped by' trace; do sleep 0.01; done; echo TWO >t/b
-            kill -CONT $(cat /proc/$!/task/$!/children); wait $!"
+            {edit}"
         ));
         ran.gives(
             1,

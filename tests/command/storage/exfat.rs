@@ -58,10 +58,12 @@ fn a_file_that_appears_at_the_last_moment_is_not_overwritten() {
     if !Shell::new().can_trace() {
         return;
     }
-    let script = ": >trace; strace -o trace -e inject=fsync:signal=STOP:when=1 brwsum keygen d/key &
-        until grep -q 'stopped by' trace; do sleep 0.01; done; echo mine >d/KEY
-        kill -CONT $(cat /proc/$!/task/$!/children); wait $! || echo $?; cat d/KEY; ls -A d";
-    let Some(ran) = on_exfat(&outdated(), script) else { return };
+    let script = format!(
+        ": >trace; strace -o trace -e inject=fsync:signal=STOP:when=1 brwsum keygen d/key &
+        {} || echo $?; cat d/KEY; ls -A d",
+        crate::trace::when_stopped("echo mine >d/KEY")
+    );
+    let Some(ran) = on_exfat(&outdated(), &script) else { return };
     ran.gives(0, &["2", "mine", "KEY"]).says("File exists");
 }
 

@@ -32,8 +32,8 @@ fn a_file_that_appears_at_the_last_moment_is_never_overwritten() {
             let script = format!(
                 "rm -r d; mkdir d; : >trace
                 strace -o trace {lacks} -e inject=fsync:signal=STOP:when=1 brwsum {command} d/file &
-                until grep -q 'stopped by' trace; do sleep 0.01; done; echo mine >d/file
-                kill -CONT $(cat /proc/$!/task/$!/children); wait $!"
+                {}",
+                crate::trace::when_stopped("echo mine >d/file")
             );
             shell.run(&script).fails(2, "File exists").says(words);
             assert_eq!(shell.read("d/file"), "mine\n");

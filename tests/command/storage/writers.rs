@@ -33,10 +33,12 @@ fn an_update_waits_for_one_that_has_closed_the_manifest_to_rename_over_it() {
 #[test]
 fn an_update_does_not_overwrite_a_tag_that_ends_during_its_sync() {
     let Some(shell) = traceable() else { return };
-    let script = "cp m d; : >trace; strace -o trace -e inject=fsync:signal=STOP:when=1 brwsum update d/m &
-        until grep -q 'stopped by' trace; do sleep 0.01; done; brwsum tag t -q -o d/m --force --label later
-        kill -CONT $(cat /proc/$!/task/$!/children); wait $!";
-    shell.run(script).fails(2, "something else replaced the manifest");
+    let script = format!(
+        "cp m d; : >trace; strace -o trace -e inject=fsync:signal=STOP:when=1 brwsum update d/m &
+        {}",
+        crate::trace::when_stopped("brwsum tag t -q -o d/m --force --label later")
+    );
+    shell.run(&script).fails(2, "something else replaced the manifest");
     shell.run("brwsum verify d/m --label later; ls -A d").gives(0, &["m"]);
 }
 

@@ -203,10 +203,12 @@ fn what_changes_in_the_source_during_the_run_fails_it() {
         return;
     }
     // The run is stopped as the copy of `a` gets its name.
-    let script = "strace -f -o trace -P a -e inject=renameat2:signal=STOP brwsum copy s d --read-once &
-        until grep -q 'stopped by' trace; do kill -0 $!; sleep 0.01; done
-        echo ONE >s/a; touch s/new; kill -CONT $(cat /proc/$!/task/$!/children); wait $!";
-    shell.run(script).gives(1, &["s/a: CHANGED", "s/new: ADDED"]).says("during the copy");
+    let script = format!(
+        "strace -f -o trace -P a -e inject=renameat2:signal=STOP brwsum copy s d --read-once &
+        {}",
+        crate::trace::when_stopped("echo ONE >s/a; touch s/new")
+    );
+    shell.run(&script).gives(1, &["s/a: CHANGED", "s/new: ADDED"]).says("during the copy");
 }
 
 #[test]
