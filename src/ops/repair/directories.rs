@@ -22,7 +22,7 @@ pub(super) struct Directories<'a> {
     manifest: &'a Authentic,
     copies: &'a [TreeCopy],
     protected: &'a Protected<'a>,
-    /// The directories that were made, with the properties that they get at the end.
+    /// The directories that were made, with the properties that they get at the end. Locked while one is made.
     made: Mutex<BTreeMap<RecordedPathBuf, Properties>>,
     /// In a dry run: the directories that would have taken the place of something else.
     planned: Mutex<BTreeSet<RecordedPathBuf>>,
@@ -171,6 +171,8 @@ impl<'a> Directories<'a> {
             }
             entered => entered.or_fail(format_args!("cannot enter {path}"))?,
         };
+        // Another thread may have just made it. Nothing is put in it until it has its owner and mode.
+        drop(lock(&self.made));
         self.protected.check(&[id]).map(|()| Some(directory))
     }
 
@@ -188,6 +190,7 @@ impl<'a> Directories<'a> {
         let spellings = spellings(path, &self.tree.map);
         let in_copy = |copy| spellings.iter().map(move |path| TreeCopy::directory_properties(copy, path));
         let copy = metadata::of_copies(self.copies.iter().flat_map(in_copy));
+        let mut all_made = lock(&self.made);
         match parent.create_directory(self.name(path), recorded.initial_mode(0o777, copy.as_ref())) {
             // Another thread needs it too.
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(()),
@@ -204,7 +207,8 @@ impl<'a> Directories<'a> {
             Ok(properties)
         };
         let made = parent.enter(self.name(path), Follow::No).and_then(set_up);
-        lock(&self.made).insert(path.to_owned(), made.or_fail(format_args!("cannot open {path}"))?);
+        all_made.insert(path.to_owned(), made.or_fail(format_args!("cannot open {path}"))?);
+        drop(all_made);
         self.touch_parent(path)
     }
 }

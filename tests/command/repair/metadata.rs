@@ -100,9 +100,9 @@ fn a_kill_while_a_directory_is_filled_leaves_it_with_its_mode() {
     let shell = archive_in(Shell::new(), "--metadata mode");
     if shell.can_trace() {
         let repair = "brwsum repair m --from copy --restore missing";
-        shell
-            .run(&format!("rm -r t/sub; strace -f -o trace -e inject=fsync:signal=KILL {repair}; echo"))
-            .status(137);
+        // The thread that makes the directory is held up, so that another comes to fill it first.
+        let faults = "-e inject=mkdirat:delay_exit=200000 -e inject=fsync:signal=KILL";
+        shell.run(&format!("rm -r t/sub; strace -f -o trace {faults} {repair}; echo")).status(137);
         shell.run(repair).gives(0, &["t/sub/c: REPAIRED from copy"]);
     }
 }
